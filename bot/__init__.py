@@ -1,0 +1,1 @@
+"""The server: sockets, routes, the store, and the `kefu` command."""

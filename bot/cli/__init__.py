@@ -1,0 +1,25 @@
+"""The `kefu` command.
+
+Each module named in `_MODULES` has an `app` and imports its heavy parts inside its commands, so `--help` is quick.
+"""
+
+import importlib
+import importlib.util
+import sys
+
+import typer
+
+from bot.refusal import Refusal
+
+_MODULES = ("serve", "staff", "kb", "intent", "flow", "chat", "shop", "keys", "db", "backup", "doctor")
+
+
+def main() -> None:
+    app = typer.Typer(help="Kefu, a customer-service system.", no_args_is_help=True, pretty_exceptions_enable=False)
+    for name in _MODULES:
+        if importlib.util.find_spec(f"bot.cli.{name}"):
+            app.add_typer(importlib.import_module(f"bot.cli.{name}").app)
+    try:
+        app()
+    except Refusal as refusal:
+        sys.exit(f"kefu: {refusal.message}")

@@ -1,0 +1,9 @@
+"""Options that every command takes."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_DATA = Path("kefu-data")
+DataOption = Annotated[Path, typer.Option("--data", help="The folder with the settings and the store.")]

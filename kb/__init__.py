@@ -1,0 +1,1 @@
+"""The knowledge base: reading FAQ files, embeddings and matching."""
