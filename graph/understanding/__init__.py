@@ -1,0 +1,1 @@
+"""Reading one customer message with no language model."""
