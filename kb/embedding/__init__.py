@@ -1,0 +1,16 @@
+"""Texts as vectors. Importing this package is cheap: the model's libraries load with the model."""
+
+from kb.embedding.embedder import DEFAULT_MODEL, Embedder, EmbeddingUnavailable, Vectors
+from kb.embedding.fixed import embed_fixed
+from kb.embedding.load import load_embedder
+from kb.embedding.recent import RecentEmbedder
+
+__all__ = [
+    "DEFAULT_MODEL",
+    "Embedder",
+    "EmbeddingUnavailable",
+    "RecentEmbedder",
+    "Vectors",
+    "embed_fixed",
+    "load_embedder",
+]

@@ -1,0 +1,63 @@
+"""One thing that the knowledge base knows."""
+
+import hashlib
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+
+from pydantic import BaseModel, ConfigDict
+
+from kb.text import has_chinese, phrasing_key
+
+STALE_AFTER = timedelta(days=183)
+
+
+class EntryKind(StrEnum):
+    FAQ = "faq"
+    # Cut from a policy document: `question` holds its headings and `answer` its text.
+    PASSAGE = "passage"
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: str
+    question: str
+    similar: tuple[str, ...] = ()
+    answer: str
+    answer_en: str = ""
+    category: str = ""
+    keywords: tuple[str, ...] = ()
+    needs_person: bool = False
+    kind: EntryKind = EntryKind.FAQ
+    source: str = ""
+    updated_at: datetime | None = None
+    valid_from: date | None = None
+    valid_until: date | None = None
+
+    @property
+    def is_passage(self) -> bool:
+        return self.kind is EntryKind.PASSAGE
+
+    @property
+    def phrasings(self) -> tuple[str, ...]:
+        return (self.question, *self.similar)
+
+    def is_valid(self, today: date) -> bool:
+        """Both the first and the last day count."""
+        return (self.valid_from or date.min) <= today <= (self.valid_until or date.max)
+
+    def is_stale(self, today: date) -> bool:
+        return self.updated_at is not None and today - self.updated_at.date() > STALE_AFTER
+
+    def label(self, locale: str) -> str:
+        """The first phrasing in the customer's language, else the question. Sent back as text, it finds this entry."""
+        chinese = locale.lower().startswith("zh")
+        return next((text for text in self.phrasings if has_chinese(text) == chinese), self.question)
+
+    def answer_in(self, locale: str) -> str:
+        return self.answer if locale.lower().startswith("zh") else self.answer_en or self.answer
+
+
+def entry_id(question: str) -> str:
+    """The id that a new entry gets. It keeps that id when its question is edited later."""
+    return hashlib.sha256(phrasing_key(question).encode()).hexdigest()[:16]

@@ -1,0 +1,38 @@
+"""What the knowledge base makes of one question."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kb.entry import Entry
+
+MAX_CANDIDATES = 5
+MAX_CHOICES = 3
+
+
+class Decision(StrEnum):
+    ANSWER = "answer"
+    CHOICES = "choices"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    entry: Entry
+    score: float
+
+
+@dataclass(frozen=True)
+class Match:
+    decision: Decision
+    # The estimated chance that the first candidate is the right entry.
+    confidence: float = 0.0
+    # Best first, whatever the decision.
+    candidates: tuple[Candidate, ...] = ()
+    # The text is one of the first candidate's phrasings, give or take politeness and a slip of the finger.
+    plain: bool = False
+    version: int = 0
+
+    @property
+    def choices(self) -> tuple[Candidate, ...]:
+        """The candidates worth offering as "did you mean"."""
+        return self.candidates[:MAX_CHOICES]

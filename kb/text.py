@@ -1,0 +1,40 @@
+"""One spelling for texts that people would call the same."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+HAN = "\u3400-\u9fff\U00020000-\U0003134f"
+_CHINESE = re.compile(f"[{HAN}]")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff\U000e0000-\U000e007f]")
+_EMOJI = re.compile("[\u20e3\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ud800-\udfff\x00-\x1f]")
+_QUOTES = str.maketrans("‘’“”‐‑–−", "''\"\"----")
+# Marks that change a meaning stay: the point in 1.5, and the plus in S24+.
+_MARKS = re.compile(r"(?:(?!(?<=\d)\.(?=\d)|(?<=[a-z\d+])\+)[\W_])+")
+
+
+def normalise(text: str) -> str:
+    """Half-width, lower-case, simplified script, no emoji, single spaces. Punctuation stays."""
+    text = _INVISIBLE.sub("", _EMOJI.sub(" ", text))
+    text = unicodedata.normalize("NFKC", text).casefold().translate(_QUOTES)
+    if has_chinese(text):
+        text = _simplifier()(text)
+    return " ".join(text.split())
+
+
+def phrasing_key(text: str) -> str:
+    """Equal for two phrasings that differ only in form, spacing or punctuation."""
+    return _MARKS.sub("", normalise(text)) or text.strip()
+
+
+def has_chinese(text: str) -> bool:
+    return _CHINESE.search(text) is not None
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
+    return convert
