@@ -1,0 +1,269 @@
+"""The `/agent` namespace, for staff."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.wire.base import Count, Id, Label, Nothing, PageSize, Payload, Text
+from bot.wire.chat import PageContext, Said
+from bot.wire.staff import Staff
+from graph.values import Holder, Language, Summary, TicketStatus, Tier, Verdict
+
+
+class AgentAuth(Payload):
+    """Refused with `bad_token`."""
+
+    token: Id
+
+
+class About(Payload):
+    session_id: Id
+
+
+class Conversation(Payload):
+    """A row in a queue. Of two copies, the higher `revision` is the newer.
+
+    Sent to all staff when one changes while waiting or with an agent, and when it enters or leaves those states.
+    """
+
+    session_id: str
+    revision: int
+    status: Holder
+    customer_name: str | None = None
+    tier: Tier
+    channel: str
+    team: str | None = None
+    agent_id: str | None = None
+    priority: int
+    # Why it was handed off.
+    reason: str | None = None
+    queued_at: float | None = None
+    # Since when the customer has waited for a person's word.
+    unanswered_since: float | None = None
+    left_message: bool
+    preview: str
+    updated_at: float
+
+
+class HandoffEvent(Payload):
+    """Sent once, to the team."""
+
+    session_id: str
+    reason: str
+    team: str
+    priority: int
+    summary: Summary
+
+
+class Review(Payload):
+    """Sent to the team. It replaces any earlier review of the same ticket."""
+
+    session_id: str
+    ticket_id: str
+    pause_id: str
+    reference: str
+    title: str
+    team: str
+    priority: int
+    summary: Summary
+    amount: Decimal | None = None
+    since: float
+
+
+class ReviewClosed(Payload):
+    session_id: str
+    ticket_id: str
+    pause_id: str
+
+
+class Roster(Payload):
+    staff: list[Staff]
+    teams: list[str]
+
+
+class Snapshot(Roster):
+    """Everything waiting or with an agent, of every team, and the reviews of this account's teams."""
+
+    me: Staff
+    conversations: list[Conversation]
+    reviews: list[Review]
+    now: float
+    overdue_after_s: float
+
+
+class StaffMessage(Said):
+    """Sent for conversations that are waiting or with an agent, and for the one that this socket has open.
+
+    Positions rise but have gaps. A private note has the kind `note` and no `seq`.
+    """
+
+    session_id: str
+    position: int
+    seq: int | None = None
+
+
+class StaffTyping(About):
+    on: bool
+
+
+class StaffSend(About):
+    """A reply needs the conversation to be one's own (else `not_yours`); a note does not."""
+
+    client_id: Id
+    text: Text
+    image_id: Id | None = None
+    note: bool = False
+
+
+class StaffSent(Payload):
+    position: int
+    seq: int | None = None
+
+
+class Transfer(About):
+    """To one agent, or back to a team's queue."""
+
+    agent_id: Id | None = None
+    team: Label | None = None
+    note: Text = ""
+
+
+class Decide(Payload):
+    ticket_id: Id
+    pause_id: Id
+    decision: Verdict
+    note: Text = ""
+
+
+class DecisionTaken(Payload):
+    """`escalate` where an approval was above the account's limit."""
+
+    decision: Verdict
+
+
+class Presence(Payload):
+    away: bool
+
+
+class Transcript(About):
+    """The newest page, the page before a position, or the page after one."""
+
+    before: Count | None = None
+    after: Count | None = None
+    limit: PageSize = 100
+
+
+class StaffPage(Payload):
+    messages: list[StaffMessage]
+    more: bool
+
+
+class TicketView(Payload):
+    ticket_id: str
+    session_id: str
+    reference: str
+    title: str
+    status: TicketStatus
+    intent: str
+    request: str | None = None
+    team: str
+    priority: int
+    details: dict[str, str]
+    image_ids: list[str]
+    amount: Decimal | None = None
+    created_at: float
+    updated_at: float
+
+
+class Detail(Payload):
+    conversation: Conversation
+    customer_id: str | None = None
+    language: Language
+    context: PageContext | None = None
+    contact: str | None = None
+    summary: Summary | None = None
+    rating: int | None = None
+    tickets: list[TicketView]
+    earlier: list[Conversation]
+    created_at: float
+
+
+class Browse(Payload):
+    """Newest first. `query` looks in messages, customers' names and ticket references."""
+
+    status: Literal["bot", "closed"] | None = None
+    query: Annotated[Text, Field(max_length=200)] = ""
+    # The `updated_at` of the last row seen.
+    before: float | None = None
+    limit: PageSize = 50
+
+
+class ConversationPage(Payload):
+    conversations: list[Conversation]
+    more: bool
+
+
+class Suggestion(Payload):
+    question: str
+    answer: str
+    stale: bool
+
+
+class Suggestions(Payload):
+    suggestions: list[Suggestion]
+
+
+class TrackingLine(Payload):
+    at: float | None = None
+    text: str
+
+
+class OrderView(Payload):
+    order_id: str
+    title: str
+    status: str
+    amount: str
+    address: str | None = None
+    carrier: str | None = None
+    tracking_number: str | None = None
+    tracking: list[TrackingLine]
+    # False when this customer has not been shown to own it.
+    owned: bool
+
+
+class Orders(Payload):
+    """The orders that this conversation names. Empty with no shop; refused with `shop_unavailable`."""
+
+    orders: list[OrderView]
+
+
+TO_CLIENT: dict[str, type[Payload]] = {
+    "snapshot": Snapshot,
+    "conversation": Conversation,
+    "handoff": HandoffEvent,
+    "review": Review,
+    "review_closed": ReviewClosed,
+    "message": StaffMessage,
+    "typing": StaffTyping,
+    "roster": Roster,
+}
+# Each event's payload, and what its acknowledgement holds beside `ok`.
+TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {
+    "sync": (Nothing, Snapshot),
+    # Also steps into a bot's or a closed conversation. Refused with `already_claimed` or `wrong_team`.
+    "claim": (About, Nothing),
+    "release": (About, Nothing),
+    "close": (About, Nothing),
+    "transfer": (Transfer, Nothing),
+    "send": (StaffSend, StaffSent),
+    "decide": (Decide, DecisionTaken),
+    "typing": (StaffTyping, Nothing),
+    "presence": (Presence, Nothing),
+    # Follows this conversation's messages and typing, in place of the one opened before.
+    "open": (About, Detail),
+    "history": (Transcript, StaffPage),
+    "browse": (Browse, ConversationPage),
+    "suggest": (About, Suggestions),
+    "orders": (About, Orders),
+}

@@ -1,0 +1,160 @@
+"""The `/chat` namespace, for customers."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.wire.base import Count, Id, Image, Nothing, PageSize, Payload, Text
+from graph.values import Choice, Holder, Kind, Language, Role, TicketCard
+
+
+class ChatAuth(Payload):
+    """Refused with `bad_token`, `bad_identity`, `wrong_identity` (the token is another user's) or `rate_limited`."""
+
+    token: Id | None = None
+    after: Count | None = None
+    # Replay at most this many of the newest messages; `history` has the rest.
+    tail: PageSize | None = None
+    identity: Annotated[Text, Field(max_length=4096)] | None = None
+    locale: Annotated[Text, Field(max_length=35)] | None = None
+
+
+class Status(Payload):
+    status: Holder
+    # The place in the queue, from 1.
+    position: int | None = None
+    agent_name: str | None = None
+
+
+class Session(Status):
+    session_id: str
+    token: str
+    seq: int
+    max_message_chars: int
+    max_upload_bytes: int
+
+
+class Head(Status):
+    seq: int
+
+
+class Said(Payload):
+    role: Role
+    kind: Kind
+    text: str
+    at: float
+    client_id: str | None = None
+    reply_to: int | None = None
+    sender: str | None = None
+    choices: tuple[Choice, ...] | None = None
+    ticket: TicketCard | None = None
+    image: Image | None = None
+    source: str | None = None
+    # What the customer said of an `answer`, or gave to a `rating`.
+    helpful: bool | None = None
+    score: int | None = None
+
+
+class Message(Said):
+    seq: int
+
+
+class Typing(Payload):
+    on: bool
+
+
+class Action(Payload):
+    """Sending one `client_id` again is harmless."""
+
+    client_id: Id
+
+
+class Send(Action):
+    """`text` may be empty only beside an image."""
+
+    text: Text
+    image_id: Id | None = None
+
+
+class Sent(Payload):
+    seq: int
+
+
+class Sync(Payload):
+    """The missed messages come again as `message` events, before the acknowledgement."""
+
+    after: Count = 0
+
+
+class History(Payload):
+    before: Count | None = None
+    limit: PageSize = 50
+
+
+class Page(Payload):
+    messages: list[Message]
+    more: bool
+
+
+class Feedback(Payload):
+    seq: Count
+    helpful: bool
+
+
+class Rate(Payload):
+    """Answers the `rating` message with this `seq`."""
+
+    seq: Count
+    score: Annotated[int, Field(ge=1, le=5)]
+    comment: Annotated[Text, Field(max_length=1000)] = ""
+
+
+class LeaveMessage(Action):
+    """Answers an `offer`. The conversation stays in the queue, so that a person replies later."""
+
+    text: Text
+    contact: Annotated[Text, Field(max_length=200)] = ""
+
+
+class PageContext(Payload):
+    """What the page says of itself. Never trusted."""
+
+    url: Annotated[Text, Field(max_length=2000)] | None = None
+    title: Annotated[Text, Field(max_length=300)] | None = None
+    order_id: Id | None = None
+    fields: Annotated[dict[Id, Annotated[Text, Field(max_length=500)]], Field(max_length=20)] = {}
+
+
+class WidgetConfig(Payload):
+    """`GET /api/v1/widget`."""
+
+    color: str
+    position: Literal["left", "right"]
+    avatar: str | None = None
+    title: dict[Language, str]
+    greeting: dict[Language, str]
+    suggestions: dict[Language, list[str]]
+
+
+TO_CLIENT: dict[str, type[Payload]] = {
+    "session": Session,
+    "message": Message,
+    "status": Status,
+    "typing": Typing,
+    "head": Head,
+}
+# Each event's payload, and what its acknowledgement holds beside `ok`.
+TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {
+    "send": (Send, Sent),
+    "handoff": (Action, Nothing),
+    "leave_queue": (Action, Nothing),
+    "leave_message": (LeaveMessage, Sent),
+    "sync": (Sync, Head),
+    "history": (History, Page),
+    "typing": (Typing, Nothing),
+    "feedback": (Feedback, Nothing),
+    "rate": (Rate, Nothing),
+    "context": (PageContext, Nothing),
+    # Revokes this socket's token.
+    "logout": (Nothing, Nothing),
+}

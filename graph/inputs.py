@@ -1,0 +1,66 @@
+"""Everything that can start a turn. The server stores these in the conversation's log."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from graph.values import PauseId, TicketId, Value, Verdict
+
+
+class CustomerMessage(Value):
+    type: Literal["message"] = "message"
+    text: str
+    image_id: str | None = None
+
+
+class ButtonPressed(Value):
+    """The "talk to a person" button."""
+
+    type: Literal["button"] = "button"
+
+
+class Decided(Value):
+    type: Literal["decided"] = "decided"
+    ticket_id: TicketId
+    pause_id: PauseId
+    verdict: Verdict
+    note: str
+    by: str
+
+
+class TimerFired(Value):
+    """A ticket's `wake_at` has come."""
+
+    type: Literal["timer"] = "timer"
+    ticket_id: TicketId
+    pause_id: PauseId
+
+
+class EffectFinished(Value):
+    """The result of an `Effect`. `unknown` means that the shop may or may not have acted."""
+
+    type: Literal["effect"] = "effect"
+    ticket_id: TicketId
+    pause_id: PauseId
+    outcome: Literal["ok", "failed", "unknown"]
+    result: JsonValue = None
+    error: str = ""
+
+
+class Released(Value):
+    """The customer is no longer with a person, or waiting for one."""
+
+    type: Literal["released"] = "released"
+    how: Literal["released", "closed", "left_queue"]
+
+
+class Rated(Value):
+    type: Literal["rated"] = "rated"
+    score: int
+    comment: str = ""
+
+
+Input = Annotated[
+    CustomerMessage | ButtonPressed | Decided | TimerFired | EffectFinished | Released | Rated,
+    Field(discriminator="type"),
+]

@@ -1,0 +1,101 @@
+"""Ids and small values that the graph shares with the server."""
+
+from enum import StrEnum
+from typing import Literal, NewType
+
+from pydantic import BaseModel, ConfigDict
+
+ConversationId = NewType("ConversationId", str)
+TicketId = NewType("TicketId", str)
+PauseId = NewType("PauseId", str)
+Language = Literal["zh", "en"]
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Holder(StrEnum):
+    BOT = "bot"
+    QUEUED = "queued"
+    AGENT = "agent"
+    CLOSED = "closed"
+
+
+class Role(StrEnum):
+    CUSTOMER = "customer"
+    BOT = "bot"
+    AGENT = "agent"
+    SYSTEM = "system"
+
+
+class Kind(StrEnum):
+    TEXT = "text"
+    ANSWER = "answer"
+    CHOICES = "choices"
+    ASK = "ask"
+    TICKET = "ticket"
+    HANDOFF = "handoff"
+    MISS = "miss"
+    RATING = "rating"
+    # An offer to leave a message or go back to the bot, made by the desk when nobody comes.
+    OFFER = "offer"
+    # Seen by staff only.
+    NOTE = "note"
+
+
+class Tier(StrEnum):
+    STANDARD = "standard"
+    VIP = "vip"
+    ENTERPRISE = "enterprise"
+
+
+class Verdict(StrEnum):
+    APPROVE = "approve"
+    REJECT = "reject"
+    ESCALATE = "escalate"
+    REQUEST_INFO = "request_info"
+
+
+class TicketStatus(StrEnum):
+    ASKING = "asking"
+    REVIEW = "review"
+    WORKING = "working"
+    WITH_PERSON = "with_person"
+    APPROVED = "approved"
+    DONE = "done"
+    REJECTED = "rejected"
+    CANCELLED = "cancelled"
+    CLOSED = "closed"
+
+
+class Summary(Value):
+    """What a person needs to take over, in the staff's language."""
+
+    request: str
+    entities: dict[str, str]
+    tried: tuple[str, ...]
+    suggested_action: str
+
+
+class OrderCard(Value):
+    order_id: str
+    title: str
+    status: str = ""
+    amount: str = ""
+
+
+class Choice(Value):
+    """Picking a choice sends its text."""
+
+    text: str
+    order: OrderCard | None = None
+
+
+class TicketCard(Value):
+    """A ticket as its customer sees it, in the customer's language."""
+
+    reference: str
+    title: str
+    status: TicketStatus
+    details: dict[str, str]
