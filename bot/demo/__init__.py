@@ -1,0 +1,1 @@
+"""A small fictional shop, served by `kefu serve --demo`."""

@@ -1,0 +1,1 @@
+"""HTTP tools that are declared in settings."""

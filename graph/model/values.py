@@ -1,0 +1,98 @@
+"""What goes into a call to the model, and what comes out of one."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Self
+
+from pydantic import JsonValue
+
+from graph.model.port import Failure
+from graph.tools import ToolSpec
+from graph.turn import Said
+from graph.understanding.reading import Entity
+from graph.values import Language, Value
+from kb.entry import Entry
+
+
+class Question(Value):
+    # The customer's own words, never a summary.
+    text: str
+    language: Language = "zh"
+    history: tuple[Said, ...] = ()
+    image_ids: tuple[str, ...] = ()
+
+
+class Passage(Value):
+    id: str
+    title: str
+    text: str
+    stale: bool = False
+
+    @classmethod
+    def of(cls, entry: Entry, language: Language, today: date) -> Self:
+        return cls(
+            id=entry.id, title=entry.label(language), text=entry.answer_in(language), stale=entry.is_stale(today)
+        )
+
+
+class ToolResult(Value):
+    tool: str
+    result: JsonValue = None
+    arguments: dict[str, JsonValue] = {}
+    error: str = ""
+
+
+class Sources(Value):
+    """All that a reply may draw on."""
+
+    passages: tuple[Passage, ...] = ()
+    results: tuple[ToolResult, ...] = ()
+    # Orders that this customer has been shown to own.
+    own_orders: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ReadTool:
+    """A tool that the model may choose. `call` may raise `ToolFailed`."""
+
+    spec: ToolSpec
+    call: Callable[[Mapping[str, JsonValue]], Awaitable[JsonValue]]
+
+
+class Outcome(Value):
+    """Dump one with `mode="json"` for the trace."""
+
+    failure: Failure | None = None
+    failure_detail: str = ""
+    tokens: int = 0
+
+
+class Understood(Outcome):
+    # None when the model failed or named no known intent.
+    intent: str | None = None
+    confidence: float = 0
+    request: str | None = None
+    entities: tuple[Entity, ...] = ()
+    # The message made to stand alone, for matching only. Empty when there is none to trust.
+    question: str = ""
+
+
+class Block(Value):
+    """One reason why a reply was kept from the customer."""
+
+    guard: str
+    found: str
+
+
+class Wording(Outcome):
+    # Safe to send. None when the model failed, had no answer, or was blocked.
+    text: str | None = None
+    need_human: bool = False
+    # The passage that the reply is closest to.
+    passage_id: str | None = None
+    blocks: tuple[Block, ...] = ()
+    # What was blocked. For staff only.
+    draft: str = ""
+    # The calls that the model made.
+    calls: tuple[ToolResult, ...] = ()

@@ -1,0 +1,103 @@
+"""What a shop's orders look like to the graph."""
+
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+from typing import Protocol
+
+from graph.values import Language, Value
+
+ACTION_TOOL = "shop.action"
+"""The `Effect.tool` that changes an order. Its arguments are an `Action`, dumped with `mode="json"`."""
+
+
+class OrderState(StrEnum):
+    UNPAID = "unpaid"
+    PAID = "paid"
+    SHIPPED = "shipped"
+    DELIVERED = "delivered"
+    # A return or an exchange is under way.
+    RETURNING = "returning"
+    CANCELLED = "cancelled"
+    REFUNDED = "refunded"
+
+
+class Order(Value):
+    id: str
+    state: OrderState
+    title: str
+    amount: Decimal
+    currency: str = "CNY"
+    # None when a guest placed it.
+    customer_id: str | None = None
+    # The product category, for dispatch.
+    category: str = ""
+    address: str | None = None
+    placed_at: datetime | None = None
+
+    @property
+    def price(self) -> str:
+        """The amount as people write it."""
+        sign = {"CNY": "¥", "USD": "$", "EUR": "€", "GBP": "£"}.get(self.currency, f"{self.currency} ")
+        return f"{sign}{self.amount:,.2f}"
+
+
+class TrackingEvent(Value):
+    text: str
+    at: datetime | None = None
+
+
+class Tracking(Value):
+    carrier: str = ""
+    number: str = ""
+    # Newest first.
+    events: tuple[TrackingEvent, ...] = ()
+
+
+class Claim(Value):
+    """Why someone says that an order is theirs. Either part is enough, if it holds."""
+
+    # From the signed identity.
+    customer_id: str | None = None
+    # What a guest typed: the order's phone number, or its last four digits. The shop verifies it.
+    proof: str | None = None
+
+
+class Action(Value):
+    order_id: str
+    # The request's name: hurry, cancel, change_address, refund, return, exchange, price_protection, invoice, or a
+    # shop's own.
+    action: str
+    # What the request collected, such as `address`, `reason` or `invoice_title`.
+    details: dict[str, str] = {}
+    customer_id: str | None = None
+    ticket: str = ""
+    # None when the rules needed no approval.
+    approved_by: str | None = None
+    lang: Language = "zh"
+
+
+class ActionResult(Value):
+    """The `EffectFinished.result` of an action that was done. When the shop refuses, its reason is the `error`."""
+
+    # The shop's own words for the customer, in the action's language. May be empty.
+    message: str = ""
+    # The money that moved, if any.
+    amount: Decimal | None = None
+
+
+class ShopUnavailable(Exception):
+    """The shop is slow, down or answers nonsense. The message is for staff."""
+
+
+class Shop(Protocol):
+    """Every method may raise `ShopUnavailable`."""
+
+    async def recent_orders(self, customer_id: str, language: Language) -> tuple[Order, ...]:
+        """Newest first."""
+
+    async def order(self, order_id: str, claim: Claim, language: Language) -> Order | None:
+        """None alike for an order that does not exist and for one that the claim does not prove."""
+
+    async def tracking(self, order: Order, language: Language) -> Tracking | None:
+        """None until there is a parcel."""
