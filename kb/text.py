@@ -25,7 +25,11 @@ def normalise(text: str) -> str:
 
 def phrasing_key(text: str) -> str:
     """Equal for two phrasings that differ only in form, spacing or punctuation."""
-    return _MARKS.sub("", normalise(text)) or text.strip()
+    return squeeze(normalise(text)) or text.strip()
+
+
+def squeeze(normalised: str) -> str:
+    return _MARKS.sub("", normalised)
 
 
 def has_chinese(text: str) -> bool:

@@ -4,6 +4,7 @@ from kb.embedding.embedder import DEFAULT_MODEL, Embedder, EmbeddingUnavailable,
 from kb.embedding.fixed import embed_fixed
 from kb.embedding.load import load_embedder
 from kb.embedding.recent import RecentEmbedder
+from kb.embedding.scale import stretch
 
 __all__ = [
     "DEFAULT_MODEL",
@@ -13,4 +14,5 @@ __all__ = [
     "Vectors",
     "embed_fixed",
     "load_embedder",
+    "stretch",
 ]

@@ -1,0 +1,57 @@
+"""From evidence to chances, and from chances to a decision."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from math import exp, log
+
+from pydantic import BaseModel, ConfigDict
+
+from kb.evidence import Evidence
+from kb.match import MAX_CHOICES, Decision
+
+DEFAULT_BOLDNESS = 0.5
+# At the default boldness: how likely the best entry must be to be given, and one of three to be offered.
+_ANSWER_FROM = 0.75
+_OFFER_FROM = 0.4
+# How far the ends of the boldness scale move both, in log odds.
+_BOLDNESS_REACH = 2.0
+
+
+class Weights(BaseModel):
+    """A softmax over the candidates and "none of them"."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    candidate: dict[str, float]
+    nothing: dict[str, float]
+
+    def chances(self, evidence: Evidence) -> list[float]:
+        """For each candidate, the chance that it is the right entry. What is left of 1 is the chance that none is."""
+        odds = [exp(sum(weight * row[name] for name, weight in self.candidate.items())) for row in evidence.candidates]
+        total = sum(odds) + exp(sum(weight * evidence.nothing[name] for name, weight in self.nothing.items()))
+        return [odd / total for odd in odds]
+
+
+class Calibration(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    with_embeddings: Weights
+    keywords_only: Weights
+
+
+@cache
+def shipped_calibration() -> Calibration:
+    return Calibration.model_validate_json(files("kb").joinpath("calibration.json").read_bytes())
+
+
+def decide(chances: Sequence[float], boldness: float) -> Decision:
+    """`chances` are best first. `boldness` runs from 0, the most careful, to 1."""
+    if chances and chances[0] >= _moved(_ANSWER_FROM, boldness):
+        return Decision.ANSWER
+    return Decision.CHOICES if sum(chances[:MAX_CHOICES]) >= _moved(_OFFER_FROM, boldness) else Decision.NONE
+
+
+def _moved(threshold: float, boldness: float) -> float:
+    log_odds = log(threshold / (1 - threshold)) - 2 * _BOLDNESS_REACH * (boldness - DEFAULT_BOLDNESS)
+    return 1 / (1 + exp(-log_odds))

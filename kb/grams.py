@@ -1,0 +1,29 @@
+"""The small pieces by which two texts are compared. Pieces survive typos, and need no dictionary."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from kb.pinyin import sound
+from kb.text import HAN
+
+RUNS = re.compile(f"([{HAN}]+)|([^\\W_{HAN}]+)")
+
+
+def grams(text: str) -> list[str]:
+    """Of a normalised text: Chinese characters and their sounds, alone and in pairs; 2 to 5 letters of other words."""
+    found: list[str] = []
+    for chinese, word in RUNS.findall(text):
+        if word:
+            found += _letter_grams(word)
+            continue
+        for units in (chinese, [f"#{sound(character)}" for character in chinese]):
+            found += units
+            found += [first + second for first, second in pairwise(units)]
+    return found
+
+
+@lru_cache(maxsize=2048)
+def _letter_grams(word: str) -> tuple[str, ...]:
+    padded = f" {word[:40]} "
+    return tuple(padded[at : at + size] for size in range(2, 6) for at in range(len(padded) - size + 1))

@@ -1,0 +1,71 @@
+"""How alike texts are in their wording, where a piece counts for as much as it tells the labels apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from kb.grams import grams
+from kb.terms import TermCounts
+
+Floats = NDArray[np.float32]
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A text's known pieces, weighted to unit length."""
+
+    columns: Rows
+    weights: Floats
+    # The share of its pieces that some labelled text has too.
+    known: float
+
+
+class LexicalSpace:
+    def __init__(self, texts: Sequence[str], labels: Rows, previous: Self | None = None) -> None:
+        self._terms: TermCounts = TermCounts(texts, grams, previous._terms if previous else None)
+        counts = self._terms.matrix
+        present = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), shape=counts.shape)
+        members = sparse.csr_array((np.ones(len(texts), np.float32), (labels, np.arange(len(texts)))))
+        self._by_label = members @ present
+        self._weights = _telling(self._by_label)
+        values = (1 + np.log(counts.data)) * self._weights[counts.indices]
+        row_of = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(counts.indptr))
+        values /= np.sqrt(np.bincount(row_of, values**2, len(texts))).astype(np.float32)[row_of]
+        self.matrix = sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+
+    def wording(self, text: str) -> Wording:
+        columns, counts, unknown = self._terms.count(text)
+        weights = (1 + np.log(counts)) * self._weights[columns]
+        known = np.count_nonzero(weights) / max(len(columns) + unknown, 1)
+        return Wording(columns, weights / (np.linalg.norm(weights) or 1), float(known))
+
+    def dense(self, wording: Wording) -> Floats:
+        spread = np.zeros(self.matrix.shape[1], np.float32)
+        spread[wording.columns] = wording.weights
+        return spread
+
+    def covered(self, wording: Wording, labels: Sequence[int]) -> list[float]:
+        """For each label, the share of a text's weight that occurs in any of the label's texts."""
+        squares, table = self.dense(wording) ** 2, self._by_label
+        return [float(squares[table.indices[table.indptr[at] : table.indptr[at + 1]]].sum()) for at in labels]
+
+
+def _telling(by_label: sparse.csr_array) -> Floats:
+    """One, plus what seeing a piece says about the label, in nats.
+
+    Unlike IDF this keeps a word strong when all of one entry's phrasings use it. One imagined sighting, spread over
+    the labels, stops a piece that was seen once from looking certain.
+    """
+    label_count, width = by_label.shape
+    seen = np.bincount(by_label.indices, by_label.data, width)
+    shares = (by_label.data + 1 / label_count) / (seen[by_label.indices] + 1)
+    unseen_share = 1 / label_count / (seen + 1)
+    unseen_labels = label_count - np.bincount(by_label.indices, minlength=width)
+    entropy = -np.bincount(by_label.indices, shares * np.log(shares), width)
+    entropy = entropy - unseen_labels * unseen_share * np.log(unseen_share)
+    return np.where(seen > 0, 1 + np.log(label_count) - entropy, 0).astype(np.float32)

@@ -1,0 +1,92 @@
+"""Find the entry that answers a question, or say that there is none."""
+
+from collections.abc import Sequence
+from datetime import date
+from threading import Lock
+from typing import Self
+
+from kb.calibration import DEFAULT_BOLDNESS, Calibration, decide, shipped_calibration
+from kb.embedding import Embedder
+from kb.entry import Entry
+from kb.index import Index
+from kb.match import Candidate, Decision, Match
+from kb.words import Word
+
+# Nobody's question is longer, and the work on a text grows with its length.
+_LONGEST_QUESTION = 1000
+
+
+class Matcher:
+    """One version of the knowledge base. Safe to share between threads."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        embedder: Embedder | None,
+        *,
+        words: Sequence[Word] = (),
+        boldness: float = DEFAULT_BOLDNESS,
+        version: int = 0,
+        entry_embedder: Embedder | None = None,
+        previous: Self | None = None,
+        calibration: Calibration | None = None,
+    ) -> None:
+        """With no embedder it matches by wording alone.
+
+        `entry_embedder` is the same model with saved vectors. What `previous` worked out for a text is reused.
+        """
+        self.entries = tuple(entries)
+        self.version = version
+        self._words = words
+        self._boldness = boldness
+        self._embedder = embedder
+        self._entry_embedder = (entry_embedder or embedder) if embedder else None
+        calibration = calibration or shipped_calibration()
+        self._weights = calibration.with_embeddings if embedder else calibration.keywords_only
+        self._lock = Lock()
+        self._index: Index | None = previous._index if previous else None
+        self._indexed: list[Entry] | None = None
+        self._day: date | None = None
+
+    def prepare(self, today: date) -> Index | None:
+        """Index the entries that hold today, if there are any. Left uncalled, the first match pays for it."""
+        with self._lock:
+            if today != self._day:
+                valid = [entry for entry in self.entries if entry.is_valid(today)]
+                if valid != self._indexed:
+                    self._index = Index(valid, self._words, self._entry_embedder, self._index) if valid else None
+                self._indexed, self._day = valid, today
+            return self._index
+
+    def match(self, text: str, today: date) -> Match:
+        return self.match_all([text], today)[0]
+
+    def match_all(self, texts: Sequence[str], today: date) -> list[Match]:
+        """Cheaper than one at a time, because the texts are embedded together."""
+        index = self.prepare(today)
+        if index is None or not texts:
+            return [Match(Decision.NONE, version=self.version) for _ in texts]
+        readings = [index.read(text[:_LONGEST_QUESTION]) for text in texts]
+        vectors = self._embedder.embed(readings) if self._embedder else [None] * len(texts)
+        matches = []
+        for text, reading, vector in zip(texts, readings, vectors, strict=True):
+            text = text[:_LONGEST_QUESTION]
+            owners = index.phrasings.owners(text) or index.phrasings.owners(reading)
+            leaders = index.leaders(reading, vector, including=owners)
+            chances = dict(zip(leaders.positions, self._weights.chances(leaders.evidence), strict=True))
+            ranked = sorted(chances, key=lambda position: (position not in owners, -chances[position]))
+            if not owners and ranked and index.phrasings.nearly(reading, ranked[0]):
+                owners = ranked[:1]
+            if owners:
+                chances = {position: 1 / len(owners) if position in owners else 0.0 for position in ranked}
+                decision = Decision.ANSWER if len(owners) == 1 else Decision.CHOICES
+            elif not any(character.isalnum() for character in reading):
+                decision = Decision.NONE
+            else:
+                decision = decide([chances[position] for position in ranked], self._boldness)
+                if decision is Decision.ANSWER and ranked[0] in leaders.doubtful:
+                    decision = Decision.CHOICES
+            candidates = tuple(Candidate(index.entries[position], chances[position]) for position in ranked)
+            confidence = candidates[0].score if candidates else 0.0
+            matches.append(Match(decision, confidence, candidates, len(owners) == 1, self.version))
+        return matches

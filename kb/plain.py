@@ -1,0 +1,84 @@
+"""Recognise a text that simply is one of the FAQ's phrasings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kb.entry import Entry
+from kb.pinyin import sound
+from kb.text import normalise, squeeze
+
+_GAP = r"[\W_]*"
+_OPENING = re.compile(
+    rf"^{_GAP}(?:(?:你们?好|您好|哈喽|在吗|在不在|亲亲|亲(?=\W)|客服(?=\W|你好|您好)|老板(?=\W)|请问(?:一?下)?|麻烦问一?下|"
+    r"(?:我?想|我要)?(?:咨询|问)一?下|我?想问问?|我?想知道|打扰一下|不好意思|那个(?=\W)|"
+    r"(?:hi there|hi|hello|hey|excuse me|sorry|please|pls|(?:can|could) you (?:please )?tell me|may i ask|"
+    rf"i(?: would|'d) like to know|i want to know|quick question)(?![a-z])){_GAP})+"
+)
+_CLOSINGS = (
+    "谢谢你",
+    "谢谢您",
+    "谢谢",
+    "多谢",
+    "麻烦了",
+    "请问",
+    "亲",
+    *"呢呀啊哈哦哇嘞",
+    "please",
+    "pls",
+    "thanks",
+    "thankyou",
+)
+# Shorter texts that sound alike too often mean different things.
+_SHORTEST_BY_SOUND = 5
+# These pairs sound alike to an input method, and mean the opposite.
+_NEVER_A_TYPO = frozenset("买卖收售")
+
+
+class Phrasings:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
+        self._exact: dict[str, list[int]] = defaultdict(list)
+        self._bare: dict[str, list[int]] = defaultdict(list)
+        for position, entry in enumerate(entries):
+            for text in entry.phrasings:
+                normalised = normalise(text)
+                self._exact[squeeze(normalised) or text.strip()].append(position)
+                self._bare[_bare(normalised)].append(position)
+
+    def owners(self, text: str) -> list[int]:
+        """The positions of the entries that claim the text, as it stands or without its politeness."""
+        normalised = normalise(text)
+        key, bare = squeeze(normalised) or text.strip(), _bare(normalised)
+        owners = list(dict.fromkeys(self._exact.get(key) or (bare and self._bare.get(bare)) or ()))
+        # A choice that the customer picked must lead to its answer, not to the same choices again.
+        for label in (lambda e: [e.question], lambda e: [e.label("zh"), e.label("en")]) if len(owners) > 1 else ():
+            for position in owners:
+                if any(squeeze(normalise(shown)) == key for shown in label(self._entries[position])):
+                    return [position]
+        return owners
+
+    def nearly(self, text: str, position: int) -> bool:
+        """Whether the text is one of that entry's phrasings but for a homophone or two."""
+        bare = _bare(normalise(text))
+        return len(bare) >= _SHORTEST_BY_SOUND and any(
+            _sounds_alike(bare, _bare(normalise(phrasing))) for phrasing in self._entries[position].phrasings
+        )
+
+
+def without_opening(normalised: str) -> str:
+    return _OPENING.sub("", normalised) or normalised
+
+
+def _bare(normalised: str) -> str:
+    key = squeeze(_OPENING.sub("", normalised))
+    while key.endswith(_CLOSINGS):
+        key = key.removesuffix(next(closing for closing in _CLOSINGS if key.endswith(closing)))
+    return key.replace("如何", "怎么").replace("怎样", "怎么").replace("嘛", "吗")
+
+
+def _sounds_alike(typed: str, phrasing: str) -> bool:
+    if len(typed) != len(phrasing):
+        return False
+    slips = [(a, b) for a, b in zip(typed, phrasing, strict=True) if a != b]
+    return len(slips) <= 2 and all(sound(a) == sound(b) and not {a, b} <= _NEVER_A_TYPO for a, b in slips)

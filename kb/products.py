@@ -1,0 +1,110 @@
+"""Model codes and product names match exactly: QH-200 looks like QH-300 to every measure of likeness."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from kb.entry import Entry
+from kb.text import has_chinese, normalise
+from kb.words import Thesaurus, Word, any_of
+
+_EDITIONS = "pro|max|plus|ultra|mini|lite|se|air"
+# More than five digits make an order or a parcel number, not a model.
+_CODE = re.compile(
+    r"(?<![a-z0-9])(?P<series>[a-z]{1,12})(?P<gap>[-_]| - | ?)(?P<number>\d{1,5}(?!\d)(?:\.\d(?!\d))?"
+    rf"(?:[a-z][a-z0-9]{{0,7}})?(?:-[a-z0-9]{{1,3}}(?![a-z0-9]))?(?:[ -]?(?:{_EDITIONS})(?![a-z]))*\+?)(?![a-z0-9])"
+)
+# "iPhone 15" and "Pixel 8" name a series where "within 7 days" and "Over 99" do not.
+_NAMED_SERIES = re.compile(r"(?<![A-Za-z])([A-Za-z]+[A-Z][A-Za-z]*|(?<=[a-z,] )[A-Z][a-z]+) \d")
+_CURRENCIES = frozenset({"rmb", "cny", "usd", "eur", "gbp", "hkd", "inr", "rs"})
+_SHOP_NAMES = ""
+
+
+class Product(NamedTuple):
+    series: str
+    model: str
+
+
+class Fit(Enum):
+    FINE = auto()
+    # It may be about another product: worth offering, not worth asserting.
+    DOUBTFUL = auto()
+    OTHER_PRODUCT = auto()
+
+
+class _Mentions(NamedTuple):
+    in_question: frozenset[Product]
+    stated: frozenset[Product]
+    anywhere: frozenset[Product]
+
+
+class Products:
+    def __init__(self, entries: Sequence[Entry], words: Sequence[Word], thesaurus: Thesaurus) -> None:
+        self._entries = entries
+        self._thesaurus = thesaurus
+        self._names = any_of(normalise(word.text) for word in words if word.product)
+        self._series = {series for entry in entries for series in _series_of(entry)} - _CURRENCIES
+        self._mentions: dict[int, _Mentions] = {}
+        self._spellings: dict[Product, str] = {}
+        for entry in entries:
+            if any(character.isdigit() for character in entry.question):
+                for found in _CODE.finditer(thesaurus.standardise(entry.question)):
+                    if product := self._product(found):
+                        self._spellings.setdefault(product, found[0])
+
+    def named_in(self, text: str) -> frozenset[Product]:
+        """`text` is standardised."""
+        codes = {product for found in _CODE.finditer(text) if (product := self._product(found))}
+        return frozenset(codes | {Product(_SHOP_NAMES, name) for name in self._names.findall(text)})
+
+    def respell(self, text: str) -> str:
+        """Write "qh200" and "qh 200" as the FAQ writes them."""
+        return _CODE.sub(lambda found: self._spellings.get(self._product(found) or Product("", ""), found[0]), text)
+
+    def fit(self, asked: frozenset[Product], position: int) -> Fit:
+        """How the entry at `position` suits a question that names these products."""
+        if not asked:
+            return Fit.FINE
+        mentions = self._mentioned(position)
+        if not (missing := asked - mentions.anywhere):
+            # "The QH-300 has 1500 W, more than the QH-200" is still an answer about the QH-300.
+            subjects = {product.series for product in mentions.in_question} if not asked & mentions.in_question else ()
+            return Fit.DOUBTFUL if any(product.series in subjects for product in asked) else Fit.FINE
+        answered = {product.series for product in asked & mentions.anywhere}
+        series = {product.series for product in missing}
+        if any(product.series in series - answered for product in mentions.stated):
+            return Fit.OTHER_PRODUCT
+        if any(product.series in series for product in mentions.anywhere) or (mentions.in_question and not answered):
+            return Fit.DOUBTFUL
+        return Fit.FINE
+
+    def _product(self, found: re.Match[str]) -> Product | None:
+        if found["series"] in _CURRENCIES or (" " in found["gap"] and found["series"] not in self._series):
+            return None
+        return Product(found["series"], re.sub("[ -]", "", found["number"]).replace("plus", "+"))
+
+    def _mentioned(self, position: int) -> _Mentions:
+        if position not in self._mentions:
+            entry = self._entries[position]
+
+            def named(*texts: str) -> frozenset[Product]:
+                return self.named_in(self._thesaurus.standardise(" ; ".join(texts)))
+
+            stated = named(entry.question, entry.answer, entry.answer_en, *entry.keywords)
+            self._mentions[position] = _Mentions(named(entry.question), stated, stated | named(*entry.similar))
+        return self._mentions[position]
+
+
+def _series_of(entry: Entry) -> set[str]:
+    """The words that a number may follow after a space and still make a code."""
+    found: set[str] = set()
+    for text in (*entry.phrasings, *entry.keywords, entry.answer):
+        text = unicodedata.normalize("NFKC", text)
+        found.update(series.lower() for series in _NAMED_SERIES.findall(text))
+        chinese = has_chinese(text)
+        for code in _CODE.finditer(text.lower()):
+            if chinese or (" " not in code["gap"] and code["series"] not in ("a", "i")):
+                found.add(code["series"])
+    return found

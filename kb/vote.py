@@ -1,0 +1,115 @@
+"""Labelled texts vote on a new one: kernel ridge regression over wording and meaning, with no training step.
+
+A text's vote counts for more the closer it is, and for less where others like it have voted already. So what tells
+two labels apart weighs more than what they share.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import numpy as np
+from scipy import linalg
+
+from kb.embedding import Vectors
+from kb.lexical import Floats, LexicalSpace, Rows, Wording
+
+if TYPE_CHECKING:
+    from kb.shortlist import Shortlist
+
+Label = TypeVar("Label", bound=Hashable)
+
+# Up to here all texts vote, and one system is solved ahead for every question. Its memory grows with the square.
+ALL_VOTE_UP_TO = 4000
+_RIDGE = 0.3
+_BLOCK = 256
+
+
+@dataclass(frozen=True)
+class Tally:
+    # By position in `Vote.labels`: near 1 for a label's own text, near 0 for an unrelated one.
+    scores: Floats
+    wording: Wording
+    # For each text that voted: its label's position, and how alike it is in wording and in meaning.
+    voters: Rows
+    lexical: Floats
+    semantic: Floats | None
+
+
+class Vote(Generic[Label]):
+    def __init__(
+        self,
+        texts: Sequence[str],
+        labels: Sequence[Label],
+        vectors: Vectors | None,
+        *,
+        stretch: float = 1.0,
+        previous: Vote[Any] | None = None,
+        all_vote_up_to: int = ALL_VOTE_UP_TO,
+    ) -> None:
+        """At least one normalised text, each with a label and a vector; no vectors means wording alone.
+
+        `stretch` comes from `kb.embedding.stretch`. Work that `previous` did on the same texts is reused.
+        """
+        positions: dict[Label, int] = {}
+        self._label_of = np.array([positions.setdefault(label, len(positions)) for label in labels])
+        self.labels: list[Label] = list(positions)
+        self.space: LexicalSpace = LexicalSpace(texts, self._label_of, previous.space if previous else None)
+        self._stretch = stretch
+        self._shortlist: Shortlist | None = None
+        if len(texts) > all_vote_up_to:
+            from kb import shortlist
+
+            self._shortlist = shortlist.Shortlist(texts, vectors, previous._shortlist if previous else None)
+        else:
+            self._vectors = vectors
+            ballots = np.zeros((len(texts), len(positions)), np.float32)
+            ballots[np.arange(len(texts)), self._label_of] = 1
+            self._weights = self._solve(self.space.matrix, vectors, ballots)
+
+    def tally(self, text: str, vector: Vectors | None) -> Tally:
+        """`vector` is the normalised text's, and None if and only if the vote has no vectors."""
+        wording = self.space.wording(text)
+        if self._shortlist is None:
+            voters, pieces, vectors = self._label_of, self.space.matrix, self._vectors
+        else:
+            rows = self._shortlist.gather(text, vector)
+            voters, pieces = self._label_of[rows], self.space.matrix[rows]
+            vectors = None if vector is None else self._shortlist.vectors(rows)
+        lexical = pieces @ self.space.dense(wording)
+        semantic = None if vectors is None or vector is None else self._stretched(vectors @ vector)
+        closeness = _kernel(lexical, semantic)
+        if self._shortlist is None:
+            scores = closeness @ self._weights
+        else:
+            scores = np.bincount(voters, self._solve(pieces, vectors, closeness), len(self.labels)).astype(np.float32)
+        return Tally(scores, wording, voters, lexical, semantic)
+
+    def ranking(self, text: str, vector: Vectors | None) -> list[tuple[Label, float]]:
+        """Every label with its score, best first."""
+        scores = self.tally(text, vector).scores
+        return [(self.labels[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")]
+
+    def _stretched(self, cosines: Floats) -> Floats:
+        return (1 - (1 - cosines) * self._stretch).astype(np.float32, copy=False)
+
+    def _solve(self, pieces: Any, vectors: Vectors | None, targets: Floats) -> Floats:
+        size = pieces.shape[0]
+        system = np.zeros((size, size), np.float32)
+        # The system is symmetric, so one triangle will do; a block at a time keeps the peak of memory low.
+        for start in range(0, size, _BLOCK):
+            end = start + _BLOCK
+            semantic = None if vectors is None else self._stretched(vectors[start:end] @ vectors[:end].T)
+            system[start:end, :end] = _kernel((pieces[start:end] @ pieces[:end].T).toarray(), semantic)
+        # A text with no pieces, or a rounded vector, is still wholly like itself.
+        np.fill_diagonal(system, np.maximum(system.diagonal(), 1) + _RIDGE)
+        factor = linalg.cho_factor(system.T, overwrite_a=True, check_finite=False)
+        solved: Floats = linalg.cho_solve(factor, targets, check_finite=False)
+        return solved
+
+
+def _kernel(lexical: Floats, semantic: Floats | None) -> Floats:
+    closeness: Floats = np.exp(lexical - 1 if semantic is None else lexical + semantic - 2)
+    return closeness
