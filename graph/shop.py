@@ -5,6 +5,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Protocol
 
+from pydantic import ConfigDict, Field
+
 from graph.values import Language, Value
 
 ACTION_TOOL = "shop.action"
@@ -22,8 +24,13 @@ class OrderState(StrEnum):
     REFUNDED = "refunded"
 
 
-class Order(Value):
-    id: str
+class _FromShop(Value):
+    # Shops often send ids as JSON numbers. They keep every digit.
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Order(_FromShop):
+    id: str = Field(min_length=1)
     state: OrderState
     title: str
     amount: Decimal
@@ -42,12 +49,12 @@ class Order(Value):
         return f"{sign}{self.amount:,.2f}"
 
 
-class TrackingEvent(Value):
+class TrackingEvent(_FromShop):
     text: str
     at: datetime | None = None
 
 
-class Tracking(Value):
+class Tracking(_FromShop):
     carrier: str = ""
     number: str = ""
     # Newest first.

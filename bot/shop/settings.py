@@ -1,13 +1,32 @@
 """The `[shop]` settings."""
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, SecretStr
+
+from bot.tools.settings import RETRY_AFTER_S, ToolSettings
+from graph.shop import OrderState
 
 
 class ShopSettings(BaseModel):
-    """Where the shop's implementation of the order interface lives."""
+    """Where the shop implements the order interface, or how its own API maps to it."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    base_url: str = Field("", pattern=r"^(https?://\S+)?$")
+    base_url: str = Field("", pattern=r"^(https?://[^\s?#{}]+)?$")
     secret: SecretStr = SecretStr("")
     timeout_s: float = Field(3, gt=0)
+    action_timeout_s: float = Field(10, gt=0)
+    retry_after_s: tuple[NonNegativeFloat, ...] = RETRY_AFTER_S
+    # How long a customer waits for one read, its retries included.
+    deadline_s: float = Field(8, gt=0)
+
+    # Each replaces one operation with a call to an existing API.
+    orders: ToolSettings | None = None
+    order: ToolSettings | None = None
+    tracking: ToolSettings | None = None
+    action: ToolSettings | None = None
+    # The shop's own names for order states.
+    states: dict[str, OrderState] = {}
+
+    @property
+    def enabled(self) -> bool:
+        return bool(self.base_url or self.order)

@@ -1,0 +1,60 @@
+"""The demo shop's side of the order interface in `bot/shop/openapi.yaml`."""
+
+import asyncio
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from pydantic import JsonValue, ValidationError
+
+from bot.demo.ledger import Ledger
+from bot.demo.orders import DemoOrder
+from bot.demo.wording import carry_out, describe, track
+from bot.tools.signing import is_signed
+from graph.shop import Action
+
+
+def build_api(ledger: Ledger, secret: str) -> web.Application:
+    @web.middleware
+    async def signed_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not (secret and is_signed(secret, request.method, request.raw_path, request.headers, await request.read())):
+            return web.json_response({"message": "bad signature"}, status=401)
+        return await handler(request)
+
+    async def find(request: web.Request) -> DemoOrder:
+        order = await asyncio.to_thread(ledger.order, request.match_info["order_id"])
+        if order is None:
+            raise web.HTTPNotFound
+        return order
+
+    async def recent_orders(request: web.Request) -> web.Response:
+        orders = await asyncio.to_thread(ledger.orders_of, request.match_info["customer_id"])
+        return _answer({"orders": [describe(order, request.query.get("lang")) for order in orders]})
+
+    async def one_order(request: web.Request) -> web.Response:
+        order = await find(request)
+        verified = request.query.get("proof") in (order.phone, order.phone[-4:])
+        return _answer(describe(order, request.query.get("lang")) | {"verified": verified})
+
+    async def tracking(request: web.Request) -> web.Response:
+        return _answer(track(await find(request), request.query.get("lang")))
+
+    async def act(request: web.Request) -> web.Response:
+        try:
+            action = Action.model_validate({**await request.json(), "order_id": request.match_info["order_id"]})
+            key = request.headers["Idempotency-Key"]
+        except (ValidationError, ValueError, TypeError, KeyError):
+            return web.json_response({"message": "an action and an Idempotency-Key are needed"}, status=400)
+        return _answer(await asyncio.to_thread(ledger.act_once, key, action.order_id, lambda o: carry_out(o, action)))
+
+    api = web.Application(middlewares=[signed_only])
+    api.router.add_get("/customers/{customer_id}/orders", recent_orders)
+    api.router.add_get("/orders/{order_id}", one_order)
+    api.router.add_get("/orders/{order_id}/tracking", tracking)
+    api.router.add_post("/orders/{order_id}/actions", act)
+    return api
+
+
+def _answer(found: JsonValue) -> web.Response:
+    if found is None:
+        raise web.HTTPNotFound
+    return web.json_response(found)
