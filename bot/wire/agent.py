@@ -93,7 +93,7 @@ class Snapshot(Roster):
 
 
 class StaffMessage(Said):
-    """Sent for conversations that are waiting or with an agent, and for the one that this socket has open.
+    """Sent for one's own conversations, those waiting for one's teams, and the one that this socket has open.
 
     Positions rise but have gaps. A private note has the kind `note` and no `seq`.
     """
@@ -101,6 +101,8 @@ class StaffMessage(Said):
     session_id: str
     position: int
     seq: int | None = None
+    # Names the trace of the turn that said it.
+    turn: int | None = None
 
 
 class StaffTyping(About):
@@ -243,6 +245,8 @@ TO_CLIENT: dict[str, type[Payload]] = {
     "conversation": Conversation,
     "handoff": HandoffEvent,
     "review": Review,
+    # The same pause, with another priority or summary.
+    "review_changed": Review,
     "review_closed": ReviewClosed,
     "message": StaffMessage,
     "typing": StaffTyping,
@@ -251,7 +255,7 @@ TO_CLIENT: dict[str, type[Payload]] = {
 # Each event's payload, and what its acknowledgement holds beside `ok`.
 TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {
     "sync": (Nothing, Snapshot),
-    # Also steps into a bot's or a closed conversation. Refused with `already_claimed` or `wrong_team`.
+    # Also steps into a bot's or a closed conversation. Refused with `already_claimed`, `wrong_team` or `at_capacity`.
     "claim": (About, Nothing),
     "release": (About, Nothing),
     "close": (About, Nothing),

@@ -1,0 +1,1 @@
+"""The store: one schema for SQLite and PostgreSQL, and the queries over it."""

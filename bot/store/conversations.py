@@ -1,0 +1,117 @@
+"""A conversation's row."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, insert, or_, select, update
+
+from bot.store.tables.conversations import conversations, moves
+from graph.values import ConversationId, Holder, Language, Tier
+
+WITH_PEOPLE = (Holder.QUEUED, Holder.AGENT)
+
+
+@dataclass(slots=True)
+class Conversation:
+    id: ConversationId
+    channel: str
+    language: Language
+    created_at: float
+    # When the last message came; None until there is one.
+    updated_at: float | None = None
+    revision: int = 0
+    customer_id: str | None = None
+    customer_name: str | None = None
+    tier: Tier = Tier.STANDARD
+    context: str | None = None
+    contact: str | None = None
+    holder: Holder = Holder.BOT
+    # Counts changes of holder, so that a turn notices even a takeover that has already ended.
+    holds: int = 0
+    agent_id: str | None = None
+    agent_name: str | None = None
+    team: str | None = None
+    priority: int = 0
+    reason: str | None = None
+    summary: str | None = None
+    # Set from the handoff until a person's first reply.
+    queued_at: float | None = None
+    unanswered_since: float | None = None
+    # Whether this wait has had its offer to leave a message.
+    offered: bool = False
+    left_message: bool = False
+    rating: int | None = None
+    preview: str = ""
+    # The log's last position and seq, and the seq of the customer's last message.
+    position: int = 0
+    seq: int = 0
+    customer_seq: int | None = None
+    # The graph has work while `last_input` is past `handled_through`, and only then is there a lease.
+    last_input: int = 0
+    handled_through: int = 0
+    lease_owner: str | None = None
+    lease_until: float | None = None
+    dialogue: str | None = None
+    has_tickets: bool = False
+    # The message rate is counted here, so that it holds across workers and a resend costs nothing.
+    minute: int = 0
+    minute_messages: int = 0
+
+    def __post_init__(self) -> None:
+        self.holder = Holder(self.holder)
+
+
+COLUMNS = tuple(field.name for field in fields(Conversation))
+EVERY: Select[Any] = select(*(conversations.c[name] for name in COLUMNS))
+_ONE = EVERY.where(conversations.c.id == bindparam("key"))
+_LOCKED = _ONE.with_for_update()
+_INSERT = insert(conversations)
+_UPDATE = update(conversations).where(conversations.c.id == bindparam("key"))
+_INSERT_MOVE = insert(moves)
+
+
+def find(conn: Connection, conversation_id: str, *, lock: bool = False) -> Conversation | None:
+    row = conn.execute(_LOCKED if lock else _ONE, {"key": conversation_id}).first()
+    return Conversation(*row) if row else None
+
+
+def where(conn: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Conversation]:
+    """Newest first."""
+    query = EVERY.where(*conditions).order_by(conversations.c.updated_at.desc().nulls_last()).limit(limit)
+    return [Conversation(*row) for row in conn.execute(query)]
+
+
+def add(conn: Connection, conversation: Conversation) -> None:
+    conn.execute(_INSERT, asdict(conversation))
+
+
+def save(conn: Connection, conversation_id: ConversationId, changed: dict[str, Any]) -> None:
+    conn.execute(_UPDATE, {"key": conversation_id, **changed})
+
+
+def record_move(conn: Connection, conversation: Conversation, at: float, cause: str, staff_id: str | None) -> None:
+    move = {"holder": conversation.holder, "cause": cause, "team": conversation.team, "staff_id": staff_id}
+    conn.execute(_INSERT_MOVE, {"conversation_id": conversation.id, "number": conversation.holds, "at": at, **move})
+
+
+def queue(conn: Connection) -> list[tuple[ConversationId, str]]:
+    """The ids and teams of those who wait, in the order in which they are served."""
+    c = conversations.c
+    query = select(c.id, c.team).where(c.holder == Holder.QUEUED).order_by(c.priority.desc(), c.queued_at, c.id)
+    return [(conversation_id, team) for conversation_id, team in conn.execute(query)]
+
+
+def place_in_queue(conn: Connection, conversation: Conversation) -> int:
+    c = conversations.c
+    earlier = and_(c.priority == conversation.priority, c.queued_at < conversation.queued_at)
+    ahead = select(func.count()).where(
+        c.holder == Holder.QUEUED, c.team == conversation.team, or_(c.priority > conversation.priority, earlier)
+    )
+    return conn.execute(ahead).scalar_one() + 1
+
+
+def loads(conn: Connection) -> dict[str, int]:
+    """How many conversations each agent holds."""
+    c = conversations.c
+    rows = conn.execute(select(c.agent_id, func.count()).where(c.holder == Holder.AGENT).group_by(c.agent_id))
+    return {agent_id: count for agent_id, count in rows}  # noqa: C416

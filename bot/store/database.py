@@ -1,0 +1,107 @@
+"""Running units of work off the event loop. A unit is a plain function of a connection."""
+
+import asyncio
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+
+from bot.refusal import Refusal
+from bot.settings import Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Job = Callable[[Connection], T]
+
+log = logging.getLogger(__name__)
+
+SQLITE_FILE = "kefu.db"
+READERS = 4
+# The store is full, locked or out of reach, as opposed to a fault in one unit.
+OUTAGES = (OperationalError, InterfaceError)
+
+
+def outage(error: BaseException) -> Refusal:
+    cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
+    log.error("the store failed: %s", cause)
+    refusal = Refusal("storage_failed", "the store is full or out of reach, so this was not saved; try again")
+    refusal.__cause__ = error
+    return refusal
+
+
+class Database(ABC):
+    """A write is queued by the call itself, and its result comes only after the commit."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self._readers = ThreadPoolExecutor(READERS, "kefu-read")
+
+    def write(
+        self, unit: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> asyncio.Future[T]:
+        return self.write_in_order("", lambda conn: unit(conn, *args, **kwargs))
+
+    def write_in_order(self, lane: str, job: Job[T]) -> asyncio.Future[T]:
+        """Jobs of one lane run in the order of these calls."""
+        return asyncio.wrap_future(self._submit(lane, job))
+
+    def write_now(self, unit: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._submit("", lambda conn: unit(conn, *args, **kwargs)).result()
+
+    def read(
+        self, unit: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> asyncio.Future[T]:
+        return asyncio.wrap_future(self._readers.submit(lambda: self.read_now(unit, *args, **kwargs)))
+
+    def read_now(self, unit: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """The unit sees one moment of the store throughout."""
+        try:
+            with self.engine.connect() as conn:
+                self._begin_reading(conn)
+                return unit(conn, *args, **kwargs)
+        except OUTAGES as error:
+            raise outage(error) from error
+
+    def close(self) -> None:
+        self._readers.shutdown()
+        self.engine.dispose()
+
+    def __enter__(self) -> "Database":
+        return self
+
+    def __exit__(self, *_: Any) -> None:
+        self.close()
+
+    @abstractmethod
+    def _submit(self, lane: str, job: Job[T]) -> Future[T]: ...
+
+    @abstractmethod
+    def _begin_reading(self, conn: Connection) -> None: ...
+
+
+def connect_database(settings: Settings) -> Database:
+    """The store as it is, whatever its schema."""
+    if settings.database_url is None:
+        from bot.store.sqlite import SqliteDatabase
+
+        return SqliteDatabase(settings.data / SQLITE_FILE)
+    from bot.store.url import database_at
+
+    return database_at(settings.database_url.get_secret_value())
+
+
+def open_database(settings: Settings) -> Database:
+    """The store, migrated to this version's schema."""
+    from bot.store.migrate import migrate
+
+    database = connect_database(settings)
+    try:
+        migrate(database)
+    except BaseException:
+        database.close()
+        raise
+    return database

@@ -1,0 +1,88 @@
+"""A conversation's log: messages, private notes, and inputs for the graph."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Executable, bindparam, insert, select, update
+
+from bot.store.tables.conversations import log
+from graph.values import ConversationId, Kind, Role
+
+
+class Entry(NamedTuple):
+    conversation_id: ConversationId
+    position: int
+    at: float
+    # Only what the customer may see has one.
+    seq: int | None = None
+    # Prefixed with its sender, so that nobody can take another's id.
+    client_id: str | None = None
+    # None for an input that is not a message, such as a timer.
+    role: Role | None = None
+    kind: Kind | None = None
+    text: str = ""
+    reply_to: int | None = None
+    staff_id: str | None = None
+    # The turn that said it, and the knowledge-base entry that it gave.
+    turn: int | None = None
+    entry_id: str | None = None
+    # Further fields of the wire's message, as JSON.
+    extras: str | None = None
+    # What the graph is to get, as JSON.
+    input: str | None = None
+    helpful: bool | None = None
+    score: int | None = None
+
+
+_c = log.c
+_OF = select(*(_c[name] for name in Entry._fields)).where(_c.conversation_id == bindparam("key"))
+_LIMIT = bindparam("limit", type_=_c.seq.type)
+_INSERT = insert(log)
+_BY_CLIENT_ID = _OF.where(_c.client_id == bindparam("client_id"))
+_INPUTS = _OF.where(_c.position > bindparam("mark"), _c.input.is_not(None)).order_by(_c.position)
+_SEEN_AFTER = _OF.where(_c.seq > bindparam("mark")).order_by(_c.seq).limit(_LIMIT)
+_SEEN_BEFORE = _OF.where(_c.seq < bindparam("mark")).order_by(_c.seq.desc()).limit(_LIMIT)
+_SAID = _OF.where(_c.role.is_not(None)).limit(_LIMIT)
+_SAID_AFTER = _SAID.where(_c.position > bindparam("mark")).order_by(_c.position)
+_SAID_BEFORE = _SAID.where(_c.position < bindparam("mark")).order_by(_c.position.desc())
+
+END = 2**31 - 1
+
+
+def _entries(conn: Connection, query: Executable, conversation_id: str, **values: Any) -> list[Entry]:
+    return list(map(Entry._make, conn.execute(query, {"key": conversation_id, **values}).all()))
+
+
+def add(conn: Connection, entry: Entry) -> None:
+    conn.execute(_INSERT, entry._asdict())
+
+
+def by_client_id(conn: Connection, conversation_id: str, client_id: str) -> Entry | None:
+    return next(iter(_entries(conn, _BY_CLIENT_ID, conversation_id, client_id=client_id)), None)
+
+
+def inputs_after(conn: Connection, conversation_id: str, position: int) -> list[Entry]:
+    return _entries(conn, _INPUTS, conversation_id, mark=position)
+
+
+def after_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[Entry]:
+    return _entries(conn, _SEEN_AFTER, conversation_id, mark=seq, limit=limit)
+
+
+def before_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[Entry]:
+    return _entries(conn, _SEEN_BEFORE, conversation_id, mark=seq, limit=limit)[::-1]
+
+
+def after_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[Entry]:
+    """Messages and private notes."""
+    return _entries(conn, _SAID_AFTER, conversation_id, mark=position, limit=limit)
+
+
+def before_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[Entry]:
+    """Messages and private notes."""
+    return _entries(conn, _SAID_BEFORE, conversation_id, mark=position, limit=limit)[::-1]
+
+
+def mark(conn: Connection, conversation_id: str, seq: int, kind: Kind, **values: bool | int) -> bool:
+    """Record the customer's opinion on a message. False when there is no such message of that kind."""
+    which = (_c.conversation_id == conversation_id, _c.seq == seq, _c.kind == kind)
+    return bool(conn.execute(update(log).where(*which).values(values)).rowcount)

@@ -1,0 +1,50 @@
+"""Work for the outside. A row stays until the transaction that records its result."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from bot.store.tables.conversations import outbox
+
+_c = outbox.c
+
+
+class Parcel(NamedTuple):
+    id: str
+    topic: str
+    conversation_id: str | None
+    payload: str
+    # Counted before each try, so that more than one means an earlier try may have got through.
+    attempts: int = 0
+
+
+def add(conn: Connection, parcel: Parcel, due_at: float) -> None:
+    conn.execute(insert(outbox), {**parcel._asdict(), "due_at": due_at})
+
+
+def due(conn: Connection, now: float, limit: int) -> list[str]:
+    return list(conn.execute(select(_c.id).where(_c.due_at <= now).order_by(_c.due_at).limit(limit)).scalars())
+
+
+def take(conn: Connection, parcel_id: str, owner: str, now: float, until: float) -> Parcel | None:
+    """None when another worker was quicker."""
+    taking = update(outbox).where(_c.id == parcel_id, _c.due_at <= now)
+    query = taking.values(owner=owner, due_at=until, attempts=_c.attempts + 1)
+    row = conn.execute(query.returning(*(_c[name] for name in Parcel._fields))).first()
+    return Parcel(*row) if row else None
+
+
+def renew(conn: Connection, parcel_ids: list[str], owner: str, until: float) -> None:
+    conn.execute(update(outbox).where(_c.id.in_(parcel_ids), _c.owner == owner).values(due_at=until))
+
+
+def postpone(conn: Connection, parcel_id: str, due_at: float) -> None:
+    conn.execute(update(outbox).where(_c.id == parcel_id).values(owner=None, due_at=due_at))
+
+
+def free_all(conn: Connection) -> None:
+    conn.execute(update(outbox).where(_c.owner.is_not(None)).values(owner=None, due_at=0))
+
+
+def remove(conn: Connection, parcel_id: str) -> bool:
+    return bool(conn.execute(delete(outbox).where(_c.id == parcel_id)).rowcount)

@@ -1,0 +1,95 @@
+"""SQLite: one writer thread, which commits whatever has queued up in one transaction."""
+
+import sqlite3
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, NamedTuple, cast
+
+from sqlalchemy import URL, Connection, create_engine, event
+
+from bot.store.database import OUTAGES, Database, Job, T, outage
+
+BUSY_TIMEOUT_S = 30
+MAX_BATCH = 256
+
+
+class _Queued(NamedTuple):
+    job: Job[Any]
+    future: Future[Any]
+
+
+class SqliteDatabase(Database):
+    def __init__(self, path: Path) -> None:
+        engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            # The driver's own transactions would begin deferred, and only at the first write.
+            connect_args={"timeout": BUSY_TIMEOUT_S, "isolation_level": None},
+            max_overflow=-1,
+            hide_parameters=True,
+        )
+        event.listen(engine, "connect", _make_durable)
+        super().__init__(engine)
+        self._queue: SimpleQueue[_Queued | None] = SimpleQueue()
+        self._writer = threading.Thread(target=self._write_batches, name="kefu-write", daemon=True)
+        self._writer.start()
+
+    def close(self) -> None:
+        self._queue.put(None)
+        self._writer.join()
+        super().close()
+
+    def _submit(self, lane: str, job: Job[T]) -> Future[T]:
+        future: Future[T] = Future()
+        self._queue.put(_Queued(job, future))
+        return future
+
+    def _begin_reading(self, conn: Connection) -> None:
+        conn.exec_driver_sql("BEGIN")
+
+    def _write_batches(self) -> None:
+        closing = False
+        while not closing:
+            taken = [self._queue.get()]
+            while len(taken) < MAX_BATCH and not self._queue.empty():
+                taken.append(self._queue.get())
+            closing = None in taken
+            batch = [queued for queued in taken if queued and queued.future.set_running_or_notify_cancel()]
+            if batch:
+                self._settle(batch)
+
+    def _settle(self, batch: list[_Queued]) -> None:
+        try:
+            outcomes = self._commit(batch)
+        except Exception as error:
+            outcomes = [(None, outage(error))] * len(batch)
+        for queued, (result, failure) in zip(batch, outcomes, strict=True):
+            if failure:
+                queued.future.set_exception(failure)
+            else:
+                queued.future.set_result(result)
+
+    def _commit(self, batch: list[_Queued]) -> list[tuple[Any, Exception | None]]:
+        """A savepoint a unit, so that one unit's refusal cannot fail the others."""
+        outcomes: list[tuple[Any, Exception | None]] = []
+        with self.engine.begin() as conn:
+            driver = cast(sqlite3.Connection, conn.connection.driver_connection)
+            driver.execute("BEGIN IMMEDIATE")
+            for queued in batch:
+                driver.execute("SAVEPOINT unit")
+                try:
+                    outcomes.append((queued.job(conn), None))
+                except OUTAGES:
+                    # SQLite may already have rolled the whole transaction back.
+                    raise
+                except Exception as error:
+                    driver.execute("ROLLBACK TO unit")
+                    outcomes.append((None, error))
+                driver.execute("RELEASE unit")
+        return outcomes
+
+
+def _make_durable(driver: sqlite3.Connection, _record: object) -> None:
+    driver.execute("PRAGMA journal_mode=WAL")
+    driver.execute("PRAGMA synchronous=FULL")

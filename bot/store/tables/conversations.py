@@ -1,0 +1,164 @@
+"""Conversations, their logs and their tickets."""
+
+from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
+
+from bot.store.tables import metadata
+
+
+def _index_where_set(table: str, *columns: str, unique: bool = False) -> Index:
+    """An index over only the rows whose last column is not null."""
+    where = text(f"{columns[-1]} IS NOT NULL")
+    name = f"ix_{table}_{'_'.join(columns)}"
+    return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+
+
+# The columns are described on `bot.store.conversations.Conversation`.
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("channel", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("updated_at", Double),
+    Column("revision", Integer, nullable=False),
+    Column("customer_id", Text),
+    Column("customer_name", Text),
+    Column("tier", Text, nullable=False),
+    Column("context", Text),
+    Column("contact", Text),
+    Column("holder", Text, nullable=False),
+    Column("holds", Integer, nullable=False),
+    Column("agent_id", Text),
+    Column("agent_name", Text),
+    Column("team", Text),
+    Column("priority", Integer, nullable=False),
+    Column("reason", Text),
+    Column("summary", Text),
+    Column("queued_at", Double),
+    Column("unanswered_since", Double),
+    Column("offered", Boolean, nullable=False),
+    Column("left_message", Boolean, nullable=False),
+    Column("rating", Integer),
+    Column("preview", Text, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("seq", Integer, nullable=False),
+    Column("customer_seq", Integer),
+    Column("last_input", Integer, nullable=False),
+    Column("handled_through", Integer, nullable=False),
+    Column("lease_owner", Text),
+    Column("lease_until", Double),
+    Column("dialogue", Text),
+    Column("has_tickets", Boolean, nullable=False),
+    Column("minute", Integer, nullable=False),
+    Column("minute_messages", Integer, nullable=False),
+    Index(None, "holder", "updated_at"),
+    _index_where_set("conversations", "customer_id"),
+    _index_where_set("conversations", "lease_until"),
+)
+
+# The columns are described on `bot.store.log.Entry`.
+log = Table(
+    "log",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False),
+    Column("seq", Integer),
+    Column("client_id", Text),
+    Column("role", Text),
+    Column("kind", Text),
+    Column("text", Text, nullable=False),
+    Column("reply_to", Integer),
+    Column("staff_id", Text),
+    Column("turn", Integer),
+    Column("entry_id", Text),
+    Column("extras", Text),
+    Column("input", Text),
+    Column("helpful", Boolean),
+    Column("score", Integer),
+    _index_where_set("log", "conversation_id", "seq", unique=True),
+    _index_where_set("log", "conversation_id", "client_id", unique=True),
+)
+
+# Each change of holder.
+moves = Table(
+    "moves",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False, index=True),
+    Column("holder", Text, nullable=False),
+    Column("cause", Text, nullable=False),
+    Column("team", Text),
+    Column("staff_id", Text),
+)
+
+# A turn is named by the position of the last input that it handled.
+traces = Table(
+    "traces",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("turn", Integer, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False, index=True),
+    Column("body", Text, nullable=False),
+)
+
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("conversation_id", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("reference", Text, nullable=False, index=True),
+    Column("status", Text, nullable=False),
+    Column("live", Boolean, nullable=False),
+    Column("team", Text, nullable=False),
+    Column("pause_id", Text),
+    # Set from the start of a review until its decision is accepted.
+    Column("review_since", Double),
+    Column("wake_at", Double),
+    Column("outline", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("created_at", Double, nullable=False, index=True),
+    Column("updated_at", Double, nullable=False),
+    Index(None, "conversation_id", "created_at"),
+    _index_where_set("tickets", "review_since"),
+    _index_where_set("tickets", "wake_at"),
+)
+
+# A ticket's timeline: who caused each revision, and the outline's fields that it changed.
+ticket_changes = Table(
+    "ticket_changes",
+    metadata,
+    Column("ticket_id", Text, primary_key=True),
+    Column("revision", Integer, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("changed", Text, nullable=False),
+)
+
+# Work for the outside, written in the transaction that caused it.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("topic", Text, nullable=False),
+    Column("conversation_id", Text),
+    Column("payload", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("owner", Text),
+    Column("due_at", Double, nullable=False, index=True),
+)
+
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("conversation_id", Text, nullable=False, index=True),
+    Column("media_type", Text, nullable=False),
+    Column("width", Integer, nullable=False),
+    Column("height", Integer, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("content", LargeBinary, nullable=False),
+)
