@@ -1,0 +1,93 @@
+"""Softmax regression over a message's features and its embedding."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graph.understanding.examples import Label
+from graph.understanding.features import feature_key, features
+
+Floats = NDArray[np.float32]
+Chances = dict[Label, float]
+
+_PASSES = 6
+_RATE = 1.5
+# Each step also moves the other labels of the same intent, so that rare labels learn from their neighbours.
+_SHARED = 0.5
+# A label with fewer examples is shown them repeatedly: a shop's five must hold against our hundreds.
+_LEAST_SHOWN = 24
+
+
+@dataclass(frozen=True)
+class Weights:
+    keys: NDArray[np.uint64]
+    """The features' keys, sorted. Row n of `alone` and `joint` belongs to key n."""
+    alone: NDArray[np.float16]
+    """For features with no embedding."""
+    joint: NDArray[np.float16]
+    meaning: Floats
+    """A row for each dimension of the embedding, to go with `joint`."""
+
+
+class Classifier:
+    def __init__(self, labels: Sequence[Label], weights: Weights) -> None:
+        self._labels = labels
+        self._weights = weights
+
+    def chances(self, plain: str, vector: Floats | None = None) -> Chances:
+        """The probability of each label for a normalised text."""
+        weights = self._weights
+        keys, values = _encoded(plain)
+        rows = np.searchsorted(weights.keys, keys) % len(weights.keys)
+        values *= weights.keys[rows] == keys
+        if vector is None:
+            scores = values @ weights.alone[rows]
+        else:
+            scores = values @ weights.joint[rows] + vector @ weights.meaning
+        return dict(zip(self._labels, _softmax(scores).tolist(), strict=True))
+
+
+def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -> Weights:
+    """Columns follow the labels' first appearance. The same input gives the same weights."""
+    columns = {label: column for column, label in enumerate(dict.fromkeys(labels))}
+    families = [label.act or label.intent for label in columns]
+    spread = (np.eye(len(columns)) + _SHARED * np.equal.outer(families, families)).astype(np.float32)
+    encoded = [_encoded(text) for text in texts]
+    keys = np.unique(np.concatenate([keys for keys, _ in encoded]))
+    inputs = [(np.searchsorted(keys, own), values) for own, values in encoded]
+    sizes = Counter(labels)
+    shown = np.repeat(np.arange(len(texts)), [max(1, _LEAST_SHOWN // sizes[label]) for label in labels])
+    shuffler = np.random.default_rng(0)
+    order = np.concatenate([shuffler.permutation(shown) for _ in range(_PASSES)])
+    rates = np.linspace(_RATE, 0, len(order), endpoint=False)
+
+    def descend(dense: Floats) -> tuple[NDArray[np.float16], Floats]:
+        wording = np.zeros((len(keys), len(columns)), np.float32)
+        meaning = np.zeros((dense.shape[1], len(columns)), np.float32)
+        for index, rate in zip(order.tolist(), rates.tolist(), strict=True):
+            rows, values = inputs[index]
+            current = wording[rows]
+            error = _softmax(values @ current + dense[index] @ meaning)
+            error[columns[labels[index]]] -= 1
+            step = rate * (spread @ error)
+            wording[rows] = current - values[:, None] * step
+            meaning -= dense[index][:, None] * step
+        return wording.astype(np.float16), meaning
+
+    alone, nothing = descend(np.zeros((len(texts), 0), np.float32))
+    joint, meaning = (alone[:0], nothing) if vectors is None else descend(vectors)
+    return Weights(keys, alone, joint, meaning)
+
+
+def _encoded(plain: str) -> tuple[NDArray[np.uint64], Floats]:
+    found = features(plain)
+    return np.array([feature_key(name) for name in found], np.uint64), np.array(list(found.values()), np.float32)
+
+
+def _softmax(scores: Floats) -> Floats:
+    raised: Floats = np.exp(scores - scores.max())
+    raised /= raised.sum()
+    return raised

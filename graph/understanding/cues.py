@@ -1,0 +1,39 @@
+"""Classes of words in a message, with what the customer denies taken out."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+DENIED = "¬"
+
+# "不退款就投诉" and "能不能退" deny nothing, so a lone 不 is not enough.
+_DENIAL = re.compile(
+    r"""
+    (?:(?<!是)不是|(?<!用)不用|(?<![需要])不需?要|(?<!想)不想|没说|没想|没打算|不打算|无需|不必|先不|暂不|(?<![特区分])别)
+    (?:[要想找转来说叫]|给我|帮我|申请|你们)*
+    (?:退[款货钱]|换货|取消(?:订单)?|人工(?:客服)?|真人|投诉|举报|起诉|报警|催[单你]?|改地址|开?发票)
+    |\b(?:don't|dont|do\ not|not|no)\ (?:(?:want|need|asking|looking|trying|for|to|an?|speak|talk|with|real|going)\ )+
+    (?:refund|return|exchange|cancel|human|person|agent|complain|complaint|sue)\b
+    """,
+    re.VERBOSE,
+)
+
+
+def without_denials(plain: str) -> str:
+    """Each "not a refund" or "no need for a person" becomes one mark."""
+    return _DENIAL.sub(DENIED, plain)
+
+
+def cues_in(affirmed: str) -> list[str]:
+    return [name for name, pattern in _patterns().items() if pattern.search(affirmed)]
+
+
+def has_cue(name: str, affirmed: str) -> bool:
+    return _patterns()[name].search(affirmed) is not None
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    source = (files(__package__) / "data" / "cues.toml").read_text(encoding="utf-8")
+    return {name: re.compile(pattern, re.VERBOSE) for name, pattern in tomllib.loads(source).items()}

@@ -1,0 +1,32 @@
+"""A message as weighted features: pieces of its wording, and classes of its words."""
+
+import hashlib
+import re
+from itertools import combinations
+
+from graph.understanding.cues import DENIED, cues_in, without_denials
+from kb.text import HAN
+
+_IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}")
+_TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
+CUE, PAIR = 0.3, 0.15
+
+
+def features(plain: str) -> dict[str, float]:
+    """`plain` is normalised. Wording has unit length; a cue keeps its weight however long the message is."""
+    affirmed = without_denials(plain)
+    tokens = ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", affirmed))]
+    edged = ["^", *tokens, "$"]
+    grams = [*tokens, *map(" ".join, zip(edged, edged[1:], strict=False))]
+    grams += map(" ".join, zip(edged, edged[1:], edged[2:], strict=False))
+    grams += [f"{token[:4]}~" for token in tokens if len(token) > 3]
+    found = dict.fromkeys(grams, len(set(grams)) ** -0.5)
+    cues = cues_in(affirmed)
+    found.update({f"@{cue}": CUE for cue in cues})
+    found.update({f"@{first}+{second}": PAIR for first, second in combinations(cues, 2)})
+    found[f"@length{len(tokens).bit_length()}"] = CUE
+    return found
+
+
+def feature_key(name: str) -> int:
+    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest())

@@ -1,0 +1,176 @@
+"""Read one message: rules first, then the examples."""
+
+import logging
+import re
+from collections.abc import Sequence
+
+from graph.understanding import acts
+from graph.understanding.cues import has_cue, without_denials
+from graph.understanding.entities import EntityFinder, Found, half_width, taken_back
+from graph.understanding.examples import all_examples
+from graph.understanding.fitted import load_classifier
+from graph.understanding.parts import clause_spans, part_spans
+from graph.understanding.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Intent, Mode, Part, Reading, Urgency
+from graph.understanding.settings import RequestExamples, UnderstandingSettings
+from graph.understanding.verdict import Verdict, judge
+from kb.embedding import Embedder, EmbeddingUnavailable
+from kb.recent import Recent
+from kb.text import normalise
+
+log = logging.getLogger(__name__)
+
+_REMEMBERED = 2048
+_LONGEST = 4000
+_NOTHING_ASKED = Verdict(Intent.CONSULT.value, 1.0, "rules")
+_REPAIRS = (Act.CANCEL, Act.FAILED, Act.DONT_KNOW)
+_PRECEDENCE: list[str] = list(Intent)
+
+
+class Reader:
+    """Building one blocks: briefly when its weights are on disk, for seconds when the examples are new."""
+
+    def __init__(
+        self,
+        embedder: Embedder | None,
+        settings: UnderstandingSettings | None = None,
+        requests: Sequence[RequestExamples] = (),
+    ) -> None:
+        settings = settings or UnderstandingSettings()
+        examples = all_examples(settings, requests)
+        self.intents = tuple(dict.fromkeys([*map(str, Intent), *(label.intent for _, label in examples)]))
+        self._embedder = embedder
+        self._classifier = load_classifier(examples, embedder)
+        self._finder = EntityFinder(settings.patterns)
+        self._recent: Recent[str, Reading] = Recent(_REMEMBERED)
+
+    def cached(self, text: str) -> Reading | None:
+        """The reading of a text that was read lately. Never blocks."""
+        return self._recent.get(text)
+
+    def read(self, text: str) -> Reading:
+        """Blocks while the text is embedded. Safe to call from several threads."""
+        if reading := self._recent.get(text):
+            return reading
+        try:
+            reading = self._read(text, self._embedder)
+        except EmbeddingUnavailable as error:
+            log.warning("A message was read by its wording alone: %s", error)
+            return self._read(text, None)
+        self._recent.put(text, reading)
+        return reading
+
+    def _read(self, text: str, embedder: Embedder | None) -> Reading:
+        typed = half_width(text[:_LONGEST])
+        plain = normalise(text[:_LONGEST])
+        found = self._finder.find(typed)
+        retracted = taken_back(typed, found)
+        given = [one for one in found if one not in retracted]
+        outline = _outline(typed, found)
+        bare = bool(found) and acts.is_filler(outline) and not _names_only_a_product(found)
+        corrects = bool(retracted) or acts.corrects(outline)
+        rating = acts.rating_in(text, plain)
+
+        if bare:
+            verdict = _NOTHING_ASKED
+        elif act := acts.act_of(plain):
+            verdict = _NOTHING_ASKED._replace(act=act)
+        elif not re.search(r"\w", plain):
+            verdict = _NOTHING_ASKED._replace(act=Act.GREETING if "?" in plain else Act.ACKNOWLEDGE)
+        elif rating and len(clause_spans(typed)) == 1:
+            verdict = _NOTHING_ASKED
+        else:
+            verdict = self._judge(plain, given, embedder)
+
+        parts: tuple[Part, ...] = ()
+        if not verdict.act and verdict is not _NOTHING_ASKED:
+            verdict, parts = self._with_parts(text, typed, verdict, given, embedder)
+        act = Act.CORRECT if corrects else verdict.act or _repair_beside(typed)
+        return Reading(
+            text=text.encode(errors="ignore").decode(),
+            **verdict._replace(act=act)._asdict(),
+            parts=parts,
+            also=acts.says_also(outline) and not corrects,
+            follow_up=bool(parts) and acts.is_follow_up(plain),
+            question=bool(parts) and acts.is_question(plain),
+            solved=acts.says_solved(plain, act),
+            rating=rating,
+            entities=_entities(given),
+            retracted=_entities(retracted),
+            bare=bare,
+            urgency=urgency_of(verdict.intent, verdict.mode, plain),
+            language=acts.language_of(outline),
+        )
+
+    def _judge(self, plain: str, found: Sequence[Found], embedder: Embedder | None) -> Verdict:
+        vector = embedder.embed([plain])[0] if embedder else None
+        verdict = judge(plain, self._classifier.chances(plain, vector))
+        if any(one.entity.kind in (EntityKind.ORDER, EntityKind.NUMBER) for one in found):
+            # Whoever names an order is not asking in general.
+            nearer = {Mode.ASK: Mode.UNCLEAR, Mode.UNCLEAR: Mode.DO, Mode.DO: Mode.DO, None: None}
+            return verdict._replace(mode=nearer[verdict.mode])
+        return verdict
+
+    def _with_parts(
+        self, text: str, typed: str, whole: Verdict, given: Sequence[Found], embedder: Embedder | None
+    ) -> tuple[Verdict, tuple[Part, ...]]:
+        """The message's parts, and the verdict of the one that leads."""
+        spans = part_spans(typed, lambda clause: judge(clause, self._classifier.chances(clause)))
+        pieces = []
+        for start, end in spans if len(spans) > 1 else ():
+            own = [one for one in given if start <= one.start < end]
+            piece = typed[start:end].strip(" ,;")
+            verdict = self._judge(normalise(piece), own, embedder)
+            if not verdict.act and (verdict.confidence >= CONFIRM_BELOW or verdict.intent == Intent.CONSULT):
+                pieces.append((piece, verdict, own))
+        at_risk = whole.intent == Intent.HIGH_RISK and all(piece[1].intent != whole.intent for piece in pieces)
+        if len(pieces) < 2 or at_risk:
+            pieces = [(text.encode(errors="ignore").decode(), whole, list(given))]
+        parts = tuple(
+            Part(
+                text=piece,
+                intent=verdict.intent,
+                confidence=verdict.confidence,
+                request=verdict.request,
+                mode=verdict.mode,
+                entities=_entities(own),
+            )
+            for piece, verdict, own in pieces
+        )
+        return min((verdict for _, verdict, _ in pieces), key=_precedence), parts
+
+
+def urgency_of(intent: str, mode: Mode | None, plain: str) -> Urgency:
+    if intent == Intent.HIGH_RISK:
+        return Urgency.CRITICAL
+    if intent == Intent.CONSULT and mode is not Mode.DO:
+        return Urgency.LOW
+    affirmed = without_denials(plain)
+    if intent == Intent.COMPLAINT or any(has_cue(cue, affirmed) for cue in ("hurry", "anger", "complain")):
+        return Urgency.HIGH
+    return Urgency.NORMAL
+
+
+def _precedence(verdict: Verdict) -> tuple[float, bool]:
+    """A shop's own intents come just before consult."""
+    rank = _PRECEDENCE.index(verdict.intent) if verdict.intent in _PRECEDENCE else len(_PRECEDENCE) - 1.5
+    return rank, verdict.mode is not Mode.DO
+
+
+def _repair_beside(typed: str) -> Act | None:
+    """A clause such as "never mind" in a message that goes on to ask for something."""
+    heard = (acts.act_of(normalise(typed[start:end])) for start, end in clause_spans(typed))
+    return next((act for act in heard if act in _REPAIRS), None)
+
+
+def _names_only_a_product(found: Sequence[Found]) -> bool:
+    return all(one.entity.kind == EntityKind.PRODUCT for one in found)
+
+
+def _outline(typed: str, found: Sequence[Found]) -> str:
+    edges = [0, *(edge for one in found for edge in (one.start, one.end)), len(typed)]
+    between = (normalise(typed[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return acts.DETAIL.join(between)
+
+
+def _entities(found: Sequence[Found]) -> tuple[Entity, ...]:
+    return tuple(dict.fromkeys(one.entity for one in found))
