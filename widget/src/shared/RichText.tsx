@@ -1,8 +1,10 @@
 import type { ComponentChild } from "preact";
 
 // A bare address ends at the first character that is not plain ASCII: Chinese follows it with no space.
-const INLINE =
-  /\[([^[\]\n]{1,200})\]\(((?:https?:\/\/|mailto:|tel:)[^\s()]+)\)|\*\*([^*\n]+)\*\*|(https?:\/\/[!#-;=?-[\]_a-z~]+)/gi;
+const ADDRESS = /https?:\/\/[!#-;=?-[\]_a-z~]+/gi;
+const LABELLED = /\[([^[\]\n]{1,200})\]\(((?:https?:\/\/|mailto:|tel:)[^\s()]+)\)/;
+const BOLD = /\*\*([^*\n]+)\*\*/;
+const INLINE = new RegExp([LABELLED, BOLD, ADDRESS].map((part) => part.source).join("|"), "gi");
 const BULLET = /^\s*(?:[-*]\s+|[•·]\s*)(\S.*)/;
 // "3.5 元" is a price, not a third step.
 const NUMBERED = /^\s*(\d{1,2})(?:[.．](?!\d)|[、)）])\s*(\S.*)/;
@@ -23,10 +25,10 @@ function bareAddress(found: string): string {
   return found.slice(0, end);
 }
 
-function inline(text: string): ComponentChild[] {
+function inline(text: string, marks = INLINE): ComponentChild[] {
   const parts: ComponentChild[] = [];
   let done = 0;
-  for (const match of text.matchAll(INLINE)) {
+  for (const match of text.matchAll(marks)) {
     const [whole, label, href, bold] = match;
     const used = label || bold ? whole : bareAddress(whole);
     parts.push(
@@ -73,4 +75,9 @@ export function RichText({ text }: { text: string }) {
       ))}
     </div>
   );
+}
+
+/** What a person typed, character for character, with its web addresses made clickable. */
+export function LinkedText({ text }: { text: string }) {
+  return <>{inline(text, ADDRESS)}</>;
 }

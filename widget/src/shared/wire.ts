@@ -360,7 +360,7 @@ export interface StaffList {
   items: Staff[];
 }
 
-/** Sent for conversations that are waiting or with an agent, and for the one that this socket has open. Positions rise but have gaps. A private note has the kind `note` and no `seq`. */
+/** Sent for one's own conversations, those waiting for one's teams, and the one that this socket has open. Positions rise but have gaps. A private note has the kind `note` and no `seq`. */
 export interface StaffMessage {
   role: Role;
   kind: Kind;
@@ -378,6 +378,7 @@ export interface StaffMessage {
   session_id: string;
   position: number;
   seq?: number;
+  turn?: number;
 }
 
 export interface StaffPage {
@@ -516,6 +517,7 @@ export interface AgentEvents {
   conversation: Conversation;
   handoff: HandoffEvent;
   review: Review;
+  review_changed: Review;
   review_closed: ReviewClosed;
   message: StaffMessage;
   typing: StaffTyping;

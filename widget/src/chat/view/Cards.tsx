@@ -1,0 +1,78 @@
+import type * as wire from "../../shared/wire";
+import { Icon } from "./Icon";
+import type { ChatProps } from "./props";
+
+function Order({ order, words }: { order: wire.OrderCard; words: ChatProps["words"] }) {
+  return (
+    <>
+      <span class="parcel">
+        <Icon name="parcel" />
+      </span>
+      <span class="lines">
+        <span class="line">
+          <b>{order.title}</b> <span>{order.amount}</span>
+        </span>{" "}
+        <span class="line note">
+          <span>
+            <span class="unseen">{words.order} </span>
+            {order.order_id}
+          </span>{" "}
+          <span>{order.status}</span>
+        </span>
+      </span>
+    </>
+  );
+}
+
+interface ChoicesProps extends ChatProps {
+  choices: wire.Choice[];
+  /** Once the talk has moved on, an old "confirm" must not confirm something else. */
+  live: boolean;
+  label?: string;
+  refocus: () => void;
+}
+
+// Short enough to sit side by side, like "yes" and "no".
+const BRIEF_CHARS = 8;
+
+export function Choices({ chat, words, choices, live, label, refocus }: ChoicesProps) {
+  const brief = !label && choices.every(({ text, order }) => !order && text.length <= BRIEF_CHARS);
+  function pick(text: string) {
+    // A double click lands before the buttons are drawn disabled.
+    if (chat.outbox.items.some((item) => item.event === "send" && !item.failure)) return;
+    chat.say(text);
+    refocus();
+  }
+  return (
+    <div class={brief ? "chips" : "card choices"} role="group" aria-label={label}>
+      {label && <div class="caption">{label}</div>}
+      {choices.map(({ text, order }) => (
+        <button class={brief ? "pill" : order ? "choice order" : "choice"} disabled={!live} onClick={() => pick(text)}>
+          {order ? <Order order={order} words={words} /> : <span>{text}</span>}
+          {!brief && !order && <Icon name="next" />}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Ticket({ ticket, words }: { ticket: wire.TicketCard; words: ChatProps["words"] }) {
+  return (
+    <div class="card ticket" role="group" aria-label={`${words.ticket} ${ticket.reference}`}>
+      <div class="line">
+        <b>{ticket.title}</b>
+        <span class="tag" data-status={ticket.status}>
+          {words.ticketStatus[ticket.status]}
+        </span>
+      </div>
+      <dl>
+        {[[words.ticket, ticket.reference], ...Object.entries(ticket.details)].map(([name, value]) => (
+          <>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </>
+        ))}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useImage } from "../../shared/images";
+import type * as wire from "../../shared/wire";
+import type { Words } from "../text/zh";
+import { Icon } from "./Icon";
+import type { ChatProps } from "./props";
+
+const LONGEST_SIDE = 220;
+const SHORTEST_SIDE = 64;
+
+export function useFileUrl(file: Blob): string {
+  const url = useMemo(() => URL.createObjectURL(file), [file]);
+  useEffect(() => () => URL.revokeObjectURL(url), [url]);
+  return url;
+}
+
+/** Known before the bytes are, so that the transcript does not jump when they arrive. */
+function box(image?: wire.Image) {
+  if (!image) return undefined;
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
+  const side = (length: number) => `${Math.max(SHORTEST_SIDE, length * scale)}px`;
+  return { width: side(image.width), height: side(image.height) };
+}
+
+interface Props extends ChatProps {
+  enlarge: (url: string) => void;
+}
+
+function Framed({ url, image, words, enlarge }: Props & { url?: string; image?: wire.Image }) {
+  return (
+    <button class="picture" style={box(image)} aria-label={words.viewImage} onClick={() => url && enlarge(url)}>
+      {url && <img src={url} alt={words.image} />}
+    </button>
+  );
+}
+
+export function OwnPicture(props: Props & { file: Blob; image?: wire.Image }) {
+  return <Framed {...props} url={useFileUrl(props.file)} />;
+}
+
+export function StoredPicture(props: Props & { image: wire.Image; token: string }) {
+  const { url, failed, retry } = useImage(props.chat.host.base, props.token, props.image.id);
+  if (!failed) return <Framed {...props} url={url} />;
+  return (
+    <button class="picture missing" onClick={retry}>
+      <Icon name="image" />
+      {props.words.imageFailed}
+    </button>
+  );
+}
+
+export function Lightbox({ url, words, close }: { url: string; words: Words; close: () => void }) {
+  const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    const opener = (button.current?.getRootNode() as ShadowRoot).activeElement as HTMLElement | null;
+    button.current?.focus();
+    return () => opener?.focus();
+  }, []);
+  return (
+    <div
+      class="lightbox"
+      role="dialog"
+      aria-modal
+      aria-label={words.image}
+      onClick={close}
+      onKeyDown={(event) => {
+        event.stopPropagation();
+        if (event.key === "Tab") event.preventDefault();
+        if (event.key === "Escape") close();
+      }}
+    >
+      <img src={url} alt={words.image} />
+      <button ref={button} class="tool" aria-label={words.close}>
+        <Icon name="close" />
+      </button>
+    </div>
+  );
+}

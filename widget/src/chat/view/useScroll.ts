@@ -1,0 +1,47 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+const NEAR_PX = 48;
+
+/**
+ * Keeps the end in view, unless the reader has scrolled away; then it keeps their place, also when older messages
+ * arrive above. A new value of `own` means that they have just written, and want the end again.
+ */
+export function useScroll(first: number | undefined, last: number, own: string | undefined) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const place = useRef({ pinned: true, top: 0, height: 0 }).current;
+  /** The newest seq when the reader left the end. */
+  const [leftAt, setLeftAt] = useState<number>();
+
+  function toEnd() {
+    place.pinned = true;
+    setLeftAt(undefined);
+    if (scroller.current)
+      place.top = scroller.current.scrollTop = scroller.current.scrollHeight - scroller.current.clientHeight;
+  }
+
+  function onScroll() {
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
+    // Only moving up unpins: growing content and a rising keyboard also put the end out of sight.
+    if (scrollHeight - scrollTop - clientHeight < NEAR_PX) place.pinned = true;
+    else if (scrollTop < place.top - 1) place.pinned = false;
+    place.top = scrollTop;
+    setLeftAt((since) => (place.pinned ? undefined : (since ?? last)));
+  }
+
+  useLayoutEffect(() => {
+    const box = scroller.current!;
+    const observer = new ResizeObserver(() => place.pinned && toEnd());
+    for (const watched of [box, ...box.children]) observer.observe(watched);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    const box = scroller.current!;
+    if (!place.pinned) box.scrollTop += box.scrollHeight - place.height;
+  }, [first]);
+  useLayoutEffect(() => void (own && toEnd()), [own]);
+  useLayoutEffect(() => {
+    place.height = scroller.current!.scrollHeight;
+  });
+
+  return { scroller, onScroll, toEnd, away: leftAt !== undefined, missed: leftAt !== undefined && last > leftAt };
+}
