@@ -1,5 +1,7 @@
 """The entries that hold on one day, made ready to be searched."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self

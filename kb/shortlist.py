@@ -1,5 +1,7 @@
 """Gather the texts worth a vote when there are too many for all to have one: jieba BM25, and faiss."""
 
+from __future__ import annotations
+
 import logging
 from collections.abc import Sequence
 from functools import cache
