@@ -52,7 +52,7 @@ class DemoOrder(BaseModel):
 
     @property
     def refunded(self) -> Decimal:
-        return sum((change.amount or 0 for change in self.changes), Decimal(0))
+        return sum((change.amount for change in self.changes if change.amount), Decimal(0))
 
     def apply(self, action: Action) -> Change:
         name = action.action

@@ -22,7 +22,7 @@ class Request:
 
 
 def build_request(tool: ToolSettings, arguments: Mapping[str, JsonValue]) -> Request:
-    given = {name: value for name, value in arguments.items() if value is not None}
+    given: dict[str, JsonValue] = {name: value for name, value in arguments.items() if value is not None}
     _validate(given, tool.parameters, "bad_arguments")
     url = _fill(tool.url, given)
     in_url = PLACEHOLDER.findall(tool.url)

@@ -1,0 +1,64 @@
+"""How OpenAI-compatible providers differ: what each is sent at first, and what is learned from its refusals."""
+
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+from bot.llm.settings import LlmSettings, Provider
+
+_HOSTS: dict[str, Provider] = {"api.openai.com": "openai", "api.deepseek.com": "deepseek", "aliyuncs.com": "qwen"}
+_OLLAMA_PORT = 11434
+# Thinking is on by default at each of these. It outlasts a turn's deadline, and Qwen refuses it without streaming.
+_NO_THINKING: dict[Provider, dict[str, Any]] = {
+    "deepseek": {"thinking": {"type": "disabled"}},
+    "qwen": {"enable_thinking": False},
+    "ollama": {"reasoning_effort": "none"},
+    "vllm": {"chat_template_kwargs": {"enable_thinking": False}},
+    "llama.cpp": {"chat_template_kwargs": {"enable_thinking": False}},
+}
+# What a refusal says when it is about a field that Kefu can do without.
+_COMPLAINTS = {
+    "response_format": r"response_format|json[_ ](?:object|mode)",
+    "temperature": "temperature",
+    "thinking": r"\bthinking\b",
+    "enable_thinking": "enable_thinking",
+    "reasoning_effort": "reasoning|think",
+    "chat_template_kwargs": "chat_template_kwargs",
+}
+_ESSENTIAL = ("max_tokens", "max_completion_tokens")
+
+Fields = dict[str, Any]
+
+
+def first_fields(settings: LlmSettings) -> Fields:
+    """A request's fields beside the model and the messages."""
+    provider = settings.provider or _guess(settings.base_url)
+    fields: Fields = {"temperature": settings.temperature, _ESSENTIAL[provider == "openai"]: settings.max_tokens}
+    if settings.json_mode:
+        fields["response_format"] = {"type": "json_object"}
+    return fields | _NO_THINKING.get(provider, {})
+
+
+def mend(fields: Fields, refusal: str) -> Fields | None:
+    """The fields to try after a provider has refused these, or None when nothing is left to try."""
+    refusal = refusal.lower()
+    if "enable_thinking" in refusal and "enable_thinking" not in fields:
+        return fields | {"enable_thinking": False}
+    if "max_completion_tokens" in refusal and "max_tokens" in fields:
+        return _without(fields, "max_tokens") | {"max_completion_tokens": fields["max_tokens"]}
+    for name, complaint in _COMPLAINTS.items():
+        if name in fields and re.search(complaint, refusal):
+            return _without(fields, name)
+    # Some gateways say only "invalid request".
+    plain = {name: value for name, value in fields.items() if name in (*_ESSENTIAL, "temperature")}
+    return plain if plain != fields else None
+
+
+def _guess(base_url: str) -> Provider:
+    address = urlsplit(base_url)
+    known = (provider for host, provider in _HOSTS.items() if f".{address.hostname}".endswith(f".{host}"))
+    return next(known, "ollama" if address.netloc.endswith(f":{_OLLAMA_PORT}") else "other")
+
+
+def _without(fields: Fields, name: str) -> Fields:
+    return {key: value for key, value in fields.items() if key != name}

@@ -1,0 +1,99 @@
+"""One chat completion through the openai client. Importing that is slow, so this module is loaded off the loop."""
+
+import logging
+from typing import Any
+
+import openai
+from pydantic import BaseModel, Field, ValidationError
+
+from bot.llm.dialect import first_fields, mend
+from bot.llm.settings import LlmSettings
+from graph.model.port import Completion, Failure, ModelFailed
+
+log = logging.getLogger(__name__)
+
+MAX_MENDS = 4
+MAX_DETAIL = 200
+
+
+class BadRequest(ModelFailed):
+    """The provider is up, and declines this one request, as a content filter does."""
+
+
+class _Part(BaseModel):
+    type: str = "text"
+    text: str = ""
+
+
+class _Said(BaseModel):
+    # `reasoning_content` and `reasoning` are never read.
+    content: str | list[_Part] | None = None
+
+
+class _Choice(BaseModel):
+    message: _Said
+
+
+class _Usage(BaseModel):
+    total_tokens: int | None = Field(None, ge=0)
+
+
+class _Answer(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+class Provider:
+    def __init__(self, settings: LlmSettings) -> None:
+        self._settings = settings
+        self._fields = first_fields(settings)
+        # Local servers ignore the key, but the client wants one, and would otherwise send the environment's.
+        key = settings.api_key.get_secret_value() or "none"
+        self._client = openai.AsyncOpenAI(base_url=settings.base_url, api_key=key, max_retries=0, timeout=None)
+        self._create = self._client.chat.completions.with_raw_response.create
+
+    async def complete(self, messages: list[Any], temperature: float | None) -> Completion:
+        fields, mends = self._fields, 0
+        while True:
+            chosen = {"temperature": temperature} if temperature is not None and "temperature" in fields else {}
+            try:
+                completion = await self._send(messages, fields | chosen | self._settings.extra_body)
+            except BadRequest as refusal:
+                mended = mend(fields, refusal.detail)
+                if mended is None or mends == MAX_MENDS:
+                    raise
+                fields, mends = mended, mends + 1
+                continue
+            # Only a change that worked is kept, so a refusal of one customer's words teaches nothing.
+            if mends and fields != self._fields:
+                log.info("The language model takes these fields: %s", ", ".join(fields))
+                self._fields = fields
+            return completion
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _send(self, messages: list[Any], fields: dict[str, Any]) -> Completion:
+        try:
+            response = await self._create(model=self._settings.model, messages=messages, extra_body=fields)
+            answer = _Answer.model_validate_json(response.content)
+        except openai.APIStatusError as error:
+            raise self._failure(error) from None
+        except openai.OpenAIError as error:
+            raise ModelFailed(Failure.UNAVAILABLE, type(error).__name__) from None
+        except ValidationError:
+            raise ModelFailed(Failure.UNAVAILABLE, "the answer is not a chat completion") from None
+        content = answer.choices[0].message.content or ""
+        text = content if isinstance(content, str) else "".join(p.text for p in content if p.type == "text")
+        return Completion(text=text, tokens=(answer.usage and answer.usage.total_tokens) or 0)
+
+    def _failure(self, error: openai.APIStatusError) -> ModelFailed:
+        status = error.status_code
+        said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
+        # A refused key is often echoed, and the detail goes into traces.
+        detail = f"HTTP {status}: {'the key was refused' if status in (401, 403) else said}"[:MAX_DETAIL]
+        if status in (400, 422):
+            return BadRequest(Failure.REFUSED, detail)
+        if status == 429:
+            return ModelFailed(Failure.THROTTLED, detail)
+        return ModelFailed(Failure.UNAVAILABLE if status >= 500 or status == 408 else Failure.REFUSED, detail)

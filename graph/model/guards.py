@@ -1,0 +1,169 @@
+"""The checks between a model's reply and a customer. They are rules, so a model cannot talk its way past them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from graph.model.alignment import flipped, strangers, swapped
+from graph.model.commitments import false_claims, unsupported_promises
+from graph.model.evidence import Source, coverage, read_sources
+from graph.model.figures import find_figures
+from graph.model.statements import Statement, find_statements
+from graph.model.values import Block, Question, Sources
+from kb.embedding.embedder import Embedder, EmbeddingUnavailable
+from kb.text import has_chinese, normalise
+
+MAX_REPLY = 800
+# The share of the words that its sources must have: of the whole reply, and of each statement that is long enough.
+CLOSE_REPLY = 0.55
+CLOSE_STATEMENT = 0.3
+LONG_STATEMENT = 2.5
+# The cosine between a translated sentence and its source.
+CLOSE_TRANSLATION = 0.6
+
+_NOT_FOR_CUSTOMERS = re.compile(
+    r"</?[a-z|][^>]*>|```|[{}]|\]\(|need_human|\[\d\]|\bpassages?\b|\btool results?\b|\bsystem prompt|\bas an ai\b"
+    r"|\bthe (?:user|customer) (?:is ask|ask|want|said)|\bi (?:should|need to) \w+"
+    r"|(?:用户|顾客|客户)(?:在?问|询问|想知道)的?是"
+    r"|我(?:应该|需要先?)(?:回答|回复|根据)|(?:资料|段落|片段)\d|提示词|知识库"
+)
+# What is said around a tool's data, which has field names and few words of its own.
+_DATA_WORDS = (
+    "订单 状态 显示 当前 最新 最近 包裹 快递 物流 运单号 单号 承运 配送 商品 金额 共计 合计 总共 一共 下单 "
+    "时间 地址 收货 已经 发货 签收 送达 付款 取消 退款 运输 途中 路上 进度 记录 工单 申请 审核 处理 等待 "
+    "通过 完成 账单 费用 套餐 扣费 余额 账户 包含 其中 分别 购买 信息 查询 笔 元 "
+    "order status show latest recent parcel package tracking number carrier item amount total placed address way "
+    "transit update record ticket request review waiting bill invoice charge cost plan balance account include "
+    "because came comes made bought last"
+)
+
+
+def check_reply(
+    text: str, sources: Sources, question: Question | None = None, embedder: Embedder | None = None
+) -> tuple[Block, ...]:
+    """Every reason not to send this text. Given an embedder, call it off the event loop."""
+    if len(text) > MAX_REPLY:
+        return (Block(guard="length", found=f"{len(text)} characters"),)
+    reply, known = find_statements(text), read_sources(sources)
+    asked = normalise(question.text[:MAX_REPLY]) if question else ""
+    blocks = [*_form(text, known), *false_claims(reply, known)]
+    alike = [source for source in known if not source.passage or source.chinese == has_chinese(text)]
+    leaned_on = _leaned_on(reply, alike)
+    distant = list(_distant(reply, leaned_on))
+    foreign = [source for source in known if source not in alike]
+    if distant and foreign and embedder and (not question or has_chinese(text) == (question.language == "zh")):
+        leaned_on, distant = _translated(reply, known, embedder)
+    else:
+        vocabulary = _vocabulary(leaned_on)
+        distant += [*flipped(reply, leaned_on, asked), *swapped(reply, alike, asked)]
+        distant += strangers(reply, vocabulary, asked)
+    blocks += [*_figures(text, reply, leaned_on, sources), *unsupported_promises(reply, leaned_on), *distant]
+    return tuple(dict.fromkeys(blocks))
+
+
+def closest_passage(text: str, sources: Sources, embedder: Embedder | None = None) -> str | None:
+    reply, known = find_statements(text), read_sources(sources)
+    leaned_on = _leaned_on(reply, known)
+    if embedder and any(_distant(reply, leaned_on)):
+        leaned_on, _ = _translated(reply, known, embedder)
+    return next((source.passage.id for source in leaned_on if source.passage), None)
+
+
+def _form(text: str, sources: Sequence[Source]) -> Iterator[Block]:
+    for found in _NOT_FOR_CUSTOMERS.finditer(normalise(text)):
+        if not any(found[0] in source.text for source in sources):
+            yield Block(guard="form", found=found[0])
+
+
+def _figures(text: str, reply: Sequence[Statement], leaned_on: Sequence[Source], sources: Sources) -> Iterator[Block]:
+    """A number that the customer typed is no source: it may be somebody else's order, or a wish."""
+    own = [figure for order in sources.own_orders for figure in find_figures(normalise(order))]
+    # Links are read from the whole text too, since cutting it into statements may cut one.
+    whole = " ".join(normalise(source.passage.text) if source.passage else source.text for source in leaned_on)
+    links = {figure.value for figure in find_figures(whole)}
+    for figure in find_figures(normalise(text)):
+        if figure.kind == "link" and figure.value not in links:
+            yield Block(guard="link", found=figure.written)
+    for figure in (figure for statement in reply for figure in statement.figures):
+        if any(figure.follows_from(order) for order in own) or any(
+            figure.follows_from(other, labelled=bool(source.passage))
+            for source in leaned_on
+            for other in source.figures
+        ):
+            continue
+        guard = {"link": "link", "code": "identifier", "date": "date", "clock": "date"}.get(figure.kind, "number")
+        yield Block(guard=guard, found=figure.written)
+
+
+def _leaned_on(reply: Sequence[Statement], sources: Sequence[Source]) -> list[Source]:
+    """The passages that explain the reply's words, the most telling first, and the tools' results.
+
+    Among five candidates nearly any number or promise stands somewhere, so only these count as its source.
+    """
+    text = " ".join(statement.text for statement in reply)
+    figures = [figure for statement in reply for figure in statement.figures]
+    chosen: list[Source] = []
+    left = [source for source in sources if source.passage]
+
+    def explained(extra: Source) -> tuple[float, int]:
+        shared = sum(any(figure.follows_from(other) for other in extra.figures) for figure in figures)
+        return coverage(text, _vocabulary([*chosen, extra]))[0], shared
+
+    while left:
+        best = max(left, key=explained)
+        if explained(best)[0] - coverage(text, _vocabulary(chosen))[0] < (2 if chosen else 0.5):
+            break
+        chosen.append(best)
+        left.remove(best)
+    return chosen + [source for source in sources if not source.passage]
+
+
+def _vocabulary(sources: Sequence[Source]) -> frozenset[str]:
+    words = frozenset().union(*(source.vocabulary for source in sources))
+    if any(not source.passage for source in sources):
+        return words | Source(None, tuple(find_statements(_DATA_WORDS))).vocabulary
+    return words
+
+
+def _distant(reply: Sequence[Statement], sources: Sequence[Source]) -> Iterator[Block]:
+    vocabulary = _vocabulary(sources)
+    shares = [coverage(statement.text, vocabulary) for statement in reply]
+    known, size = sum(known for known, _ in shares), sum(size for _, size in shares)
+    if not known or known < CLOSE_REPLY * size:
+        yield Block(guard="closeness", found=f"{known / (size or 1):.0%} of its words are in its sources")
+        return
+    for statement, (known, size) in zip(reply, shares, strict=True):
+        if size >= LONG_STATEMENT and known < CLOSE_STATEMENT * size:
+            yield Block(guard="closeness", found=statement.text)
+
+
+def _translated(
+    reply: Sequence[Statement], sources: Sequence[Source], embedder: Embedder
+) -> tuple[list[Source], list[Block]]:
+    """Words cannot be compared across languages, so each sentence is held against the nearest in meaning."""
+    ours = [list(group) for _, group in groupby(reply, key=lambda statement: statement.sentence)]
+    theirs = [(source, part) for source in sources if source.passage for part in _stretches(source)]
+    if not (ours and theirs):
+        return [], [Block(guard="closeness", found="it says nothing")]
+    texts = [", ".join(statement.text for statement in part) for part in (*ours, *(part for _, part in theirs))]
+    try:
+        vectors = embedder.embed(texts)
+    except EmbeddingUnavailable:
+        return [], [Block(guard="closeness", found="a translation could not be judged")]
+    leaned_on, blocks = [], []
+    for sentence, text, cosines in zip(ours, texts, vectors[: len(ours)] @ vectors[len(ours) :].T, strict=False):
+        source, nearest = theirs[int(cosines.argmax())]
+        leaned_on.append(source)
+        if cosines.max() < CLOSE_TRANSLATION:
+            blocks.append(Block(guard="closeness", found=text))
+        elif {s.negative for s in sentence if not s.conditional} - {s.negative for s in nearest}:
+            blocks.append(Block(guard="negation", found=text))
+    return leaned_on + [source for source in sources if not source.passage], blocks
+
+
+def _stretches(source: Source) -> Iterator[Sequence[Statement]]:
+    """A translator may split a sentence or join two."""
+    count = min(len(source.statements), 24)
+    for start in range(count):
+        for end in range(start + 1, min(start + 3, count) + 1):
+            yield source.statements[start:end]
