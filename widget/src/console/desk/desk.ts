@@ -1,0 +1,148 @@
+import { batch, signal } from "@preact/signals";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Review, Snapshot, Staff, StaffMessage } from "../../shared/wire";
+import { explain, hasCode } from "../failure";
+import { t } from "../text/catalogue";
+import { toast } from "../ui/Toasts";
+import { alertToMessage, watchForWork } from "./alerts";
+import { Drafts } from "./drafts";
+import { Link } from "./link";
+import { oneAtATime } from "./oneAtATime";
+import { Opened } from "./opened";
+import { Outbox } from "./outbox";
+import { Queues } from "./queues";
+
+const SYNC_MS = 30_000;
+const TICK_MS = 5000;
+
+/** All that one sign-in knows. Signing out drops it whole, so the next user of the browser sees none of it. */
+export class Desk {
+  readonly link: Link;
+  readonly queues = new Queues();
+  readonly opened = signal<Opened | undefined>(undefined);
+  /** Counts snapshots. Whatever events do not keep fresh is loaded again when it rises. */
+  readonly epoch = signal(0);
+  // These two belong to an account, and the first snapshot says which.
+  drafts!: Drafts;
+  outbox!: Outbox;
+  /** The conversation last claimed from this page, whose arrival is no news. */
+  claimed?: string;
+  private readonly ended = new AbortController();
+
+  constructor(readonly token: string) {
+    this.link = new Link(token);
+    this.link.listen({
+      snapshot: (snapshot) => this.start(snapshot),
+      roster: (roster) => this.queues.rosterChanged(roster),
+      message: (message) => this.heard(message),
+      typing: ({ session_id, on }) => this.ifOpen(session_id)?.setTyping(on),
+      conversation: (row) => {
+        this.queues.rowChanged(row);
+        this.touched(row.session_id);
+      },
+      review: (review) => this.toDecide(review),
+      review_changed: (review) => this.toDecide(review),
+      review_closed: (review) => {
+        this.queues.reviewClosed(review);
+        this.touched(review.session_id);
+      },
+    });
+    const untilEnded = { signal: this.ended.signal };
+    const timers = [setInterval(() => void this.sync(), SYNC_MS), setInterval(() => this.queues.tick(), TICK_MS)];
+    const stopWatching = this.link.state.subscribe((state) => state === "offline" && this.queues.expectSnapshot());
+    this.ended.signal.addEventListener("abort", () => {
+      timers.forEach(clearInterval);
+      stopWatching();
+      this.link.close();
+    });
+    addEventListener("online", () => void this.sync(), untilEnded);
+    document.addEventListener("visibilitychange", () => document.hidden || void this.sync(), untilEnded);
+  }
+
+  /** Known once `epoch` is above 0, and no page is drawn before that. */
+  get me(): Staff {
+    return this.queues.me.value!;
+  }
+
+  readonly sync = oneAtATime(async () => {
+    this.queues.expectSnapshot();
+    try {
+      this.start(await this.link.call("sync", {}));
+    } catch (error) {
+      if (hasCode(error, "offline", "timeout") && !this.ended.signal.aborted) this.link.reconnect();
+    }
+  });
+
+  // The server follows the conversation that it opened last, so two calls must not race.
+  readonly reopen = oneAtATime(async () => this.opened.peek()?.load());
+
+  open(sessionId: string | undefined): void {
+    if (sessionId === this.opened.peek()?.id) return;
+    this.opened.value = sessionId === undefined ? undefined : new Opened(sessionId, this.link, this.queues);
+    void this.reopen();
+  }
+
+  /** Shows what an action has changed, without counting on its event. */
+  async settle(sessionId: string): Promise<void> {
+    await this.reopen();
+    const row = this.ifOpen(sessionId)?.row.peek();
+    if (row) this.queues.rowChanged(row);
+  }
+
+  close(): void {
+    this.ended.abort();
+  }
+
+  private start(snapshot: Snapshot): void {
+    const first = this.epoch.peek() === 0;
+    if (first) this.adopt(snapshot.me.id);
+    batch(() => {
+      this.queues.start(snapshot);
+      this.epoch.value++;
+    });
+    if (first) this.ended.signal.addEventListener("abort", watchForWork(this));
+    void this.opened.peek()?.transcript.refresh();
+    void this.reopen();
+    void this.outbox.flush();
+  }
+
+  private adopt(staffId: string): void {
+    this.drafts = new Drafts(staffId);
+    this.outbox = new Outbox(
+      staffId,
+      this.link,
+      async ({ session_id }) => this.ifOpen(session_id)?.transcript.catchUp(),
+      ({ session_id }, error) => this.ifOpen(session_id) ?? toast(t.notSentBecause(explain(error)), "bad"),
+    );
+  }
+
+  private heard(message: StaffMessage): void {
+    alertToMessage(this, message);
+    const opened = this.ifOpen(message.session_id);
+    if (message.role === "customer") opened?.setTyping(false);
+    void opened?.transcript.catchUp();
+    // The bot's messages come with changes to tickets, which have no event of their own.
+    if (message.role === "bot" || message.kind === "ticket") this.touched(message.session_id);
+  }
+
+  private toDecide(review: Review): void {
+    this.queues.reviewOpened(review);
+    this.touched(review.session_id);
+  }
+
+  private touched(sessionId: string): void {
+    if (this.ifOpen(sessionId)) void this.reopen();
+  }
+
+  private ifOpen(sessionId: string): Opened | undefined {
+    const opened = this.opened.peek();
+    return opened?.id === sessionId ? opened : undefined;
+  }
+}
+
+export const DeskContext = createContext<Desk | undefined>(undefined);
+
+export function useDesk(): Desk {
+  return useContext(DeskContext)!;
+}

@@ -1,0 +1,67 @@
+import { signal } from "@preact/signals";
+import { newClientId } from "../../shared/calls";
+import type { StaffSend } from "../../shared/wire";
+import { Failure, hasCode } from "../failure";
+import { keysUnder, recall, remember } from "../storage";
+import type { Link } from "./link";
+import { oneAtATime } from "./oneAtATime";
+
+export interface Unsent {
+  message: StaffSend;
+  at: number;
+  /** Set once the server has said no. Only the agent sends it again. */
+  refusal?: { code: string; message: string };
+}
+
+/** Messages that the server has not acknowledged. They outlive a reload, and go in order, once. */
+export class Outbox {
+  readonly unsent = signal<Unsent[]>([]);
+  private readonly prefix: string;
+
+  constructor(
+    staffId: string,
+    private readonly link: Link,
+    private readonly onSent: (message: StaffSend) => Promise<void>,
+    private readonly onRefused: (message: StaffSend, error: Failure) => void,
+  ) {
+    // A key for each message, so that two tabs never write over each other's.
+    this.prefix = `unsent:${staffId}:`;
+    this.unsent.value = keysUnder(this.prefix)
+      .flatMap((key) => (recall(key) as Unsent | undefined) ?? [])
+      .sort((a, b) => a.at - b.at);
+  }
+
+  add(message: Omit<StaffSend, "client_id">): void {
+    this.send({ message: { ...message, client_id: newClientId() }, at: Date.now() });
+  }
+
+  send({ message, at }: Unsent): void {
+    this.put({ message, at });
+    void this.flush();
+  }
+
+  remove({ message }: Unsent): void {
+    remember(this.prefix + message.client_id, undefined);
+    this.unsent.value = this.unsent.peek().filter((other) => other.message.client_id !== message.client_id);
+  }
+
+  readonly flush = oneAtATime(async () => {
+    for (const item of this.unsent.peek().filter(({ refusal }) => !refusal)) {
+      try {
+        await this.link.call("send", item.message);
+        await this.onSent(item.message);
+        this.remove(item);
+      } catch (error) {
+        if (!(error instanceof Failure) || hasCode(error, "offline", "timeout")) return;
+        this.put({ ...item, refusal: { code: error.code, message: error.message } });
+        this.onRefused(item.message, error);
+      }
+    }
+  });
+
+  private put(item: Unsent): void {
+    this.remove(item);
+    remember(this.prefix + item.message.client_id, item);
+    this.unsent.value = [...this.unsent.peek(), item].sort((a, b) => a.at - b.at);
+  }
+}

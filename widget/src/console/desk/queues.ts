@@ -1,0 +1,131 @@
+import { batch, computed, signal } from "@preact/signals";
+import type { Conversation, Review, ReviewClosed, Roster, Snapshot, Staff } from "../../shared/wire";
+
+const waitingSince = (row: Conversation) => row.queued_at ?? row.updated_at;
+
+function byPriorityThenWait(a: Conversation, b: Conversation): number {
+  return b.priority - a.priority || waitingSince(a) - waitingSince(b) || a.session_id.localeCompare(b.session_id);
+}
+
+/** Customers who are owed a reply come first. */
+function byNeedOfReply(a: Conversation, b: Conversation): number {
+  if (a.unanswered_since === undefined || b.unanswered_since === undefined) {
+    const owed = Number(b.unanswered_since !== undefined) - Number(a.unanswered_since !== undefined);
+    return owed || b.updated_at - a.updated_at;
+  }
+  return b.priority - a.priority || a.unanswered_since - b.unanswered_since;
+}
+
+/** The desk as the last snapshot had it, brought forward by events. */
+export class Queues {
+  readonly me = signal<Staff | undefined>(undefined);
+  readonly roster = signal<Roster>({ staff: [], teams: [] });
+  /** By the server's clock, since an agent's may be minutes out. */
+  readonly now = signal(0);
+  // A row that has left the queues stays until the next snapshot, so that an older copy cannot bring it back.
+  readonly rows = signal(new Map<string, Conversation>());
+  private readonly pauses = signal(new Map<string, Review>());
+  private readonly overdueAfter = signal(Infinity);
+  private skew = 0;
+  private sinceAsked: (() => void)[] = [];
+
+  readonly waiting = computed(() => this.where((row) => this.canTake(row)).sort(byPriorityThenWait));
+  readonly mine = computed(() => this.where((row) => this.isMine(row)).sort(byNeedOfReply));
+  readonly others = computed(() =>
+    this.where((row) =>
+      row.status === "agent" ? !this.isMine(row) : row.status === "queued" && !this.canTake(row),
+    ).sort(byNeedOfReply),
+  );
+  readonly reviews = computed(() =>
+    [...this.pauses.value.values()].sort((a, b) => b.priority - a.priority || a.since - b.since),
+  );
+
+  isMine(row: Conversation): boolean {
+    return row.status === "agent" && row.agent_id === this.me.value?.id;
+  }
+
+  canTake(row: Conversation): boolean {
+    const teams = this.me.value?.teams ?? [];
+    return row.status === "queued" && (!teams.length || !row.team || teams.includes(row.team));
+  }
+
+  /** For how many seconds a person has owed this customer a word. */
+  wait(row: Conversation): number | undefined {
+    const since =
+      row.status === "queued" ? waitingSince(row) : row.status === "agent" ? row.unanswered_since : undefined;
+    return since === undefined ? undefined : this.now.value - since;
+  }
+
+  isOverdue(row: Conversation): boolean {
+    return (this.wait(row) ?? -1) >= this.overdueAfter.value;
+  }
+
+  staff(id: string | undefined): Staff | undefined {
+    return this.roster.value.staff.find((member) => member.id === id);
+  }
+
+  load(member: Staff): number {
+    return this.where((row) => row.status === "agent" && row.agent_id === member.id).length;
+  }
+
+  /** Whichever is newer, this copy or the one that events have brought. */
+  newest(row: Conversation): Conversation {
+    const known = this.rows.value.get(row.session_id);
+    return known && known.revision >= row.revision ? known : row;
+  }
+
+  tick(): void {
+    this.now.value = Date.now() / 1000 + this.skew;
+  }
+
+  /** Events from here on may be newer than the snapshot that is on its way, so they are played over it. */
+  expectSnapshot(): void {
+    this.sinceAsked = [];
+  }
+
+  start(snapshot: Snapshot): void {
+    batch(() => {
+      this.me.value = snapshot.me;
+      this.roster.value = snapshot;
+      this.rows.value = new Map(snapshot.conversations.map((row) => [row.session_id, row]));
+      this.pauses.value = new Map(snapshot.reviews.map((review) => [review.ticket_id, review]));
+      this.overdueAfter.value = snapshot.overdue_after_s;
+      this.skew = snapshot.now - Date.now() / 1000;
+      this.tick();
+      for (const change of this.sinceAsked.splice(0)) change();
+    });
+  }
+
+  rowChanged(row: Conversation): void {
+    this.apply(() => {
+      if (this.newest(row) === row) this.rows.value = new Map(this.rows.value).set(row.session_id, row);
+    });
+  }
+
+  reviewOpened(review: Review): void {
+    this.apply(() => (this.pauses.value = new Map(this.pauses.value).set(review.ticket_id, review)));
+  }
+
+  reviewClosed({ ticket_id, pause_id }: ReviewClosed): void {
+    this.apply(() => {
+      const left = new Map(this.pauses.value);
+      if (left.get(ticket_id)?.pause_id === pause_id && left.delete(ticket_id)) this.pauses.value = left;
+    });
+  }
+
+  rosterChanged(roster: Roster): void {
+    this.apply(() => {
+      this.roster.value = roster;
+      this.me.value = this.staff(this.me.value?.id) ?? this.me.value;
+    });
+  }
+
+  private apply(change: () => void): void {
+    this.sinceAsked.push(change);
+    batch(change);
+  }
+
+  private where(wanted: (row: Conversation) => boolean): Conversation[] {
+    return [...this.rows.value.values()].filter(wanted);
+  }
+}

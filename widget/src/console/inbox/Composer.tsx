@@ -1,0 +1,198 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isComposing, isSendKey } from "../../shared/enter";
+import { imagesIn, uploadImage } from "../../shared/images";
+import type { Conversation } from "../../shared/wire";
+import { useDesk } from "../desk/desk";
+import type { Mode } from "../desk/drafts";
+import type { Opened } from "../desk/opened";
+import { accepted } from "../failure";
+import { BASE } from "../http";
+import { useShortcut } from "../shortcuts";
+import { t } from "../text/catalogue";
+import { teamName } from "../text/names";
+import { Button } from "../ui/Button";
+import { icons } from "../ui/icons";
+import { Segments } from "../ui/Segments";
+import { toast, toastFailure } from "../ui/Toasts";
+import { claim } from "./actions";
+import { useCannedMenu } from "./CannedMenu";
+import { Picture } from "./Picture";
+import { COMPOSER_ID, focusComposer } from "./places";
+import { Suggestions } from "./Suggestions";
+import { useTypingNotice } from "./useTypingNotice";
+
+/** Stands in for the reply box until the conversation is the agent's own. */
+function NotYours({ row }: { row: Conversation }) {
+  const desk = useDesk();
+  const { queues } = desk;
+  if (row.status === "agent")
+    return <p class="not-yours">{t.heldBy(queues.staff(row.agent_id)?.display_name ?? t.agent)}</p>;
+  if (row.status === "queued" && !queues.canTake(row) && desk.me.role !== "admin")
+    return <p class="not-yours">{t.waitsForTeam(teamName(row.team ?? ""))}</p>;
+  return (
+    <div class="not-yours">
+      <p>{t.claimHints[row.status]}</p>
+      <Button
+        look={row.status === "queued" ? "primary" : "plain"}
+        shortcut="claim"
+        onClick={() => claim(desk, row.session_id)}
+      >
+        {t.claims[row.status]}
+      </Button>
+    </div>
+  );
+}
+
+function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
+  const { drafts, outbox, token } = useDesk();
+  const draft = drafts.of(opened.id);
+  const text = draft[mode];
+  const image = draft.image?.mode === mode ? draft.image : undefined;
+  const box = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  const [uploading, setUploading] = useState(false);
+  const typing = useTypingNotice(opened.id);
+  const setText = (value: string) => drafts.change(opened.id, { [mode]: value });
+  const canned = useCannedMenu(text, setText);
+
+  useLayoutEffect(() => {
+    const area = box.current;
+    if (!area) return;
+    area.style.height = "auto";
+    area.style.height = `${area.scrollHeight}px`;
+  }, [text]);
+
+  function send() {
+    // Read afresh: a second Enter can come before the next drawing.
+    const now = drafts.of(opened.id);
+    const image_id = now.image?.mode === mode ? now.image.id : undefined;
+    if (uploading || (!now[mode].trim() && !image_id)) return;
+    outbox.add({ session_id: opened.id, text: now[mode].trim(), image_id, note: mode === "note" });
+    drafts.change(opened.id, { [mode]: "", ...(image_id && { image: undefined }) });
+    typing.stopped();
+    void opened.transcript.jumpToEnd();
+    box.current?.focus();
+  }
+
+  function attach(files: FileList | null | undefined, event: Event) {
+    if (!files?.length) return;
+    event.preventDefault();
+    const [file, ...rest] = imagesIn(files);
+    if (!file || rest.length) return toast(t.oneImage, "bad");
+    setUploading(true);
+    uploadImage(BASE, token, file, `?session_id=${encodeURIComponent(opened.id)}`)
+      .then((ack) => drafts.change(opened.id, { image: { id: accepted(ack).id, mode } }))
+      .catch(toastFailure)
+      .finally(() => setUploading(false));
+    box.current?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (isComposing(event)) return;
+    if (canned.takes(event)) event.preventDefault();
+    else if (event.key === "Escape") box.current?.blur();
+    else if (isSendKey(event)) {
+      event.preventDefault();
+      send();
+    }
+  }
+
+  return (
+    <div
+      class="editor"
+      onDragOver={(event) => event.preventDefault()}
+      onDrop={(event) => attach(event.dataTransfer?.files, event)}
+    >
+      {canned.view}
+      <textarea
+        id={COMPOSER_ID}
+        ref={box}
+        rows={2}
+        enterkeyhint="send"
+        aria-label={t.modes[mode]}
+        placeholder={t.placeholders[mode]}
+        value={text}
+        {...canned.aria}
+        onKeyDown={onKeyDown}
+        // Cells copied from a spreadsheet come with a picture of themselves, and the text is what was meant.
+        onPaste={(event) => event.clipboardData?.getData("text/plain") || attach(event.clipboardData?.files, event)}
+        onInput={({ currentTarget: { value } }) => {
+          setText(value);
+          if (mode === "reply" && value) typing.typed();
+          else typing.stopped();
+        }}
+      />
+      <div class="editor-tools">
+        {image && (
+          <div class="attached">
+            <Picture id={image.id} />
+            <Button
+              small
+              look="quiet"
+              icon={icons.close}
+              label={t.removeImage}
+              onClick={() => drafts.change(opened.id, { image: undefined })}
+            />
+          </div>
+        )}
+        <input
+          ref={picker}
+          type="file"
+          accept="image/*"
+          hidden
+          onChange={(event) => {
+            attach(event.currentTarget.files, event);
+            event.currentTarget.value = "";
+          }}
+        />
+        <Button
+          look="quiet"
+          icon={icons.image}
+          label={t.addImage}
+          busy={uploading}
+          onClick={() => picker.current?.click()}
+        />
+        <Button
+          look="quiet"
+          icon={icons.bolt}
+          label={t.canned}
+          onClick={() => {
+            if (!canned.view) drafts.append(opened.id, mode, "/");
+            box.current?.focus();
+          }}
+        />
+        <Button look="primary" class="send" disabled={uploading || (!text.trim() && !image)} onClick={send}>
+          {mode === "note" ? t.addNote : t.send}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export function Composer({ opened, row }: { opened: Opened; row: Conversation }) {
+  const { drafts, queues } = useDesk();
+  const { mode } = drafts.of(opened.id);
+  const mine = queues.isMine(row);
+
+  function write(mode: Mode) {
+    drafts.change(opened.id, { mode });
+    focusComposer();
+  }
+  useShortcut("reply", () => write("reply"));
+  useShortcut("note", () => write("note"));
+
+  return (
+    <div class={`composer ${mode}`}>
+      <div class="composer-head">
+        <Segments
+          label={t.messageKind}
+          options={t.modes}
+          value={mode}
+          onChange={(mode) => drafts.change(opened.id, { mode })}
+        />
+        {mine && mode === "reply" && <Suggestions opened={opened} />}
+      </div>
+      {mine || mode === "note" ? <Editor opened={opened} mode={mode} /> : <NotYours row={row} />}
+    </div>
+  );
+}

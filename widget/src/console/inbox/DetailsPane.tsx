@@ -1,0 +1,161 @@
+import type { Detail, PageContext, Summary, TicketView } from "../../shared/wire";
+import { useDesk } from "../desk/desk";
+import type { Opened } from "../desk/opened";
+import { slots } from "../registry";
+import { named, t } from "../text/catalogue";
+import { dateAndTime, when } from "../text/format";
+import { namedDetails, reasonName, teamName } from "../text/names";
+import { Badge } from "../ui/Badge";
+import { Button } from "../ui/Button";
+import { Facts } from "../ui/Facts";
+import { icons } from "../ui/icons";
+import { Failed, Loading } from "../ui/States";
+import { PriorityBadge, TicketBadge } from "./marks";
+import { OrdersPanel } from "./OrdersPanel";
+import { Picture } from "./Picture";
+import { conversationHref } from "./places";
+
+/** The customer's page names itself, so only a web address becomes a link, and its host is always shown. */
+function PageLink({ context: { url, title } }: { context: PageContext }) {
+  const { protocol, host, pathname } = Object.assign(document.createElement("a"), { href: url });
+  if (!url?.toLowerCase().startsWith(protocol) || !["http:", "https:"].includes(protocol)) return <>{title || url}</>;
+  return (
+    <>
+      <a href={url} title={url} target="_blank" rel="noopener noreferrer">
+        {title || pathname}
+      </a>
+      <small class="host">{host}</small>
+    </>
+  );
+}
+
+function SummarySection({ summary, reason }: { summary: Summary; reason: string | undefined }) {
+  return (
+    <section class="summary">
+      <div class="card-head">
+        <h3>{t.summary}</h3>
+        {reason && <Badge>{reasonName(reason)}</Badge>}
+      </div>
+      <p class="text">{summary.request}</p>
+      <Facts of={namedDetails(summary.entities)} />
+      {summary.tried.length > 0 && (
+        <div>
+          <h4>{t.tried}</h4>
+          <ul>
+            {summary.tried.map((step, index) => (
+              <li key={index}>{step}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      <div class="notice">
+        <h4>{t.suggestedAction}</h4>
+        <p>{summary.suggested_action}</p>
+      </div>
+    </section>
+  );
+}
+
+function Ticket({ ticket }: { ticket: TicketView }) {
+  return (
+    <div class="inset ticket">
+      <div class="card-head">
+        <strong>{ticket.title}</strong>
+        {ticket.status === "review" && <PriorityBadge priority={ticket.priority} />}
+        <TicketBadge status={ticket.status} />
+      </div>
+      <small>{[ticket.reference, teamName(ticket.team), when(ticket.created_at)].join(" · ")}</small>
+      <Facts of={[...namedDetails(ticket.details), [t.amount, ticket.amount]]} />
+      <div class="pictures">
+        {ticket.image_ids.map((id) => (
+          <Picture key={id} id={id} />
+        ))}
+      </div>
+      {slots.ticket.map((Action, index) => (
+        <Action key={index} ticket={ticket} />
+      ))}
+    </div>
+  );
+}
+
+function Customer({ detail }: { detail: Detail }) {
+  const { conversation, context } = detail;
+  return (
+    <section>
+      <h3>{t.customer}</h3>
+      <Facts
+        of={[
+          [t.customerId, detail.customer_id ?? t.guest],
+          [t.tier, named(t.tiers, conversation.tier)],
+          [t.contact, detail.contact],
+          [t.language, t.languages[detail.language]],
+          [t.channel, named(t.channels, conversation.channel)],
+          [t.team, conversation.team && teamName(conversation.team)],
+          [t.started, dateAndTime(detail.created_at)],
+          [t.rating, detail.rating && t.stars(detail.rating)],
+        ]}
+      />
+      {context &&
+        (context.url || context.title || context.order_id || Object.keys(context.fields ?? {}).length > 0) && (
+          <div>
+            <h4>{t.fromThePage}</h4>
+            <Facts
+              of={[
+                [t.page, (context.url || context.title) && <PageLink context={context} />],
+                [named(t.detailNames, "order"), context.order_id],
+                ...Object.entries(context.fields ?? {}),
+              ]}
+            />
+          </div>
+        )}
+      {slots.conversation.map((Action, index) => (
+        <Action key={index} conversation={conversation} />
+      ))}
+    </section>
+  );
+}
+
+export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () => void }) {
+  const desk = useDesk();
+  const detail = opened.detail.value;
+  return (
+    <aside
+      class="details"
+      aria-label={t.details}
+      tabIndex={0}
+      onKeyDown={(event) => event.key === "Escape" && !document.querySelector("dialog[open]") && onClose()}
+    >
+      <div class="details-head">
+        <h2>{t.details}</h2>
+        <Button look="quiet" icon={icons.close} label={t.hideDetails} onClick={onClose} />
+      </div>
+      {!detail && (opened.error.value ? <Failed error={opened.error.value} retry={desk.reopen} /> : <Loading />)}
+      {detail && (
+        <>
+          {detail.summary && <SummarySection summary={detail.summary} reason={detail.conversation.reason} />}
+          <OrdersPanel opened={opened} detail={detail} />
+          {detail.tickets.length > 0 && (
+            <section>
+              <h3>{t.tickets}</h3>
+              {detail.tickets.map((ticket) => (
+                <Ticket key={ticket.ticket_id} ticket={ticket} />
+              ))}
+            </section>
+          )}
+          <Customer detail={detail} />
+          {detail.earlier.length > 0 && (
+            <section>
+              <h3>{t.earlier}</h3>
+              {detail.earlier.map((row) => (
+                <a key={row.session_id} class="earlier" href={conversationHref(row.session_id)}>
+                  <span>{row.preview || t.noMessages}</span>
+                  <small>{when(row.updated_at)}</small>
+                </a>
+              ))}
+            </section>
+          )}
+        </>
+      )}
+    </aside>
+  );
+}

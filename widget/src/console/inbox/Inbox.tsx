@@ -1,0 +1,63 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useDesk } from "../desk/desk";
+import type { Route } from "../route";
+import { t } from "../text/catalogue";
+import { Button } from "../ui/Button";
+import { icons } from "../ui/icons";
+import { Empty } from "../ui/States";
+import { takeNext } from "./actions";
+import { ConversationPane } from "./ConversationPane";
+import { DetailsPane } from "./DetailsPane";
+import { QueuePane } from "./QueuePane";
+
+// Below this width details.css lays the details over the conversation.
+const THREE_PANES = matchMedia("(min-width: 75rem)");
+
+export function Inbox({ route }: { route: Route }) {
+  const desk = useDesk();
+  const sessionId = route.parts[1];
+  const [details, setDetails] = useState(THREE_PANES.matches);
+  useLayoutEffect(() => {
+    desk.open(sessionId);
+    if (!THREE_PANES.matches) setDetails(false);
+  }, [sessionId]);
+  useLayoutEffect(() => {
+    const follow = () => setDetails(THREE_PANES.matches);
+    THREE_PANES.addEventListener("change", follow);
+    return () => {
+      THREE_PANES.removeEventListener("change", follow);
+      desk.open(undefined);
+    };
+  }, []);
+
+  const opened = desk.opened.value;
+  const waiting = desk.queues.waiting.value.length;
+  return (
+    <div class={opened ? "inbox has-open" : "inbox"}>
+      <QueuePane openId={sessionId} />
+      {opened ? (
+        <>
+          <ConversationPane
+            key={opened.id}
+            opened={opened}
+            details={details}
+            toggleDetails={() => setDetails(!details)}
+          />
+          {details && opened.row.value && (
+            <DetailsPane key={`${opened.id}:details`} opened={opened} onClose={() => setDetails(false)} />
+          )}
+        </>
+      ) : (
+        <div class="conversation">
+          <Empty icon={icons.chat} title={waiting ? t.customersWaiting(waiting) : t.pickOne} hint={t.pickOneHint}>
+            {waiting > 0 && (
+              <Button look="primary" onClick={() => takeNext(desk)}>
+                {t.takeNext}
+              </Button>
+            )}
+          </Empty>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,117 @@
+import { RichText } from "../../shared/RichText";
+import type { StaffMessage } from "../../shared/wire";
+import { useDesk } from "../desk/desk";
+import type { Unsent } from "../desk/outbox";
+import { explain, Failure } from "../failure";
+import { slots } from "../registry";
+import { t } from "../text/catalogue";
+import { dateAndTime, timeOfDay } from "../text/format";
+import { namedDetails } from "../text/names";
+import { Badge } from "../ui/Badge";
+import { Button } from "../ui/Button";
+import { Facts } from "../ui/Facts";
+import { Icon } from "../ui/Icon";
+import { icons } from "../ui/icons";
+import { TicketBadge } from "./marks";
+import { Picture } from "./Picture";
+import { focusComposer } from "./places";
+
+function Content({ message: { role, text, image, ticket, choices } }: { message: StaffMessage }) {
+  return (
+    <>
+      {image && <Picture {...image} />}
+      {text && (role === "bot" ? <RichText text={text} /> : <p class="text">{text}</p>)}
+      {ticket && (
+        <div class="inset">
+          <div class="card-head">
+            <strong>{ticket.title}</strong>
+            <TicketBadge status={ticket.status} />
+          </div>
+          <Facts of={[[t.ticket, ticket.reference], ...namedDetails(ticket.details)]} />
+        </div>
+      )}
+      {choices && choices.length > 0 && (
+        <ul class="choices" aria-label={t.choicesOffered}>
+          {choices.map(({ text, order }, index) => (
+            <li key={index}>{order ? `${order.title} · ${order.order_id}` : text}</li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  message: StaffMessage;
+  customer: string;
+  /** Follows a message by the same sender, so needs no heading. */
+  continues: boolean;
+}
+
+export function MessageView({ message, customer, continues }: Props) {
+  const { role, kind, at, sender, source, helpful, score } = message;
+  const note = kind === "note";
+  const name =
+    role === "customer" ? customer : role === "bot" ? t.bot : (sender ?? (role === "agent" ? t.agent : t.system));
+  return (
+    <div
+      class={`message ${role}${note ? " note" : ""}${continues ? " continues" : ""}`}
+      data-position={message.position}
+    >
+      <div class={continues || (role === "system" && !note) ? "unseen" : "byline"}>
+        {note ? <Icon path={icons.lock} /> : role === "bot" && <Icon path={icons.bot} />}
+        <b>{name}</b>
+        {note && <span>{t.note}</span>}
+        <time>{timeOfDay(at)}</time>
+      </div>
+      <div class="bubble" title={dateAndTime(at)}>
+        <Content message={message} />
+      </div>
+      <div class="message-foot">
+        {source && <small>{t.source(source)}</small>}
+        {helpful !== undefined && <Badge tone={helpful ? "good" : "bad"}>{helpful ? t.helpful : t.notHelpful}</Badge>}
+        {score !== undefined && <Badge tone="accent">{t.stars(score)}</Badge>}
+        {role === "bot" && slots.botMessage.map((Action, index) => <Action key={index} message={message} />)}
+      </div>
+    </div>
+  );
+}
+
+export function UnsentView({ item }: { item: Unsent }) {
+  const { outbox, drafts, link } = useDesk();
+  const { session_id, text, note, image_id } = item.message;
+
+  function takeBack() {
+    const mode = note ? "note" : "reply";
+    drafts.append(session_id, mode, text);
+    if (image_id) drafts.change(session_id, { image: { id: image_id, mode } });
+    outbox.remove(item);
+    focusComposer();
+  }
+
+  return (
+    <div class={`message agent unsent${note ? " note" : ""}`}>
+      <div class="bubble">
+        {image_id && <Picture id={image_id} />}
+        {text && <p class="text">{text}</p>}
+      </div>
+      {item.refusal ? (
+        <div class="message-foot" role="alert">
+          <small class="refused">
+            {t.notSentBecause(explain(new Failure(item.refusal.code, item.refusal.message)))}
+          </small>
+          <Button small look="quiet" onClick={() => outbox.send(item)}>
+            {t.retry}
+          </Button>
+          <Button small look="quiet" onClick={takeBack}>
+            {t.backToDraft}
+          </Button>
+        </div>
+      ) : (
+        <div class="message-foot">
+          <small>{link.state.value === "online" ? t.sending : t.sendsWhenBack}</small>
+        </div>
+      )}
+    </div>
+  );
+}

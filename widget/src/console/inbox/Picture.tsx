@@ -1,0 +1,42 @@
+import { useState } from "preact/hooks";
+import { useImage } from "../../shared/images";
+import { useDesk } from "../desk/desk";
+import { BASE } from "../http";
+import { t } from "../text/catalogue";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { icons } from "../ui/icons";
+
+const LONG_SIDE_PX = 240;
+
+/** With its size known it holds its room while loading; without, it is a small square. A click enlarges it. */
+export function Picture({ id, width, height }: { id: string; width?: number; height?: number }) {
+  const { url, failed, retry } = useImage(BASE, useDesk().token, id);
+  const [large, setLarge] = useState(false);
+  const size =
+    width && height
+      ? {
+          width: `${width * Math.min(1, LONG_SIDE_PX / Math.max(width, height))}px`,
+          aspectRatio: `${width} / ${height}`,
+        }
+      : undefined;
+  return (
+    <>
+      <button
+        type="button"
+        class="picture"
+        style={size}
+        aria-label={failed ? t.imageFailed : t.enlarge}
+        title={failed ? t.imageFailed : undefined}
+        onClick={failed ? retry : () => setLarge(true)}
+      >
+        {url ? <img src={url} alt={t.image} /> : <Icon path={failed ? icons.refresh : icons.image} />}
+      </button>
+      {large && url && (
+        <Dialog wide title={t.image} onClose={() => setLarge(false)}>
+          <img class="enlarged" src={url} alt={t.image} />
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+/** Where a part of the console adds its pages and actions. Call these as the module loads, and import it in main.tsx. */
+import type { ComponentType } from "preact";
+import type { Conversation, StaffMessage, TicketView } from "../shared/wire";
+import type { Route } from "./route";
+
+export interface PageEntry {
+  /** The first part of the route. */
+  name: string;
+  title: () => string;
+  /** An SVG path on a 24 by 24 grid. */
+  icon: string;
+  /** The place in the rail, lowest first. */
+  order: number;
+  /** Hides the page from agents. The server still guards its routes. */
+  adminOnly?: boolean;
+  view: ComponentType<{ route: Route }>;
+}
+
+export const pages: PageEntry[] = [];
+
+export function addPage(page: PageEntry): void {
+  pages.push(page);
+  pages.sort((a, b) => a.order - b.order);
+}
+
+export const slots = {
+  /** Under each of the bot's messages. */
+  botMessage: [] as ComponentType<{ message: StaffMessage }>[],
+  /** Under the customer's facts in the details pane. */
+  conversation: [] as ComponentType<{ conversation: Conversation }>[],
+  /** At the foot of each ticket in the details pane. */
+  ticket: [] as ComponentType<{ ticket: TicketView }>[],
+};

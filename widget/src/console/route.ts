@@ -1,0 +1,32 @@
+/** Routes live in the hash, `#/page/part/part?key=value`, so the console works under any path prefix. */
+import { signal } from "@preact/signals";
+
+export interface Route {
+  page: string;
+  parts: string[];
+  query: URLSearchParams;
+}
+
+function read(): Route {
+  const [path = "", query] = location.hash.replace(/^#\/?/, "").split("?");
+  try {
+    const [page = "", ...parts] = path.split("/").filter(Boolean).map(decodeURIComponent);
+    return { page, parts, query: new URLSearchParams(query) };
+  } catch {
+    return { page: path, parts: [], query: new URLSearchParams() };
+  }
+}
+
+export const route = signal(read());
+addEventListener("hashchange", () => (route.value = read()));
+
+export function href(...parts: string[]): string {
+  return `#/${parts.map(encodeURIComponent).join("/")}`;
+}
+
+/** With `replace`, the Back button skips the place that is left. */
+export function go(address: string, { replace = false } = {}): void {
+  if (replace) history.replaceState(null, "", address);
+  else history.pushState(null, "", address);
+  route.value = read();
+}

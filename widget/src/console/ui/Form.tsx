@@ -1,0 +1,58 @@
+import { cloneElement, type ComponentChildren, type VNode } from "preact";
+import { useId, useState } from "preact/hooks";
+import { explain } from "../failure";
+
+interface Props {
+  onSubmit: (form: FormData) => Promise<unknown>;
+  buttons: (busy: boolean) => ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Form({ onSubmit, buttons, children }: Props) {
+  const [state, setState] = useState<{ busy?: boolean; error?: unknown }>({});
+
+  async function submit(form: HTMLFormElement) {
+    setState({ busy: true });
+    try {
+      await onSubmit(new FormData(form));
+      setState({});
+    } catch (error) {
+      setState({ error });
+    }
+  }
+
+  return (
+    <form
+      class="form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!state.busy) void submit(event.currentTarget);
+      }}
+    >
+      {children}
+      {state.error !== undefined && (
+        <p class="notice bad" role="alert">
+          {explain(state.error)}
+        </p>
+      )}
+      <div class="buttons">{buttons(state.busy ?? false)}</div>
+    </form>
+  );
+}
+
+/** A label and a hint around one input, select or textarea. */
+export function Field({ label, hint, children }: { label: string; hint?: string | undefined; children: VNode }) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      {cloneElement(children, { id, "aria-describedby": hint && `${id}-hint` })}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+export function typed(form: FormData, name: string): string {
+  const value = form.get(name);
+  return typeof value === "string" ? value : "";
+}
