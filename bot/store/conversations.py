@@ -62,7 +62,7 @@ class Conversation:
 
 
 COLUMNS = tuple(field.name for field in fields(Conversation))
-EVERY: Select[Any] = select(*(conversations.c[name] for name in COLUMNS))
+EVERY: Select[*tuple[Any, ...]] = select(*(conversations.c[name] for name in COLUMNS))
 _ONE = EVERY.where(conversations.c.id == bindparam("key"))
 _LOCKED = _ONE.with_for_update()
 _INSERT = insert(conversations)

@@ -35,7 +35,7 @@ def add(conn: Connection, values: dict[str, Any]) -> None:
     conn.execute(insert(staff), {**_as_columns(values), "login": values["name"].casefold()})
 
 
-def change(conn: Connection, staff_id: str, **values: Any) -> None:
+def change(conn: Connection, /, staff_id: str, **values: Any) -> None:
     if values:
         conn.execute(update(staff).where(_c.id == staff_id).values(_as_columns(values)))
 

@@ -26,10 +26,10 @@ class StoredTicket(NamedTuple):
 
 
 _c = tickets.c
-EVERY: Select[Any] = select(*(_c[name] for name in StoredTicket._fields))
+EVERY: Select[*tuple[Any, ...]] = select(*(_c[name] for name in StoredTicket._fields))
 
 
-def fetch(conn: Connection, query: Select[Any]) -> list[StoredTicket]:
+def fetch(conn: Connection, query: Select[*tuple[Any, ...]]) -> list[StoredTicket]:
     """Run a narrowing of `EVERY`."""
     return [StoredTicket._make((*row[:-1], TicketOutline.model_validate_json(row[-1]))) for row in conn.execute(query)]
 

@@ -1,0 +1,106 @@
+"""What a customer can do. Each function is a unit of work, and is harmless when sent again."""
+
+from bot.conversation import holding
+from bot.conversation.transcript import Line, checked_content, feed, notify, say
+from bot.conversation.work import Work
+from bot.events import Event, chat_room
+from bot.refusal import Refusal
+from bot.store import log
+from bot.store.conversations import WITH_PEOPLE, Conversation
+from bot.texts import text
+from bot.wire.chat import Action, Feedback, LeaveMessage, PageContext, Rate, Send, Sent, Typing
+from graph.inputs import ButtonPressed, CustomerMessage, Rated
+from graph.values import Holder, Kind, Role
+
+_TYPING = Typing(on=True)
+
+
+def send(work: Work, conversation_id: str, message: Send) -> Sent:
+    conversation, client_id = work.open(conversation_id), f"customer:{message.client_id}"
+    if sent := _sent_before(work, conversation, client_id):
+        return sent
+    image = checked_content(work, conversation, message.text, message.image_id)
+    _begin_action(work, conversation)
+    for_bot = conversation.holder is Holder.BOT
+    given = CustomerMessage(text=message.text, image_id=message.image_id) if for_bot else None
+    say(
+        work,
+        conversation,
+        Line(Role.CUSTOMER, Kind.TEXT, message.text, client_id, extras={"image": image}, input=given),
+    )
+    if for_bot:
+        work.events.append(Event("typing", (chat_room(conversation.id),), _TYPING))
+    return Sent(seq=conversation.seq)
+
+
+def ask_for_person(work: Work, conversation_id: str, action: Action) -> None:
+    conversation, client_id = work.open(conversation_id), f"button:{action.client_id}"
+    if conversation.holder not in WITH_PEOPLE and not log.by_client_id(work.conn, conversation.id, client_id):
+        _begin_action(work, conversation)
+        feed(work, conversation, ButtonPressed(), client_id)
+
+
+def leave_queue(work: Work, conversation_id: str, action: Action) -> None:
+    conversation, client_id = work.open(conversation_id), f"leave:{action.client_id}"
+    if conversation.holder not in WITH_PEOPLE or log.by_client_id(work.conn, conversation.id, client_id):
+        return
+    if conversation.queued_at is None:
+        raise Refusal("not_waiting", "a person has already replied")
+    _begin_action(work, conversation)
+    holding.let_go(work, conversation, "left_queue", client_id=client_id)
+
+
+def leave_message(work: Work, conversation_id: str, message: LeaveMessage) -> Sent:
+    conversation, client_id = work.open(conversation_id), f"customer:{message.client_id}"
+    if sent := _sent_before(work, conversation, client_id):
+        return sent
+    checked_content(work, conversation, message.text, None)
+    _begin_action(work, conversation)
+    say(work, conversation, Line(Role.CUSTOMER, Kind.TEXT, message.text, client_id))
+    sent = Sent(seq=conversation.seq)
+    conversation.contact = message.contact.strip() or conversation.contact
+    conversation.left_message = conversation.offered = True
+    if conversation.holder is Holder.BOT:
+        holding.to_queue(work, conversation, holding.desk_handoff(work, conversation, "left_message"))
+    notify(work, conversation, "message_left")
+    return sent
+
+
+def give_feedback(work: Work, conversation_id: str, feedback: Feedback) -> None:
+    if not log.mark(work.conn, conversation_id, feedback.seq, Kind.ANSWER, helpful=feedback.helpful):
+        raise Refusal("not_found", "there is no answer with this seq")
+
+
+def rate(work: Work, conversation_id: str, rating: Rate) -> None:
+    conversation, client_id = work.open(conversation_id), f"rating:{rating.seq}"
+    if log.by_client_id(work.conn, conversation.id, client_id):
+        return
+    if not log.mark(work.conn, conversation.id, rating.seq, Kind.RATING, score=rating.score):
+        raise Refusal("not_found", "there is no request to rate with this seq")
+    conversation.rating = rating.score
+    if rating.comment.strip():
+        note = text(work.settings.language, "rating_comment", score=rating.score, comment=rating.comment)
+        say(work, conversation, Line(Role.SYSTEM, Kind.NOTE, note))
+    feed(work, conversation, Rated(score=rating.score, comment=rating.comment), client_id)
+
+
+def set_context(work: Work, conversation_id: str, context: PageContext) -> None:
+    work.open(conversation_id).context = context.model_dump_json(exclude_none=True)
+
+
+def _sent_before(work: Work, conversation: Conversation, client_id: str) -> Sent | None:
+    earlier = log.by_client_id(work.conn, conversation.id, client_id)
+    return Sent(seq=earlier.seq) if earlier and earlier.seq else None
+
+
+def _begin_action(work: Work, conversation: Conversation) -> None:
+    """Count it against the rate, and reopen a closed conversation."""
+    limits = work.settings.limits
+    if limits.rate_enabled:
+        minute = int(work.now // 60)
+        conversation.minute_messages = conversation.minute_messages + 1 if minute == conversation.minute else 1
+        conversation.minute = minute
+        if conversation.minute_messages > limits.messages_per_minute:
+            raise Refusal("rate_limited", f"more than {limits.messages_per_minute} messages a minute; wait a moment")
+    if conversation.holder is Holder.CLOSED:
+        holding.move(work, conversation, Holder.BOT, "reopened")

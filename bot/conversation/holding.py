@@ -1,0 +1,74 @@
+"""Who holds a conversation: the bot, a queue, an agent, or nobody once it is closed."""
+
+from typing import Literal
+
+from bot.conversation.transcript import feed, notify
+from bot.conversation.work import Work
+from bot.events import Event, rooms_serving
+from bot.store import conversations, staff
+from bot.store.conversations import Conversation
+from bot.texts import text
+from bot.wire.agent import HandoffEvent
+from bot.wire.staff import Staff
+from graph.inputs import Released
+from graph.turn import Handoff
+from graph.values import Holder, Summary
+
+DEFAULT_TEAM = "frontline"
+DEFAULT_PRIORITY = 50
+
+
+def move(work: Work, conversation: Conversation, holder: Holder, cause: str, staff_id: str | None = None) -> None:
+    conversation.holder = holder
+    conversation.holds += 1
+    conversation.agent_id = conversation.agent_name = None
+    if holder in (Holder.BOT, Holder.CLOSED):
+        conversation.queued_at = conversation.unanswered_since = None
+        conversation.left_message = False
+    conversations.record_move(work.conn, conversation, work.now, cause, staff_id)
+
+
+def to_queue(work: Work, conversation: Conversation, handoff: Handoff, staff_id: str | None = None) -> None:
+    conversation.team, conversation.priority = handoff.team, handoff.priority
+    conversation.reason, conversation.summary = handoff.reason, handoff.summary.model_dump_json()
+    # Somebody who has already waited keeps that wait.
+    conversation.queued_at = conversation.queued_at or conversation.unanswered_since or work.now
+    conversation.unanswered_since = conversation.unanswered_since or work.now
+    conversation.offered = conversation.left_message
+    move(work, conversation, Holder.QUEUED, handoff.reason, staff_id)
+    event = HandoffEvent(session_id=conversation.id, **dict(handoff))
+    work.events.append(Event("handoff", rooms_serving(handoff.team), event))
+
+
+def desk_handoff(work: Work, conversation: Conversation, reason: str, team: str | None = None) -> Handoff:
+    """A handoff that the graph did not make. While people hold the conversation, its story is kept."""
+    if conversation.holder in conversations.WITH_PEOPLE and conversation.summary:
+        summary = Summary.model_validate_json(conversation.summary)
+        team = team or conversation.team or DEFAULT_TEAM
+        return Handoff(reason=reason, team=team, priority=conversation.priority, summary=summary)
+    action = text(work.settings.language, "read_transcript")
+    summary = Summary(request=conversation.preview, entities={}, tried=(), suggested_action=action)
+    return Handoff(reason=reason, team=team or DEFAULT_TEAM, priority=DEFAULT_PRIORITY, summary=summary)
+
+
+def to_agent(work: Work, conversation: Conversation, agent: Staff, cause: str) -> None:
+    if conversation.holder not in conversations.WITH_PEOPLE:
+        # What an earlier handoff was about no longer applies.
+        conversation.summary = conversation.reason = conversation.team = None
+        conversation.priority = DEFAULT_PRIORITY
+    move(work, conversation, Holder.AGENT, cause, agent.id)
+    conversation.agent_id, conversation.agent_name = agent.id, agent.display_name
+    staff.change(work.conn, agent.id, assigned_at=work.now)
+    notify(work, conversation, "joined", name=agent.display_name)
+
+
+def let_go(
+    work: Work,
+    conversation: Conversation,
+    how: Literal["released", "closed", "left_queue"],
+    staff_id: str | None = None,
+    client_id: str | None = None,
+) -> None:
+    move(work, conversation, Holder.CLOSED if how == "closed" else Holder.BOT, how, staff_id)
+    notify(work, conversation, how)
+    feed(work, conversation, Released(how=how), client_id)

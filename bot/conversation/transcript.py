@@ -1,0 +1,128 @@
+"""Appending to a conversation's log."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from pydantic_core import to_json
+
+from bot.conversation import views
+from bot.conversation.work import Work
+from bot.events import Event, chat_room, member_room, rooms_serving, watch_room
+from bot.refusal import Refusal
+from bot.store import log, uploads
+from bot.store.conversations import WITH_PEOPLE, Conversation
+from bot.store.log import Entry
+from bot.texts import text
+from bot.wire.base import Image
+from graph.inputs import Input
+from graph.values import Holder, Kind, Role
+
+PREVIEW_CHARS = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A message that is about to be appended; see `Entry`."""
+
+    role: Role
+    kind: Kind
+    text: str
+    client_id: str | None = None
+    reply_to: int | None = None
+    staff_id: str | None = None
+    turn: int | None = None
+    entry_id: str | None = None
+    extras: dict[str, object] = field(default_factory=dict)
+    input: Input | None = None
+
+
+def say(work: Work, conversation: Conversation, line: Line) -> Entry:
+    conversation.position += 1
+    private = line.kind is Kind.NOTE
+    if not private:
+        _count_as_seen(work, conversation, line)
+    extras = {name: value for name, value in line.extras.items() if value}
+    entry = Entry(
+        conversation.id,
+        conversation.position,
+        work.now,
+        seq=None if private else conversation.seq,
+        client_id=line.client_id,
+        role=line.role,
+        kind=line.kind,
+        # A model or a shop can send NUL, which PostgreSQL cannot store.
+        text=line.text.replace("\0", ""),
+        reply_to=line.reply_to,
+        staff_id=line.staff_id,
+        turn=line.turn,
+        entry_id=line.entry_id,
+        extras=to_json(extras, exclude_none=True).decode() if extras else None,
+        input=line.input.model_dump_json() if line.input else None,
+    )
+    _append(work, conversation, entry)
+    if not private:
+        work.events.append(Event("message", (chat_room(conversation.id),), partial(views.message, entry)))
+    work.events.append(Event("message", _staff_rooms(conversation), partial(views.staff_message, entry)))
+    return entry
+
+
+def notify(work: Work, conversation: Conversation, key: str, kind: Kind = Kind.TEXT, **values: object) -> None:
+    """A word from the desk, in the customer's language."""
+    say(work, conversation, Line(Role.SYSTEM, kind, text(conversation.language, key, **values)))
+
+
+def feed(work: Work, conversation: Conversation, given: Input, client_id: str | None = None) -> None:
+    """An input for the graph that is not a message."""
+    conversation.position += 1
+    entry = Entry(conversation.id, conversation.position, work.now, client_id=client_id, input=given.model_dump_json())
+    _append(work, conversation, entry)
+
+
+def checked_content(work: Work, conversation: Conversation, typed: str, image_id: str | None) -> Image | None:
+    """Refuse a message that cannot be sent, and find its image."""
+    if not typed.strip() and image_id is None:
+        raise Refusal("empty", "the message is empty")
+    check_length(work, typed)
+    if image_id is None:
+        return None
+    image = uploads.find(work.conn, conversation.id, image_id)
+    if image is None:
+        raise Refusal("not_found", "this conversation has no such image")
+    return image
+
+
+def check_length(work: Work, typed: str) -> None:
+    limit = work.settings.limits.message_chars
+    if len(typed) > limit:
+        raise Refusal("too_long", f"the message has {len(typed)} characters, and the limit is {limit}")
+
+
+def _count_as_seen(work: Work, conversation: Conversation, line: Line) -> None:
+    conversation.seq += 1
+    conversation.updated_at = work.now
+    # In a queue, what the customer wants says more than the bot's or the desk's notice.
+    if line.role in (Role.CUSTOMER, Role.AGENT) or not conversation.preview:
+        conversation.preview = line.text[:PREVIEW_CHARS].replace("\0", "") or text(work.settings.language, "image")
+    if line.role is Role.CUSTOMER:
+        conversation.customer_seq = conversation.seq
+        if conversation.holder in WITH_PEOPLE:
+            conversation.unanswered_since = conversation.unanswered_since or work.now
+    elif line.role is Role.AGENT:
+        conversation.unanswered_since = conversation.queued_at = None
+        conversation.left_message = False
+
+
+def _append(work: Work, conversation: Conversation, entry: Entry) -> None:
+    log.add(work.conn, entry)
+    if entry.input:
+        conversation.last_input = entry.position
+        work.lease(conversation)
+
+
+def _staff_rooms(conversation: Conversation) -> tuple[str, ...]:
+    watchers = watch_room(conversation.id)
+    if conversation.agent_id:
+        return watchers, member_room(conversation.agent_id)
+    if conversation.holder is Holder.QUEUED and conversation.team:
+        return watchers, *rooms_serving(conversation.team)
+    return (watchers,)

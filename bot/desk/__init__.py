@@ -1,0 +1,1 @@
+"""The help desk: what agents do with queues, conversations and reviews."""

@@ -1,0 +1,100 @@
+"""What an agent can do to a conversation. Each function is a unit of work."""
+
+from bot.conversation import holding
+from bot.conversation.transcript import Line, check_length, checked_content, notify, say
+from bot.conversation.work import Work
+from bot.desk.access import account, check_team, has_room
+from bot.refusal import Refusal
+from bot.store import conversations, log, staff
+from bot.store.conversations import WITH_PEOPLE, Conversation
+from bot.wire.agent import StaffSend, StaffSent, Transfer
+from bot.wire.staff import Staff, StaffRole
+from graph.values import Holder, Kind, Role
+
+
+def claim(work: Work, staff_id: str, conversation_id: str) -> None:
+    staff.lock(work.conn, staff_id)
+    agent, conversation = account(work, staff_id), work.open(conversation_id)
+    if conversation.agent_id == agent.id:
+        return
+    if conversation.holder is Holder.AGENT:
+        raise Refusal("already_claimed", f"{conversation.agent_name} already has this conversation")
+    _check_may_move(agent, conversation)
+    _check_room(work, agent)
+    holding.to_agent(work, conversation, agent, "claimed")
+
+
+def release(work: Work, staff_id: str, conversation_id: str) -> None:
+    agent, conversation = account(work, staff_id), work.open(conversation_id)
+    _check_may_move(agent, conversation)
+    if conversation.holder in WITH_PEOPLE:
+        holding.let_go(work, conversation, "released", agent.id)
+
+
+def close(work: Work, staff_id: str, conversation_id: str) -> None:
+    agent, conversation = account(work, staff_id), work.open(conversation_id)
+    _check_may_move(agent, conversation)
+    if conversation.holder is not Holder.CLOSED:
+        holding.let_go(work, conversation, "closed", agent.id)
+
+
+def transfer(work: Work, staff_id: str, request: Transfer) -> None:
+    if (request.agent_id is None) == (request.team is None):
+        raise Refusal("invalid", "give either agent_id or team")
+    check_length(work, request.note)
+    receiver = _receiver(work, request.agent_id) if request.agent_id else None
+    agent, conversation = account(work, staff_id), work.open(request.session_id)
+    _check_may_move(agent, conversation)
+    if receiver is None:
+        if request.team not in staff.team_names(work.conn):
+            raise Refusal("not_found", "there is no such team")
+        notify(work, conversation, "transferred", Kind.HANDOFF)
+        holding.to_queue(
+            work, conversation, holding.desk_handoff(work, conversation, "transfer", request.team), agent.id
+        )
+    elif receiver.id != conversation.agent_id:
+        _check_room(work, receiver)
+        holding.to_agent(work, conversation, receiver, "transfer")
+    if request.note.strip():
+        say(
+            work,
+            conversation,
+            Line(Role.AGENT, Kind.NOTE, request.note, staff_id=agent.id, extras={"sender": agent.display_name}),
+        )
+
+
+def send(work: Work, staff_id: str, message: StaffSend) -> StaffSent:
+    agent, conversation = account(work, staff_id), work.open(message.session_id)
+    client_id = f"{agent.id}:{message.client_id}"
+    entry = log.by_client_id(work.conn, conversation.id, client_id)
+    if entry is None:
+        if not message.note and conversation.agent_id != agent.id:
+            raise Refusal("not_yours", "claim the conversation before you reply")
+        image = checked_content(work, conversation, message.text, message.image_id)
+        kind, extras = Kind.NOTE if message.note else Kind.TEXT, {"sender": agent.display_name, "image": image}
+        entry = say(
+            work, conversation, Line(Role.AGENT, kind, message.text, client_id, staff_id=agent.id, extras={**extras})
+        )
+    return StaffSent(position=entry.position, seq=entry.seq)
+
+
+def _receiver(work: Work, staff_id: str) -> Staff:
+    staff.lock(work.conn, staff_id)
+    receiver = staff.find(work.conn, staff_id, work.now)
+    if receiver is None or receiver.disabled:
+        raise Refusal("not_found", "there is no such agent")
+    if not receiver.connected:
+        raise Refusal("agent_offline", f"{receiver.display_name} is offline")
+    return receiver
+
+
+def _check_may_move(agent: Staff, conversation: Conversation) -> None:
+    if conversation.holder is Holder.QUEUED and conversation.team:
+        check_team(agent, conversation.team)
+    if conversation.agent_id not in (None, agent.id) and agent.role is not StaffRole.ADMIN:
+        raise Refusal("not_yours", f"{conversation.agent_name} has this conversation")
+
+
+def _check_room(work: Work, agent: Staff) -> None:
+    if agent.capacity and not has_room(agent, conversations.loads(work.conn)):
+        raise Refusal("at_capacity", f"{agent.display_name} already has {agent.capacity} conversations")

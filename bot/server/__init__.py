@@ -1,0 +1,1 @@
+"""Putting the parts together, and running them until a signal comes."""

@@ -1,0 +1,135 @@
+"""One worker, from its first import to its last commit."""
+
+import asyncio
+import contextlib
+import gc
+import socket
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Any
+
+import socketio
+from aiohttp import web
+
+from bot.committer import Committer
+from bot.courier import Courier
+from bot.desk.presence import Presence
+from bot.flows.brain import Brain
+from bot.http.app import build_app
+from bot.http.peer import origin_allowed
+from bot.hub import Hub
+from bot.rates import Rates
+from bot.server import chores, demo
+from bot.settings import Settings
+from bot.settings.secrets import kept_secret
+from bot.sockets.agent import AgentNamespace
+from bot.sockets.chat import ChatNamespace
+from bot.sockets.rooms import Rooms
+from bot.store.database import Database
+from bot.turns.commit import EFFECT_TOPIC
+from bot.turns.effects import perform_effect
+from bot.turns.runner import TurnRunner
+
+BACKLOG = 2048
+_CLOSE_SOCKETS_S = 2
+
+
+@contextlib.asynccontextmanager
+async def serving(settings: Settings, db: Database, listener: socket.socket, *, with_demo: bool) -> AsyncIterator[Hub]:
+    """Answers on the listener inside the block, and drains on leaving it."""
+    async with contextlib.AsyncExitStack() as stack:
+        sio = _socket_server(settings)
+        rooms = Rooms(sio, settings.limits.unread_events)
+        committer = Committer(db, settings, rooms.deliver)
+        if settings.redis_url:
+            await _start_relay(stack, settings.redis_url.get_secret_value(), rooms, committer)
+        brain = await Brain.open(db, settings)
+        stack.push_async_callback(brain.close)
+        runner = TurnRunner(committer, brain.take_turn)
+        committer.wake = runner.wake
+        secret = (
+            settings.identity_secret.get_secret_value()
+            if settings.identity_secret
+            else kept_secret(settings.data, "identity")
+        )
+        hub = Hub(settings, db, brain, committer, runner, rooms, Presence(committer, rooms), Rates(settings), secret)
+        courier = Courier(committer, {EFFECT_TOPIC: partial(perform_effect, committer, brain.tools)})
+        chat = ChatNamespace(hub, sio)
+        AgentNamespace(hub, sio)
+
+        app = build_app(hub)
+        sio.attach(app)
+        if with_demo:
+            await demo.add_storefront(app, settings)
+        http = web.AppRunner(app, access_log=None, shutdown_timeout=_CLOSE_SOCKETS_S)
+        await http.setup()
+        stack.push_async_callback(http.cleanup)
+        stack.push_async_callback(_close_sockets, sio)
+        # What exists by now lives as long as the process, and the collector need not walk it again.
+        gc.freeze()
+        await web.SockSite(http, listener, backlog=BACKLOG).start()
+
+        _run_in_background(stack, chores.keeping_hold(hub, courier))
+        stack.push_async_callback(_drain, hub, courier)
+        _run_in_background(stack, chores.finding_work(hub, courier, chat))
+        yield hub
+
+
+def _socket_server(settings: Settings) -> socketio.AsyncServer:
+    def allowed(origin: str | None, environ: dict[str, Any]) -> bool:
+        return origin is not None and origin_allowed(origin, environ["aiohttp.request"], settings)
+
+    return socketio.AsyncServer(
+        async_mode="aiohttp",
+        cors_allowed_origins=allowed,
+        max_http_buffer_size=settings.limits.packet_bytes,
+        namespaces=[ChatNamespace.path, AgentNamespace.path],
+    )
+
+
+async def _start_relay(stack: contextlib.AsyncExitStack, url: str, rooms: Rooms, committer: Committer) -> None:
+    from bot.server.relay import RETRY_S, Relay
+
+    relay = Relay(url, rooms)
+    committer.publish = relay.publish
+    _run_in_background(stack, [relay.run()])
+    stack.push_async_callback(lambda: _at_most(RETRY_S, relay.flushed()))
+    await _at_most(RETRY_S, relay.listening.wait())
+
+
+def _run_in_background(stack: contextlib.AsyncExitStack, jobs: list[chores.Chore]) -> None:
+    tasks = [asyncio.create_task(job) for job in jobs]
+    stack.push_async_callback(_cancel, tasks)
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _at_most(seconds: float, waiting: Any) -> None:
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(waiting, seconds)
+
+
+async def _drain(hub: Hub, courier: Courier) -> None:
+    """Finish the turns and writes under way. What outlasts the wait is in the store, for the next worker."""
+
+    async def finished() -> None:
+        # An empty write comes back only after those that were queued before it.
+        await hub.db.write(lambda _: None)
+        while running := [*hub.runner.tasks.values(), *courier.tasks.values()]:
+            await asyncio.wait(running)
+
+    hub.draining = True
+    with contextlib.suppress(Exception):
+        await _at_most(hub.settings.timing.drain_s, finished())
+    await _cancel([*hub.runner.tasks.values(), *courier.tasks.values()])
+
+
+async def _close_sockets(sio: socketio.AsyncServer) -> None:
+    """Closing the transport, and not the namespace, makes clients connect again by themselves."""
+    closing = asyncio.gather(*(link.close() for link in list(sio.eio.sockets.values())), return_exceptions=True)
+    await _at_most(_CLOSE_SOCKETS_S, closing)
+    await sio.shutdown()

@@ -1,0 +1,1 @@
+"""The Socket.IO namespaces, and delivering events to their clients."""

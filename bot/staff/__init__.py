@@ -1,0 +1,1 @@
+"""Staff accounts, teams and canned replies."""

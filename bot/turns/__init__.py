@@ -1,0 +1,1 @@
+"""Running turns: from a committed input to committed replies."""

@@ -1,0 +1,88 @@
+"""Reading what the graph needs for a conversation's next turn."""
+
+import time
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection
+
+from bot.store import conversations, log, tickets
+from bot.store.conversations import Conversation
+from bot.store.log import Entry
+from bot.wire.chat import PageContext
+from graph.dialogue import Dialogue
+from graph.inputs import ButtonPressed, CustomerMessage, Input
+from graph.turn import Customer, Said, Turn
+from graph.values import Holder, Role, TicketId
+
+HISTORY_TURNS = 5
+# Enough messages for five turns in which the bot says several things.
+_HISTORY_MESSAGES = 24
+_INPUT: TypeAdapter[Input] = TypeAdapter(Input)
+
+
+class Begun(NamedTuple):
+    """A turn, and what must still be true when it commits."""
+
+    turn: Turn
+    handled_from: int
+    through: int
+    holds: int
+    reply_to: int | None
+    revisions: dict[TicketId, int]
+
+
+def begin_if_ours(conn: Connection, conversation_id: str, worker: str) -> Begun | None:
+    conversation = conversations.find(conn, conversation_id)
+    return begin(conn, conversation) if conversation and conversation.lease_owner == worker else None
+
+
+def begin(conn: Connection, conversation: Conversation) -> Begun:
+    pending = log.inputs_after(conn, conversation.id, conversation.handled_through)
+    inputs = [_INPUT.validate_json(entry.input or "") for entry in pending]
+    if conversation.holder is not Holder.BOT:
+        # A person took over before the bot came to these.
+        inputs = [given for given in inputs if not isinstance(given, CustomerMessage | ButtonPressed)]
+    stored = tickets.for_turn(conn, conversation.id) if conversation.has_tickets else []
+    turn = Turn(
+        conversation_id=conversation.id,
+        now=time.time(),
+        holder=conversation.holder,
+        customer=_customer(conversation),
+        dialogue=Dialogue.model_validate_json(conversation.dialogue) if conversation.dialogue else Dialogue(),
+        tickets=tuple(ticket for ticket, _ in stored),
+        history=_history(conn, conversation, pending),
+        inputs=tuple(inputs),
+    )
+    return Begun(
+        turn,
+        handled_from=conversation.handled_through,
+        through=conversation.last_input,
+        holds=conversation.holds,
+        reply_to=conversation.customer_seq,
+        revisions={ticket.id: revision for ticket, revision in stored},
+    )
+
+
+def _customer(conversation: Conversation) -> Customer:
+    context = PageContext.model_validate_json(conversation.context) if conversation.context else None
+    return Customer(
+        id=conversation.customer_id,
+        name=conversation.customer_name,
+        tier=conversation.tier,
+        locale=conversation.language,
+        context_order_id=context.order_id if context else None,
+    )
+
+
+def _history(conn: Connection, conversation: Conversation, pending: list[Entry]) -> tuple[Said, ...]:
+    unhandled = {entry.position for entry in pending}
+    said: list[Said] = []
+    turns = 0
+    for entry in reversed(log.before_seq(conn, conversation.id, log.END, _HISTORY_MESSAGES + len(pending))):
+        if entry.role and entry.kind and entry.position not in unhandled:
+            said.append(Said(role=entry.role, kind=entry.kind, text=entry.text))
+            turns += entry.role == Role.CUSTOMER
+            if turns == HISTORY_TURNS:
+                break
+    return tuple(reversed(said))
