@@ -2,16 +2,17 @@
 
 import re
 
+from graph.understanding.cues import cues_in
 from graph.understanding.reading import Act, Language
 from kb.text import HAN
 
 DETAIL = "◇"
 """Stands for an entity. Normalising removes this character from what customers type."""
 
-_PARTICLES = r"[啊呀啦哈呢吧呗嘛哟喔咯哇了的亲那就这我你您先也都]|亲爱的|客服|请问|麻烦|不好意思|抱歉|(?:oh|well|so|then|please|pls|sorry|um+|and)\b"
+_PARTICLES = r"[哎唉额呃啊呀啦哈呢吧呗嘛哟喔咯哇了的亲那就这我你您先也都]|亲爱的|客服|请问|麻烦|不好意思|抱歉|(?:oh|well|so|then|please|pls|sorry|um+|and)\b"
 # Where a message holds several, the earlier leads: "ok thanks bye" is a goodbye.
 _PHRASES = {
-    Act.CANCEL: r"""算了|不用了|不需要了|不必了|当我没说|(?:还是|暂时)?不(?:想|用|需要)?(?:退[款货]?|换货?|查|办|弄|改|开|催|申请|处理)了
+    Act.CANCEL: r"""算了|^取消\W*$|不用了|不需要了|不必了|当我没说|(?:还是|暂时)?不(?:想|用|需要)?(?:退[款货]?|换货?|查|办|弄|改|开|催|申请|处理)了
         |(?:never\ ?mind|nvm|forget\ (?:about\ )?it|don't\ bother|no,?\ thanks?(?:\ you)?)\b""",
     Act.FAILED: r"""(?:还是|仍然|依然|根本|完全)?(?:不行|没有?用|不管用|不好使|没效果|没有?解决|未解决|没有?帮助)|试过|还是一样
         |(?:(?:it|that|this)\ )?(?:still\ )?(?:(?:did|does)(?:n'?t|\ not)\ (?:work|help)|not\ (?:working|solved|fixed))\b""",
@@ -35,18 +36,25 @@ _UNSOLVED = re.compile(
     r"[没未]有?能?(?:解决|搞定|弄好)|解决不了|(?:\bnot|n't|\bun) ?(?:been )?(?:solved|fixed|sorted|resolved)\b"
 )
 
-_SLIP = r"""(?:[说打写输填弄搞记看报给抄贴]|复制|输入)错|更正|纠正|[号个]发错|才发错|不对|错了(?=\W*(?:是|应该|◇))|应该是|正确的?|才对|为准
+_SLIP = r"""(?:[说打写输填弄搞记看报给抄贴]|复制|输入)错|更正|纠正|(?<=[号个])发错|(?<=[才刚])发错|不对|错了(?=\W*(?:是|应该|◇))|应该是|正确的?|才对|为准
     |\b(?:typo|i\ meant?|should\ (?:be|have\ been)|wrong\ (?:order\ )?(?:number|one|order)|correction|actually|oops
     |my\ (?:mistake|bad)|(?:right|correct)\ (?:one|number|order))\b"""
 _CORRECTION = re.compile(_SLIP, re.VERBOSE)
+_REPLACEMENT = re.compile(r"(?:订?单号)?[改换][成为]")
+_RECIPIENT = re.compile(f"[{HAN}]{{2,4}}")
 _FILLER = re.compile(
     rf"""{_SLIP}|[订定]单|快递单?|物流单?|运单|单号|编号|号码?|手机|电话|联系方式|型号|收[货件]人?|地址|新|找到|查到|看到|刚[才刚]|一下|这个|那个|这单|那单|好像
-    |还有|另外?一?[个单]?|谢+|[你您]好|[改换寄送发][到成为至往]|不是|[是为和在给好嗯哦对个以]|等等|{_PARTICLES}
+    |还有|另外?一?[个单]?|谢+|[你您]好|[改换寄送发][到成为至往]|不是|一样|[是为和在给好嗯哦对个以]|等等|尾号|后[四4]位|{_PARTICLES}
     |\b(?:it'?s?|is|was|the|my|here'?s?|this|that'?s?|order|tracking|phone|number|no|not|id|new|address|found|ok|okay|yes
-    |sure|hi|thanks?|you|go|to|i|think|send|ship|one|but|instead|of|also|gave|sent)\b|[\W_]""",
+    |sure|hi|thanks?|you|go|to|i|think|send|ship|one|but|instead|of|also|gave|sent|same|for|too|last|four|digits|ends?|ending|in|with)\b|[\W_]""",
     re.VERBOSE,
 )
 
+_IN_VAIN = re.compile(
+    r"""(?:试[过了]|照着|照做|按照?你|按这|操作[过了]).{0,16}(?:还是|不行|没有?用|也[不没]|仍然|依然|一样)
+    |\b(?:tried|followed|did\ (?:that|what))\b.{0,40}(?:still|didn't|doesn't|no\ luck|nothing)""",
+    re.VERBOSE,
+)
 _ALSO = re.compile(
     r"也[要想得需帮给请一退换取查改催开是]|另外?一[个单笔件]|还有一?[个单笔件◇]|再[退换查]一|第二[个单]|同样|\b(?:also|too\W*$|as well|another|other order|one more)"
 )
@@ -90,15 +98,20 @@ def act_of(plain: str) -> Act | None:
     return None if act in (Act.YES, Act.THANKS) and plain.endswith("?") else act
 
 
-def is_filler(outline: str) -> bool:
+def is_filler(outline: str, *, addressed: bool = False) -> bool:
     """Whether nothing is said around the details. An outline is a normalised text with `DETAIL` for each."""
-    return not _FILLER.sub("", outline)
+    rest = _FILLER.sub("", outline)
+    return not rest or (addressed and _RECIPIENT.fullmatch(rest) is not None and not cues_in(rest))
 
 
-def corrects(outline: str) -> bool:
+def corrects(outline: str, *, numbers_only: bool) -> bool:
     """Whether the customer owns up to a slip, and gives the details after it or gives nothing else."""
-    slip = _CORRECTION.search(outline)
+    slip = _CORRECTION.search(outline) or (_REPLACEMENT.match(outline) if numbers_only else None)
     return slip is not None and DETAIL in outline and (DETAIL not in outline[: slip.start()] or is_filler(outline))
+
+
+def tried_in_vain(plain: str) -> bool:
+    return _IN_VAIN.search(plain) is not None
 
 
 def says_solved(plain: str, act: Act | None) -> bool | None:

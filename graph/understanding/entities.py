@@ -36,6 +36,7 @@ _NAMED = [
     (kind, re.compile(f"(?:{names}){_LINK}"))
     for kind, names in (
         (None, r"验证码|密码|卡号|qq|微信|税号|身份证|邮编|工号|[账帐]号|\b(?:card|postcode|zip|pin|password)"),
+        (EntityKind.NUMBER, r"尾号|后[四4]位|\b(?:last (?:four|4)(?: digits)?(?: are)?|end(?:s|ing) (?:in|with))"),
         (EntityKind.TRACKING, r"(?:快递|物流)单?号|快递单|运单|\b(?:tracking|waybill)"),
         (EntityKind.ORDER, r"[订定]单|\border"),
         (EntityKind.PHONE, r"手机号|电话|联系方式|\b(?:phone|mobile|tel|cell|call me (?:on|at))"),
@@ -162,7 +163,7 @@ def _continues(text: str, run: list[re.Match[str]], word: re.Match[str]) -> bool
     previous, group = run[-1][0], word[0].replace("-", "")
     if text[run[-1].end() : word.start()] not in (" ", "  ", " - ") or not group.isdigit():
         return False
-    if _PREFIX.fullmatch(previous):
+    if _PREFIX.fullmatch(previous) or re.fullmatch(r"[A-Z]{2,4} \d{2,4}", f"{previous} {group}"):
         return True
     if _UNIT.match(text, word.end()) or not re.fullmatch(rf"(?i)(?:{_CARRIERS})?\d+", previous):
         return False

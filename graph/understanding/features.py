@@ -2,14 +2,16 @@
 
 import hashlib
 import re
-from itertools import combinations
+from itertools import pairwise
 
 from graph.understanding.cues import DENIED, cues_in, without_denials
+from kb.pinyin import sound
 from kb.text import HAN
 
 _IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}")
 _TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
-CUE, PAIR = 0.3, 0.15
+_CHINESE = re.compile(f"[{HAN}]+")
+CUE = 0.35
 
 
 def features(plain: str) -> dict[str, float]:
@@ -17,13 +19,15 @@ def features(plain: str) -> dict[str, float]:
     affirmed = without_denials(plain)
     tokens = ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", affirmed))]
     edged = ["^", *tokens, "$"]
-    grams = [*tokens, *map(" ".join, zip(edged, edged[1:], strict=False))]
+    grams = [*tokens, *map(" ".join, pairwise(edged))]
     grams += map(" ".join, zip(edged, edged[1:], edged[2:], strict=False))
     grams += [f"{token[:4]}~" for token in tokens if len(token) > 3]
+    # Chinese is typed by sound, so a typo usually sounds right.
+    grams += [
+        f"{sound(first)}-{sound(second)}" for run in _CHINESE.findall(affirmed) for first, second in pairwise(run)
+    ]
     found = dict.fromkeys(grams, len(set(grams)) ** -0.5)
-    cues = cues_in(affirmed)
-    found.update({f"@{cue}": CUE for cue in cues})
-    found.update({f"@{first}+{second}": PAIR for first, second in combinations(cues, 2)})
+    found.update({f"@{cue}": CUE for cue in cues_in(affirmed)})
     found[f"@length{len(tokens).bit_length()}"] = CUE
     return found
 

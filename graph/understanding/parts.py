@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from graph.understanding.acts import act_of, is_question
+from graph.understanding.acts import act_of, is_follow_up, is_question
 from graph.understanding.cues import has_cue, without_denials
 from graph.understanding.reading import Intent, Mode, Request
 from graph.understanding.verdict import Verdict
@@ -12,6 +12,8 @@ from kb.text import HAN, normalise
 
 _MOST_CLAUSES = 12
 _SURE = 0.6
+_VERY_SURE = 0.85
+_SHORTEST_QUESTION = 6
 _TURN = (
     r"另外(?![一那的个])|此外|顺便|顺带|再就是|还想问|再问|对了|还有就是|还有(?![货多没几吗么哪什别其])|同时|并且|然后|以及"
     r"|(?:and )?also\b|and (?=can|could|i|please|what|where|when|how|do|is)\b|plus\b|by the way|btw\b|besides|another thing"
@@ -50,6 +52,7 @@ class _Clause(NamedTuple):
     """What it asks for, if it can stand alone. Kindred requests have one subject."""
     numbered: bool
     ends_asking: bool
+    whole_question: bool
 
 
 def clause_spans(text: str) -> list[tuple[int, int]]:
@@ -87,18 +90,28 @@ def _is_new(leading: _Clause, clause: _Clause, seen: set[str], *, turned: bool) 
         return turned or (leading.ends_asking and clause.ends_asking)
     if clause.subject in seen:
         return False
-    # A late parcel is the reason for a refund, and a question is about the request beside it.
-    return turned or not (subjects == {"delivery", "undoing"} or "question" in subjects)
+    if "question" in subjects:
+        return turned or ((leading.whole_question or clause.whole_question) and subjects.isdisjoint(Intent))
+    # A late parcel is the reason for a refund.
+    return turned or subjects != {"delivery", "undoing"}
+
+
+def _stands_alone(plain: str, verdict: Verdict) -> bool:
+    """Otherwise a question is about the request beside it."""
+    return verdict.confidence >= _VERY_SURE and len(plain) >= _SHORTEST_QUESTION and not is_follow_up(plain)
 
 
 def _clause(start: int, plain: str, glance: Callable[[str], Verdict]) -> _Clause:
     idle = not plain or act_of(plain) or _ONLY_TURN.fullmatch(plain)
+    verdict = glance(plain)
+    subject = None if idle else _subject(plain, verdict)
     return _Clause(
         start,
         turns=_OPENS_WITH_TURN.match(plain) is not None,
-        subject=None if idle else _subject(plain, glance(plain)),
+        subject=subject,
         numbered=re.search(r"\d{6}", plain) is not None,
-        ends_asking=plain.endswith("?") and len(plain) > 4,
+        ends_asking=plain.endswith("?") and len(plain) > 3,
+        whole_question=subject == "question" and _stands_alone(plain, verdict),
     )
 
 

@@ -23,6 +23,7 @@ _REMEMBERED = 2048
 _LONGEST = 4000
 _NOTHING_ASKED = Verdict(Intent.CONSULT.value, 1.0, "rules")
 _REPAIRS = (Act.CANCEL, Act.FAILED, Act.DONT_KNOW)
+_ORDER_KINDS = {EntityKind.ORDER, EntityKind.NUMBER}
 _PRECEDENCE: list[str] = list(Intent)
 
 
@@ -66,8 +67,9 @@ class Reader:
         retracted = taken_back(typed, found)
         given = [one for one in found if one not in retracted]
         outline = _outline(typed, found)
-        bare = bool(found) and acts.is_filler(outline) and not _names_only_a_product(found)
-        corrects = bool(retracted) or acts.corrects(outline)
+        kinds = _kinds(found)
+        bare = bool(kinds - {EntityKind.PRODUCT}) and acts.is_filler(outline, addressed=EntityKind.ADDRESS in kinds)
+        corrects = bool(retracted) or acts.corrects(outline, numbers_only=kinds <= _ORDER_KINDS)
         rating = acts.rating_in(text, plain)
 
         if bare:
@@ -84,7 +86,7 @@ class Reader:
         parts: tuple[Part, ...] = ()
         if not verdict.act and verdict is not _NOTHING_ASKED:
             verdict, parts = self._with_parts(text, typed, verdict, given, embedder)
-        act = Act.CORRECT if corrects else verdict.act or _repair_beside(typed)
+        act = Act.CORRECT if corrects else verdict.act or _repair_beside(typed, plain)
         return Reading(
             text=text.encode(errors="ignore").decode(),
             **verdict._replace(act=act)._asdict(),
@@ -104,10 +106,9 @@ class Reader:
     def _judge(self, plain: str, found: Sequence[Found], embedder: Embedder | None) -> Verdict:
         vector = embedder.embed([plain])[0] if embedder else None
         verdict = judge(plain, self._classifier.chances(plain, vector))
-        if any(one.entity.kind in (EntityKind.ORDER, EntityKind.NUMBER) for one in found):
-            # Whoever names an order is not asking in general.
-            nearer = {Mode.ASK: Mode.UNCLEAR, Mode.UNCLEAR: Mode.DO, Mode.DO: Mode.DO, None: None}
-            return verdict._replace(mode=nearer[verdict.mode])
+        # Whoever names an order and asks "can it be changed?" wants it changed.
+        if verdict.mode is Mode.UNCLEAR and verdict.intent != Intent.CONSULT and _kinds(found) & _ORDER_KINDS:
+            return verdict._replace(mode=Mode.DO)
         return verdict
 
     def _with_parts(
@@ -122,8 +123,8 @@ class Reader:
             verdict = self._judge(normalise(piece), own, embedder)
             if not verdict.act and (verdict.confidence >= CONFIRM_BELOW or verdict.intent == Intent.CONSULT):
                 pieces.append((piece, verdict, own))
-        at_risk = whole.intent == Intent.HIGH_RISK and all(piece[1].intent != whole.intent for piece in pieces)
-        if len(pieces) < 2 or at_risk:
+        at_risk = whole.intent == Intent.HIGH_RISK and whole.confidence >= CONFIRM_BELOW
+        if len(pieces) < 2 or (at_risk and all(verdict.intent != whole.intent for _, verdict, _ in pieces)):
             pieces = [(text.encode(errors="ignore").decode(), whole, list(given))]
         parts = tuple(
             Part(
@@ -156,14 +157,16 @@ def _precedence(verdict: Verdict) -> tuple[float, bool]:
     return rank, verdict.mode is not Mode.DO
 
 
-def _repair_beside(typed: str) -> Act | None:
+def _repair_beside(typed: str, plain: str) -> Act | None:
     """A clause such as "never mind" in a message that goes on to ask for something."""
+    if acts.tried_in_vain(plain):
+        return Act.FAILED
     heard = (acts.act_of(normalise(typed[start:end])) for start, end in clause_spans(typed))
     return next((act for act in heard if act in _REPAIRS), None)
 
 
-def _names_only_a_product(found: Sequence[Found]) -> bool:
-    return all(one.entity.kind == EntityKind.PRODUCT for one in found)
+def _kinds(found: Sequence[Found]) -> set[str]:
+    return {one.entity.kind for one in found}
 
 
 def _outline(typed: str, found: Sequence[Found]) -> str:

@@ -2,8 +2,9 @@
 
 import re
 
+from graph.understanding.acts import is_question
 from graph.understanding.cues import has_cue
-from graph.understanding.reading import Intent
+from graph.understanding.reading import Intent, Request
 
 _DANGER = re.compile(
     r"""(?:打|找|去|向|到|上|联系|拨打?)(?:12315|消协|消费者协会|工商局|市场监[管督]|市监局)
@@ -18,11 +19,37 @@ _PERSON = re.compile(
     |\b(?:speak|talk|chat)\ (?:to|with)\ (?:an?\ |your\ )?(?:real\ |live\ )?(?:human|person|agent|manager|representative)\b""",
     re.VERBOSE,
 )
+_DEMANDED = {
+    Request.RETURN: "退货(?:退款)?",
+    Request.REFUND: r"退[款钱]|(?:a\ )?(?:full\ )?refund|my\ money\ back",
+    Request.EXCHANGE: r"换货|an\ exchange|a\ replacement",
+    Request.CANCEL: r"取消订单|cancel\ (?:my|the|this)\ order",
+    Request.CHANGE_ADDRESS: "修?改(?:一?下)?(?:收货)?地址",
+    Request.INVOICE: r"开[个张]?发票|an\ invoice",
+}
+# The demand ends its clause: "我要退款的话多久到账" only asks.
+_DEMAND = re.compile(
+    rf"""(?:(?:我(?:要求?|想要?|需要)|帮我|给我|麻烦|赶紧|必须|直接|[,.!。;])(?:申请|办理?)?
+        |\bi(?:\ want|\ need|'d\ like|\ demand)\ (?:to\ )?)
+    (?:{"|".join(f"(?P<{request.name}>{words})" for request, words in _DEMANDED.items())})
+    [吧啊了]?(?=$|[,.!。;]|\ (?![a-z]))""",
+    re.VERBOSE,
+)
+_ASKS_HOW = re.compile(r"\W*(?:请问)?[该要应]*(?:怎[么样]|如何|咋|在哪|流程|how\b)")
+
+
+def demanded_request(affirmed: str) -> Request | None:
+    """The request that the customer asks for in so many words, unless they go on to ask how."""
+    demand = _DEMAND.search(affirmed)
+    if demand is None or not demand.lastgroup or _ASKS_HOW.match(affirmed, demand.end()):
+        return None
+    return Request[demand.lastgroup]
 
 
 def ruled_intent(affirmed: str) -> Intent | None:
     """`affirmed` is normalised, with its denials taken out."""
-    if _DANGER.search(affirmed) and not (has_cue("suppose", affirmed) and has_cue("question", affirmed)):
+    in_general = has_cue("policy", affirmed) or (has_cue("suppose", affirmed) and is_question(affirmed))
+    if _DANGER.search(affirmed) and not in_general:
         return Intent.HIGH_RISK
     if _PERSON.search(affirmed) and not has_cue("hours", affirmed):
         return Intent.HUMAN

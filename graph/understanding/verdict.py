@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 from graph.understanding.classifier import Chances
-from graph.understanding.cues import without_denials
-from graph.understanding.reading import CONFIRM_BELOW, Act, Guess, Intent, Layer, Mode
-from graph.understanding.rules import ruled_intent
+from graph.understanding.cues import has_cue, without_denials
+from graph.understanding.reading import CONFIRM_BELOW, Act, Guess, Intent, Layer, Mode, Request
+from graph.understanding.rules import demanded_request, ruled_intent
 
 Key = TypeVar("Key")
 
@@ -28,14 +28,31 @@ class Verdict(NamedTuple):
 
 def judge(plain: str, chances: Chances) -> Verdict:
     ranked = _ranked((label.intent, chance) for label, chance in chances.items())
-    intent, confidence = ranked[0]
-    layer: Layer = "examples"
-    ruled = ruled_intent(without_denials(plain))
-    if ruled and (ruled is Intent.HIGH_RISK or intent != Intent.HIGH_RISK):
-        intent, confidence, layer = ruled.value, _RULE_CONFIDENCE, "rules"
-    others = tuple(Guess(intent=other, score=round(score, 3)) for other, score in ranked if other != intent)
-    verdict = Verdict(intent, round(confidence, 3), layer, others[:2])
+    guess = _guess(chances, *ranked[0])
+    verdict = _overrule(guess, without_denials(plain), chances)
+    others = [Guess(intent=intent, score=round(score, 3)) for intent, score in ranked if intent != verdict.intent]
+    return verdict._replace(runners_up=tuple(others[:2]))
 
+
+def _overrule(guess: Verdict, affirmed: str, chances: Chances) -> Verdict:
+    """A rule never talks a message down from danger or from a person."""
+    ruled = ruled_intent(affirmed)
+    if ruled is not Intent.HIGH_RISK and guess.intent == Intent.HIGH_RISK and guess.confidence >= CONFIRM_BELOW:
+        return guess
+    if ruled:
+        return Verdict(ruled.value, _RULE_CONFIDENCE, "rules")
+    request = demanded_request(affirmed)
+    # A shop's own labels, and chasing, are finer than what the rule can see.
+    own = guess.intent not in list(Intent) or guess.request not in (None, *Request)
+    chasing = guess.request == Request.STATUS and (has_cue("earlier", affirmed) or has_cue("progress", affirmed))
+    if request is None or own or chasing or guess.intent == Intent.HUMAN:
+        return guess
+    intent = next(label.intent for label in chances if label.request == request and label.mode is Mode.DO)
+    return Verdict(intent, _RULE_CONFIDENCE, "rules", request=request.value, mode=Mode.DO)
+
+
+def _guess(chances: Chances, intent: str, confidence: float) -> Verdict:
+    verdict = Verdict(intent, round(confidence, 3))
     if intent == Intent.CONSULT:
         acts = _ranked((label.act, chance) for label, chance in chances.items() if label.act)
         if sum(chance for _, chance in acts) >= CONFIRM_BELOW:
