@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict
 from kb.text import has_chinese, phrasing_key
 
 STALE_AFTER = timedelta(days=183)
+MAX_QUESTION_CHARACTERS = 1000
+MAX_ANSWER_CHARACTERS = 20_000
 
 
 class EntryKind(StrEnum):
@@ -61,3 +63,13 @@ class Entry(BaseModel):
 def entry_id(question: str) -> str:
     """The id that a new entry gets. It keeps that id when its question is edited later."""
     return hashlib.sha256(phrasing_key(question).encode()).hexdigest()[:16]
+
+
+def check_entry(entry: Entry) -> None:
+    """Raises `ValueError` with the cause when an entry breaks a limit or contradicts itself."""
+    if max(map(len, (*entry.phrasings, *entry.keywords))) > MAX_QUESTION_CHARACTERS:
+        raise ValueError(f"a question is longer than {MAX_QUESTION_CHARACTERS:,} characters")
+    if max(len(entry.answer), len(entry.answer_en)) > MAX_ANSWER_CHARACTERS:
+        raise ValueError(f"the answer is longer than {MAX_ANSWER_CHARACTERS:,} characters")
+    if entry.valid_from and entry.valid_until and entry.valid_until < entry.valid_from:
+        raise ValueError(f"it ends on {entry.valid_until}, before it starts on {entry.valid_from}")

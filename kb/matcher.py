@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import date
 from threading import Lock
-from typing import Self
 
 from kb.calibration import DEFAULT_BOLDNESS, Calibration, decide, shipped_calibration
 from kb.embedding import Embedder
@@ -28,7 +27,7 @@ class Matcher:
         boldness: float = DEFAULT_BOLDNESS,
         version: int = 0,
         entry_embedder: Embedder | None = None,
-        previous: Self | None = None,
+        previous: "Matcher | None" = None,
         calibration: Calibration | None = None,
     ) -> None:
         """With no embedder it matches by wording alone.
@@ -47,6 +46,11 @@ class Matcher:
         self._index: Index | None = previous._index if previous else None
         self._indexed: list[Entry] | None = None
         self._day: date | None = None
+
+    def without_embeddings(self) -> "Matcher":
+        return Matcher(
+            self.entries, None, words=self._words, boldness=self._boldness, version=self.version, previous=self
+        )
 
     def prepare(self, today: date) -> Index | None:
         """Index the entries that hold today, if there are any. Left uncalled, the first match pays for it."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
 from kb.entry import entry_id
 from kb.text import normalise
@@ -12,7 +12,7 @@ from kb.text import normalise
 class Word(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    text: str = Field(min_length=1, max_length=100)
+    text: str
     synonyms: tuple[str, ...] = ()
     # A question that names one product is never answered by an entry about another.
     product: bool = False

@@ -1,0 +1,81 @@
+"""Units of work that change one entry or word, or go back to an earlier version. Each gives the new version.
+
+`revision` is what `store.find` gave the editor, and 0 for a new item. If another editor has saved since, the edit is
+refused with `stale_edit`. None skips that check.
+"""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection
+
+from bot.knowledge import store
+from bot.knowledge.store import Change, Item
+from bot.refusal import Refusal
+from kb.entry import Entry, check_entry, entry_id
+from kb.text import normalise
+from kb.words import Word
+
+_LONGEST_WORD = 100
+
+
+def save_entry(conn: Connection, entry: Entry, revision: int | None, author: str) -> int:
+    """Saving an entry as it is marks it as checked, so that it is no longer stale."""
+    version, before = _open(conn, Entry, entry.id, revision)
+    if not entry.question.strip() or not (entry.answer.strip() or entry.needs_person):
+        raise Refusal("bad_entry", "an entry needs a question and an answer")
+    try:
+        check_entry(entry)
+    except ValueError as error:
+        raise Refusal("bad_entry", str(error)) from error
+    if not isinstance(before, Entry) or before.question != entry.question:
+        key = entry_id(entry.question)
+        if any(other.id != entry.id and entry_id(other.question) == key for other in store.contents(conn).entries):
+            raise Refusal("duplicate_question", f'another entry already has the question "{entry.question}"')
+    after = entry.model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
+    return store.commit(conn, [Change(before, after)], version, author, f"save {entry.question}")
+
+
+def save_word(conn: Connection, word: Word, revision: int | None, author: str) -> int:
+    version, before = _open(conn, Word, word.id, revision)
+    spellings = {normalise(text) for text in (word.text, *word.synonyms)}
+    if not all(0 < len(text) <= _LONGEST_WORD for text in spellings):
+        raise Refusal("bad_word", f"a word has 1 to {_LONGEST_WORD} characters")
+    for other in store.contents(conn).words:
+        if other.id != word.id and (both := spellings & {normalise(text) for text in (other.text, *other.synonyms)}):
+            raise Refusal("duplicate_word", f'"{min(both)}" already belongs to "{other.text}"')
+    return store.commit(conn, [Change(before, word)], version, author, f"save the word {word.text}")
+
+
+def extend_word(conn: Connection, text: str, synonyms: Sequence[str], product: bool, author: str) -> int:
+    """Add a word, or add to the one that is there."""
+    word = Word(text=text.strip())
+    if isinstance(present := _open(conn, Word, word.id, None)[1], Word):
+        word = present
+    all_synonyms = tuple(dict.fromkeys((*word.synonyms, *map(str.strip, synonyms))))
+    return save_word(conn, Word(text=word.text, synonyms=all_synonyms, product=product or word.product), None, author)
+
+
+def remove(conn: Connection, of: type[Item], item_id: str, revision: int | None, author: str) -> int:
+    version, before = _open(conn, of, item_id, revision)
+    if before is None:
+        raise Refusal("not_found", f"there is no such {of.__name__.lower()}")
+    name = before.question if isinstance(before, Entry) else f"the word {before.text}"
+    return store.commit(conn, [Change(before, None)], version, author, f"remove {name}")
+
+
+def roll_back(conn: Connection, to: int, author: str) -> int:
+    """History is kept: the old contents become a new version."""
+    version = store.lock(conn)
+    if not 0 <= to <= version:
+        raise Refusal("not_found", f"there is no version {to}; the latest is {version}")
+    undone = [Change(change.after, change.before) for change in store.difference(conn, to, version)]
+    return store.commit(conn, undone, version, author, f"roll back to version {to}")
+
+
+def _open(conn: Connection, of: type[Item], item_id: str, revision: int | None) -> tuple[int, Item | None]:
+    version = store.lock(conn)
+    before, current = store.find(conn, of, item_id)
+    if revision is not None and revision != current:
+        raise Refusal("stale_edit", "somebody else has changed this meanwhile; look at their change first")
+    return version, before

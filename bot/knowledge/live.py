@@ -1,0 +1,126 @@
+"""The knowledge base as a running server sees it: always a whole version, and soon the latest."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+from threading import Lock
+
+from bot.knowledge import store
+from bot.knowledge.vectors import Progress, StoredEmbedder
+from bot.settings import Settings
+from bot.store.database import Database
+from kb.embedding import Embedder, EmbeddingUnavailable
+from kb.entry import Entry
+from kb.match import Match
+from kb.matcher import Matcher
+from kb.recent import Recent
+
+log = logging.getLogger(__name__)
+
+_CACHED_MATCHES = 4096
+# With more texts than this to embed, as after a change of model, a start matches by keywords until they are done.
+_MOST_EMBEDDED_AT_START = 1500
+_RETRY_EMBEDDING_S = 30
+
+
+@dataclass(frozen=True)
+class _Edition:
+    contents: store.Contents
+    day: date
+    matcher: Matcher
+    # The matcher should have had embeddings, and is to be made again from this time on.
+    retry_at: float | None
+    matches: Recent[str, Match] = field(default_factory=lambda: Recent(_CACHED_MATCHES))
+
+    @cached_property
+    def by_keywords(self) -> Matcher:
+        return self.matcher.without_embeddings()
+
+    @cached_property
+    def by_id(self) -> dict[str, Entry]:
+        return {entry.id: entry for entry in self.contents.entries}
+
+
+class LiveKnowledge:
+    """`refresh`, `match` and `match_all` block, and are meant for worker threads. The rest never wait."""
+
+    def __init__(self, db: Database, settings: Settings, embedder: Embedder | None) -> None:
+        self._db = db
+        self._settings = settings
+        self._embedder = embedder
+        self._refreshing = Lock()
+        self._edition: _Edition | None = None
+
+    @property
+    def version(self) -> int:
+        return self._edition.contents.version if self._edition else 0
+
+    @property
+    def entries(self) -> Sequence[Entry]:
+        return self._edition.contents.entries if self._edition else ()
+
+    def entry(self, entry_id: str) -> Entry | None:
+        return self._edition.by_id.get(entry_id) if self._edition else None
+
+    def today(self) -> date:
+        """In the shop's time zone, by which promotions start and end."""
+        return datetime.now(self._settings.timezone).date()
+
+    def refresh(self, progress: Progress | None = None, *, hurry: bool = True) -> bool:
+        """Whether anything changed. Questions are matched with the old version until the new one is ready.
+
+        A first call that is in a hurry leaves a long embedding job to the next call.
+        """
+        with self._refreshing:
+            old, today = self._edition, self.today()
+            retry = old is not None and old.retry_at is not None and old.retry_at <= time.monotonic()
+            if old and not retry and old.day == today and self._db.read_now(store.current_version) == self.version:
+                return False
+            contents = self._db.read_now(store.contents)
+            most_new = _MOST_EMBEDDED_AT_START if hurry and old is None else None
+            stored = self._embedder and StoredEmbedder(self._db, self._embedder, progress, most_new=most_new)
+            matcher = Matcher(
+                contents.entries,
+                self._embedder,
+                words=contents.words,
+                boldness=self._settings.knowledge.boldness,
+                version=contents.version,
+                entry_embedder=stored,
+                previous=old.matcher if old else None,
+            )
+            retry_at = None
+            try:
+                matcher.prepare(today)
+            except EmbeddingUnavailable as error:
+                log.warning("Matching by keywords for now, because %s", error)
+                matcher, retry_at = matcher.without_embeddings(), time.monotonic() + (_RETRY_EMBEDDING_S if old else 0)
+                matcher.prepare(today)
+            self._edition = _Edition(contents, today, matcher, retry_at)
+            return True
+
+    def cached(self, text: str) -> Match | None:
+        return self._edition.matches.get(text) if self._edition else None
+
+    def match(self, text: str) -> Match:
+        return self.match_all([text])[0]
+
+    def match_all(self, texts: Sequence[str]) -> list[Match]:
+        """Cheaper than one at a time, because the texts are embedded together."""
+        if self._edition is None:
+            self.refresh()
+        edition = self._edition
+        assert edition is not None
+        found = {text: match for text in texts if (match := edition.matches.get(text))}
+        new = [text for text in dict.fromkeys(texts) if text not in found]
+        try:
+            for text, match in zip(new, edition.matcher.match_all(new, edition.day), strict=True):
+                found[text] = match
+                edition.matches.put(text, match)
+        except EmbeddingUnavailable as error:
+            # These matches are not cached, so the same question does better once the endpoint is back.
+            log.warning("Matching by keywords for now, because %s", error)
+            found.update(zip(new, edition.by_keywords.match_all(new, edition.day), strict=True))
+        return [found[text] for text in texts]

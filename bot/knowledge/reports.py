@@ -1,0 +1,65 @@
+"""What the `kefu kb` commands print."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.knowledge.importing import ImportReport
+from bot.knowledge.store import Change, Item
+from kb.entry import Entry
+from kb.evaluation import Outcome, confusions, figures
+
+_LISTED = 20
+_MEANINGS = {
+    "top1": "of the questions that the FAQ answers had the right entry first",
+    "top3": "had it among the first three",
+    "right": "were answered outright, and rightly",
+    "reached": "were answered rightly or offered the right entry",
+    "wrong": "of all questions were answered outright with a wrong entry",
+    "declined": "of the questions that the FAQ does not answer got neither an answer nor choices",
+}
+
+
+def import_lines(report: ImportReport, *, dry_run: bool) -> Iterator[str]:
+    merge = report.merge
+    yield from _some([describe(Change(None, entry)) for entry in merge.added])
+    yield from _some([describe(Change(before, after)) for before, after in merge.changed])
+    yield from _some([describe(Change(entry, None)) for entry in merge.removed])
+    yield from (f"skipped {line}" for line in report.skipped)
+    counts = (
+        f"{len(merge.added)} added, {len(merge.changed)} changed, {len(merge.removed)} removed, "
+        f"{merge.unchanged} unchanged, {len(report.skipped)} skipped."
+    )
+    yield f"{counts} This was a dry run: nothing was saved." if dry_run else f"{counts} Version {report.version}."
+
+
+def import_warnings(report: ImportReport) -> Iterator[str]:
+    yield from report.notes
+    for text, owners in report.shared.items():
+        yield f'"{text}" is claimed by more than one entry: ' + ", ".join(f'"{entry.question}"' for entry in owners)
+
+
+def describe(change: Change) -> str:
+    before, after = change
+    if before is None or after is None:
+        return f"{'added' if after else 'removed'} {_name(change.item)}"
+    fields = [name for name, value in after if value != getattr(before, name)]
+    return f"changed {_name(after)}: {', '.join([f for f in fields if f not in ('source', 'updated_at')] or fields)}"
+
+
+def evaluation_lines(outcomes: Sequence[Outcome], entries: Sequence[Entry]) -> Iterator[str]:
+    yield f"{len(outcomes)} questions"
+    for name, value in figures(outcomes).items():
+        yield f"{name:9}{value:5.1f}%  {_MEANINGS[name]}"
+    questions = {entry.id: entry.question for entry in entries}
+    if pairs := confusions(outcomes):
+        yield "\nConfused with each other; merge them, or add phrasings that tell them apart:"
+    yield from _some(
+        [f'{times:4}  "{questions[a]}" and "{questions[b]}", as in "{example}"' for (a, b), times, example in pairs]
+    )
+
+
+def _name(item: Item) -> str:
+    return f'"{item.question}"' if isinstance(item, Entry) else f'the word "{item.text}"'
+
+
+def _some(lines: list[str]) -> list[str]:
+    return lines if len(lines) <= _LISTED + 1 else [*lines[:_LISTED], f"... and {len(lines) - _LISTED} more"]

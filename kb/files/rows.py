@@ -1,0 +1,152 @@
+"""From a table's rows to entries."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from kb.entry import Entry, EntryKind, check_entry, entry_id
+from kb.files import cells
+from kb.files.columns import Column, Header, find_header
+from kb.files.reading import Reading
+from kb.files.table import Cell, FileRefused, Row, Table, text_of
+
+_UNNAMED_SHEET = re.compile(r"(sheet|工作表|表|faq)\s*\d*", re.IGNORECASE)
+_REMARK = re.compile(
+    r"^\s*(#|//|[*※【]|-{3}|[一二三四五六七八九十]+、|共\s*\d+|\d+ (rows|records|entries)\b|(合计|总计|total|end)\W*\d*\W*$|"
+    r"(注|备注|说明|注意|提示|制表人?|更新(时间|日期)?|导出时间|notes?|total|source|updated)\s*[:：]|(exported|generated) )",
+    re.IGNORECASE,
+)
+_ROUNDED_NUMBER = re.compile(r"-?\d(\.\d+)?E\+\d\d", re.IGNORECASE)
+
+
+def read_tables(tables: Sequence[Table], reading: Reading) -> None:
+    """The tables are one file's sheets. Those with no header are read only when none has one."""
+    headers = [find_header(table.rows) for table in tables]
+    any_complete = any(header and header.complete for header in headers)
+    headers = headers if any(headers) else [bare_pairs(table) for table in tables]
+    if not any(headers):
+        raise FileRefused(
+            tables[0].place,
+            "no header was found. Name the columns (标准问题 and 标准答案, or question and answer), or keep only those two",
+        )
+    for table, header in zip(tables, headers, strict=True):
+        if header is None or (any_complete and not header.complete and Column.QUESTION not in header.columns):
+            reading.skip(table.place, "it has no question and answer columns")
+        elif not header.complete:
+            missing, names = ("answer", "标准答案") if Column.QUESTION in header.columns else ("question", "标准问题")
+            found = ", ".join(text_of(cell) for cell in header.row.cells if cell)
+            cause = f'there is no {missing} column; name one "{names}" or "{missing}" (found: {found[:200]})'
+            raise FileRefused(table.at(header.row), cause)
+        else:
+            named = len(tables) > 1 and not _UNNAMED_SHEET.fullmatch(table.place.sheet)
+            _Sheet(table, header, table.place.sheet if named else "", reading).read()
+
+
+def bare_pairs(table: Table) -> Header | None:
+    """A header for a table that has none, when it holds two columns besides any serial numbers."""
+    body = [row for row in table.rows if sum(map(bool, row.cells)) > 1]
+    used = sorted({at for row in body for at, cell in enumerate(row.cells) if cell})
+    if len(used) == 3 and all(text_of(row.cells[used[0]]).isdigit() for row in body):
+        del used[0]
+    if len(used) != 2:
+        return None
+    return Header(Row(body[0].number - 1, []), {Column.QUESTION: used[:1], Column.ANSWER: used[1:]}, [])
+
+
+class _Sheet:
+    def __init__(self, table: Table, header: Header, category: str, reading: Reading) -> None:
+        self._table = table
+        self._header = header
+        self._category = category
+        self._reading = reading
+        self._width = max((at + 1 for at, cell in enumerate(header.row.cells) if cell), default=0)
+        # The entry that a row with no question continues, and whether that entry was itself left out.
+        self._last: str | None = None
+        self._leaving_out = False
+
+    def read(self) -> None:
+        if self._header.unused:
+            self._reading.notes.append(f"{self._table.place}: columns not used: {', '.join(self._header.unused)}")
+        for row in self._table.rows:
+            if row.number > self._header.row.number and row.cells != self._header.row.cells:
+                try:
+                    self._read_row(row)
+                except ValueError as error:
+                    self._last, self._leaving_out = None, True
+                    self._reading.reject(self._table.at(row), str(error))
+
+    def _read_row(self, row: Row) -> None:
+        place, reading = self._table.at(row), self._reading
+        filled = [text_of(cell) for cell in row.cells if cell]
+        said = any(self._text(row, column) for column in (Column.QUESTION, Column.SIMILAR, Column.ANSWER))
+        if not said or (len(filled) == 1 and _REMARK.match(filled[0]) and not self._text(row, Column.SIMILAR)):
+            return reading.skip(place, f'"{filled[0][:40]}" is not a question with an answer')
+        if self._table.delimited and self._width and any(row.cells[self._width :]):
+            raise ValueError("it has more cells than the header; a text with the separator in it needs quotes")
+        if cells.switched_off(self._text(row, Column.ENABLED)) or cells.switched_on(self._text(row, Column.DISABLED)):
+            self._last, self._leaving_out = None, True
+            return reading.skip(place, "it is switched off")
+        entry = self._entry(row)
+        if self._last and self._continues(row, entry, reading.entries[self._last]):
+            return reading.extend(self._last, entry)
+        if not entry.question:
+            if self._leaving_out and not entry.answer:
+                return reading.skip(place, "it continues a row that was left out")
+            raise ValueError("the question is empty")
+        if not entry.answer and not entry.needs_person and entry.id not in reading.entries:
+            raise ValueError(f'"{entry.question[:60]}" has no answer')
+        self._last, self._leaving_out = entry.id, False
+        return reading.add(entry, place)
+
+    def _continues(self, row: Row, entry: Entry, last: Entry) -> bool:
+        if not entry.question:
+            return entry.answer in ("", last.answer)
+        shares_answer = (row.number, self._header.columns[Column.ANSWER][0]) in self._table.merged
+        return shares_answer and Column.SIMILAR not in self._header.columns
+
+    def _entry(self, row: Row) -> Entry:
+        asked = self._cells(row, Column.QUESTION)
+        questions = [" ".join(text.split()) for cell in asked for text in ([cell] if isinstance(cell, str) else cell)]
+        question = questions[0] if questions else ""
+        similar = [
+            *questions[1:],
+            *(text for cell in self._cells(row, Column.SIMILAR) for text in cells.phrasings(cell)),
+        ]
+        fields: dict[str, Any] = {"answer": self._text(row, Column.ANSWER, "\n")}
+        for column in self._header.columns:
+            text = self._text(row, column, "/" if column is Column.CATEGORY else None)
+            match column:
+                case Column.CATEGORY:
+                    fields[column.value] = text.replace("\n", "/")
+                case Column.ANSWER_EN:
+                    fields[column.value] = text
+                case Column.KEYWORDS:
+                    words = (word for cell in self._cells(row, column) for word in cells.keywords(cell))
+                    fields[column.value] = tuple(dict.fromkeys(words))
+                case Column.NEEDS_PERSON:
+                    fields[column.value] = cells.flag(text)
+                case Column.VALID_FROM | Column.VALID_UNTIL:
+                    fields[column.value] = cells.day(text)
+                case Column.UPDATED_AT:
+                    fields[column.value] = cells.moment(text)
+                case Column.SOURCE if text:
+                    fields[column.value] = text
+                case Column.KIND if text == EntryKind.PASSAGE:
+                    fields[column.value] = EntryKind.PASSAGE
+        if similar or Column.SIMILAR in self._header.columns:
+            fields["similar"] = similar
+        if self._category and Column.CATEGORY not in self._header.columns:
+            fields["category"] = self._category
+        entry = Entry(id=entry_id(question), question=question, **fields)
+        check_entry(entry)
+        if rounded := next((text for text in (entry.answer, *entry.phrasings) if _ROUNDED_NUMBER.fullmatch(text)), ""):
+            raise ValueError(f"the spreadsheet has rounded a long number to {rounded}; type it again in a text cell")
+        return entry
+
+    def _cells(self, row: Row, column: Column) -> list[Cell]:
+        return [row.cells[at] for at in self._header.columns.get(column, ()) if at < len(row.cells) and row.cells[at]]
+
+    def _text(self, row: Row, column: Column, between: str | None = None) -> str:
+        """The column's first filled cell, or all of them with `between` between."""
+        texts = [text_of(cell) for cell in self._cells(row, column)]
+        return "".join(texts[:1]) if between is None else between.join(texts)

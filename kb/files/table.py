@@ -1,0 +1,58 @@
+"""What every tabular format is read into, and how a file is refused."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+# Only JSON has lists.
+Cell: TypeAlias = str | list[str]
+
+MAX_FILE_BYTES = 50 * 2**20
+MAX_UNPACKED_BYTES = 400 * 2**20
+MAX_ROWS = 300_000
+MAX_CELLS = 20_000_000
+MAX_PAGES = 2000
+
+
+class Place(NamedTuple):
+    file: str
+    sheet: str = ""
+    row: int = 0
+    unit: str = "row"
+
+    def __str__(self) -> str:
+        parts = (self.file, self.sheet and f'sheet "{self.sheet}"', self.row and f"{self.unit} {self.row}")
+        return ", ".join(part for part in parts if part)
+
+
+class FileRefused(Exception):
+    def __init__(self, place: Place, cause: str) -> None:
+        super().__init__(f"{place}: {cause}")
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[Cell]
+
+
+@dataclass
+class Table:
+    place: Place
+    # With no blank rows.
+    rows: list[Row]
+    # The (row number, column) of cells that only repeat the merged cell above them.
+    merged: set[tuple[int, int]] = field(default_factory=set)
+    # Cells were cut at a separator, so one that lies beyond the header is a sign of a missing pair of quotes.
+    delimited: bool = False
+
+    def at(self, row: Row) -> Place:
+        return self.place._replace(row=row.number)
+
+
+def text_of(cell: Cell) -> str:
+    return (cell if isinstance(cell, str) else "\n".join(cell)).strip()
+
+
+def clean(text: str) -> str:
+    """One kind of line break, and nothing that a database cannot hold."""
+    text = text.replace("_x000D_", "").replace("\r\n", "\n").replace("\r", "\n").replace("\x00", "")
+    return text.replace("\ufeff", "").encode(errors="replace").decode().strip()
