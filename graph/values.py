@@ -1,7 +1,7 @@
 """Ids and small values that the graph shares with the server."""
 
 from enum import StrEnum
-from typing import Literal, NewType
+from typing import Any, Literal, NewType, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -13,6 +13,10 @@ Language = Literal["zh", "en"]
 
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with these fields changed."""
+        return self.model_copy(update=changes)
 
 
 class Holder(StrEnum):

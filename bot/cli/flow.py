@@ -1,0 +1,79 @@
+"""`kefu flow`: check, draw and test a flow."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import DEFAULT_DATA, DataOption
+
+app = typer.Typer(name="flow", help="Check, draw and test flows.", no_args_is_help=True)
+
+FLOW_HELP = "A flow's file, or `shop` or `helpdesk`. By default, the flow in the settings."
+FlowArgument = Annotated[str | None, typer.Argument(help=FLOW_HELP, show_default=False)]
+FlowOption = Annotated[str | None, typer.Option(help=FLOW_HELP, show_default=False)]
+
+
+@app.command()
+def check(flow: FlowArgument = None, data: DataOption = DEFAULT_DATA) -> None:
+    """Name the line of each fault: an unknown node, a dead end, an unbounded loop."""
+    from bot.flows.offline import flow_named
+    from bot.settings import load_settings
+
+    found = flow_named(flow, load_settings(data))
+    counts = f"{len(found.nodes)} nodes, {len(found.tables.requests)} requests"
+    typer.echo(f"{found.tables.name} is sound: {counts}, version {found.version}")
+
+
+@app.command()
+def show(
+    flow: FlowArgument = None,
+    source: Annotated[bool, typer.Option("--source", help="Print its YAML instead, to start your own from.")] = False,
+    data: DataOption = DEFAULT_DATA,
+) -> None:
+    """Draw a flow as a Mermaid flowchart."""
+    from bot.flows import files
+    from bot.flows.offline import flow_named
+    from bot.settings import load_settings
+    from graph.flow.diagram import mermaid
+
+    settings = load_settings(data)
+    text = files.source_of(flow or files.flow_in_use(settings)) if source else mermaid(flow_named(flow, settings))
+    typer.echo(text.rstrip())
+
+
+@app.command()
+def test(
+    cases: Annotated[list[Path], typer.Argument(help="YAML files of conversations.", show_default=False)],
+    flow: FlowOption = None,
+    data: DataOption = DEFAULT_DATA,
+) -> None:
+    """Play regression conversations. Look-ups are real; nothing is written to the shop."""
+    from bot.flows import files
+    from bot.flows.offline import flow_named, running
+    from bot.settings import load_settings
+    from graph.flow.cases import Cases
+    from graph.flow.source import FlowInvalid
+
+    settings = load_settings(data)
+    found = flow_named(flow, settings)
+    suites = {}
+    for path in cases:
+        try:
+            suites[path] = Cases.read(files.read_text(path))
+        except FlowInvalid as invalid:
+            raise files.refusal_of(path, invalid) from None
+
+    async def play() -> list[str]:
+        async with running(found, settings) as take_turn:
+            return [
+                f"{path}:{failure.line}: {failure.message}"
+                for path, suite in suites.items()
+                for failure in await suite.failures(take_turn)
+            ]
+
+    failures = asyncio.run(play())
+    total = sum(len(suite.cases) for suite in suites.values())
+    typer.echo("\n".join([*failures, f"{total - len(failures)} of {total} conversations passed"]))
+    raise typer.Exit(1 if failures else 0)

@@ -1,0 +1,122 @@
+"""The one thing that the server calls to take a turn."""
+
+import asyncio
+import logging
+import time
+from pathlib import Path
+from typing import Self
+
+from bot.flows import files, versions
+from bot.flows.faculties import Faculties
+from bot.refusal import Refusal
+from bot.settings import Settings
+from bot.store.database import Database
+from graph.flow.definition import Flow
+from graph.flow.load import SHIPPED, restore_flow
+from graph.flow.source import FlowInvalid
+from graph.ports import Ports
+from graph.router.turn import failed_turn, take_turn
+from graph.turn import Turn, TurnResult
+from kb.match import Match
+
+log = logging.getLogger(__name__)
+
+# Above every deadline of the model, the tools and the shop. It is for a plugin that hangs.
+_TURN_DEADLINE_S = 120
+
+
+class Brain:
+    # New runs use this flow.
+    _live: tuple[Flow, Ports]
+
+    def __init__(self, db: Database, settings: Settings, faculties: Faculties) -> None:
+        self._db = db
+        self._faculties = faculties
+        self._types = files.node_types(settings)
+        self._file = files.flow_in_use(settings)
+        self._file_stamp: int | None = None
+        # Versions never change, so this cannot go stale.
+        self._versions: dict[str, Flow] = {}
+        self._unloadable: set[str] = set()
+        self._warming: asyncio.Task[object] | None = None
+        self.tools = faculties.tools
+        self.shop = faculties.shop
+        self.model = faculties.model
+        self.knowledge = faculties.knowledge
+
+    @classmethod
+    async def open(cls, db: Database, settings: Settings) -> Self:
+        faculties = await Faculties.open(db, settings)
+        try:
+            brain = cls(db, settings, faculties)
+            flow = await brain._release_file()
+            released = await db.read(versions.live_version)
+            flow = await brain._version(released or flow.version) or flow
+            brain._live = flow, await faculties.ports_for(flow)
+        except BaseException:
+            await faculties.close()
+            raise
+        if faculties.model:
+            brain._warming = asyncio.create_task(faculties.model.warm())
+        return brain
+
+    @property
+    def flow(self) -> Flow:
+        return self._live[0]
+
+    async def take_turn(self, turn: Turn) -> TurnResult:
+        """Never raises: a failure ends with a person."""
+        flow, ports = self._live
+        try:
+            for run in (*turn.tickets, *turn.dialogue.drafts):
+                await self._version(run.control.flow_version)
+            async with asyncio.timeout(_TURN_DEADLINE_S):
+                return await take_turn(turn, flow, ports, self._versions)
+        except Exception as error:
+            log.exception("a turn failed in conversation %s", turn.conversation_id)
+            return await failed_turn(turn, flow, ports, repr(error))
+
+    async def match(self, text: str) -> Match:
+        return await self._live[1].comprehension.match(text)
+
+    async def refresh(self) -> None:
+        """Take up what has changed: the knowledge, the flow's file, or the release that is live."""
+        await asyncio.to_thread(self.knowledge.refresh)
+        if self._stamp() != self._file_stamp:
+            try:
+                await self._release_file()
+            except Refusal as refusal:
+                log.error("the flow's file was not taken up, and the last good one stays live:\n%s", refusal.message)
+        version = await self._db.read(versions.live_version)
+        if version and version != self.flow.version and (flow := await self._version(version)):
+            self._live = flow, await self._faculties.ports_for(flow)
+            log.info("flow %s, version %s, is live", flow.tables.name, flow.version)
+
+    async def close(self) -> None:
+        if self._warming:
+            await asyncio.gather(self._warming, return_exceptions=True)
+        await self._faculties.close()
+
+    async def _release_file(self) -> Flow:
+        self._file_stamp = self._stamp()
+        source = await asyncio.to_thread(files.source_of, self._file)
+        flow = await asyncio.to_thread(files.checked, self._file, source, self._types, self.tools.specs)
+        await self._db.write(versions.release_from_settings, flow, source, time.time())
+        return self._versions.setdefault(flow.version, flow)
+
+    def _stamp(self) -> int | None:
+        try:
+            return None if self._file in SHIPPED else Path(self._file).stat().st_mtime_ns
+        except OSError:
+            return None
+
+    async def _version(self, version: str) -> Flow | None:
+        """None for one that can no longer run, as when its plugin is gone. Its tickets then go to a person."""
+        if version not in self._versions and version not in self._unloadable:
+            document = await self._db.read(versions.document_of, version)
+            try:
+                self._versions[version] = restore_flow(document or {}, self._types)
+            except FlowInvalid as invalid:
+                log.error("flow version %s cannot be loaded: %s", version, invalid)
+                self._unloadable.add(version)
+        return self._versions.get(version)

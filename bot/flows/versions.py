@@ -1,0 +1,39 @@
+"""Stored flow versions, so that a paused ticket can finish on the one that it began with."""
+
+import json
+from typing import Any
+
+from sqlalchemy import Connection, insert, select
+
+from bot.store.tables.flows import flow_releases, flow_versions
+from graph.flow.definition import Flow
+
+_LATEST = select(flow_releases.c.version).order_by(flow_releases.c.id.desc()).limit(1)
+
+
+def save(conn: Connection, flow: Flow, source: str, author: str | None, now: float) -> None:
+    if document_of(conn, flow.version) is None:
+        document = json.dumps(flow.document, ensure_ascii=False)
+        values = {"version": flow.version, "name": flow.tables.name, "source": source, "document": document}
+        conn.execute(insert(flow_versions).values(**values, author=author, created_at=now))
+
+
+def release(conn: Connection, version: str, author: str | None, now: float) -> None:
+    conn.execute(insert(flow_releases).values(version=version, author=author, created_at=now))
+
+
+def release_from_settings(conn: Connection, flow: Flow, source: str, now: float) -> None:
+    """Only when it has changed, so that a restart does not undo what somebody has released since."""
+    if conn.scalar(_LATEST.where(flow_releases.c.author.is_(None))) != flow.version:
+        save(conn, flow, source, None, now)
+        release(conn, flow.version, None, now)
+
+
+def live_version(conn: Connection) -> str | None:
+    version: str | None = conn.scalar(_LATEST)
+    return version
+
+
+def document_of(conn: Connection, version: str) -> dict[str, Any] | None:
+    document = conn.scalar(select(flow_versions.c.document).where(flow_versions.c.version == version))
+    return json.loads(document) if document else None

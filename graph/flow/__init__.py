@@ -1,0 +1,1 @@
+"""A flow as data: reading it, checking it and drawing it."""

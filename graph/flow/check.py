@@ -1,0 +1,221 @@
+"""Faults that can be found without running a flow."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from graphlib import CycleError, TopologicalSorter
+
+from pydantic import JsonValue
+
+from graph.catalogue import KEY, PLACEHOLDER, Text, catalogue
+from graph.conditions import Condition
+from graph.facts import FACTS, TICKET_FACTS
+from graph.flow.definition import Flow
+from graph.flow.source import Path
+from graph.node import DEFAULT, END, Fork, Node
+from graph.nodes.ask import Ask
+from graph.nodes.handoff import HandOff
+from graph.nodes.model import Reason
+from graph.nodes.tool import SHOP_TOOLS, CallTool
+from graph.shop import Order, OrderState
+from graph.ticket import Cause
+from graph.tools import ToolSpec
+from graph.understanding.reading import Intent, Mode, Urgency
+from graph.values import Tier
+
+Fault = tuple[Path, str]
+Specs = Mapping[str, ToolSpec] | None
+
+
+def faults_in(flow: Flow, tools: Specs) -> list[Fault]:
+    # The shape is judged only once every edge leads somewhere.
+    edges = list(_edges(flow)) or [*_loops(flow), *_forks(flow, tools)]
+    return [*edges, *_tables(flow, tools), *_parameters(flow, tools)]
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    close = get_close_matches(name, list(known), n=1)
+    return f"unknown {what} `{name}`" + (f"; did you mean `{close[0]}`?" if close else "")
+
+
+def successors(node: Node) -> Iterator[str]:
+    for target in node.next.values():
+        yield from (*target.parallel, target.join) if isinstance(target, Fork) else (target,)
+    if node.on_failure:
+        yield node.on_failure
+
+
+def _named(path: Path, what: str, names: Iterable[str | None], known: Iterable[str]) -> Iterator[Fault]:
+    known = list(known)
+    for name in names:
+        if name is not None and name not in known:
+            yield path, unknown(what, name, known)
+
+
+def _edges(flow: Flow) -> Iterator[Fault]:
+    places = [*flow.nodes, END]
+    yield from _named(("start",), "node", [flow.tables.start], flow.nodes)
+    if END in flow.nodes:
+        yield ("nodes", END), f"`{END}` ends a run, and cannot name a node"
+    for name, node in flow.nodes.items():
+        path = ("nodes", name)
+        yield from _named((*path, "on_failure"), "node", [node.on_failure], places)
+        for edge, target in node.next.items():
+            yield from _named((*path, "next", edge), "outcome", [edge], [*node.edges(), DEFAULT])
+            if isinstance(target, Fork):
+                yield from _named((*path, "next", edge), "node", [*target.parallel, target.join], flow.nodes)
+            else:
+                yield from _named((*path, "next", edge), "node", [target], places)
+        if not node.next:
+            yield path, f"dead end: `{name}` has no `next`; write `next: {END}` to finish there"
+        elif DEFAULT not in node.next and (open_ends := [edge for edge in node.edges() if edge not in node.next]):
+            yield (*path, "next"), f"dead end: `{name}` has no edge for `{'`, `'.join(open_ends)}`"
+
+
+def _loops(flow: Flow) -> Iterator[Fault]:
+    # A node with `max_visits` breaks a loop, unless the loop goes on by its failure edge.
+    graph = {
+        name: [to for to in ([node.on_failure] if node.max_visits else successors(node)) if to]
+        for name, node in flow.nodes.items()
+    }
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        loop = error.args[1][::-1]
+        yield ("nodes", loop[0]), f"unbounded loop: {' -> '.join(loop)}; give one of these nodes `max_visits`"
+
+
+def _forks(flow: Flow, tools: Specs) -> Iterator[Fault]:
+    for name, node in flow.nodes.items():
+        for fork in node.next.values():
+            if not isinstance(fork, Fork):
+                continue
+            seen, ahead = {fork.join}, list(fork.parallel)
+            while ahead:
+                if (here := ahead.pop()) in seen:
+                    continue
+                seen.add(here)
+                inside = flow.nodes[here]
+                spec = (tools or {}).get(inside.tool or "") if isinstance(inside, CallTool) else None
+                if inside.pauses or (spec and spec.writes):
+                    yield ("nodes", here), f"`{here}` waits or writes, so it cannot be in a parallel branch of `{name}`"
+                elif END in (onward := list(successors(inside))):
+                    yield ("nodes", here), f"`{here}` ends a parallel branch of `{name}` before `{fork.join}`"
+                else:
+                    ahead += onward
+
+
+def _tables(flow: Flow, tools: Specs) -> Iterator[Fault]:
+    tables = flow.tables
+    yield from _named(("menu",), "request", tables.menu, tables.requests)
+    for index, rule in enumerate(tables.dispatch):
+        yield from _named(("dispatch", index), "team", [rule.team], tables.teams)
+        yield from _condition(flow, ("dispatch", index), rule.when)
+    for name, detail in tables.details.items():
+        yield from _named(("details", name, "any_of"), "detail", detail.any_of, tables.details)
+        for text in (detail.label, detail.ask, detail.again, *detail.choices):
+            yield from _text(flow, ("details", name), text)
+    for name, intent in tables.intents.items():
+        yield from _named(("intents", name, "request"), "request", [intent.request], tables.requests)
+        for text in (intent.title, intent.offer):
+            yield from _text(flow, ("intents", name), text)
+    for name, row in tables.requests.items():
+        path = ("requests", name)
+        yield from _named((*path, "intent"), "intent", [row.intent], [*Intent, *tables.intents])
+        yield from _askable(flow, (*path, "needs"), row.needs)
+        yield from _named((*path, "optional"), "detail", row.optional, tables.details)
+        yield from _named((*path, "team"), "team", [row.team], tables.teams)
+        yield from _named((*path, "instead"), "request", row.instead.values(), tables.requests)
+        yield from _named((*path, "chases"), "request", row.chases, [*tables.requests, "any", "latest"])
+        yield from _arguments(flow, (*path, "arguments"), row.arguments)
+        if tools is not None:
+            yield from _named((*path, "tool"), "tool", [row.tool], [*tools, *SHOP_TOOLS])
+            if row.tool and row.tool in tools and not tools[row.tool].writes and not row.answer:
+                yield path, f"request `{name}` reads with `{row.tool}`, so it needs an `answer` to say"
+        if row.approval_unless:
+            yield from _condition(flow, (*path, "approval_unless"), row.approval_unless)
+        for field in ("title", "offer", "answer"):
+            yield from _text(flow, (*path, field), getattr(row, field))
+    for language, texts in tables.texts.items():
+        for key, words in texts.items():
+            # A built-in text's own placeholders stay available to whatever overrides it.
+            given = PLACEHOLDER.findall(catalogue(language).get(key, ""))
+            for name in PLACEHOLDER.findall(words):
+                if name not in given:
+                    yield from _fact(flow, ("texts", language, key), name)
+
+
+def _parameters(flow: Flow, tools: Specs) -> Iterator[Fault]:
+    for name, node in flow.nodes.items():
+        path = ("nodes", name)
+        for field, text in node.texts():
+            yield from _text(flow, (*path, field), text)
+        for case, condition in node.conditions():
+            yield from _condition(flow, (*path, "cases", case), condition)
+        match node:
+            case Ask():
+                yield from _askable(flow, (*path, "details"), node.details)
+                yield from _named((*path, "only"), "detail", node.only, flow.tables.details)
+            case HandOff():
+                yield from _named((*path, "team"), "team", [node.team], flow.tables.teams)
+            case CallTool():
+                yield from _arguments(flow, (*path, "arguments"), node.arguments)
+                if tools is not None and not node.optional:
+                    yield from _named((*path, "tool"), "tool", [node.tool], tools)
+            case Reason() if tools is not None:
+                reads = [tool for tool, spec in tools.items() if not spec.writes]
+                yield from _named((*path, "tools"), "read-only tool", node.tools, reads)
+
+
+def _askable(flow: Flow, path: Path, details: Iterable[str]) -> Iterator[Fault]:
+    for name in details:
+        if (detail := flow.tables.details.get(name)) is None:
+            yield path, unknown("detail", name, flow.tables.details)
+        elif not (detail.takes or detail.pattern or detail.free_text or detail.any_of or detail.choices):
+            yield ("details", name), f"no answer can give `{name}`: set `takes`, `pattern`, `choices` or `free_text`"
+
+
+def _text(flow: Flow, path: Path, text: Text | None) -> Iterator[Fault]:
+    if isinstance(text, str) and KEY.fullmatch(text):
+        if not flow.knows(text):
+            yield path, unknown("text", text, catalogue("zh"))
+    elif text:
+        yield from _arguments(flow, path, list(text.values()) if isinstance(text, dict) else text)
+
+
+def _arguments(flow: Flow, path: Path, value: JsonValue) -> Iterator[Fault]:
+    if isinstance(value, str):
+        for name in PLACEHOLDER.findall(value):
+            yield from _fact(flow, path, name)
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _arguments(flow, path, item)
+
+
+def _fact(flow: Flow, path: Path, name: str) -> Iterator[Fault]:
+    root, _, rest = name.partition(".")
+    inside: dict[str, Iterable[str]] = {
+        "details": flow.tables.details,
+        "order": [*Order.model_fields, "price", "status"],
+        "ticket": TICKET_FACTS,
+        "customer": ("id", "name"),
+    }
+    if root in inside:
+        yield from _named(path, "fact", [name], [f"{root}.{field}" for field in inside[root]])
+    elif root not in FACTS or (rest and root != "results"):
+        yield path, unknown("fact", name, FACTS)
+
+
+def _condition(flow: Flow, path: Path, condition: Condition) -> Iterator[Fault]:
+    values: dict[str, Iterable[str]] = {
+        "intent": [*Intent, *flow.tables.intents],
+        "request": flow.tables.requests,
+        "mode": Mode,
+        "cause": Cause,
+        "urgency": Urgency,
+        "tier": Tier,
+        "order.state": OrderState,
+    }
+    for name, test in condition.comparisons():
+        yield from _fact(flow, path, name)
+        if name in values:
+            yield from _named(path, name, [*(test.one_of or ()), *test.none_of], map(str, values[name]))

@@ -1,0 +1,117 @@
+"""From a flow's text to a checked `Flow`."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+from typing import Any
+
+from pydantic import ValidationError
+
+from graph.flow.check import Fault, faults_in, unknown
+from graph.flow.definition import Flow, Tables
+from graph.flow.source import FlowInvalid, Path, Problem, Source
+from graph.node import Node
+from graph.nodes.builtin import BUILT_IN
+from graph.tools import ToolSpec
+
+SHIPPED = ("shop", "helpdesk")
+
+NodeTypes = Mapping[str, type[Node]]
+
+
+def shipped_text(name: str) -> str:
+    return files("graph").joinpath("shipped", f"{name}.yaml").read_text(encoding="utf-8")
+
+
+def load_flow(text: str, types: NodeTypes = BUILT_IN, tools: Mapping[str, ToolSpec] | None = None) -> Flow:
+    """Raises `FlowInvalid`. Tools' names are checked only when `tools` is given."""
+    source = Source(text)
+    flow, faults = _build(_extended(source), types)
+    if flow:
+        faults += faults_in(flow, tools)
+    if faults or not flow:
+        raise FlowInvalid([source.problem(path, message) for path, message in faults])
+    return flow
+
+
+def restore_flow(document: Mapping[str, Any], types: NodeTypes = BUILT_IN) -> Flow:
+    """A stored version, which was checked when it was stored."""
+    flow, faults = _build(dict(document), types)
+    if not flow:
+        raise FlowInvalid([Problem(1, message) for _, message in faults])
+    return flow
+
+
+def field_faults(error: ValidationError, path: Path) -> Iterator[Fault]:
+    seen: set[Path] = set()
+    for found in error.errors():
+        # Pydantic names each member of a union that it tried.
+        where = (*path, *(part for part in found["loc"] if part != "str" and "[" not in str(part)))
+        if where in seen:
+            continue
+        seen.add(where)
+        name = ".".join(map(str, where))
+        match found["type"]:
+            case "extra_forbidden":
+                yield where, f"`{name}` is not a known key"
+            case "missing":
+                yield where, f"`{name}` is missing"
+            case _:
+                yield where, f"`{name}`: {found['msg']}"
+
+
+def _extended(source: Source) -> dict[str, Any]:
+    if not isinstance(source.data, dict):
+        raise FlowInvalid([Problem(1, "a flow is a mapping with `name`, `start` and `nodes`, or with `extends`")])
+    own = dict(source.data)
+    base = own.pop("extends", None)
+    if base is None:
+        return own
+    if base not in SHIPPED:
+        raise FlowInvalid([source.problem(("extends",), unknown("shipped flow", str(base), SHIPPED))])
+    return _merged(_extended(Source(shipped_text(base))), own)
+
+
+def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Mappings merge, `null` removes, and a node given another type starts afresh."""
+    if own.get("type", base.get("type")) != base.get("type"):
+        return own
+    merged = dict(base)
+    for key, value in own.items():
+        if value is None:
+            merged.pop(key, None)
+        elif isinstance(value, dict) and isinstance(base.get(key), dict) and "parallel" not in value:
+            merged[key] = _merged(base[key], value)
+        else:
+            merged[key] = value
+    return merged
+
+
+def _build(document: dict[str, Any], types: NodeTypes) -> tuple[Flow | None, list[Fault]]:
+    faults: list[Fault] = []
+    nodes: dict[str, Node] = {}
+    written = document.get("nodes")
+    if not isinstance(written, dict) or not written:
+        return None, [(("nodes",), "`nodes` must map each node's name to its settings")]
+    for name, fields in written.items():
+        path = ("nodes", name)
+        if not isinstance(fields, dict) or not isinstance(kind := fields.get("type"), str):
+            faults.append((path, f"node `{name}` has no `type`"))
+        elif kind not in types:
+            faults.append(((*path, "type"), unknown("node type", kind, types)))
+        else:
+            try:
+                nodes[name] = types[kind].model_validate({key: value for key, value in fields.items() if key != "type"})
+            except ValidationError as error:
+                faults += field_faults(error, path)
+    try:
+        tables = Tables.model_validate({key: value for key, value in document.items() if key != "nodes"})
+    except ValidationError as error:
+        return None, [*faults, *field_faults(error, ())]
+    if faults:
+        return None, faults
+    whole = document | {"prompts": tables.prompts.model_dump(mode="json")}
+    # Keys are not sorted: the order of a condition's cases matters.
+    version = hashlib.sha256(json.dumps(whole).encode()).hexdigest()[:12]
+    return Flow(version, tables, nodes, whole), []

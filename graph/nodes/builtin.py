@@ -1,0 +1,24 @@
+"""Every built-in node type, by the name that a flow uses."""
+
+from collections.abc import Mapping
+
+from graph.node import Node
+from graph.nodes.ask import Ask, Confirm
+from graph.nodes.chase import Chase
+from graph.nodes.condition import Branch
+from graph.nodes.follow_up import FollowUp
+from graph.nodes.handoff import HandOff
+from graph.nodes.knowledge import Knowledge
+from graph.nodes.model import Reason, Word
+from graph.nodes.order import LookUpOrder, Steer, Track
+from graph.nodes.reply import Say
+from graph.nodes.review import Approval, Dispatch, Review
+from graph.nodes.suggest import Miss, Suggest
+from graph.nodes.tool import CallTool
+
+_TYPES: tuple[type[Node], ...] = (
+    *(Branch, Say, Knowledge, Suggest, Miss, Word, Reason),
+    *(Ask, Confirm, Chase, LookUpOrder, Steer, Track, CallTool),
+    *(Dispatch, Approval, Review, FollowUp, HandOff),
+)
+BUILT_IN: Mapping[str, type[Node]] = {kind.name: kind for kind in _TYPES}

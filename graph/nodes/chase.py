@@ -1,0 +1,87 @@
+"""Report on the ticket that a customer is asking after, instead of opening a second one."""
+
+from graph.catalogue import capitalised
+from graph.context import Context
+from graph.dispatch import raised
+from graph.flow.definition import RequestRow
+from graph.node import Node
+from graph.offers import person_offer
+from graph.steps import Go, Step
+from graph.ticket import Ticket, TicketOutline
+from graph.turn import Reply
+from graph.values import Kind, TicketCard, TicketStatus
+
+_REPORTED = 3
+_OPEN = (TicketStatus.ASKING, TicketStatus.REVIEW, TicketStatus.WORKING, TicketStatus.WITH_PERSON)
+
+
+class Chase(Node):
+    name = "chase"
+    outcomes = ("reported", "none")
+
+    async def run(self, ticket: Ticket, context: Context) -> Step:
+        row = context.flow.request(ticket.findings.request)
+        if row is None:
+            return Go("none")
+        here = {other.id: other for other in context.tickets}
+        outlines = [other.outline() for other in reversed(here.values())]
+        if context.customer.id:
+            outlines += [o for o in await context.ports.records.tickets_of(context.customer.id) if o.id not in here]
+        meant = [other for other in outlines if other.id != ticket.id and _is_meant(other, ticket, row, context)]
+        chased = [other for other in meant if other.status in _OPEN][:_REPORTED] or meant[:1]
+        if not chased:
+            return Go("none")
+        others = [_hurried(here[o.id], context) for o in chased if o.id in here and o.status in _OPEN]
+        return Go(
+            "reported",
+            say=[_report(outline, here.get(outline.id), context) for outline in chased],
+            offers=[person_offer(context)],
+            others=others,
+            dialogue=context.dialogue.but(focus=chased[0].id, answered=None),
+            read={"tickets": [outline.reference for outline in chased]},
+        )
+
+
+def _is_meant(other: TicketOutline, ticket: Ticket, row: RequestRow, context: Context) -> bool:
+    findings = ticket.findings
+    if reference := findings.details.get("ticket"):
+        return other.reference == reference
+    numbers = {name: findings.details[name] for name in ("order", "tracking") if name in findings.details}
+    if numbers and not numbers.items() & other.details.items():
+        return False
+    if "any" in row.chases:
+        return bool(numbers) or not findings.also
+    if not numbers and "latest" in row.chases and other.id == context.dialogue.focus and other.status in _OPEN:
+        return not findings.also
+    if not numbers and (findings.also or not row.chases or context.ports.shop):
+        return False
+    if other.status in _OPEN:
+        return other.request == findings.request or (other.request in row.chases and not context.ports.shop)
+    return other.request == findings.request and other.status is not TicketStatus.CANCELLED and not row.repeatable
+
+
+def _hurried(ticket: Ticket, context: Context) -> Ticket:
+    line, pause = context.staff_text("tried.chased"), ticket.control.pause
+    outcome = raised(ticket.outcome)
+    if line not in outcome.tried:
+        outcome = outcome.but(tried=(*outcome.tried, line))
+    if pause and pause.review:
+        pause = pause.but(review=pause.review.but(tried=outcome.tried))
+    return ticket.but(outcome=outcome, control=ticket.control.but(pause=pause))
+
+
+def _report(outline: TicketOutline, ticket: Ticket | None, context: Context) -> Reply:
+    """`ticket` is None for one from another conversation, whose priority this turn cannot raise."""
+    is_open = outline.status in _OPEN
+    status = ticket.outcome.result or outline.status if ticket and not is_open else outline.status
+    title = context.title(outline.intent, outline.request, context.language)
+    text = context.text(
+        "chase.hurried" if ticket and is_open else "chase.state",
+        subject=context.subject(title, outline.details, context.language),
+        reference=outline.reference,
+        status=context.text(f"status.{status}"),
+        note=ticket.outcome.note if ticket else "",
+    )
+    details = context.labelled(outline.details, context.language)
+    card = TicketCard(reference=outline.reference, title=capitalised(title), status=status, details=details)
+    return Reply(kind=Kind.TICKET, text=text, ticket=card, lasting=True)

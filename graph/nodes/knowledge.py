@@ -1,0 +1,65 @@
+"""Answer from the knowledge base, in its own words."""
+
+from pydantic import JsonValue
+
+from graph.context import Context
+from graph.dialogue import Dialogue
+from graph.node import Node
+from graph.offers import request_offer
+from graph.steps import Go, Step
+from graph.ticket import Ticket
+from graph.turn import Reply
+from graph.values import Kind
+from kb.entry import Entry
+from kb.match import Decision, Match
+
+
+class Knowledge(Node):
+    name = "knowledge"
+    outcomes = ("answered", "needs_person", "not_helped", "unsure", "unknown")
+
+    async def run(self, ticket: Ticket, context: Context) -> Step:
+        findings = ticket.findings
+        match = await context.match(findings.question)
+        read = _evidence(findings.question, match)
+        entry = _sure_entry(match, findings.entry_id)
+        if entry is None:
+            return Go("unsure" if match.decision is Decision.CHOICES else "unknown", read=read)
+        if entry.id == context.dialogue.unhelpful:
+            return Go("not_helped", read=read)
+        source = entry.source or entry.question if entry.is_passage else None
+        under_way = {run.findings.request for run in (*context.earlier.drafts, *context.tickets) if run.control.pause}
+        doable = findings.request if findings.sure and findings.request not in under_way else None
+        return Go(
+            "needs_person" if entry.needs_person else "answered",
+            say=[Reply(kind=Kind.ANSWER, text=entry.answer_in(context.language), entry_id=entry.id, source=source)],
+            # Whoever asks how it is done may well want it done.
+            offers=[request_offer(doable, ticket, context)] if doable in context.flow.tables.requests else (),
+            findings=findings.but(category=entry.category) if entry.needs_person else None,
+            dialogue=answered(context.dialogue, entry.id),
+            tried=context.staff_text("tried.answered", question=entry.question),
+            read=read,
+        )
+
+
+def answered(dialogue: Dialogue, entry_id: str | None) -> Dialogue:
+    return dialogue.but(answered=entry_id or "", unhelpful=None, misses=0, fruitless=0, focus=None)
+
+
+def _sure_entry(match: Match, picked: str | None) -> Entry | None:
+    for candidate in match.candidates:
+        if candidate.entry.id == picked:
+            return candidate.entry
+    return match.candidates[0].entry if match.decision is Decision.ANSWER else None
+
+
+def _evidence(question: str, match: Match) -> dict[str, JsonValue]:
+    return {
+        "question": question,
+        "decision": match.decision.value,
+        "confidence": round(match.confidence, 3),
+        "candidates": [
+            {"id": each.entry.id, "question": each.entry.question, "score": round(each.score, 3)}
+            for each in match.candidates
+        ],
+    }

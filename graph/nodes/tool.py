@@ -1,0 +1,103 @@
+"""Call one of the shop's tools. A read is made at once; a write leaves the turn as an effect and is waited for."""
+
+from pydantic import Field, JsonValue
+
+from graph.context import TRACKING_TOOL, Context
+from graph.inputs import EffectFinished
+from graph.node import Node
+from graph.nodes.knowledge import answered
+from graph.shop import ACTION_TOOL, Action, ActionResult
+from graph.steps import AwaitEffect, Go, Signal, Step
+from graph.ticket import Outcome, Ticket, Write
+from graph.tools import ToolFailed
+from graph.values import Kind, TicketStatus
+
+SHOP_TOOLS = (ACTION_TOOL, TRACKING_TOOL)
+
+
+class CallTool(Node):
+    name = "tool"
+    outcomes = ("done", "failed")
+
+    # By default the request's own tool, with its arguments.
+    tool: str | None = None
+    arguments: dict[str, JsonValue] = Field(default_factory=dict)
+    # The result's name under `results`. By default `result` for a request's tool, and otherwise the tool's name.
+    save_as: str | None = None
+    # A tool that the settings do not declare then fails when called, not when the flow is checked.
+    optional: bool = False
+
+    async def run(self, ticket: Ticket, context: Context) -> Step:
+        row = None if self.tool else context.flow.request(ticket.findings.request)
+        tool = self.tool or (row.tool if row else None) or ""
+        arguments = context.arguments(row.arguments if row else self.arguments, ticket)
+        spec = context.ports.tools.specs.get(tool)
+        if spec and spec.writes:
+            write = Write(tool=tool, arguments=_action(ticket, context) if tool == ACTION_TOOL else arguments)
+            outcome = ticket.outcome.but(error="")
+            if spec.compensate:
+                outcome = outcome.but(undo=(*outcome.undo, write.but(tool=spec.compensate)))
+            return AwaitEffect(write, outcome=outcome, read={"tool": tool, "arguments": write.arguments})
+        read: dict[str, JsonValue] = {"tool": tool, "arguments": arguments}
+        try:
+            result = await context.ports.tools.read(tool, arguments)
+        except ToolFailed as failure:
+            tried = context.staff_text("tried.tool_failed", tool=tool, error=failure.message)
+            outcome = ticket.outcome.but(error=failure.message)
+            return Go("failed", outcome=outcome, tried=tried, read=read, flags=["tool_failed"])
+        ticket = self._saved(ticket, result)
+        if not row or not row.answer:
+            return Go(findings=ticket.findings, read=read)
+        say = [context.reply(Kind.ANSWER, row.answer, ticket)]
+        return Go(say=say, findings=ticket.findings, dialogue=answered(context.dialogue, None), read=read)
+
+    async def resume(self, ticket: Ticket, context: Context, signal: Signal) -> Step | None:
+        if not isinstance(signal, EffectFinished):
+            return None
+        outcome, read = ticket.outcome, signal.model_dump(mode="json", include={"outcome", "result", "error"})
+        if outcome.undoing:
+            key = "tried.undone" if signal.outcome == "ok" else "tried.undo_failed"
+            tried = context.staff_text(key, tool=outcome.undo[-1].tool, error=signal.error)
+            return _undo_next(outcome.but(undo=outcome.undo[:-1]), tried, read)
+        row = context.flow.request(ticket.findings.request)
+        tool = self.tool or (row.tool if row else None) or ""
+        if signal.outcome == "ok":
+            outcome = outcome.but(status=TicketStatus.DONE, result=TicketStatus.DONE)
+            if tool == ACTION_TOOL:
+                outcome = outcome.but(note=ActionResult.model_validate(signal.result or {}).message)
+            tried = context.staff_text("tried.written", tool=tool)
+            return Go(findings=self._saved(ticket, signal.result).findings, outcome=outcome, tried=tried, read=read)
+        error = context.staff_text(f"staff.write_{signal.outcome}", error=signal.error)
+        outcome = outcome.but(error=error, result=None, note="")
+        if signal.outcome == "unknown":
+            # It may have been done, so what led up to it must stand until a person has looked.
+            return Go("failed", outcome=outcome, tried=error, read=read, flags=["tool_failed"])
+        spec = context.ports.tools.specs.get(tool)
+        return _undo_next(outcome.but(undo=outcome.undo[:-1]) if spec and spec.compensate else outcome, error, read)
+
+    def _saved(self, ticket: Ticket, result: JsonValue) -> Ticket:
+        results = ticket.findings.results | {self.save_as or self.tool or "result": result}
+        return ticket.but(findings=ticket.findings.but(results=results))
+
+
+def _undo_next(outcome: Outcome, tried: str, read: dict[str, JsonValue]) -> Step:
+    """After a failed write, the ticket's earlier ones are undone, latest first."""
+    if outcome.undo:
+        return AwaitEffect(outcome.undo[-1], outcome=outcome.but(undoing=True), tried=tried, read=read)
+    return Go("failed", outcome=outcome.but(undoing=False), tried=tried, read=read, flags=["tool_failed"])
+
+
+def _action(ticket: Ticket, context: Context) -> dict[str, JsonValue]:
+    findings = ticket.findings
+    if findings.order is None or findings.request is None:
+        raise ValueError("an order can be changed only for a request, and once an `order` node has found it")
+    details = {name: value for name, value in findings.details.items() if name != "order"}
+    return Action(
+        order_id=findings.order.id,
+        action=findings.request,
+        details={"reason": "\n".join((ticket.input.text, *ticket.input.notes))} | details,
+        customer_id=context.customer.id,
+        ticket=ticket.outcome.reference,
+        approved_by=ticket.outcome.decided_by,
+        lang=context.language,
+    ).model_dump(mode="json")

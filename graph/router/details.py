@@ -1,0 +1,43 @@
+"""Which of a flow's details a message gives."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from graph.flow.definition import Flow
+from graph.ticket import REFERENCE_PREFIX
+from graph.understanding.reading import Entity, EntityKind
+
+_REFERENCE = re.compile(rf"(?<![a-z\d]){REFERENCE_PREFIX}?((?:[a-z][a-z\d]){{4}})(?![a-z\d])", re.IGNORECASE)
+_LONGEST = 300
+
+
+def wanted_by(request: str | None, flow: Flow) -> list[str]:
+    row = flow.request(request)
+    return [holder for name in (*row.needs, *row.optional) for holder in flow.holders(name)] if row else []
+
+
+def details_in(text: str, entities: Sequence[Entity], wanted: Iterable[str], flow: Flow) -> dict[str, str]:
+    """What the message names as such, and whatever else will do for the details that are wanted."""
+    rows, found = flow.tables.details, {}
+    for entity in entities:
+        if entity.kind in rows and entity.kind not in found:
+            found[entity.kind] = entity.value
+    for name in wanted:
+        if name in found or (row := rows.get(name)) is None:
+            continue
+        if value := next((entity.value for entity in entities if entity.kind in row.takes), None):
+            found[name] = value
+        elif row.pattern and (match := row.pattern.search(unicodedata.normalize("NFKC", text))):
+            found[name] = next((group for group in match.groups() if group), match[0]).strip()[:_LONGEST]
+    return found
+
+
+def orders_in(entities: Sequence[Entity]) -> list[str]:
+    kinds = (EntityKind.ORDER, EntityKind.NUMBER)
+    return list(dict.fromkeys(entity.value for entity in entities if entity.kind in kinds))
+
+
+def reference_in(text: str) -> str | None:
+    found = _REFERENCE.search(unicodedata.normalize("NFKC", text))
+    return REFERENCE_PREFIX + found[1].upper() if found else None

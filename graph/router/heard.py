@@ -1,0 +1,128 @@
+"""One message, understood as far as rules, examples and the model can take it."""
+
+import re
+from dataclasses import dataclass
+from time import perf_counter
+
+from graph.model.understand import understand
+from graph.model.values import Question
+from graph.scene import Scene
+from graph.understanding.reading import CONFIRM_BELOW, EntityKind, Intent, Mode, Part, Reading
+from graph.values import Role
+from kb.match import Decision, Match
+
+_EARLIER_MESSAGES = 3
+# A follow-up with no more than this beside a product's code has no question of its own.
+_ELLIPSIS_LENGTH = {"zh": 6, "en": 20}
+_STRENGTH = {Decision.NONE: 0, Decision.CHOICES: 1, Decision.ANSWER: 2}
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    text: str
+    image_ids: tuple[str, ...]
+    reading: Reading
+    # What to look up, which for a follow-up is more than the text, and what that finds.
+    question: str
+    match: Match
+
+    @property
+    def for_a_person(self) -> bool:
+        return (
+            self.reading.sure and self.reading.intent in (Intent.HIGH_RISK, Intent.HUMAN) and bool(self.reading.parts)
+        )
+
+    @property
+    def answerable(self) -> bool:
+        return self.match.decision is Decision.ANSWER
+
+
+async def hear(text: str, image_ids: tuple[str, ...], scene: Scene) -> Heard:
+    began = perf_counter()
+    reading = await scene.ports.comprehension.read(text)
+    question, match = text, await scene.match(text)
+    if reading.language and not reading.bare:
+        scene.language = reading.language
+    if reading.follow_up and not match.plain:
+        question, match = await _with_history(reading, match, scene)
+    if match.plain and not reading.parts and reading.act is None:
+        reading = _as_one_part(reading)
+    heard = Heard(text, image_ids, reading, question, match)
+    read = {"text": text, "question": question} if question != text else {"text": text}
+    changed = reading.model_dump(mode="json", exclude_defaults=True, exclude={"text"})
+    scene.trace("understand", "understand", reading.intent, began, read=read, changed=changed)
+    scene.intent, scene.layer = reading.intent if reading.parts else scene.intent, reading.layer
+    return heard
+
+
+async def ask_the_model(heard: Heard, scene: Scene) -> Heard:
+    """The third layer, for what is still unclear. A sure FAQ match never gets here."""
+    reading = heard.reading
+    if heard.answerable or len(reading.parts) != 1 or (reading.sure and not reading.follow_up):
+        return heard
+    if (model := scene.model) is None:
+        return heard
+    began, tables = perf_counter(), scene.flow.tables
+    understood = await understand(
+        model,
+        tables.prompts.understand,
+        Question(text=heard.text, language=scene.language, history=scene.turn.history, image_ids=heard.image_ids),
+        intents=dict.fromkeys(map(str, Intent), "") | {name: row.description for name, row in tables.intents.items()},
+        requests={name: row.description for name, row in tables.requests.items()},
+    )
+    changed = understood.model_dump(mode="json", exclude_defaults=True)
+    scene.trace("understand", "model", understood.intent or "unclear", began, changed=changed, tokens=understood.tokens)
+    if understood.failure:
+        scene.flags.append("model_failed")
+    if understood.intent and understood.confidence >= CONFIRM_BELOW and not reading.sure:
+        found = {
+            "intent": understood.intent,
+            "confidence": understood.confidence,
+            "layer": "model",
+            "request": understood.request,
+            "mode": Mode.DO if understood.request else None,
+            "entities": reading.entities or understood.entities,
+        }
+        reading = _as_one_part(reading.model_copy(update=found))
+        scene.intent, scene.layer = reading.intent, reading.layer
+    question, match = heard.question, heard.match
+    if understood.question:
+        rewritten = await scene.match(understood.question)
+        if _STRENGTH[rewritten.decision] > _STRENGTH[match.decision]:
+            question, match = understood.question, rewritten
+    return Heard(heard.text, heard.image_ids, reading, question, match)
+
+
+async def _with_history(reading: Reading, alone: Match, scene: Scene) -> tuple[str, Match]:
+    """The best way to complete a follow-up from earlier messages. A new topic is not dragged back to an old one."""
+    text, products = reading.text, reading.values(EntityKind.PRODUCT)
+    said = [said.text for said in scene.turn.history if said.role is Role.CUSTOMER] + scene.heard[:-1]
+    earlier = [await scene.ports.comprehension.read(each) for each in said[: -_EARLIER_MESSAGES - 1 : -1] if each]
+    topic = next((each for each in earlier if each.parts and not each.follow_up), None)
+    named = next((codes[0] for each in earlier if (codes := each.values(EntityKind.PRODUCT))), None)
+    if topic is None:
+        return text, alone
+    rest = topic.text
+    for code in topic.values(EntityKind.PRODUCT):
+        rest = re.sub(re.escape(code), "", rest, flags=re.IGNORECASE)
+    if products and len(text) <= len(products[0]) + _ELLIPSIS_LENGTH[scene.language]:
+        # "And the X-2?" asks the last question of another product.
+        swapped = f"{products[0]} {rest}"
+        return max((swapped, await scene.match(swapped)), (text, alone), key=_strength)
+    # What came before only settles which of the follow-up's own best candidates is meant.
+    own = {candidate.entry.id for candidate in alone.choices}
+    ways = [(text, alone)]
+    for before in [named, rest] if named and not products else [rest]:
+        match = await scene.match(joined := f"{before} {text}")
+        if match.candidates and match.candidates[0].entry.id in own:
+            ways.append((joined, match))
+    return max(ways, key=_strength)
+
+
+def _strength(way: tuple[str, Match]) -> int:
+    return _STRENGTH[way[1].decision]
+
+
+def _as_one_part(reading: Reading) -> Reading:
+    part = Part(**{name: getattr(reading, name) for name in Part.model_fields})
+    return reading.model_copy(update={"parts": (part,)})

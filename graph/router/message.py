@@ -1,0 +1,117 @@
+"""Where one customer message goes. The first reading of it that fits wins."""
+
+from graph import runner
+from graph.context import Context
+from graph.dialogue import Meaning, Offer
+from graph.inputs import CustomerMessage
+from graph.router import picks
+from graph.router.amend import correct, take_amendment, withdraw
+from graph.router.details import details_in, reference_in, wanted_by
+from graph.router.heard import Heard, ask_the_model, hear
+from graph.router.prompt import AtPrompt, take_choice
+from graph.router.runs import begin, serve
+from graph.router.small_talk import take_act, take_bare_details, take_feedback, take_image, take_rating
+from graph.scene import Scene
+from graph.ticket import Cause, Findings, Origin
+from graph.understanding.reading import Act, Intent, Mode
+from graph.values import Kind, TicketStatus
+
+
+async def take_message(message: CustomerMessage, scene: Scene) -> None:
+    text, images = message.text.strip(), (message.image_id,) if message.image_id else ()
+    _forget_the_stale(scene)
+    offers = () if scene.heard else scene.dialogue.offers
+    scene.heard.append(text)
+    if images and not text:
+        await take_image(images[0], scene)
+    elif (index := picks.by_text(text, [offer.text for offer in offers])) is not None:
+        await _take_offer(offers[index], scene)
+    elif not await take_choice(text, scene):
+        await _route(await hear(text, images, scene), offers if scene.dialogue.offers_asked else (), scene)
+
+
+async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
+    reading, dialogue = heard.reading, scene.dialogue
+    if dialogue.rating_asked or dialogue.correcting:
+        scene.remember(rating_asked=dialogue.rating_asked and not reading.parts, correcting=None)
+    if heard.for_a_person:
+        return await serve(reading.parts, heard, scene)
+    if offer := _offer_meant(heard, offers):
+        return await _take_offer(offer, scene)
+    if dialogue.rating_asked and reading.rating:
+        return take_rating(reading.rating, scene)
+    if await _take_reference(heard, scene):
+        return None
+    if (waiting := scene.waiting) and await AtPrompt(waiting[0], heard, scene).take():
+        return None
+    if dialogue.correcting and (ticket := scene.tickets.get(dialogue.correcting)) and not reading.parts:
+        flow = runner.context_of(ticket, scene).flow
+        if details := details_in(heard.text, reading.entities, wanted_by(ticket.findings.request, flow), flow):
+            return await correct(ticket, details, heard.text, scene)
+    if scene.tickets and (await take_feedback(heard, scene) or await take_amendment(heard, scene)):
+        return None
+    if not reading.parts:
+        return await (take_bare_details if reading.entities else take_act)(heard, scene)
+    # Telling of the same trouble again, rather than asking, says that the answer did not help.
+    troubled = reading.intent != Intent.CONSULT and not (reading.question or heard.match.plain)
+    same = heard.answerable and heard.match.candidates[0].entry.id == dialogue.answered and reading.mode is not Mode.DO
+    if dialogue.answered and (reading.act is Act.FAILED or reading.solved is False or (troubled and same)):
+        scene.solved = False
+        scene.remember(unhelpful=dialogue.answered)
+    heard = await ask_the_model(heard, scene)
+    return await serve(heard.reading.parts, heard, scene)
+
+
+def _forget_the_stale(scene: Scene) -> None:
+    now, dialogue = scene.turn.now, scene.dialogue
+    if dialogue.heard_at and now - dialogue.heard_at > scene.ports.policy.forget_after_s:
+        for draft in scene.waiting:
+            if not draft.opened:
+                scene.put(runner.ended(draft, TicketStatus.CANCELLED))
+        scene.remember(loose={}, loose_images=(), offers=(), tried=(), misses=0, fruitless=0, answered=None)
+    scene.remember(heard_at=now)
+
+
+def _offer_meant(heard: Heard, offers: tuple[Offer, ...]) -> Offer | None:
+    """The offer that "the second", "yes" or "no" picks."""
+    if not offers:
+        return None
+    if (index := picks.by_place(heard.text, len(offers))) is not None:
+        return offers[index]
+    act, first, last = heard.reading.act, offers[0], offers[-1]
+    if picks.agrees(heard.text) and (len(offers) == 2 or act is Act.YES):
+        return first
+    if heard.reading.parts or heard.reading.entities:
+        return None
+    if first.meaning is Meaning.WITHDRAW and act is Act.CANCEL:
+        return first
+    return last if act in (Act.NO, Act.FAILED) and last.meaning is not Meaning.START else None
+
+
+async def _take_offer(offer: Offer, scene: Scene) -> None:
+    scene.trace("router", "router", f"picked: {offer.text}")
+    ticket = scene.tickets.get(offer.ticket_id) if offer.ticket_id else None
+    if offer.findings:
+        scene.intent = offer.findings.intent
+        scene.flags.append("picked")
+        await begin(Origin(cause=Cause.PICK, text=offer.words or offer.text), offer.findings, scene)
+    elif offer.meaning is Meaning.NONE_OF_THESE:
+        await begin(Origin(cause=Cause.NONE_OF_THESE, text=offer.words), Findings(), scene)
+    elif offer.meaning is Meaning.KEEP or ticket is None:
+        scene.say(Context(scene, scene.flow).reply(Kind.TEXT, "ticket.kept"))
+    elif ticket.undecided:
+        withdraw(ticket, scene)
+    else:
+        await begin(Origin(cause=Cause.TOO_LATE, text=offer.text), Findings(intent=Intent.HUMAN), scene)
+
+
+async def _take_reference(heard: Heard, scene: Scene) -> bool:
+    """Whether the message named a ticket by its reference, which asks after it."""
+    if not (reference := reference_in(heard.text)):
+        return False
+    for name, row in scene.flow.tables.requests.items():
+        if "any" in row.chases:
+            findings = Findings(intent=row.intent, request=name, mode=Mode.DO, details={"ticket": reference})
+            await begin(Origin(text=heard.text), findings, scene)
+            return True
+    return False

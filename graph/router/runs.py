@@ -1,0 +1,118 @@
+"""Start new runs for what a message asks."""
+
+from graph import runner
+from graph.flow.definition import Flow
+from graph.router.details import details_in, orders_in, wanted_by
+from graph.router.heard import Heard
+from graph.scene import Scene
+from graph.ticket import Control, Findings, Origin, Ticket, new_ticket_id
+from graph.understanding.reading import CONFIRM_BELOW, Intent, Mode, Part, Urgency
+from graph.values import TicketStatus
+from kb.match import Decision
+
+_MOST_RUNS = 5
+_MOST_DRAFTS = 4
+# A message this short may only name a topic.
+_MERE_TOPIC = {"zh": 8, "en": 24}
+_URGENCIES = list(Urgency)
+
+
+async def begin(origin: Origin, findings: Findings, scene: Scene) -> None:
+    flow = scene.flow
+    row = flow.tables.intents.get(findings.intent)
+    if row and row.urgency and findings.sure:
+        findings = findings.but(urgency=min(findings.urgency, row.urgency, key=_URGENCIES.index))
+    if findings.mode is Mode.DO and findings.sure and not findings.plain:
+        findings = _with_what_is_known(findings, scene)
+        images = (*scene.dialogue.loose_images, *origin.image_ids)
+        origin = origin.but(image_ids=tuple(dict.fromkeys(images)))
+        scene.remember(misses=0, fruitless=0, answered=None, loose_images=())
+    elif findings.details:
+        scene.remember(loose=scene.dialogue.loose | findings.details)
+    ticket = Ticket(
+        id=new_ticket_id(),
+        input=origin.but(at=scene.turn.now),
+        findings=findings,
+        control=Control(flow_version=flow.version),
+    )
+    await runner.start(ticket, scene)
+    for draft in [draft for draft in scene.waiting if not draft.opened][_MOST_DRAFTS:]:
+        scene.put(runner.ended(draft, TicketStatus.CANCELLED))
+
+
+async def serve(parts: tuple[Part, ...], heard: Heard, scene: Scene) -> None:
+    """One run for each part, and for each order that a request names."""
+    runs: list[tuple[Origin, Findings]] = []
+    whole = len(heard.reading.parts) == 1
+    for part in parts:
+        findings = await _findings(part, whole, heard, scene)
+        asks_for_work = findings.mode is Mode.DO
+        origin = Origin(text=heard.text if asks_for_work or whole else part.text, image_ids=heard.image_ids)
+        runs.append((origin, findings))
+        if asks_for_work and "order" in findings.details:
+            others = [order for order in orders_in(part.entities) if order not in findings.details.values()]
+            runs += [(origin, findings.but(details=findings.details | {"order": order})) for order in others]
+    for origin, findings in runs[:_MOST_RUNS]:
+        await begin(origin, findings, scene)
+
+
+def request_of(part: Part, flow: Flow) -> tuple[str | None, Mode | None]:
+    """The flow's request that a part is about. An intent may stand for one when the part names none."""
+    if part.request in flow.tables.requests:
+        return part.request, part.mode
+    row = flow.tables.intents.get(part.intent)
+    return (row.request, part.mode or Mode.DO) if row and row.request else (None, None)
+
+
+async def _findings(part: Part, whole: bool, heard: Heard, scene: Scene) -> Findings:
+    flow, reading = scene.flow, heard.reading
+    request, mode = request_of(part, flow)
+    if part.intent in (Intent.HIGH_RISK, Intent.HUMAN, Intent.COMPLAINT):
+        request, mode = None, None
+    match = heard.match if whole else await scene.match(part.text)
+    told = not reading.question and len(part.text) > _MERE_TOPIC[scene.language]
+    if mode is Mode.UNCLEAR and (told or match.decision is Decision.NONE):
+        # There is no explanation to offer, or none was asked for.
+        mode = Mode.DO
+    elif mode is Mode.UNCLEAR and reading.question and match.decision is Decision.ANSWER:
+        # The answer comes with the offer to do it.
+        mode = Mode.ASK
+    row, confidence = flow.request(request), part.confidence
+    if row and "any" in row.chases and match.decision is Decision.NONE and scene.focus:
+        # A doubtful "any news?" is plain enough while a ticket is being talked about.
+        confidence = max(confidence, CONFIRM_BELOW)
+    details: dict[str, str] = {}
+    if reading.entities or request:
+        wanted = wanted_by(request, flow) or ["order"]
+        # A detail given once in a message serves all its parts.
+        details = details_in(heard.text, reading.entities, wanted, flow)
+        details |= details_in(part.text, part.entities, wanted, flow)
+    return Findings(
+        intent=part.intent,
+        confidence=confidence,
+        request=request,
+        mode=mode,
+        urgency=reading.urgency,
+        question=heard.question if whole else part.text,
+        plain=match.plain,
+        also=reading.also,
+        details=details,
+    )
+
+
+def _with_what_is_known(findings: Findings, scene: Scene) -> Findings:
+    """Details already given are not asked for. A request that follows a like one still at its question replaces it."""
+    if findings.also:
+        return findings
+    known = dict(scene.dialogue.loose)
+    for draft in scene.waiting:
+        earlier = draft.findings
+        same_order = len({earlier.details.get("order"), findings.details.get("order")} - {None}) < 2
+        if not draft.opened and draft.input.at < scene.turn.now and earlier.intent == findings.intent and same_order:
+            known |= earlier.details
+            scene.put(runner.ended(draft, TicketStatus.CANCELLED))
+    if findings.details.keys() & {"order", "tracking"} and findings.details.get("order") != known.get("order"):
+        # What was said about another order does not carry over.
+        known = {} if "order" in known else known
+    wanted = {*wanted_by(findings.request, scene.flow), "phone"}
+    return findings.but(details={name: value for name, value in known.items() if name in wanted} | findings.details)

@@ -1,0 +1,170 @@
+name: helpdesk
+description: >-
+  A software help desk. Technical questions go to the knowledge base, billing to two look-ups and an explanation,
+  complaints and suggestions to a person. Billing needs a signed-in customer and the tools `subscription` and
+  `last_invoice`; without them it goes to a person.
+start: triage
+
+dispatch:
+  - {when: [{intent: high_risk}, {urgency: critical}], team: management}
+  - {when: {intent: [complaint, billing, refund]}, team: experts}
+
+details:
+  order: {label: {zh: 单号, en: number}, takes: [order, number]}
+  phone: {label: detail.phone, takes: phone}
+
+intents:
+  high_risk: {title: intent.high_risk, offer: offer.high_risk, urgency: critical}
+  human: {title: intent.human, offer: offer.person}
+  complaint: {title: intent.complaint, offer: offer.complaint, urgency: high}
+  refund: {title: request.refund}
+  account: {title: intent.account}
+  consult: {title: intent.consult}
+  billing:
+    title: {zh: 账单问题, en: billing question}
+    offer: {zh: 查看我的套餐和账单, en: Show my plan and bill}
+    description: asks about their own subscription, charges or bill
+    examples:
+      - 这个月为什么扣了这么多钱
+      - 我的账单怎么比上个月贵
+      - 帮我看下这期账单
+      - 我现在用的是哪个套餐
+      - 我的订阅什么时候续费
+      - 上次扣费是多少钱
+      - 账单金额好像不对
+      - 这笔费用是怎么算出来的
+      - 我的会员哪天到期
+      - 下次什么时候扣款
+      - 我们买了几个席位，每月多少钱
+      - 查一下我的套餐和费用
+      - Why was I charged more this month?
+      - What plan am I on?
+      - When does my subscription renew?
+      - Can you explain my last bill?
+      - My invoice amount looks wrong
+      - How much did you charge me last time?
+      - How many seats are we paying for?
+      - When is my next payment due?
+  suggestion:
+    title: {zh: 产品建议, en: suggestion}
+    offer: {zh: 我想提个建议, en: I have a suggestion}
+    description: proposes a feature or an improvement
+    examples:
+      - 建议增加深色模式
+      - 希望以后能支持批量导出
+      - 提个建议，搜索最好能按时间筛选
+      - 要是能加个快捷键就好了
+      - 能不能考虑出一个安卓版
+      - 我有个功能需求想反馈
+      - 希望下个版本加上日历视图
+      - 给你们产品提点意见
+      - 建议把设置入口放明显一点
+      - 强烈希望增加多人协作功能
+      - It would be great to have a dark mode
+      - "Feature request: export to PDF"
+      - I suggest adding keyboard shortcuts
+      - Please consider building a Linux app
+      - I wish the search had filters
+      - I have an idea for improving the editor
+
+texts:
+  zh:
+    talk.greeting: 您好，我是智能客服。使用问题、套餐和账单都可以问我。
+    talk.small_talk: 我是智能客服，可以解答使用问题、查询套餐和账单。请问需要什么帮助？
+    handoff.suggestion: 谢谢您的建议，已为您记录，正在请同事来和您细聊。
+    handoff.billing: 账单问题需要核实您的账户，正在为您转接人工客服。
+    suggest.suggestion: 了解使用场景，并转给产品团队。
+    suggest.billing: 核实账户后解释账单。{ticket.error}
+    billing.summary: |-
+      您当前的套餐是{results.subscription.plan}，下次续费日期为 {results.subscription.renews_on}。
+      最近一期账单（{results.last_invoice.date}）金额为 {results.last_invoice.total}。
+  en:
+    talk.greeting: Hello, I'm the support assistant. Ask me about using the product, your plan or your bill.
+    talk.small_talk: I'm an automated assistant. I can answer product questions and look up your plan and bill.
+    handoff.suggestion: Thank you for the idea. I've noted it and am bringing in a colleague to hear more.
+    handoff.billing: Billing questions need a look at your account, so I'm connecting you to a person.
+    suggest.suggestion: Ask about the use case and pass it to the product team.
+    suggest.billing: Verify the account, then explain the bill. {ticket.error}
+    billing.summary: |-
+      You are on the {results.subscription.plan} plan, which renews on {results.subscription.renews_on}.
+      Your last bill, dated {results.last_invoice.date}, came to {results.last_invoice.total}.
+
+nodes:
+  triage:
+    type: condition
+    cases:
+      not_helped: {cause: not_helped}
+      none_of_these: {cause: none_of_these}
+      risk: {intent: high_risk, sure: true}
+      person: {intent: human, sure: true}
+      faq: {plain: true}
+      complaint: {intent: complaint, sure: true}
+      suggestion: {intent: suggestion, sure: true}
+      own_bill: {intent: billing, sure: true, signed_in: true}
+      billing: {intent: [billing, refund], sure: true}
+    next:
+      not_helped: not_helped
+      none_of_these: miss
+      risk: risk
+      person: person
+      faq: faq
+      complaint: complaint
+      suggestion: suggestion
+      own_bill: {parallel: [subscription, last_invoice], join: looked_up, merge: fail}
+      billing: billing
+      default: faq
+
+  faq:
+    type: knowledge
+    next: {answered: end, needs_person: marked, not_helped: not_helped, default: word}
+  word:
+    type: model
+    next: {answered: end, need_human: model_wants_person, unanswered: suggest}
+  suggest:
+    type: suggest
+    next: {offered: end, nothing: miss, too_often: unclear}
+  miss:
+    type: miss
+    next: {said: end, too_often: misses}
+
+  subscription:
+    type: tool
+    tool: subscription
+    optional: true
+    arguments: {customer_id: "{customer.id}"}
+    next: looked_up
+  last_invoice:
+    type: tool
+    tool: last_invoice
+    optional: true
+    arguments: {customer_id: "{customer.id}"}
+    next: looked_up
+  looked_up:
+    type: condition
+    cases:
+      both: {results.subscription.plan: {present: true}, results.last_invoice.total: {present: true}}
+    next: {both: explain, default: billing}
+  explain:
+    type: model
+    knowledge: false
+    prompt:
+      task: Explain the customer's plan and last bill in answer to their question, from the tool results alone.
+    next: {answered: end, need_human: billing, unanswered: summary}
+  summary: {type: reply, kind: answer, say: billing.summary, next: end}
+
+  person: {type: handoff, reason: requested}
+  marked: {type: handoff, reason: needs_person}
+  misses: {type: handoff, reason: misses}
+  unclear: {type: handoff, reason: unclear}
+  not_helped: {type: handoff, reason: not_helped}
+  model_wants_person: {type: handoff, reason: model}
+  risk: {type: handoff, reason: high_risk, ticket: true, next: {unattended: left_open, default: end}}
+  complaint: {type: handoff, reason: complaint, ticket: true, next: {unattended: left_open, default: end}}
+  suggestion: {type: handoff, reason: suggestion, ticket: true, next: {unattended: left_open, default: end}}
+  billing: {type: handoff, reason: billing, ticket: true, next: {unattended: left_open, default: end}}
+  left_open:
+    type: review
+    say: ticket.left_open
+    suggest: suggest.left_open
+    next: answered_later
+  answered_later: {type: reply, kind: ticket, say: ticket.answered, next: end}

@@ -1,0 +1,222 @@
+# Small talk
+talk.greeting: Hello! How can I help?
+talk.thanks: You're welcome. I'm here if you need anything else.
+talk.acknowledge: All right. Let me know if there's anything else.
+talk.yes: All right. Tell me what you'd like to ask or have done.
+talk.goodbye: Goodbye, and have a good day.
+talk.small_talk: I'm the shop's automated assistant. I can answer questions, track a parcel or start a return. What do you need?
+talk.cancel: No problem. I'm here if you need me.
+talk.cancelled: All right, I won't go ahead with that. I'm here if you need anything else.
+talk.waiting: I'm here. Take your time.
+talk.noted: I've noted {value}. What can I do for you?
+talk.noted_detail: Noted, thank you.
+talk.what_failed: Sorry about that. What is it that isn't working?
+talk.say_more: Tell me in a sentence what you need, and I'll look into it.
+image.received: Thanks for the picture. Please tell me in a few words what the problem is.
+image.kept: Thanks for the picture. It will go with your request.
+image.attached: Thanks, I've attached the picture to ticket {ticket.reference}.
+
+# When the bot is not sure
+suggest.one: Just to be sure, do you mean "{choice}"?
+suggest.several: Which of these do you mean?
+miss.unknown: Sorry, I don't know the answer to that. You can put it another way, or talk to a person.
+miss.rephrase: Sorry I guessed wrong. You can tell me a little more, or talk to a person.
+
+# Choices, in the customer's voice
+offer.none: None of these
+offer.not_this: No, something else
+offer.person: Talk to a person
+offer.high_risk: It's urgent, I need a person now
+offer.complaint: I want to make a complaint
+offer.track: Track my parcel
+offer.hurry: Hurry my order
+offer.change_address: Change my delivery address
+offer.cancel: Cancel my order
+offer.refund: I want a refund
+offer.return: I want to return an item
+offer.exchange: I want to exchange an item
+offer.price_protection: Refund the price difference
+offer.invoice: Send me an invoice
+offer.status: Check on my request
+offer.personal_invoice: Personal
+offer.withdraw: Withdraw it
+offer.keep: Keep it open
+
+# Names
+intent.high_risk: urgent report
+intent.human: request for a person
+intent.complaint: complaint
+intent.account: account problem
+intent.consult: question
+request.track: parcel enquiry
+request.hurry: request to hurry
+request.change_address: address change
+request.cancel: cancellation request
+request.refund: refund request
+request.return: return request
+request.exchange: exchange request
+request.price_protection: price protection claim
+request.invoice: invoice request
+request.status: progress enquiry
+detail.order: order number
+detail.tracking: tracking number
+detail.parcel: order or tracking number
+detail.phone: phone number
+detail.product: product
+detail.address: delivery address
+detail.invoice_title: name on the invoice
+detail.exchange_for: exchange for
+detail.proof: last four digits of the phone number
+detail.ticket: ticket
+order_state.unpaid: not paid yet
+order_state.paid: waiting to be shipped
+order_state.shipped: on its way
+order_state.delivered: delivered
+order_state.returning: being returned
+order_state.cancelled: cancelled
+order_state.refunded: refunded
+status.asking: waiting for more information
+status.review: waiting for review
+status.working: being carried out
+status.with_person: with a person
+status.approved: approved
+status.done: done
+status.rejected: declined
+status.cancelled: withdrawn
+status.closed: closed
+
+# Asking
+ask.detail: Please send me the {label}.
+ask.reminder: To carry on with your {ticket.title}, I still need the {label}.
+ask.order: I can help with that. What is your order number? It's the long number on the order's page under "My orders".
+ask.order_again: I still need the order number. Open the order under "My orders", or look in your confirmation email or text. If you can't find it, say so and I'll get a person.
+ask.parcel: I'll look into it. What is your order number or tracking number? Both are long numbers on the order's page under "My orders".
+ask.parcel_again: I still need the order number or tracking number. Open the order under "My orders", or look in your shipping email. If you can't find it, say so and I'll get a person.
+ask.pick_order: Which order is it? Pick one, or type its order number.
+ask.address: What is the new delivery address? Please include the street, house number and city.
+ask.address_again: I still need the full new address, with the house number, street and city.
+ask.invoice_title: Who should the invoice be made out to? Pick "Personal", or send the company's name and tax number.
+ask.proof: To keep orders private, please send the last four digits of the phone number on order {details.order}.
+ask.proof_again: I need the last four digits of the phone number given with the order. If you sign in, this check isn't needed.
+ask.proof_wrong: Order number {details.order} and that phone number don't match. Please send the last four digits again, or the right order number.
+confirm.request: "Shall I go ahead with this {ticket.title}?\n{goods}\n{ticket.details}"
+confirm.goods: "Item: {order.title} ({order.price})"
+confirm.go_ahead: Yes, go ahead
+confirm.leave_it: No, leave it
+
+# Orders
+order.not_found: I can't find order {details.order} in your account. Please check the number.
+order.refused: Order {order.id} ({order.title}) is {order.status}, so I can't do that here. Would you like a person to look at it?
+order.instead: Order {order.id} ({order.title}) is {order.status}, so that isn't possible. Shall I start a {instead} instead?
+order.tracking: "Order {order.id} ({order.title}) is {order.status}.\n{parcel}\n{events}"
+order.no_parcel: Order {order.id} ({order.title}) is {order.status}. There is no tracking for it.
+
+# Tickets
+ticket.untitled: request
+ticket.subject: "{title} ({label} {value})"
+ticket.detail: "{label}: {value}"
+ticket.opened: I've opened ticket {ticket.reference} for your {ticket.subject}. A colleague will review it, and you'll hear back here.
+ticket.corrected: "I've corrected ticket {ticket.reference} ({ticket.title}). It will be reviewed with these details.\n{ticket.details}"
+ticket.correct_what: No problem. Send me the right details and I'll correct ticket {ticket.reference}.
+ticket.added: Thanks, I've added that to ticket {ticket.reference}.
+ticket.escalated: Your {ticket.subject} has gone to a more senior colleague. You'll hear back here.
+ticket.need_information: "We need a little more for your {ticket.subject}:\n{note}"
+ticket.more_detail: Please tell us more about what happened. A picture helps too.
+ticket.informed: Thanks. I've added that to ticket {ticket.reference}, and it's back with our team.
+ticket.starting: I'm carrying out your {ticket.subject} now. The ticket is {ticket.reference}.
+ticket.approved_starting: "Your {ticket.subject} is approved and being carried out.\n{ticket.note}"
+ticket.approved: "Your {ticket.subject} has been approved.\n{ticket.note}"
+ticket.done: "Your {ticket.subject} is done.\n{ticket.note}"
+ticket.handled: "A colleague has dealt with your {ticket.subject}.\n{ticket.note}"
+ticket.rejected: "I'm sorry, your {ticket.subject} was declined.\n{ticket.note}"
+ticket.action_failed: Sorry, I couldn't confirm that your {ticket.subject} went through. A colleague will check it, and you'll hear back here.
+ticket.left_open: Ticket {ticket.reference} ({ticket.title}) stays open, and you'll hear back here.
+ticket.answered: "A colleague has looked at ticket {ticket.reference} ({ticket.title}).\n{ticket.note}"
+ticket.withdraw: Do you want to withdraw your {ticket.subject}?
+ticket.withdrawn: Ticket {ticket.reference} ({ticket.title}) is withdrawn.
+ticket.kept: All right, it stays open. You'll hear back here.
+chase.hurried: Your {subject}, ticket {reference}, is {status}. I've flagged that you're waiting, and you'll hear back here.
+chase.state: "Your {subject}, ticket {reference}, is {status}.\n{note}"
+follow_up.ask: Does that settle it for you?
+follow_up.solved: Yes, it's solved
+follow_up.unsolved: No, it's not solved
+rating.ask: Glad to hear it. How would you rate our help, from 1 to 5?
+rating.ask_service: How would you rate our help, from 1 to 5?
+rating.thanks: Thank you for your rating!
+rating.sorry: I'm sorry we fell short. Thank you for telling us.
+
+# Handing over, by reason
+handoff.requested: I'm connecting you to a person. They'll see our conversation, so you won't need to repeat it.
+handoff.high_risk: This needs a person right away. I've put you through with top priority.
+handoff.complaint: I'm very sorry about this. I've recorded your complaint and am connecting you to a person.
+handoff.needs_person: I'm connecting you to a person now.
+handoff.account: A person needs to look at your account, so I'm connecting you now.
+handoff.misses: Sorry, I can't answer that either. I'm connecting you to a person.
+handoff.unclear: Sorry, I'm not managing to understand. I'm connecting you to a person.
+handoff.not_helped: Sorry that didn't help. I'm connecting you to a person.
+handoff.no_details: Never mind, a person can look it up for you. I'm connecting you now.
+handoff.model: A person is better placed to help with this. I'm connecting you now.
+handoff.unverified: Sorry, I couldn't verify that order. I'm connecting you to a person.
+handoff.shop_unavailable: Sorry, I can't get an answer from our order system just now. I'm connecting you to a person.
+handoff.not_solved: Sorry it isn't solved. I've reopened the ticket and am connecting you to a person.
+handoff.too_late: I can no longer change that request myself, so I'm connecting you to a person.
+handoff.error: Sorry, something went wrong on my side. I'm connecting you to a person.
+handoff.reference: Your ticket is {ticket.reference}.
+
+# For staff: what to do
+suggest.requested: Read the conversation, then pick up where the bot left off.
+suggest.high_risk: Respond at once. Establish the risk to money, account or health, and report it if needed.
+suggest.complaint: Apologise, find out what happened, and offer a remedy.
+suggest.needs_person: This FAQ entry is marked for a person. Take it from here.
+suggest.account: Verify who the customer is, then deal with the account.
+suggest.misses: The FAQ has no answer. Answer it, and consider adding an entry.
+suggest.unclear: The bot could not make out the request. Ask what the customer needs.
+suggest.not_helped: The bot's answer did not help. Try something else.
+suggest.no_details: The customer could not give the details. Find the order by account or phone number.
+suggest.model: The model judged that this needs a person. Read the conversation.
+suggest.unverified: The customer failed the order check. Reveal nothing about it until you have verified them.
+suggest.shop_unavailable: The shop's system failed. Check that the order is theirs, and handle it by hand. {ticket.error}
+suggest.not_solved: The customer says that the ticket did not solve it. Find out why.
+suggest.too_late: The customer wants to change a request that is already decided. Handle it by hand.
+suggest.error: The flow failed. Take over by hand. {error}
+suggest.review: "Check the order and decide. Nothing runs by itself: if you approve, carry it out in the shop's system."
+suggest.review_then_act: The order is verified as theirs. If you approve, it is carried out automatically.
+suggest.by_hand: "{ticket.error}\nCheck in the shop's system and do it by hand, then approve. It will not run again."
+suggest.left_open: The customer left the queue before anybody came. Deal with it, and answer in the note.
+
+# For staff: what has happened
+staff.request: "[{ticket.title}] {words}"
+staff.handoff: "[{titles}] {words}"
+staff.image: (a picture)
+staff.write_failed: "The action failed: {error}"
+staff.write_unknown: "The action may or may not have been carried out: {error}"
+tried.answered: "Answered from the FAQ: {question}"
+tried.worded: "The model answered: {reply}"
+tried.suggested: "Offered: {choices}"
+tried.missed: "No answer to: {text}"
+tried.asked: "Asked {times} times in vain for: {label}"
+tried.unfinished: "Not finished: {ticket.subject}"
+tried.ticket: "Ticket {ticket.reference}: {ticket.subject}, {status}"
+tried.verified: Order {order} belongs to the signed-in customer
+tried.verified_guest: Order {order} was verified by phone number
+tried.unverified: Order {details.order} could not be verified
+tried.not_found: Order {details.order} is not in the customer's account
+tried.refused: "Order {order.id} is {order.status}, which rules out: {ticket.title}"
+tried.tracked: Gave the tracking of order {order.id} ({order.status})
+tried.shop_failed: "The shop's system failed: {error}"
+tried.tool_failed: "{tool} failed: {error}"
+tried.written: Ran {tool}
+tried.undone: Undid a step with {tool}
+tried.undo_failed: "Undoing with {tool} failed: {error}"
+tried.confirmed: The customer confirmed
+tried.corrected: "The customer corrected {label}: {old} → {new}"
+tried.chased: The customer has chased this
+tried.approve: "{by} approved. {note}"
+tried.reject: "{by} rejected. {note}"
+tried.escalate: "{by} escalated. {note}"
+tried.request_info: "{by} asked for more: {note}"
+tried.timed_out: Escalated after no decision in time
+tried.informed: "The customer answered: {answer}"
+tried.not_informed: The customer did not answer
+tried.see_chat: The customer went to a person; see the conversation for an answer
+tried.unsolved: The customer says that it is not solved

@@ -1,0 +1,222 @@
+# Small talk
+talk.greeting: 您好，我在的。请问有什么可以帮您？
+talk.thanks: 不客气，有需要随时找我。
+talk.acknowledge: 好的，还有其他问题随时告诉我。
+talk.yes: 好的，请告诉我您想咨询或办理什么。
+talk.goodbye: 再见，祝您生活愉快。
+talk.small_talk: 我是智能客服，可以解答购物问题，也能帮您查物流、办退换。请问需要什么帮助？
+talk.cancel: 好的，有需要随时找我。
+talk.cancelled: 好的，这次就不办理了。有需要随时找我。
+talk.waiting: 好的，我在，您慢慢来。
+talk.noted: 收到，{value} 已记下。请问需要我帮您做什么？
+talk.noted_detail: "{label}记下了。"
+talk.what_failed: 抱歉给您添麻烦了。请告诉我是哪里遇到了问题？
+talk.say_more: 请用一句话说说您遇到的问题，我来帮您看看。
+image.received: 图片收到了。请再用文字说一下遇到的问题，我好帮您处理。
+image.kept: 图片收到了，会随您的申请一起提交。
+image.attached: 图片收到了，已附在工单 {ticket.reference} 上。
+
+# When the bot is not sure
+suggest.one: 想跟您确认一下，您的意思是“{choice}”吗？
+suggest.several: 您是想问或办理下面哪一项？
+miss.unknown: 抱歉，这个问题我还答不上来。您可以换个说法再问，或者转人工客服。
+miss.rephrase: 抱歉没猜对。您可以再说得具体一点，或者转人工客服。
+
+# Choices, in the customer's voice
+offer.none: 都不是
+offer.not_this: 不是
+offer.person: 转人工客服
+offer.high_risk: 情况紧急，请人工马上处理
+offer.complaint: 我要投诉
+offer.track: 帮我查物流
+offer.hurry: 帮我催单
+offer.change_address: 帮我改收货地址
+offer.cancel: 帮我取消订单
+offer.refund: 帮我申请退款
+offer.return: 帮我申请退货
+offer.exchange: 帮我申请换货
+offer.price_protection: 帮我申请价保
+offer.invoice: 帮我开发票
+offer.status: 查我的申请进度
+offer.personal_invoice: 个人
+offer.withdraw: 撤销申请
+offer.keep: 继续办理
+
+# Names
+intent.high_risk: 紧急问题
+intent.human: 人工服务
+intent.complaint: 投诉
+intent.account: 账户问题
+intent.consult: 咨询
+request.track: 物流查询
+request.hurry: 催单请求
+request.change_address: 修改地址申请
+request.cancel: 取消订单申请
+request.refund: 退款申请
+request.return: 退货退款申请
+request.exchange: 换货申请
+request.price_protection: 价保申请
+request.invoice: 开票申请
+request.status: 售后进度查询
+detail.order: 订单号
+detail.tracking: 快递单号
+detail.parcel: 订单号或快递单号
+detail.phone: 手机号
+detail.product: 商品型号
+detail.address: 收货地址
+detail.invoice_title: 发票抬头
+detail.exchange_for: 换成
+detail.proof: 收货手机号后四位
+detail.ticket: 工单号
+order_state.unpaid: 待付款
+order_state.paid: 待发货
+order_state.shipped: 已发货
+order_state.delivered: 已签收
+order_state.returning: 退换货中
+order_state.cancelled: 已取消
+order_state.refunded: 已退款
+status.asking: 等待补充信息
+status.review: 正在等待客服处理
+status.working: 正在办理
+status.with_person: 人工客服跟进中
+status.approved: 已通过审核
+status.done: 已办理完成
+status.rejected: 未通过审核
+status.cancelled: 已撤销
+status.closed: 已结束
+
+# Asking
+ask.detail: 请告诉我{label}。
+ask.reminder: 您的{ticket.title}还差{label}，发给我就能继续。
+ask.order: 好的，我来帮您提交{ticket.title}。请发我订单号：它是一长串数字，在“我的订单”的订单详情里可以复制。
+ask.order_again: 我还需要订单号才能继续。打开“我的订单”，点进这笔订单就能看到那串数字，下单的短信或邮件里也有。实在找不到也没关系，告诉我一声，我帮您转人工。
+ask.parcel: 我来帮您看看。请发我订单号或快递单号：都是一长串数字，在“我的订单”的订单详情里可以复制。
+ask.parcel_again: 我还需要订单号或快递单号才能查。打开“我的订单”，点进这笔订单就能看到，发货短信里也有。实在找不到就告诉我，我帮您转人工。
+ask.pick_order: 好的，请问是哪一笔订单？点选即可，也可以直接发订单号。
+ask.address: 请发我新的收货地址，写明省市区、街道和门牌号。
+ask.address_again: 我还需要完整的新地址，例如“某市某区某路 10 号 2 栋 301”。
+ask.invoice_title: 发票抬头写什么？开给个人请选“个人”，开给单位请发单位全称和税号。
+ask.proof: 为保护订单信息，请发我订单 {details.order} 收货手机号的后四位。
+ask.proof_again: 我需要下单时填写的收货手机号后四位，核对后才能继续。登录后再来咨询则无需核对。
+ask.proof_wrong: 订单号 {details.order} 和这个手机号没有对上。请再发一次手机号后四位；如果是订单号有误，请发正确的订单号。
+confirm.request: "请确认，是否为您提交{ticket.title}？\n{goods}\n{ticket.details}"
+confirm.goods: 商品：{order.title}（{order.price}）
+confirm.go_ahead: 确认提交
+confirm.leave_it: 先不办了
+
+# Orders
+order.not_found: 在您的账号下没有找到订单 {details.order}，请核对一下。
+order.refused: 订单 {order.id}（{order.title}）{order.status}，这个状态下我无法提交{ticket.title}。需要请人工客服帮您看看吗？
+order.instead: 订单 {order.id}（{order.title}）{order.status}，无法提交{ticket.title}。需要改为{instead}吗？
+order.tracking: "订单 {order.id}（{order.title}）{order.status}。\n{parcel}\n{events}"
+order.no_parcel: 订单 {order.id}（{order.title}）{order.status}，暂时没有物流信息。
+
+# Tickets
+ticket.untitled: 咨询
+ticket.subject: "{title}（{label} {value}）"
+ticket.detail: "{label}：{value}"
+ticket.opened: 已为您提交{ticket.subject}，工单号 {ticket.reference}。客服处理后会在这里通知您。
+ticket.corrected: "已更正工单 {ticket.reference}（{ticket.title}），客服会按新信息处理。\n{ticket.details}"
+ticket.correct_what: 没关系，请把正确的信息发给我，我来更正工单 {ticket.reference}。
+ticket.added: 收到，已补充到工单 {ticket.reference}，客服处理时会看到。
+ticket.escalated: 您的{ticket.subject}已升级给更高一级的同事处理，有结果会在这里通知您。
+ticket.need_information: "处理您的{ticket.subject}还需要一点信息：\n{note}"
+ticket.more_detail: 请再详细说明一下情况，有照片也可以发来。
+ticket.informed: 收到，已补充到工单 {ticket.reference}，客服会继续处理。
+ticket.starting: 正在为您办理{ticket.subject}，工单号 {ticket.reference}。
+ticket.approved_starting: "您的{ticket.subject}已通过审核，正在办理。\n{ticket.note}"
+ticket.approved: "您的{ticket.subject}已通过审核。\n{ticket.note}"
+ticket.done: "您的{ticket.subject}已办理完成。\n{ticket.note}"
+ticket.handled: "您的{ticket.subject}已由客服人工处理。\n{ticket.note}"
+ticket.rejected: "很抱歉，您的{ticket.subject}未通过审核。\n{ticket.note}"
+ticket.action_failed: 抱歉，您的{ticket.subject}未能确认办理成功，已交给客服人工核实，有结果会在这里通知您。
+ticket.left_open: 您的{ticket.subject}已留作工单 {ticket.reference}，客服处理后会在这里回复您。
+ticket.answered: "客服已处理您的工单 {ticket.reference}（{ticket.title}）。\n{ticket.note}"
+ticket.withdraw: 要撤销{ticket.subject}吗？
+ticket.withdrawn: 工单 {ticket.reference}（{ticket.title}）已撤销。
+ticket.kept: 好的，申请继续办理，有结果会在这里通知您。
+chase.hurried: 您的{subject}{status}，工单号 {reference}。我已帮您催办，有结果会在这里通知您。
+chase.state: "您的{subject}{status}，工单号 {reference}。\n{note}"
+follow_up.ask: 请问您的问题解决了吗？
+follow_up.solved: 已解决
+follow_up.unsolved: 未解决
+rating.ask: 太好了。请为这次服务打个分吧（1 到 5 分）。
+rating.ask_service: 请为这次服务打个分吧（1 到 5 分）。
+rating.thanks: 感谢您的评价！
+rating.sorry: 抱歉这次没让您满意，感谢您的反馈。
+
+# Handing over, by reason
+handoff.requested: 好的，正在为您转接人工客服。刚才的对话会一并转交，不用再重复。
+handoff.high_risk: 您反映的情况很重要，已为您优先转接人工客服，请稍等。
+handoff.complaint: 非常抱歉给您带来不好的体验。您的反馈已记录，正在为您转接人工客服。
+handoff.needs_person: 正在为您转接人工客服，请稍等。
+handoff.account: 账户问题需要人工核实，正在为您转接人工客服。
+handoff.misses: 抱歉，这个问题我还是答不上来，正在为您转接人工客服。
+handoff.unclear: 抱歉，我一直没能理解您的意思，正在为您转接人工客服。
+handoff.not_helped: 抱歉没能帮您解决，正在为您转接人工客服。
+handoff.no_details: 没关系，我请人工客服来帮您查，正在为您转接。
+handoff.model: 这个问题需要人工客服来处理，正在为您转接。
+handoff.unverified: 抱歉，我没能核实这笔订单，正在为您转接人工客服。
+handoff.shop_unavailable: 抱歉，订单系统暂时查不到结果，正在为您转接人工客服。
+handoff.not_solved: 抱歉还没解决。工单已重新打开，正在为您转接人工客服。
+handoff.too_late: 这笔申请我已无法直接修改，正在为您转接人工客服。
+handoff.error: 抱歉，我这边出了点问题，正在为您转接人工客服。
+handoff.reference: 工单号：{ticket.reference}
+
+# For staff: what to do
+suggest.requested: 先看上面的对话，再接着处理客户的问题。
+suggest.high_risk: 立即联系客户，核实资金、账号或人身安全情况，必要时上报。
+suggest.complaint: 先致歉安抚，了解经过，再给出处理办法。
+suggest.needs_person: 这条知识标记为需要人工，请接着跟进。
+suggest.account: 核实客户身份后处理账户问题。
+suggest.misses: 知识库没有答案。请直接解答，并考虑补充知识。
+suggest.unclear: 机器人没能理解，请先问清客户的需求。
+suggest.not_helped: 之前的回答没有解决问题，请换个办法，不要重复。
+suggest.no_details: 客户没能提供所需信息，请用账号或手机号帮忙查找订单。
+suggest.model: 模型认为需要人工处理，请查看对话。
+suggest.unverified: 客户未通过订单核验。核实身份前，请勿透露订单信息。
+suggest.shop_unavailable: 店铺系统查询失败，请核实订单归属后人工处理。{ticket.error}
+suggest.not_solved: 客户表示工单未解决，请了解原因后重新处理。
+suggest.too_late: 客户想修改或撤销已处理的申请，请核实后人工处理。
+suggest.error: 流程出错，请人工接手。{error}
+suggest.review: 请核实订单后决定。系统不会自动执行，通过后请到店铺后台办理。
+suggest.review_then_act: 订单归属已核实。通过后系统会自动办理{ticket.title}。
+suggest.by_hand: "{ticket.error}\n请到店铺后台核实并人工办理，办好后点通过。系统不会再次执行。"
+suggest.left_open: 客户在接入前离开了排队。请处理，并在备注里答复客户。
+
+# For staff: what has happened
+staff.request: 【{ticket.title}】{words}
+staff.handoff: 【{titles}】{words}
+staff.image: （图片）
+staff.write_failed: 自动办理失败：{error}
+staff.write_unknown: 自动办理结果不明，可能已经执行：{error}
+tried.answered: 已用知识库回答：{question}
+tried.worded: 模型回答：{reply}
+tried.suggested: 给出选项：{choices}
+tried.missed: 没有答案：{text}
+tried.asked: 询问{label} {times} 次，未得到
+tried.unfinished: 尚未办完：{ticket.subject}
+tried.ticket: 工单 {ticket.reference}：{ticket.subject}，{status}
+tried.verified: 订单 {order} 属于已登录的客户
+tried.verified_guest: 订单 {order} 已通过手机号核验
+tried.unverified: 订单 {details.order} 未通过核验
+tried.not_found: 客户账号下没有订单 {details.order}
+tried.refused: 订单 {order.id} {order.status}，无法提交{ticket.title}
+tried.tracked: 已告知订单 {order.id} 的物流（{order.status}）
+tried.shop_failed: 店铺系统出错：{error}
+tried.tool_failed: 调用 {tool} 失败：{error}
+tried.written: 已执行 {tool}
+tried.undone: 已用 {tool} 回退
+tried.undo_failed: 用 {tool} 回退失败：{error}
+tried.confirmed: 客户已确认
+tried.corrected: 客户更正{label}：{old} → {new}
+tried.chased: 客户催过进度
+tried.approve: "{by} 通过 {note}"
+tried.reject: "{by} 驳回 {note}"
+tried.escalate: "{by} 升级 {note}"
+tried.request_info: "{by} 要求补充：{note}"
+tried.timed_out: 超时未处理，自动升级
+tried.informed: 客户补充：{answer}
+tried.not_informed: 客户没有回复
+tried.see_chat: 客户已转人工，答复请看对话
+tried.unsolved: 客户表示未解决
