@@ -37,6 +37,11 @@ _TIME = r"(?:[ t,]+\d{1,2}:\d\d.*)?"
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
+def questions(cell: Cell, *, one_to_a_line: bool) -> list[str]:
+    items = cell if isinstance(cell, list) else cell.split("\n") if one_to_a_line else [cell]
+    return [" ".join(item.split()) for item in items if item.strip()]
+
+
 def phrasings(cell: Cell) -> list[str]:
     if (items := _listed(cell)) is None:
         items = _BETWEEN_PHRASINGS.split(str(cell))

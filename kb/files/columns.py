@@ -10,7 +10,7 @@ from kb.text import normalise
 
 
 class Column(StrEnum):
-    """Named as `Entry`'s fields are, but for the last two."""
+    """Named as `Entry`'s fields are, but for the last four."""
 
     CATEGORY = "category"
     QUESTION = "question"
@@ -26,28 +26,35 @@ class Column(StrEnum):
     KIND = "kind"
     ENABLED = "enabled"
     DISABLED = "disabled"
+    # Either stands in for a question that is missing. Beside a question, a topic is its category.
+    TITLE = "title"
+    TOPIC = "topic"
 
 
 # As `_name` leaves them. Where a table has two names for the question or the answer, the earlier one here wins.
 _NAMES = {
-    Column.CATEGORY: "faq类别 类别 分类 类目 目录 标签 主题 分组 模块 问题类型 业务类型 "
-    "category categories categoryname topic tag tags tagname section group folder",
-    Column.QUESTION: "标准问题 标准问 标准问法 标问 主问题 主问 问题 常见问题 问题标题 问题名称 知识标题 问题描述 问题内容 "
-    "提问 问 问句 问法 用户问法 用户问 知识点 标题 standardquestion mainquestion question questions questiontext q "
-    "query faq prompt instruction input title",
-    Column.SIMILAR: "相似问法 相似问题 相似问 相似问句 扩展问 扩展问法 扩展问题 其他问法 同义问 同义句 类似问题 英文问题 英文问法 "
-    "similar similarquestion similarquestions alternatives alternativequestion alternativequestions "
-    "alternatequestion alternatequestions variants variations variant paraphrase paraphrases phrasing phrasings "
-    "otherphrasings utterance utterances examples trainingphrases aliases questionen englishquestion",
-    Column.ANSWER: "标准答案 答案 标准回答 标准回复 机器人回答 回答 回复 答复 解答 答 答案内容 回复内容 回答内容 话术 解决方案 "
-    "内容 正文 standardanswer answer answers answertext a response responses reply output solution content body",
+    Column.CATEGORY: """faq类别 类别 分类 类目 目录 标签 分组 模块 问题类型 业务类型
+        category categories categoryname tag tags tagname section group folder""",
+    Column.QUESTION: """标准问题 标准问 标准问法 标问 主问题 主问 问题 常见问题 问题标题 问题名称 问题描述 问题内容
+        提问 问 问句 问法 用户问法 用户问
+        standardquestion mainquestion question questions questiontext q query faq prompt instruction input""",
+    Column.TITLE: "标题 知识标题 知识点 知识名称 名称 title name",
+    Column.TOPIC: "主题 话题 意图 意图名称 topic subject intent",
+    Column.SIMILAR: """相似问法 相似问题 相似问 相似问句 扩展问 扩展问法 扩展问题 其他问法 同义问 同义句 类似问题
+        英文问题 英文问法 similar similarquestion similarquestions alternatives alternativequestion
+        alternativequestions alternatequestion alternatequestions variants variations variant paraphrase paraphrases
+        phrasing phrasings otherphrasings utterance utterances examples trainingphrases aliases
+        questionen englishquestion""",
+    Column.ANSWER: """标准答案 答案 标准回答 标准回复 机器人回答 回答 回复 答复 解答 答 答案内容 回复内容 回答内容
+        话术 解决方案 内容 正文
+        standardanswer answer answers answertext a response responses reply output solution content body""",
     Column.ANSWER_EN: "英文答案 英文回答 英文回复 英语答案 答案英文 answeren enanswer englishanswer answerenglish",
     Column.KEYWORDS: "关联关键词 关键词 关键字 keyword keywords",
-    Column.NEEDS_PERSON: "是否需要转人工 是否转人工 需要转人工 需转人工 转人工 需要人工 是否需要人工 "
-    "needsperson needsaperson needshuman needhuman needsahuman human handoff escalate transfertohuman",
-    Column.VALID_FROM: "生效日期 生效时间 开始日期 开始时间 有效期起 有效期开始 validfrom startdate starts effectivedate",
-    Column.VALID_UNTIL: "失效日期 失效时间 截止日期 截止时间 结束日期 结束时间 到期日期 过期时间 有效期至 有效期止 "
-    "validuntil validto enddate ends expires expiry expirydate expiresat",
+    Column.NEEDS_PERSON: """是否需要转人工 是否转人工 需要转人工 需转人工 转人工 需要人工 是否需要人工
+        needsperson needsaperson needshuman needhuman needsahuman human handoff escalate transfertohuman""",
+    Column.VALID_FROM: "生效日期 生效时间 开始日期 开始时间 有效期起 有效期开始 validfrom startdate effectivedate",
+    Column.VALID_UNTIL: """失效日期 失效时间 截止日期 截止时间 结束日期 结束时间 到期日期 过期时间 有效期至 有效期止
+        validuntil validto enddate expires expiry expirydate expiresat""",
     Column.SOURCE: "来源 出处 source",
     Column.UPDATED_AT: "更新时间 更新日期 修改时间 最后更新时间 updatedat updated lastupdated lastmodified",
     Column.KIND: "条目类型 kind",
@@ -60,7 +67,14 @@ _ENDINGS = (
     (re.compile("(分类|类别|类目|category)$"), Column.CATEGORY),
     (re.compile("(关键词|keywords)$"), Column.KEYWORDS),
     (re.compile("(?<!关联)(?<!相关)(?<!推荐)(?<!related)(问题|问法|question)$"), Column.QUESTION),
-    (re.compile("(答案|回答|回复|话术|answer|response|reply)$"), Column.ANSWER),
+    (re.compile("(答案|回答|回复|话术|内容|answer|response|reply|content)$"), Column.ANSWER),
+    (re.compile("(标题|title)$"), Column.TITLE),
+)
+_STAND_INS = (
+    (Column.ANSWER, Column.ANSWER_EN),
+    (Column.QUESTION, Column.TITLE),
+    (Column.QUESTION, Column.TOPIC),
+    (Column.CATEGORY, Column.TOPIC),
 )
 _GUESSED = 1000
 _REMARK = re.compile(r"[(\[【].*?[)\]】]", re.DOTALL)
@@ -101,8 +115,9 @@ def _read_header(row: Row) -> Header | None:
         elif column is Column.ANSWER and column in columns and rank != meanings[columns[column][0]][1]:
             continue
         columns.setdefault(column, []).append(at)
-    if Column.ANSWER not in columns and Column.ANSWER_EN in columns:
-        columns[Column.ANSWER] = columns.pop(Column.ANSWER_EN)
+    for wanted, stand_in in _STAND_INS:
+        if wanted not in columns and stand_in in columns:
+            columns[wanted] = columns.pop(stand_in)
     used = {at for positions in columns.values() for at in positions}
     unused = [text_of(cell) for at, cell in enumerate(row.cells) if cell and at not in used]
     return Header(row, {column: sorted(positions) for column, positions in columns.items()}, unused)

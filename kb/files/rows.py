@@ -12,8 +12,10 @@ from kb.files.table import Cell, FileRefused, Row, Table, text_of
 
 _UNNAMED_SHEET = re.compile(r"(sheet|工作表|表|faq)\s*\d*", re.IGNORECASE)
 _REMARK = re.compile(
-    r"^\s*(#|//|[*※【]|-{3}|[一二三四五六七八九十]+、|共\s*\d+|\d+ (rows|records|entries)\b|(合计|总计|total|end)\W*\d*\W*$|"
-    r"(注|备注|说明|注意|提示|制表人?|更新(时间|日期)?|导出时间|notes?|total|source|updated)\s*[:：]|(exported|generated) )",
+    r"^\s*(#|//|[*※【]|-{3}|[一二三四五六七八九十]+、|共\s*\d+|\d+ (rows|records|entries)\b|"
+    r"(合计|总计|total|end)\W*\d*\W*$|"
+    r"(注|备注|说明|注意|提示|制表人?|更新(时间|日期)?|导出时间|notes?|total|source|updated)\s*[:：]|"
+    r"(exported|generated) )",
     re.IGNORECASE,
 )
 _ROUNDED_NUMBER = re.compile(r"-?\d(\.\d+)?E\+\d\d", re.IGNORECASE)
@@ -27,7 +29,7 @@ def read_tables(tables: Sequence[Table], reading: Reading) -> None:
     if not any(headers):
         raise FileRefused(
             tables[0].place,
-            "no header was found. Name the columns (标准问题 and 标准答案, or question and answer), or keep only those two",
+            "no header was found. Name the columns 标准问题 and 标准答案 (question and answer), or keep only those two",
         )
     for table, header in zip(tables, headers, strict=True):
         if header is None or (any_complete and not header.complete and Column.QUESTION not in header.columns):
@@ -105,8 +107,10 @@ class _Sheet:
         return shares_answer and Column.SIMILAR not in self._header.columns
 
     def _entry(self, row: Row) -> Entry:
-        asked = self._cells(row, Column.QUESTION)
-        questions = [" ".join(text.split()) for cell in asked for text in ([cell] if isinstance(cell, str) else cell)]
+        asked = self._cells(row, Column.QUESTION) or self._cells(row, Column.TITLE)
+        # With no column for similar questions, the question's own cell holds them, one to a line.
+        one_to_a_line = Column.SIMILAR not in self._header.columns
+        questions = [text for cell in asked for text in cells.questions(cell, one_to_a_line=one_to_a_line)]
         question = questions[0] if questions else ""
         similar = [
             *questions[1:],
