@@ -6,6 +6,7 @@ from aiohttp import web
 from pydantic import SecretStr
 
 from bot.http.pages import redirect
+from bot.knowledge.store import current_version
 from bot.settings import Settings
 from bot.settings.secrets import kept_secret
 from bot.staff.accounts import add_account
@@ -46,8 +47,11 @@ def demo_admin(db: Database, settings: Settings) -> str | None:
 
 def import_demo_faq(db: Database, settings: Settings) -> None:
     """Only into an empty knowledge base, so that it never mixes with a real shop's answers."""
-    with as_file(files("bot.demo") / "faq.csv") as path:
-        raise NotImplementedError(path)
+    from bot.knowledge.importing import import_files
+
+    if db.read_now(current_version) == 0:
+        with as_file(files("bot.demo") / "faq.csv") as path:
+            import_files(db, [path], author="demo")
 
 
 async def add_storefront(app: web.Application, settings: Settings) -> None:

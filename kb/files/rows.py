@@ -62,6 +62,10 @@ class _Sheet:
         self._category = category
         self._reading = reading
         self._width = max((at + 1 for at, cell in enumerate(header.row.cells) if cell), default=0)
+        # Beside a column that lists several questions to a cell, the title is the standard one.
+        self._titled = Column.SIMILAR not in header.columns and any(
+            "\n" in self._text(row, Column.QUESTION) for row in table.rows if row.number > header.row.number
+        )
         # The entry that a row with no question continues, and whether that entry was itself left out.
         self._last: str | None = None
         self._leaving_out = False
@@ -107,7 +111,8 @@ class _Sheet:
         return shares_answer and Column.SIMILAR not in self._header.columns
 
     def _entry(self, row: Row) -> Entry:
-        asked = self._cells(row, Column.QUESTION) or self._cells(row, Column.TITLE)
+        asked, title = self._cells(row, Column.QUESTION), self._cells(row, Column.TITLE)
+        asked = title + asked if self._titled else asked or title
         # With no column for similar questions, the question's own cell holds them, one to a line.
         one_to_a_line = Column.SIMILAR not in self._header.columns
         questions = [text for cell in asked for text in cells.questions(cell, one_to_a_line=one_to_a_line)]
