@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from graph.understanding.examples import Label
 from graph.understanding.features import feature_key, features
+from graph.understanding.mixtures import mixtures
 
 Floats = NDArray[np.float32]
 Chances = dict[Label, float]
@@ -52,6 +53,7 @@ class Classifier:
 
 def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -> Weights:
     """Columns follow the labels' first appearance. The same input gives the same weights."""
+    texts, labels, vectors = _with_mixtures(texts, labels, vectors)
     columns = {label: column for column, label in enumerate(dict.fromkeys(labels))}
     families = [label.act or label.intent for label in columns]
     spread = (np.eye(len(columns)) + _SHARED * np.equal.outer(families, families)).astype(np.float32)
@@ -80,6 +82,18 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
     alone, nothing = descend(np.zeros((len(texts), 0), np.float32))
     joint, meaning = (alone[:0], nothing) if vectors is None else descend(vectors)
     return Weights(keys, alone, joint, meaning)
+
+
+def _with_mixtures(
+    texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None
+) -> tuple[list[str], list[Label], Floats | None]:
+    pairs = mixtures(texts, labels)
+    joined = [",".join(texts[index] for index in (pair if at % 2 else pair[::-1])) for at, pair in enumerate(pairs)]
+    if vectors is not None and pairs:
+        # The mean of two embeddings is near enough to that of the joined text, and costs nothing.
+        sums = vectors[np.array(pairs)].sum(axis=1)
+        vectors = np.concatenate([vectors, sums / np.linalg.norm(sums, axis=1, keepdims=True)])
+    return [*texts, *joined], [*labels, *(labels[first] for first, _ in pairs)], vectors
 
 
 def _encoded(plain: str) -> tuple[NDArray[np.uint64], Floats]:

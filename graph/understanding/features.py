@@ -11,7 +11,7 @@ from kb.text import HAN
 _IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}")
 _TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
 _CHINESE = re.compile(f"[{HAN}]+")
-CUE = 0.35
+_CUE = 0.35
 
 
 def features(plain: str) -> dict[str, float]:
@@ -27,8 +27,8 @@ def features(plain: str) -> dict[str, float]:
         f"{sound(first)}-{sound(second)}" for run in _CHINESE.findall(affirmed) for first, second in pairwise(run)
     ]
     found = dict.fromkeys(grams, len(set(grams)) ** -0.5)
-    found.update({f"@{cue}": CUE for cue in cues_in(affirmed)})
-    found[f"@length{len(tokens).bit_length()}"] = CUE
+    found.update({f"@{cue}": _CUE for cue in cues_in(affirmed)})
+    found[f"@length{len(tokens).bit_length()}"] = _CUE
     return found
 
 

@@ -19,7 +19,7 @@ from kb.text import normalise
 log = logging.getLogger(__name__)
 
 _KEPT = 12
-_RECIPE = ("classifier.py", "features.py", "cues.py", "data/cues.toml")
+_RECIPE = ("classifier.py", "features.py", "mixtures.py", "cues.py", "data/cues.toml")
 
 
 def load_classifier(examples: Sequence[Example], embedder: Embedder | None) -> Classifier:

@@ -99,7 +99,7 @@ class Reader:
             entities=_entities(given),
             retracted=_entities(retracted),
             bare=bare,
-            urgency=urgency_of(verdict.intent, verdict.mode, plain),
+            urgency=_urgency(verdict.intent, verdict.mode, plain),
             language=acts.language_of(outline),
         )
 
@@ -140,7 +140,22 @@ class Reader:
         return min((verdict for _, verdict, _ in pieces), key=_precedence), parts
 
 
-def urgency_of(intent: str, mode: Mode | None, plain: str) -> Urgency:
+def reread(reading: Reading, intent: str, confidence: float, request: str | None) -> Reading:
+    """A reading of one part, with the model's answer in place of the examples' guess."""
+    mode = (reading.mode if request == reading.request else Mode.DO) if request else None
+    found = {"intent": intent, "confidence": confidence, "request": request, "mode": mode}
+    return reading.model_copy(
+        update={
+            **found,
+            "layer": "model",
+            "runners_up": tuple(guess for guess in reading.runners_up if guess.intent != intent),
+            "parts": tuple(part.model_copy(update=found) for part in reading.parts),
+            "urgency": _urgency(intent, mode, normalise(reading.text)),
+        }
+    )
+
+
+def _urgency(intent: str, mode: Mode | None, plain: str) -> Urgency:
     if intent == Intent.HIGH_RISK:
         return Urgency.CRITICAL
     if intent == Intent.CONSULT and mode is not Mode.DO:

@@ -1,0 +1,1 @@
+"""Understanding messages outside a conversation."""
