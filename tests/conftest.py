@@ -5,7 +5,10 @@ import os
 
 import pytest
 
+from bot.settings import Settings
+from bot.store.database import open_database
 from tests.support.server import Server
+from tests.support.services import Postgres
 
 
 @pytest.fixture(scope="session")
@@ -43,6 +46,25 @@ async def start_server(tmp_path):
             return await stack.enter_async_context(Server(tmp_path / data, **options))
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as service:
+        yield service
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def store_settings(request, tmp_path):
+    """Settings for an empty store, on each database in turn."""
+    url = request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
+    return Settings(data=tmp_path, database_url=url)
+
+
+@pytest.fixture
+def store(store_settings):
+    with open_database(store_settings) as database:
+        yield database
 
 
 def pytest_sessionfinish(session):

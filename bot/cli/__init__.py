@@ -5,6 +5,7 @@ Each module named in `_MODULES` has an `app` and imports its heavy parts inside 
 
 import importlib
 import importlib.util
+import os
 import sys
 
 import typer
@@ -15,6 +16,9 @@ _MODULES = ("serve", "staff", "kb", "intent", "flow", "chat", "shop", "keys", "d
 
 
 def main() -> None:
+    # The matrices are tiny, and these libraries' idle threads would spin on the other cores.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
     app = typer.Typer(help="Kefu, a customer-service system.", no_args_is_help=True, pretty_exceptions_enable=False)
     for name in _MODULES:
         if importlib.util.find_spec(f"bot.cli.{name}"):

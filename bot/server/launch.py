@@ -1,51 +1,38 @@
 """`kefu serve`: prepare the data folder, listen, and run until told to stop."""
 
-import asyncio
 import contextlib
-import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-
-from filelock import FileLock, Timeout
+from pathlib import Path
 
 from bot.refusal import Refusal
 from bot.server import demo
-from bot.server.worker import serving
+from bot.server.workers import check_can_scale_out, supervise
 from bot.settings import Settings
 from bot.store import staff
 from bot.store.database import Database, open_database
+from bot.store.serving import no_other_server
 from bot.turns.sweeper import forget_other_workers
 
 
-def serve(settings: Settings, host: str, port: int, *, with_demo: bool) -> None:
-    with _bind(host, port) as listener, open_database(settings) as db, _alone_on_sqlite(settings, db):
+def serve(settings: Settings, host: str, port: int, *, with_demo: bool, workers: int) -> None:
+    with _bind(host, port) as listener, open_database(settings) as db, _alone_on_sqlite(db):
+        if workers > 1:
+            check_can_scale_out(settings, db)
         address = _address(host, listener.getsockname()[1])
         if with_demo:
             settings = demo.demo_settings(settings, address)
             demo.import_demo_faq(db, settings)
         banner = _demo_banner(settings, db, address) if with_demo else _banner(settings, db, address)
-        run_worker(settings, db, listener, with_demo=with_demo, on_ready=partial(print, banner, flush=True))
+        announce = partial(print, banner, flush=True)
+        if workers > 1:
+            supervise(settings, listener, workers, with_demo=with_demo, on_ready=announce)
+        else:
+            from bot.server.worker import run_worker
 
-
-def run_worker(
-    settings: Settings, db: Database, listener: socket.socket, *, with_demo: bool, on_ready: Callable[[], object]
-) -> None:
-    async def until_stopped() -> None:
-        stop, loop = asyncio.Event(), asyncio.get_running_loop()
-        async with serving(settings, db, listener, with_demo=with_demo):
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-            on_ready()
-            await stop.wait()
-
-    if sys.platform == "win32":
-        asyncio.run(until_stopped())
-    else:
-        import uvloop
-
-        uvloop.run(until_stopped())
+            run_worker(settings, db, listener, with_demo=with_demo, on_ready=announce)
 
 
 def _bind(host: str, port: int) -> socket.socket:
@@ -68,20 +55,13 @@ def _address(host: str, port: int) -> str:
 
 
 @contextlib.contextmanager
-def _alone_on_sqlite(settings: Settings, db: Database) -> Iterator[None]:
+def _alone_on_sqlite(db: Database) -> Iterator[None]:
     if db.engine.dialect.name != "sqlite":
         yield
         return
-    lock = FileLock(f"{db.engine.url.database}.serving", blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise Refusal("in_use", f"another Kefu is already serving {settings.data}") from None
-    try:
+    with no_other_server(Path(db.engine.url.database or "")):
         db.write_now(forget_other_workers)
         yield
-    finally:
-        lock.release()
 
 
 def _banner(settings: Settings, db: Database, address: str) -> str:

@@ -3,8 +3,10 @@
 import asyncio
 import contextlib
 import gc
+import signal
 import socket
-from collections.abc import AsyncIterator
+import sys
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Any
 
@@ -32,6 +34,25 @@ from bot.turns.runner import TurnRunner
 
 BACKLOG = 2048
 _CLOSE_SOCKETS_S = 2
+
+
+def run_worker(
+    settings: Settings, db: Database, listener: socket.socket, *, with_demo: bool, on_ready: Callable[[], object]
+) -> None:
+    async def until_stopped() -> None:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        async with serving(settings, db, listener, with_demo=with_demo):
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+            on_ready()
+            await stop.wait()
+
+    if sys.platform == "win32":
+        asyncio.run(until_stopped())
+    else:
+        import uvloop
+
+        uvloop.run(until_stopped())
 
 
 @contextlib.asynccontextmanager

@@ -39,6 +39,13 @@ def _as_origin(text: str) -> str:
     return f"{parts.scheme}://{parts.netloc.removesuffix(_DEFAULT_PORTS.get(parts.scheme, ''))}"
 
 
+def _as_redis_url(url: SecretStr) -> SecretStr:
+    parts = urlsplit(url.get_secret_value())
+    if parts.scheme not in ("redis", "rediss", "unix") or parts.port == 0:
+        raise ValueError("it must look like redis://host:6379/0")
+    return url
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=_PREFIX, env_nested_delimiter="__", env_ignore_empty=True, extra="forbid", frozen=True
@@ -49,7 +56,7 @@ class Settings(BaseSettings):
     language: Language = "zh"
     timezone: ZoneInfo = ZoneInfo("Asia/Shanghai")
     database_url: SecretStr | None = None
-    redis_url: SecretStr | None = None
+    redis_url: Annotated[SecretStr, AfterValidator(_as_redis_url)] | None = None
     allowed_origins: tuple[Annotated[str, AfterValidator(_as_origin)], ...] = ()
     trusted_proxies: tuple[IPvAnyNetwork, ...] = ()
     identity_secret: SecretStr | None = None

@@ -1,5 +1,7 @@
 """Bringing a store's schema up to this version's."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
@@ -17,23 +19,36 @@ def known_revisions() -> list[str]:
     return sorted(path.name.partition("_")[0] for path in (SCRIPTS / "versions").glob("[0-9]*.py"))
 
 
-def stored_revision(conn: Connection) -> str | None:
+def _stored_revision(conn: Connection) -> str | None:
     if not inspect(conn).has_table("alembic_version"):
         return None
     return conn.execute(text("SELECT version_num FROM alembic_version")).scalar()
 
 
+def usable_revision(database: Database) -> str | None:
+    """None for an empty store. One that this version cannot open is refused."""
+    with _naming_the_cause(database):
+        revision, known = database.read_now(_stored_revision), known_revisions()
+    if revision and revision not in known:
+        raise Refusal(
+            "newer_store",
+            f"this store was made by a newer Kefu (schema {revision}; this one knows up to {known[-1]}). "
+            "It was left untouched: upgrade Kefu",
+        )
+    return revision
+
+
 def migrate(database: Database) -> None:
-    try:
-        revision, known = database.read_now(stored_revision), known_revisions()
-        if revision and revision not in known:
-            raise Refusal(
-                "newer_store",
-                f"this store was made by a newer Kefu (schema {revision}; this one knows up to {known[-1]}). "
-                "It was left untouched: upgrade Kefu",
-            )
-        if revision != known[-1]:
+    if usable_revision(database) != known_revisions()[-1]:
+        with _naming_the_cause(database):
             database.write_now(_upgrade)
+
+
+@contextlib.contextmanager
+def _naming_the_cause(database: Database) -> Iterator[None]:
+    """Whoever starts Kefu needs the driver's own words, which a customer is spared."""
+    try:
+        yield
     except (Refusal, DBAPIError) as error:
         fault = error if isinstance(error, DBAPIError) else error.__cause__
         if not isinstance(fault, DBAPIError):

@@ -1,0 +1,38 @@
+"""`kefu db`."""
+
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import DEFAULT_DATA, DataOption
+from bot.refusal import Refusal
+
+app = typer.Typer(name="db", help="The store.", no_args_is_help=True)
+
+
+@app.command()
+def copy(
+    url: Annotated[str | None, typer.Argument(help="An empty database. By default, database_url.")] = None,
+    data: DataOption = DEFAULT_DATA,
+) -> None:
+    """Copy the data folder's SQLite store into PostgreSQL, all or nothing. Stop the server first."""
+    from bot.settings import load_settings
+    from bot.store.copy import copy_store
+    from bot.store.database import SQLITE_FILE
+    from bot.store.migrate import migrate
+    from bot.store.serving import no_other_server
+    from bot.store.sqlite import SqliteDatabase
+    from bot.store.url import database_at
+
+    settings = load_settings(data)
+    path = settings.data / SQLITE_FILE
+    url = url or (settings.database_url.get_secret_value() if settings.database_url else None)
+    if url is None:
+        raise Refusal("invalid", "name the target: kefu db copy postgresql://user:password@host/name")
+    if not path.exists():
+        raise Refusal("not_found", f"there is no store at {path}; name the data folder with --data")
+    with no_other_server(path), SqliteDatabase(path) as source, database_at(url) as target:
+        migrate(source)
+        migrate(target)
+        rows = copy_store(source, target)
+        print(f"Copied {rows:,} rows to {target.engine.url}. Set KEFU_DATABASE_URL to use it.")

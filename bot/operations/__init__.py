@@ -1,0 +1,1 @@
+"""Looking after an installation: copying, backing up and diagnosing it."""

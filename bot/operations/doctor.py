@@ -1,0 +1,129 @@
+"""Trying each thing that Kefu depends on, and saying how to mend it."""
+
+import asyncio
+import shutil
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from bot.flows import files
+from bot.knowledge.embedder import open_embedder
+from bot.llm.client import open_model
+from bot.refusal import Refusal
+from bot.settings import Settings
+from bot.shop.check import check_shop
+from bot.shop.connect import connect
+from bot.store import staff
+from bot.store.database import SQLITE_FILE, connect_database
+from bot.store.migrate import known_revisions, usable_revision
+from bot.wire.staff import StaffRole
+from kb.embedding import EmbeddingUnavailable
+
+LEAST_FREE_BYTES = 200_000_000
+LEAST_SECRET_BYTES = 32
+REDIS_TIMEOUT_S = 3
+
+
+class Finding(NamedTuple):
+    subject: str
+    said: str
+    # Set when the check failed.
+    mend: str | None = None
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    checks: list[tuple[str, Callable[[Settings], str], str]] = [
+        ("settings", _settings, f"set KEFU_IDENTITY_SECRET to at least {LEAST_SECRET_BYTES} random characters"),
+        ("disk", _disk, "free some space; while the disk is full, messages are refused"),
+        ("database", _database, "check KEFU_DATABASE_URL and that the server runs, or restore a backup"),
+        ("redis", _redis, "start Redis, or correct or unset KEFU_REDIS_URL"),
+        ("embeddings", _embeddings, "set HF_ENDPOINT to a mirror, or KEFU_KNOWLEDGE__EMBEDDING_MODEL to a folder"),
+        ("flow", _flow, "edit the flow's file; `kefu flow check` names each line"),
+        ("provider", _provider, "check KEFU_LLM__BASE_URL, KEFU_LLM__API_KEY and KEFU_LLM__MODEL"),
+        ("shop", _shop, "run `kefu shop check --customer ID --order NUMBER` for the details"),
+    ]
+    for subject, check, mend in checks:
+        try:
+            yield Finding(subject, check(settings))
+        except Refusal as refusal:
+            yield Finding(subject, refusal.message, mend)
+
+
+def _settings(settings: Settings) -> str:
+    if settings.identity_secret and len(settings.identity_secret.get_secret_value().encode()) < LEAST_SECRET_BYTES:
+        raise Refusal("bad_settings", "identity_secret is short enough to be guessed")
+    return f"valid; the widget may connect from {', '.join(settings.allowed_origins) or 'Kefu itself only'}"
+
+
+def _disk(settings: Settings) -> str:
+    free = shutil.disk_usage(settings.data).free
+    said = f"{free // 1_000_000:,} MB free in {settings.data}"
+    if free < LEAST_FREE_BYTES:
+        raise Refusal("storage_failed", said)
+    return said
+
+
+def _database(settings: Settings) -> str:
+    if settings.database_url is None and not (settings.data / SQLITE_FILE).exists():
+        return "SQLite; the first start makes it"
+    with connect_database(settings) as db:
+        if usable_revision(db) != known_revisions()[-1]:
+            return f"{db.engine.url}; the next start migrates it"
+        admins = [one for one in db.read_now(staff.where, 0) if one.role is StaffRole.ADMIN and not one.disabled]
+        return f"{db.engine.url}" + ("" if admins else "; no admin yet: kefu staff add NAME --role admin")
+
+
+def _redis(settings: Settings) -> str:
+    from redis import Redis, RedisError
+
+    if settings.redis_url is None:
+        return "not set, which is right for one worker"
+    url = settings.redis_url.get_secret_value()
+    try:
+        with Redis.from_url(url, socket_timeout=REDIS_TIMEOUT_S, socket_connect_timeout=REDIS_TIMEOUT_S) as redis:
+            redis.ping()
+    except RedisError as error:
+        raise Refusal("redis_unavailable", str(error)) from error
+    return "answers"
+
+
+def _embeddings(settings: Settings) -> str:
+    name = settings.knowledge.embedding_model
+    if not name:
+        return "turned off, so questions are matched by keywords"
+    try:
+        embedder = open_embedder(settings.knowledge)
+        if embedder is None:
+            raise EmbeddingUnavailable("it could not be loaded")
+        return f"{name}, {embedder.embed(['你好']).shape[1]} dimensions"
+    except EmbeddingUnavailable as error:
+        raise Refusal("embedding_unavailable", f"{name}: {error}") from error
+
+
+def _flow(settings: Settings) -> str:
+    name, (tools, _) = files.flow_in_use(settings), connect(settings.tools, settings.shop)
+    flow = files.checked(name, files.source_of(name), files.node_types(settings), tools.specs)
+    return f"{name}, version {flow.version}"
+
+
+def _provider(settings: Settings) -> str:
+    async def ask() -> str:
+        model = open_model(settings.llm)
+        if model is None:
+            return "not set, so replies come from the FAQ and the flow alone"
+        try:
+            await model.warm()
+            await model.check()
+        finally:
+            await model.close()
+        return f"{settings.llm.model} answers"
+
+    return asyncio.run(ask())
+
+
+def _shop(settings: Settings) -> str:
+    if not settings.shop.enabled:
+        return "not set, so each request ends as a ticket for review"
+    findings = asyncio.run(check_shop(settings.shop, None, None, None))
+    if faults := [f"{finding.subject}: {finding.detail}" for finding in findings if finding.verdict == "fault"]:
+        raise Refusal("shop_faulty", faults[0])
+    return "answers"
