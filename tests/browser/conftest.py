@@ -1,10 +1,16 @@
 """A real Chromium, with a fresh profile for each visitor."""
 
+import json
 import os
 import shutil
 
 import pytest
+from aiohttp.test_utils import TestServer
 from playwright.async_api import async_playwright, expect
+
+from tests.browser.proxy import proxy_to
+from tests.browser.shop_site import Files, Site, example
+from tests.support.server import Server
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -12,11 +18,7 @@ FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 PATIENCE_MS = 20_000
 
 
-def as_long_as_the_event_loop(fixture_name, config):
-    return config.getini("asyncio_default_test_loop_scope")
-
-
-@pytest.fixture(scope=as_long_as_the_event_loop)
+@pytest.fixture(scope="session")
 async def browser():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
     if path is None:
@@ -53,3 +55,23 @@ async def new_page(browser):
 @pytest.fixture
 async def page(new_page):
     return await new_page()
+
+
+@pytest.fixture(scope="session")
+async def running_site(tmp_path_factory):
+    files = Files()
+    async with TestServer(files.app) as listening:
+        origin = f"http://localhost:{listening.port}"
+        env = {"KEFU_ALLOWED_ORIGINS": json.dumps([origin]), "KEFU_TIMING__HEAD_S": "2"}
+        options = {"settings": example("toml", "[widget]"), "env": env}
+        async with Server(tmp_path_factory.mktemp("site") / "data", demo=True, **options) as server:
+            yield origin, files, server
+
+
+@pytest.fixture
+async def site(running_site, new_page):
+    """Another origin that embeds the widget, with the demo's shop and the embedding guide's settings."""
+    origin, files, server = running_site
+    async with proxy_to(server.url) as proxy:
+        yield Site(origin, files, server, proxy, new_page)
+    await server.close_clients()
