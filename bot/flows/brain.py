@@ -38,7 +38,6 @@ class Brain:
         # Versions never change, so this cannot go stale.
         self._versions: dict[str, Flow] = {}
         self._unloadable: set[str] = set()
-        self._warming: asyncio.Task[object] | None = None
         self.tools = faculties.tools
         self.shop = faculties.shop
         self.model = faculties.model
@@ -53,11 +52,12 @@ class Brain:
             released = await db.read(versions.live_version)
             flow = await brain._version(released or flow.version) or flow
             brain._live = flow, await faculties.ports_for(flow)
+            if faculties.model:
+                # Now, or loading its client would use up the first customers' deadline.
+                await faculties.model.warm()
         except BaseException:
             await faculties.close()
             raise
-        if faculties.model:
-            brain._warming = asyncio.create_task(faculties.model.warm())
         return brain
 
     @property
@@ -93,8 +93,6 @@ class Brain:
             log.info("flow %s, version %s, is live", flow.tables.name, flow.version)
 
     async def close(self) -> None:
-        if self._warming:
-            await asyncio.gather(self._warming, return_exceptions=True)
         await self._faculties.close()
 
     async def _release_file(self) -> Flow:

@@ -129,7 +129,8 @@ def _tables(flow: Flow, tools: Specs) -> Iterator[Fault]:
         yield from _arguments(flow, (*path, "arguments"), row.arguments)
         if tools is not None:
             yield from _named((*path, "tool"), "tool", [row.tool], [*tools, *SHOP_TOOLS])
-            if row.tool and row.tool in tools and not tools[row.tool].writes and not row.answer:
+            spec = tools.get(row.tool) if row.tool and row.tool not in SHOP_TOOLS else None
+            if spec and not spec.writes and not row.answer:
                 yield path, f"request `{name}` reads with `{row.tool}`, so it needs an `answer` to say"
         if row.approval_unless:
             yield from _condition(flow, (*path, "approval_unless"), row.approval_unless)

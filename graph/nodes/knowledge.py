@@ -27,12 +27,13 @@ class Knowledge(Node):
             return Go("unsure" if match.decision is Decision.CHOICES else "unknown", read=read)
         if entry.id == context.dialogue.unhelpful:
             return Go("not_helped", read=read)
+        text = entry.answer_in(context.language)
         source = entry.source or entry.question if entry.is_passage else None
         under_way = {run.findings.request for run in (*context.earlier.drafts, *context.tickets) if run.control.pause}
         doable = findings.request if findings.sure and findings.request not in under_way else None
         return Go(
             "needs_person" if entry.needs_person else "answered",
-            say=[Reply(kind=Kind.ANSWER, text=entry.answer_in(context.language), entry_id=entry.id, source=source)],
+            say=[Reply(kind=Kind.ANSWER, text=text, entry_id=entry.id, source=source)] if text else (),
             # Whoever asks how it is done may well want it done.
             offers=[request_offer(doable, ticket, context)] if doable in context.flow.tables.requests else (),
             findings=findings.but(category=entry.category) if entry.needs_person else None,
