@@ -1,0 +1,1 @@
+"""What the support lead learns from past conversations: figures, gaps, quality findings and reasons."""
