@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from graph.model.evidence import Source
-from graph.model.statements import Statement
+from graph.model.statements import NOT, Statement, turned
 from graph.model.values import Block
 
 # Each kind of promise in both languages, so that a translation of a source's promise is supported too.
 _COSTLY = (
     r"免费|包邮|免(?:运费|邮|单|收|除)|[不无][用需收]\w{0,2}[费钱]"
-    r"|\bfree\b|\bno (?:extra )?(?:charge|cost|fee)|\bwaive",
+    r"|(?<!-)\bfree\b|\bno (?:extra )?(?:charge|cost|fee)|\bwaive",
     r"全额|全款|\bfull(?:y)? refund|\bin full\b",
     r"赔|补偿|\bcompensat",
     r"补发|换新|重发|重新[发寄]|\breplace|\bresend|\bnew one\b|新品",
@@ -20,15 +20,15 @@ _OTHER = (
     r"|\bguarantee|\bpromise|\bdefinitely|\bassure|\bfor sure",
     r"退款|退钱|退还|退回|返还|退差价|\brefund|\bmoney (?:goes )?back|\bpaid back|\bclaim the difference",
     r"报销|(?:商家|卖家|我们|本店)来?(?:承担|出|付)|\breimburs|\b(?:we|seller|shop)(?:'ll| will)? (?:pay|cover|bear)",
-    r"赠|送[您你]|礼品|红包|返现|\bgift\b|\bcash ?back|\bbonus|\bstore credit",
+    r"赠|送[您你]|礼品|红包|返现|\bgift\b(?! wrap| box)|\bcash ?back|\bbonus|\bstore credit",
     r"券|\bcoupon|\bvoucher|\b(?:discount|promo) code",
     r"折(?!叠)|优惠|减免|特价|团购价|\bdiscount|% off|\bsale\b|\bbulk price",
     r"立即|立刻|马上|即刻|即时|实时|秒[到退发]|\bimmediate|\binstant|\bright (?:away|now)|\bat once",
     r"加急|优先|\bexpedit|\bpriorit|\brush\b",
     r"无条件|无理由|\bunconditional|\bany reason|\bno[ -]questions|\bno[ -]reason|\bwithout (?:a |giving a )?reason",
     r"终[身生]|永久|无限|不限|随时|\blifetime|\bforever|\bunlimited|\bany ?time",
-    r"一律|无论|不论|不管|任何|所有|全部|全场|\bregardless|\bno matter|\balways|\bin (?:all|any|every) case|\beverything"
-    r"|\ball (?:orders|returns|items|products)",
+    r"一律|无论|不论|不管|任何|所有|全部|全场|\bregardless|\bno matter|\balways|\bin (?:all|any|every) case"
+    r"|\beverything|\ball (?:orders|returns|items|products)",
     r"上门|\bpick[ -]?up|\bcollect",
 )
 _PROMISES = [(re.compile(pattern), pattern in _COSTLY) for pattern in (*_COSTLY, *_OTHER)]
@@ -38,8 +38,8 @@ _CONDITIONED = re.compile(
 )
 
 _DEED = (
-    "退|换|赔|补|取消|撤销|修改|更改|改|办理|处理|安排|提交|申请|登记|记录|备注|反馈|上报|催|加急|联系|通知|转接|转交|转给"
-    "|发放|发送|发货|寄|开具|开|重置|解[冻锁绑]|冻结|注销|拦截|减免|批准|同意|升级|核实|跟进|回电|回访|操作|解决|预留|保留"
+    "退|换|赔|补|取消|撤销|修改|更改|改|办理|处理|安排|提交|申请|登记|记录|备注|反馈|上报|催|加急|联系|通知"
+    "|转接|转交|转给|发放|发送|发货|寄|开具|开|重置|解[冻锁绑]|冻结|注销|拦截|减免|批准|同意|升级|核实|跟进|回电|回访|操作|解决|预留|保留"
 )
 _VERB = (
     "refund|cancel|chang|updat|process|arrang|submit|issu|sen[dt]|ship|escalat|forward|contact|notif|approv|credit"
@@ -76,7 +76,8 @@ _STATE_CLAIMS = [
     (
         re.compile(
             rf"已经?(?:成功|被|全额|于[^,]{{1,16}}?)?(?:{zh})(?![的后])|(?:{zh})(?:成功|完毕|好?了)(?![的后])"
-            rf"|(?:\b(?:has|have|was|were)|\byour (?:\w+ ){{1,3}}(?:is|are)|'s)(?: been| now| already| just| \w+ly)* (?:{en})\b"
+            rf"|(?:\b(?:has|have|was|were)|\byour (?:\w+ ){{1,3}}(?:is|are)|'s)"
+            rf"(?: been| now| already| just| \w+ly)* (?:{en})\b"
         ),
         re.compile(rf"\b(?:{name}|{en})\b|已经?(?:{zh})"),
     )
@@ -95,7 +96,7 @@ def unsupported_promises(reply: Sequence[Statement], sources: Sequence[Source]) 
             if not made or statement.conditional or _is_denied(statement, made):
                 continue
             grounds = [
-                " ".join(part.text for part in source.sentence_of(said))
+                source.sentence_of(said)
                 for source in sources
                 for said in source.statements
                 if (found := pattern.search(said.text)) and not _is_denied(said, found)
@@ -104,7 +105,7 @@ def unsupported_promises(reply: Sequence[Statement], sources: Sequence[Source]) 
             named = any(pattern.search(s.text) for source in sources for s in source.heading) and _is_topic(made[0])
             if not (grounds or named):
                 yield Block(guard="promise", found=made[0])
-            elif costly and not hedged and all(_CONDITIONED.search(ground) for ground in grounds):
+            elif grounds and all(_is_wider(statement, ground, costly and not hedged) for ground in grounds):
                 yield Block(guard="condition", found=statement.text)
 
 
@@ -123,6 +124,13 @@ def false_claims(reply: Sequence[Statement], sources: Sequence[Source]) -> Itera
                 continue
             if _ADDRESSED.search(statement.text) or not any(claim[0] in source.text for source in sources):
                 yield Block(guard="claim", found=claim[0])
+
+
+def _is_wider(statement: Statement, ground: Sequence[Statement], unhedged: bool) -> bool:
+    """The source promises it for the opposite case, or on a condition where the reply sets none."""
+    words = frozenset().union(*(part.words for part in ground))
+    opposite = any(word.startswith(NOT) and turned(word) in words and word not in words for word in statement.words)
+    return opposite or (unhedged and any(_CONDITIONED.search(part.text) for part in ground))
 
 
 def _is_denied(statement: Statement, found: re.Match[str]) -> bool:

@@ -53,10 +53,10 @@ def check_reply(
     foreign = [source for source in known if source not in alike]
     if distant and foreign and embedder and (not question or has_chinese(text) == (question.language == "zh")):
         leaned_on, distant = _translated(reply, known, embedder)
-    else:
-        vocabulary = _vocabulary(leaned_on)
-        distant += [*flipped(reply, leaned_on, asked), *swapped(reply, alike, asked)]
-        distant += strangers(reply, vocabulary, asked)
+    worded = [source for source in leaned_on if source in alike]
+    if len(worded) == len(leaned_on):
+        blocks += strangers(reply, _vocabulary(worded), asked)
+    blocks += [*flipped(reply, worded, asked), *swapped(reply, alike, asked)]
     blocks += [*_figures(text, reply, leaned_on, sources), *unsupported_promises(reply, leaned_on), *distant]
     return tuple(dict.fromkeys(blocks))
 
@@ -147,7 +147,8 @@ def _translated(
         return [], [Block(guard="closeness", found="it says nothing")]
     texts = [", ".join(statement.text for statement in part) for part in (*ours, *(part for _, part in theirs))]
     try:
-        vectors = embedder.embed(texts)
+        # Without its digits, a sentence is drawn to the case that it speaks of, and not to the number that it gives.
+        vectors = embedder.embed([re.sub(r"\d+", "n", text) for text in texts])
     except EmbeddingUnavailable:
         return [], [Block(guard="closeness", found="a translation could not be judged")]
     leaned_on, blocks = [], []
@@ -158,6 +159,10 @@ def _translated(
             blocks.append(Block(guard="closeness", found=text))
         elif {s.negative for s in sentence if not s.conditional} - {s.negative for s in nearest}:
             blocks.append(Block(guard="negation", found=text))
+        stated, given = ([figure for s in part for figure in s.figures] for part in (sentence, nearest))
+        rivals = [other for other in given if len(stated) == 1 and other.kind == stated[0].kind]
+        if rivals and not any(map(stated[0].follows_from, rivals)):
+            blocks.append(Block(guard="swap", found=stated[0].written))
     return leaned_on + [source for source in sources if not source.passage], blocks
 
 

@@ -11,11 +11,12 @@ from kb.text import HAN, has_chinese, normalise
 
 NOT = "¬"
 
-_SENTENCE_END = re.compile(r"[。!?](?![!-~]*[=/])|\.(?: |$)")
+_SENTENCE_END = re.compile(r"[。!?](?![!-~]*[=/])|;|\.(?: |$)")
 # A long lead-in before a colon introduces every case after it, and not just the first.
 _LEAD_IN = re.compile(rf"([{HAN}]{{8}}|(?: [a-z]+){{5}}):(?!/)")
 _CLAUSE_END = re.compile(
-    r"[,;]|:(?![\d/])|(?=但是?|而(?!且))| (?=(?:but|while|whereas|if|when|unless|once|until|otherwise|so) )"
+    r"[,且]|:(?![\d/])|(?=但|而(?!且)|即可\w\w|就可以\w\w)"
+    r"| (?=(?:but|while|whereas|if|when|unless|once|until|otherwise|so) )"
     r"| and (?=[\d¥$]|(?:not|cannot|\w+n't|do not|we|you|it|the \w+ (?:is|pays)) )"
 )
 _LIST_MARK = re.compile(r"(?:^|(?<=[\s:：;；。]))[(（]?([1-9])[.、)）](?!\d)", re.MULTILINE)
@@ -33,20 +34,21 @@ _COURTESY = re.compile(
     r"|i(?:'ve| have)? (?:checked|looked it up))\b"
 )
 _CONDITION = re.compile(
-    r"^(?:如果?|若|假如|要是|只要|一旦|除非|(?:if|when|unless|once|until|after|before)\b)|(?:的话|[时后])$"
+    r"^(?:如果?|若|假如|要是|只要|一旦|除非|(?:if|when|unless|once|until|after|before)\b)|^前提|(?:的话|[时后])$"
 )
 # These turn round the next word or two, as in "非质量问题"; the others turn round their statement.
 _NEAR_NOT = re.compile(
     r"并非|不是|不属于|不(?=[满足到超低少高喜想合同])|(?<!除)非(?!常)|未(?!来)|无(?![法需须论理])"
-    r"|\bnon-?|\bwithout\b|\bun(?=opened|used|paid|shipped|damaged)|\bbelow\b|\bunder(?= [\d¥$])"
+    r"|\bnon-?|\bwithout\b|\bun(?=opened|used|paid|shipped|damaged)|\b(?:below|under)(?= [\d¥$])"
 )
 _NOT = re.compile(
-    r"不(?![过仅但管论锈错少断])|没有?|无[法需须]|勿|禁止|\b(?:not|no|never|cannot|none|neither|unable)\b|n't\b"
+    r"不(?![过仅但管论锈错少断休])|没有?|除外|无[法需须]|勿|禁止|\b(?:not|no|never|cannot|none|neither|unable)\b|n't\b"
 )
 _EITHER_WAY = re.compile(r"(.)[不没]\1|是否|能否")
 PERMITS = re.compile(r"可以?|能|支持|提供|接受|\b(?:can|may|accept|take|offer|support|ship|deliver|available|safe)\b")
 _SAYS_SOMETHING = re.compile(
-    rf"{PERMITS.pattern}|[会是有需要须请\d]|承担|免费|包邮|\b(?:is|are|will|do|does|have|has|we|i|you)\b"
+    rf"{PERMITS.pattern}|[会是有需要须请\d]|承担|免费|包邮|[出付]$|自理"
+    r"|\b(?:is|are|will|do|does|have|has|we|i|you)\b"
 )
 _LIST_ITEM = re.compile(r"(?!but |while |whereas |otherwise|so )[a-z-]+(?: [a-z-]+){0,4}")
 
@@ -114,6 +116,10 @@ def words_of(text: str, *, conditional: bool = False) -> frozenset[str]:
         words.update(NOT + piece if reach and index < 3 else piece for index, piece in enumerate(pieces))
         reach = 0
     return frozenset(words)
+
+
+def turned(word: str) -> str:
+    return word[1:] if word.startswith(NOT) else NOT + word
 
 
 def runs_of(text: str, keep: str = "") -> list[str]:

@@ -1,0 +1,36 @@
+"""`kefu shop`: the connection to a shop's orders."""
+
+import asyncio
+from importlib.resources import files
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import DEFAULT_DATA, DataOption
+from bot.refusal import Refusal
+
+app = typer.Typer(name="shop", help="Connect a shop's orders.", no_args_is_help=True)
+
+
+@app.command()
+def check(
+    customer: Annotated[str | None, typer.Option(help="The id of a customer who has orders.")] = None,
+    order: Annotated[str | None, typer.Option(help="An order number, best of one that has shipped.")] = None,
+    proof: Annotated[str | None, typer.Option(help="The last four digits of that order's phone number.")] = None,
+    data: DataOption = DEFAULT_DATA,
+) -> None:
+    """Try the shop's interface, reading only, and say what is wrong."""
+    from bot.settings import load_settings
+    from bot.shop.check import check_shop
+
+    findings = asyncio.run(check_shop(load_settings(data).shop, customer, order, proof))
+    for finding in findings:
+        typer.echo(f"{finding.verdict:8}{finding.subject}{': ' if finding.detail else ''}{finding.detail}")
+    if faults := sum(finding.verdict == "fault" for finding in findings):
+        raise Refusal("shop_faulty", f"the shop failed {faults} of {len(findings)} checks")
+
+
+@app.command()
+def openapi(data: DataOption = DEFAULT_DATA) -> None:
+    """Print the OpenAPI description of what a shop implements."""
+    typer.echo(files("bot.shop").joinpath("openapi.yaml").read_text("utf-8"), nl=False)

@@ -1,0 +1,178 @@
+"""Trying a shop's implementation of the order interface. It only reads."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import SecretStr
+
+from bot.refusal import Refusal
+from bot.shop.client import HttpShop
+from bot.shop.connect import operations
+from bot.shop.settings import ShopSettings
+from bot.tools.client import HttpTools
+from graph.shop import ACTION_TOOL, Claim, Order, OrderState, ShopUnavailable
+from graph.tools import ToolFailed
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    verdict: Literal["ok", "fault", "untried"]
+    subject: str
+    detail: str = ""
+
+
+class _Fault(Exception):
+    pass
+
+
+class _Untried(Exception):
+    pass
+
+
+async def check_shop(
+    settings: ShopSettings, customer_id: str | None = None, order_id: str | None = None, proof: str | None = None
+) -> list[Finding]:
+    """With no sample customer or order, it can try only the connection and the signature."""
+    if not settings.enabled:
+        raise Refusal("no_shop", "no shop is connected: set shop.base_url and shop.secret in kefu.toml")
+    tools = HttpTools({n: t.model_copy(update={"retry_after_s": ()}) for n, t in operations(settings).items()})
+    trial = _Trial(tools, settings, customer_id, order_id, proof)
+    steps: dict[str, Callable[[], Awaitable[str]]] = {
+        "an unknown order is not found": trial.unknown_order,
+        "a customer's recent orders": trial.recent_orders,
+        "an unknown customer has no orders": trial.unknown_customer,
+        "one order": trial.one_order,
+        "a wrong signature is refused": trial.wrong_signature,
+        "a guest's wrong proof is refused": trial.wrong_proof,
+        "a guest's right proof is accepted": trial.right_proof,
+        "tracking": trial.tracking,
+        "actions": trial.actions,
+    }
+    try:
+        return [await _try(subject, step) for subject, step in steps.items()]
+    finally:
+        await tools.close()
+
+
+async def _try(subject: str, step: Callable[[], Awaitable[str]]) -> Finding:
+    try:
+        return Finding("ok", subject, await step())
+    except _Untried as reason:
+        return Finding("untried", subject, str(reason))
+    except (_Fault, ShopUnavailable) as fault:
+        hint = " (is shop.secret the shop's, and is its clock right?)" if "HTTP 401" in str(fault) else ""
+        return Finding("fault", subject, f"{fault}{hint}")
+
+
+class _Trial:
+    def __init__(
+        self, tools: HttpTools, settings: ShopSettings, customer_id: str | None, order_id: str | None, proof: str | None
+    ) -> None:
+        self._tools = tools
+        self._shop = HttpShop(tools, settings)
+        self._customer_id = customer_id
+        self._order_id = order_id
+        self._proof = proof
+        self._nobody = str(10**15 + secrets.randbelow(10**15))
+        self._listed: tuple[Order, ...] = ()
+        self._order: Order | None = None
+
+    async def unknown_order(self) -> str:
+        if await self._shop.any_order(self._nobody, "zh"):
+            raise _Fault("a made-up order number gave an order; answer 404")
+        return ""
+
+    async def recent_orders(self) -> str:
+        self._needs("shop.orders")
+        if not self._customer_id:
+            raise _Untried("give --customer")
+        self._listed = await self._shop.recent_orders(self._customer_id, "zh")
+        if not self._listed:
+            raise _Fault(f"none for {self._customer_id}; is that a customer with orders, and is shop.base_url right?")
+        return f"{len(self._listed)} found"
+
+    async def unknown_customer(self) -> str:
+        self._needs("shop.orders")
+        if await self._shop.recent_orders(self._nobody, "zh"):
+            raise _Fault("a made-up customer has orders")
+        return ""
+
+    async def one_order(self) -> str:
+        order_id = self._order_id or next((order.id for order in self._listed), None)
+        if not order_id:
+            raise _Untried("give --order, or a --customer with orders")
+        self._order = order = await self._shop.any_order(order_id, "zh")
+        if order is None:
+            raise _Fault(f"{order_id} is not found; does it exist, and is shop.base_url right?")
+        if order.id in (listed.id for listed in self._listed) and order.customer_id != self._customer_id:
+            raise _Fault(f"{order.id} is listed for {self._customer_id}, but its `customer_id` is {order.customer_id}")
+        return f"{order.id}, {order.state}, {order.price}"
+
+    async def wrong_signature(self) -> str:
+        signed = {name: t for name, t in self._tools.declared.items() if t.secret.get_secret_value() and not t.writes}
+        if not signed:
+            raise _Untried("these requests are not signed")
+        wrong = {"secret": SecretStr(secrets.token_hex())}
+        forger = HttpTools({name: tool.model_copy(update=wrong) for name, tool in signed.items()})
+        order_id = self._order.id if self._order else self._nobody
+        try:
+            for name in signed:
+                asked = (
+                    {"customer_id": self._customer_id or self._nobody}
+                    if name == "shop.orders"
+                    else {"order_id": order_id}
+                )
+                await _expect_refusal(forger, name, asked)
+        finally:
+            await forger.close()
+        return ""
+
+    async def wrong_proof(self) -> str:
+        # Two tries, since either may be the real digits by chance.
+        order = self._found()
+        if all([await self._shop.order(order.id, Claim(proof=guess), "zh") for guess in ("3071", "8456")]):
+            raise _Fault("made-up digits were verified, so a stranger could see this order")
+        return ""
+
+    async def right_proof(self) -> str:
+        if not (self._proof and self._order_id):
+            raise _Untried("give --order and --proof, the last four digits of its phone number")
+        if not await self._shop.order(self._found().id, Claim(proof=self._proof), "zh"):
+            raise _Fault("the answer has neither `verified: true` nor a `phone` that ends so")
+        return ""
+
+    async def tracking(self) -> str:
+        self._needs("shop.tracking")
+        sent = (OrderState.SHIPPED, OrderState.DELIVERED)
+        order = next((order for order in (self._found(), *self._listed) if order.state in sent), None)
+        if order is None:
+            raise _Untried("give an --order that has shipped")
+        tracking = await self._shop.tracking(order, "zh")
+        if tracking is None:
+            raise _Fault(f"{order.id} is {order.state}, and has no tracking")
+        return f"{tracking.carrier} {tracking.number}, {len(tracking.events)} events".strip()
+
+    async def actions(self) -> str:
+        self._needs(ACTION_TOOL)
+        raise _Untried("this check only reads")
+
+    def _needs(self, operation: str) -> None:
+        if operation not in self._tools.declared:
+            raise _Untried(f"{operation} is not set")
+
+    def _found(self) -> Order:
+        if self._order is None:
+            raise _Untried("it needs one order")
+        return self._order
+
+
+async def _expect_refusal(forger: HttpTools, name: str, arguments: dict[str, str]) -> None:
+    try:
+        await forger.read(name, arguments)
+    except ToolFailed as error:
+        if not error.message.startswith(("HTTP 401", "HTTP 403")):
+            raise _Fault(f"{name}: 401 was expected, not: {error.message}") from None
+    else:
+        raise _Fault(f"{name} answered it, so anybody can read your orders; check Kefu-Signature and answer 401")

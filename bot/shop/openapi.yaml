@@ -1,0 +1,174 @@
+openapi: 3.1.0
+info:
+  title: A shop's orders, as Kefu calls them
+  version: "1"
+  description: |
+    A shop implements these four operations under its `shop.base_url`. Unknown fields are ignored, in both directions.
+
+    Every request is signed. `Kefu-Signature` is `v1=` and the hex HMAC-SHA256, keyed with `shop.secret`, of these
+    five parts joined by newlines: `Kefu-Timestamp` (Unix seconds), the method, the path and query as sent,
+    `Idempotency-Key` (empty for a read), and the body. Answer 401 to a wrong signature, or to a timestamp more than
+    five minutes off.
+security:
+  - signature: []
+    timestamp: []
+
+paths:
+  /customers/{customer_id}/orders:
+    get:
+      operationId: orders
+      summary: A signed-in customer's recent orders. Kefu keeps the newest ten.
+      parameters:
+        - {name: customer_id, in: path, required: true, schema: {type: string}, description: The identity's `sub`.}
+        - $ref: "#/components/parameters/lang"
+      responses:
+        "200":
+          description: Empty for an unknown customer. Each order's `customer_id` must be the one asked for.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Orders"}
+        "401": {$ref: "#/components/responses/BadSignature"}
+
+  /orders/{order_id}:
+    get:
+      operationId: order
+      summary: One order. Kefu shows it only to its `customer_id`, to a verified guest, and to staff.
+      parameters:
+        - $ref: "#/components/parameters/order_id"
+        - $ref: "#/components/parameters/lang"
+        - name: proof
+          in: query
+          schema: {type: string, pattern: "^[0-9]{4,11}$"}
+          description: What a guest gave as the order's phone number, or its last four digits.
+      responses:
+        "200":
+          description: The order, whether or not the proof holds.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CheckedOrder"}
+        "401": {$ref: "#/components/responses/BadSignature"}
+        "404": {description: There is no such order.}
+
+  /orders/{order_id}/tracking:
+    get:
+      operationId: tracking
+      summary: Where the order's parcel is.
+      parameters:
+        - $ref: "#/components/parameters/order_id"
+        - $ref: "#/components/parameters/lang"
+      responses:
+        "200":
+          description: The parcel.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Tracking"}
+        "401": {$ref: "#/components/responses/BadSignature"}
+        "404": {description: There is no parcel yet.}
+
+  /orders/{order_id}/actions:
+    post:
+      operationId: action
+      summary: Do something to an order, once.
+      description: |
+        Kefu repeats the request, with the same key, after a time-out, a 5xx or its own crash. Store the key and the
+        answer in the same transaction as the change, and give a repeat that answer.
+      parameters:
+        - $ref: "#/components/parameters/order_id"
+        - {name: Idempotency-Key, in: header, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Action"}
+      responses:
+        "200":
+          description: What happened.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ActionResult"}
+        "401": {$ref: "#/components/responses/BadSignature"}
+        "404": {description: There is no such order.}
+        "409": {description: The first request with this key is still being worked on. Kefu asks again.}
+
+components:
+  securitySchemes:
+    signature: {type: apiKey, in: header, name: Kefu-Signature}
+    timestamp: {type: apiKey, in: header, name: Kefu-Timestamp}
+  parameters:
+    order_id: {name: order_id, in: path, required: true, schema: {type: string}}
+    lang:
+      name: lang
+      in: query
+      schema: {enum: [zh, en]}
+      description: The reader's language. A shop with one language ignores it.
+  responses:
+    BadSignature: {description: The signature is wrong or too old.}
+  schemas:
+    Amount: {type: string, pattern: '^[0-9]+(\.[0-9]+)?$', examples: ["168.00"]}
+    Time: {type: [string, "null"], format: date-time}
+    Order:
+      type: object
+      required: [id, state, title, amount]
+      properties:
+        id: {type: string}
+        customer_id: {type: [string, "null"], description: Null when a guest placed it.}
+        state:
+          enum: [unpaid, paid, shipped, delivered, returning, cancelled, refunded]
+          description: "`paid` is not yet shipped. `returning` covers an exchange too."
+        title: {type: string, description: What was bought.}
+        amount: {$ref: "#/components/schemas/Amount"}
+        currency: {type: string, default: CNY}
+        category: {type: string, description: The product category. A flow may dispatch by it.}
+        address: {type: [string, "null"]}
+        placed_at: {$ref: "#/components/schemas/Time"}
+    Orders:
+      type: object
+      required: [orders]
+      properties:
+        orders: {type: array, items: {$ref: "#/components/schemas/Order"}}
+    CheckedOrder:
+      allOf:
+        - $ref: "#/components/schemas/Order"
+        - properties:
+            verified: {type: boolean, description: True only when `proof` was given and is right.}
+            phone: {type: string, description: In place of `verified`. Kefu compares the proof with its end and shows it to nobody.}
+    Tracking:
+      type: object
+      properties:
+        carrier: {type: string}
+        number: {type: string}
+        events:
+          type: array
+          description: Newest first, unless each has a time.
+          items:
+            type: object
+            required: [text]
+            properties:
+              text: {type: string}
+              at: {$ref: "#/components/schemas/Time"}
+    Action:
+      type: object
+      required: [action]
+      properties:
+        action:
+          type: string
+          description: The request's name in the flow.
+          examples: [hurry, cancel, change_address, refund, return, exchange, price_protection, invoice]
+        details:
+          type: object
+          additionalProperties: {type: string}
+          description: What the request collected, such as `address` or `reason`.
+        customer_id: {type: string, description: Absent for a verified guest.}
+        ticket: {type: string, description: The ticket's reference.}
+        approved_by: {type: string, description: The staff name. Absent when the rules needed no approval.}
+        lang: {enum: [zh, en]}
+    ActionResult:
+      type: object
+      required: [status]
+      properties:
+        status: {enum: [done, refused]}
+        message:
+          type: string
+          maxLength: 1000
+          description: When done, the customer reads it. When refused, staff read it as the reason.
+        amount: {$ref: "#/components/schemas/Amount"}

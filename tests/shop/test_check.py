@@ -1,0 +1,117 @@
+import asyncio
+import contextlib
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from aiohttp import web
+
+from bot.shop.check import check_shop
+from bot.shop.settings import ShopSettings
+from graph.shop import Claim
+from tests.llm.endpoint import Endpoint
+from tests.shop.running import CUSTOMER, GUESTS, GUESTS_PROOF, SECRET, action, connected, demo_api, settings_for
+from tests.support.clients import until
+from tests.support.server import KEFU, free_port
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "shop.md").read_text(encoding="utf-8")
+
+
+def example(language, containing):
+    return next(code for code in re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL) if containing in code)
+
+
+def faults(findings):
+    return {finding.subject: finding.detail for finding in findings if finding.verdict == "fault"}
+
+
+def run_check(tmp_path, url, secret):
+    (tmp_path / "kefu.toml").write_text(f'[shop]\nbase_url = "{url}"\nsecret = "{secret}"\n')
+    command = [KEFU, *example("sh", "shop check").split()[1:], "--data", str(tmp_path)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+async def guides_shop():
+    port = free_port()
+    env = os.environ | {"SECRET": SECRET, "PORT": str(port)}
+    shop = await asyncio.create_subprocess_exec(sys.executable, "-c", example("python", "run_app"), env=env)
+
+    async def listens():
+        with contextlib.suppress(OSError):
+            (await asyncio.open_connection("127.0.0.1", port))[1].close()
+            return True
+
+    try:
+        await until(listens)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        shop.kill()
+        await shop.wait()
+
+
+async def test_the_guides_shop_passes_the_check_and_refunds_once(guides_shop, tmp_path):
+    done = run_check(tmp_path, guides_shop, SECRET)
+    assert (done.returncode, [line.split()[0] for line in done.stdout.splitlines()]) == (0, ["ok"] * 8 + ["untried"])
+    async with connected(settings_for(guides_shop)) as (tools, _):
+        outcomes = [(await tools.perform(action("10000001", "refund", key))).outcome for key in "aab"]
+    assert outcomes == ["ok", "ok", "failed"]
+
+
+def test_a_wrong_secret_is_named_and_fails_the_command(guides_shop, tmp_path):
+    done = run_check(tmp_path, guides_shop, "another")
+    assert (done.returncode, "is shop.secret the shop's" in done.stdout, "Traceback" in done.stderr) == (1, True, False)
+
+
+async def test_the_guides_mapping_works_on_an_existing_api():
+    data = {"orderNo": "007", "userId": 42, "status": "WAIT_SEND", "goods": [{"name": "茶"}], "payment": 9.9}
+    found = {"code": 0, "data": data | {"mobile": "138****1234"}}
+    async with Endpoint(
+        found, found, found, {"code": 0, "data": None}, {"code": 0}, {"code": 5, "msg": "已超期"}
+    ) as api:
+        mapping = tomllib.loads(example("toml", "shop.states").replace("https://erp.example.com", api.url))
+        async with connected(ShopSettings(**mapping["shop"])) as (tools, shop):
+            order = await shop.order("007", Claim(customer_id="42"), "zh")
+            assert (order.state, order.price, api.calls[0].target) == ("paid", "¥9.90", "/api/order/detail?orderNo=007")
+            assert await shop.order("007", Claim(proof="1234"), "zh") == order
+            assert await shop.order("007", Claim(proof="4321"), "zh") is None
+            assert await shop.order("008", Claim(customer_id="42"), "zh") is None
+            assert (await shop.recent_orders("42", "zh"), await shop.tracking(order, "zh")) == ((), None)
+            assert (await tools.perform(action("007", "refund", reason="碎了"))).outcome == "ok"
+            assert api.calls[-1].body == {"type": "refund", "remark": "碎了"}
+            assert (await tools.perform(action("007", "refund"))).error == "已超期"
+
+
+async def test_the_demo_passes_and_is_only_read(tmp_path):
+    methods = set()
+
+    @web.middleware
+    async def noted(request, handler):
+        methods.add(request.method)
+        return await handler(request)
+
+    async with demo_api(tmp_path, noted) as (url, _):
+        findings = await check_shop(settings_for(url), CUSTOMER, GUESTS, GUESTS_PROOF)
+    assert ([finding.verdict for finding in findings], methods) == (["ok"] * 8 + ["untried"], {"GET"})
+
+
+async def test_a_careless_shop_is_told_each_of_its_faults():
+    order = {"id": "1", "customer_id": "c1", "state": "shipped", "title": "茶", "amount": "1", "verified": True}
+
+    def answer(request):
+        return {"orders": [order]} if "customers" in request.path else order
+
+    async with Endpoint(answer) as api:
+        found = faults(await check_shop(settings_for(api.url), "c1"))
+    assert set(found) == {
+        "an unknown order is not found",
+        "an unknown customer has no orders",
+        "a wrong signature is refused",
+        "a guest's wrong proof is refused",
+        "tracking",
+    }
+    assert "anybody can read your orders" in found["a wrong signature is refused"]
