@@ -15,7 +15,7 @@ Floats = NDArray[np.float32]
 Chances = dict[Label, float]
 
 _PASSES = 6
-_RATE = 1.5
+_RATE = 1.0
 # Each step also moves the other labels of the same intent, so that rare labels learn from their neighbours.
 _SHARED = 0.5
 # A label with fewer examples is shown them repeatedly: a shop's five must hold against our hundreds.

@@ -11,7 +11,9 @@ from kb.text import HAN
 _IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}")
 _TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
 _CHINESE = re.compile(f"[{HAN}]+")
-_CUE = 0.35
+_CUE = 0.5
+# Shortness marks an act. Length says nothing more, though stories of danger tend to be long.
+_LONG = 4
 
 
 def features(plain: str) -> dict[str, float]:
@@ -28,7 +30,7 @@ def features(plain: str) -> dict[str, float]:
     ]
     found = dict.fromkeys(grams, len(set(grams)) ** -0.5)
     found.update({f"@{cue}": _CUE for cue in cues_in(affirmed)})
-    found[f"@length{len(tokens).bit_length()}"] = _CUE
+    found[f"@length{min(len(tokens).bit_length(), _LONG)}"] = _CUE
     return found
 
 

@@ -7,14 +7,17 @@ import numpy as np
 from graph.understanding.examples import Label
 from graph.understanding.reading import Act, Intent, Mode
 
-# The pairs made for each example of an intent that outranks others.
-_SHARE = 0.5
-_OUTRANKED: dict[str, tuple[str, ...]] = {
-    Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS),
+_SHARE = 0.4
+# What may stand beside each intent and leave it leading. Each has something, or any mixture would look like danger.
+_BESIDE: dict[str, tuple[str, ...]] = {
+    Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT, Intent.ACCOUNT),
     Intent.HUMAN: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS, Intent.ACCOUNT),
-    Intent.REFUND: (Intent.COMPLAINT,),
+    Intent.REFUND: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS),
+    Intent.COMPLAINT: (Intent.COMPLAINT,),
+    Intent.LOGISTICS: (Intent.LOGISTICS, Act.GREETING),
+    Intent.ACCOUNT: (Intent.ACCOUNT, Act.GREETING),
+    Intent.CONSULT: (Intent.CONSULT, Act.GREETING, Act.THANKS),
 }
-_PLEASANTRIES = (Act.GREETING, Act.THANKS)
 
 
 def mixtures(texts: Sequence[str], labels: Sequence[Label]) -> list[tuple[int, int]]:
@@ -26,9 +29,11 @@ def mixtures(texts: Sequence[str], labels: Sequence[Label]) -> list[tuple[int, i
     pairs = []
     for index, (text, label) in enumerate(zip(texts, labels, strict=True)):
         # A report of a fault asks for nothing yet, so with anger beside it it is a complaint.
-        outranked = () if label.mode is Mode.UNCLEAR else _OUTRANKED.get(label.intent, ())
-        for kinds, share in ((outranked, _SHARE), (() if label.act else _PLEASANTRIES, _SHARE / 4)):
-            if kinds and chooser.random() < share:
-                pool = pools.get((kinds[chooser.integers(len(kinds))], text.isascii()))
-                pairs += [(index, pool[chooser.integers(len(pool))])] if pool else []
+        kinds = () if label.act or label.mode is Mode.UNCLEAR else _BESIDE.get(label.intent, ())
+        if kinds and chooser.random() < _SHARE:
+            pool = pools.get((kinds[chooser.integers(len(kinds))], text.isascii()), [])
+            other = pool[chooser.integers(len(pool))] if pool else index
+            # Two requests of one intent have no order between them.
+            if labels[other].intent != label.intent or labels[other].request in (None, label.request):
+                pairs.append((index, other))
     return pairs

@@ -15,12 +15,15 @@ _SURE = 0.6
 _VERY_SURE = 0.85
 _SHORTEST_QUESTION = 6
 _TURN = (
-    r"另外(?![一那的个])|此外|顺便|顺带|再就是|还想问|再问|对了|还有就是|还有(?![货多没几吗么哪什别其])|同时|并且|然后|以及"
-    r"|(?:and )?also\b|and (?=can|could|i|please|what|where|when|how|do|is)\b|plus\b|by the way|btw\b|besides|another thing"
+    r"另外(?![一那的个])|此外|顺便|顺带|再就是|还想问|再问|对了|还有就是|还有(?![货多没几吗么哪什别其])|同时|并且|然后"
+    r"|以及"
+    r"|(?:and )?also\b|and (?=can|could|i|please|what|where|when|how|do|is)\b|plus\b|by the way|btw\b|besides"
+    r"|another thing"
 )
 _CUT = re.compile(
     rf"""(?<=[,;!?。])(?![,;!?。\d]{{1,3}}(?!\d))|(?<=\.\ )|(?<=[{HAN}]\ )(?=[{HAN}])
-    |(?=顺便|另外[我还再帮想]|并且|还想问|还要投诉)|(?<=\w\ )(?=and\ (?:also|can|could|please|what|where|when|how|i\ (?:want|need|also)
+    |(?=顺便|另外[我还再帮想]|并且|还想问|还要投诉)
+    |(?<=\w\ )(?=and\ (?:also|can|could|please|what|where|when|how|i\ (?:want|need|also)
     |cancel|refund|return|change|send|track)\b)""",
     re.VERBOSE | re.IGNORECASE,
 )

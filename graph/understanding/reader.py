@@ -39,8 +39,12 @@ class Reader:
         settings = settings or UnderstandingSettings()
         examples = all_examples(settings, requests)
         self.intents = tuple(dict.fromkeys([*map(str, Intent), *(label.intent for _, label in examples)]))
+        try:
+            self._classifier = load_classifier(examples, embedder)
+        except EmbeddingUnavailable as error:
+            log.warning("Until the next start, messages are read by their wording alone: %s", error)
+            self._classifier, embedder = load_classifier(examples, None), None
         self._embedder = embedder
-        self._classifier = load_classifier(examples, embedder)
         self._finder = EntityFinder(settings.patterns)
         self._recent: Recent[str, Reading] = Recent(_REMEMBERED)
 

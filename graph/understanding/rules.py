@@ -14,9 +14,11 @@ _DANGER = re.compile(
     re.VERBOSE,
 )
 _PERSON = re.compile(
-    r"""(?:转接?|找|接|叫|换|呼叫|我要)到?一?[下个]?(?:人工(?:客服|服务)?|真人(?:客服)?|活人)(?=$|\W|[吧啊呀呗啦谢来帮处转])
+    r"""(?:转接?|找|接|叫|换|呼叫|我要)到?一?[下个]?(?:人工(?:客服|服务)?|真人(?:客服)?|活人)(?=$|\W
+    |[吧啊呀呗啦谢来帮处转])
     |(?:^|\W)人工(?:客服|服务)?[!。.]*$
-    |\b(?:speak|talk|chat)\ (?:to|with)\ (?:an?\ |your\ )?(?:real\ |live\ )?(?:human|person|agent|manager|representative)\b""",
+    |\b(?:speak|talk|chat)\ (?:to|with)\ (?:an?\ |your\ )?(?:real\ |live\ )?(?:human|person|agent|manager
+    |representative)\b""",
     re.VERBOSE,
 )
 _DEMANDED = {

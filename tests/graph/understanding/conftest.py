@@ -1,0 +1,19 @@
+import pytest
+
+from graph.understanding.reader import Reader
+from kb.embedding import load_embedder
+
+
+@pytest.fixture(scope="session")
+def embedder():
+    return load_embedder()
+
+
+@pytest.fixture(scope="session")
+def reader(embedder):
+    return Reader(embedder)
+
+
+@pytest.fixture(scope="session")
+def read(reader):
+    return reader.read

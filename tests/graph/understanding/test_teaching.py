@@ -1,0 +1,112 @@
+import pytest
+from pydantic import ValidationError
+
+from graph.understanding import fitted
+from graph.understanding.examples import Example, Label, all_examples
+from graph.understanding.reader import Reader
+from graph.understanding.settings import RequestExamples, UnderstandingSettings
+from kb.embedding import EmbeddingUnavailable
+
+JOBS = ("你们还招人吗", "我想应聘客服岗位", "简历投到哪里", "有没有兼职的职位", "Are you hiring?")
+ENGRAVING = ("帮我在杯子上刻个名字", "这单我要加刻字", "给我刻上生日快乐", "订单里的钢笔麻烦刻两个字")
+FEW = [Example("红色的苹果", Label("fruit")), Example("蓝色的汽车", Label("car"))]
+
+
+@pytest.fixture(scope="module")
+def taught(embedder):
+    row = RequestExamples(name="engrave", intent="logistics", examples=ENGRAVING)
+    return Reader(embedder, UnderstandingSettings(examples={"jobs": JOBS}), [row])
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("KEFU_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def likeliest(classifier, text):
+    chances = classifier.chances(text)
+    return max(chances, key=chances.get).intent
+
+
+def test_a_shop_adds_an_intent_with_a_few_examples(taught):
+    reading = taught.read("想应聘，简历发给谁")
+    assert (reading.intent, reading.sure) == ("jobs", True)
+    assert taught.read("我的包裹到哪了").intent == "logistics"
+
+
+def test_a_flow_adds_a_request_with_a_few_examples(taught):
+    reading = taught.read("麻烦帮我刻上名字")
+    assert (reading.intent, reading.request, reading.mode) == ("logistics", "engrave", "do")
+
+
+def test_a_shops_label_replaces_ours_for_the_same_text():
+    examples = all_examples(UnderstandingSettings(examples={"jobs": ("你们招人吗",)}), [])
+    assert [label.intent for text, label in examples if text == "你们招人吗"] == ["jobs"]
+
+
+def test_a_flow_can_move_a_request_to_another_intent():
+    examples = all_examples(UnderstandingSettings(), [RequestExamples(name="invoice", intent="billing")])
+    placed = {(label.mode, label.intent) for _, label in examples if label.request == "invoice"}
+    assert placed == {("do", "billing"), ("ask", "consult")}
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ({"patterns": {"order": "(88"}}, "order is not a regular expression"),
+        ({"patterns": {"order": r"\d*"}}, "matches an empty text"),
+        ({"examples": {"jobs": []}}, "no examples are given for jobs"),
+    ],
+)
+def test_a_wrong_setting_names_its_cause(written, cause):
+    with pytest.raises(ValidationError, match=cause):
+        UnderstandingSettings(**written)
+
+
+def test_weights_are_saved_once_and_anew_when_the_examples_change(cache):
+    fitted.load_classifier(FEW, None)
+    [path] = cache.rglob("*.npz")
+    written = path.stat().st_ino
+    assert likeliest(fitted.load_classifier(FEW, None), "苹果") == "fruit"
+    assert path.stat().st_ino == written
+    assert likeliest(fitted.load_classifier([*FEW, Example("黄色的小狗", Label("pet"))], None), "小狗") == "pet"
+
+
+def test_damaged_weights_are_fitted_again(cache):
+    fitted.load_classifier(FEW, None)
+    [path] = cache.rglob("*.npz")
+    path.write_bytes(path.read_bytes()[:200])
+    assert likeliest(fitted.load_classifier(FEW, None), "汽车") == "car"
+
+
+def test_a_cache_that_cannot_be_written_only_warns(cache, caplog):
+    cache.write_text("a file where the folder should be")
+    assert likeliest(fitted.load_classifier(FEW, None), "汽车") == "car"
+    assert "could not be saved" in caplog.text
+
+
+class Unreliable:
+    def __init__(self, embedder, name):
+        self.embedder, self.name, self.down = embedder, name, True
+
+    def embed(self, texts):
+        if self.down:
+            raise EmbeddingUnavailable("the endpoint is down")
+        return self.embedder.embed(texts)
+
+
+def test_while_embeddings_are_down_the_wording_decides_and_is_not_remembered(embedder):
+    Reader(embedder)
+    endpoint = Unreliable(embedder, embedder.name)
+    reader, text = Reader(endpoint), "我的包裹怎么还没到"
+    assert (reader.read(text).intent, reader.cached(text)) == ("logistics", None)
+    endpoint.down = False
+    assert reader.read(text) == reader.cached(text)
+
+
+def test_embeddings_that_are_down_at_the_first_start_do_not_stop_it(embedder):
+    endpoint = Unreliable(embedder, "never-reached")
+    reader = Reader(endpoint)
+    endpoint.down = False
+    assert reader.read("我的包裹怎么还没到").intent == "logistics"
