@@ -2,7 +2,10 @@
 
 import asyncio
 import contextlib
+import hashlib
 import os
+import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -13,6 +16,7 @@ from pathlib import Path
 
 import aiohttp
 import jwt
+from filelock import FileLock
 
 from bot.settings import Settings, load_settings
 from bot.staff.accounts import add_account
@@ -23,6 +27,9 @@ from tests.support.clients import Agent, Customer, until
 
 KEFU = str(Path(sys.executable).with_name("kefu"))
 DEMO_FAQ = Path(str(files("bot.demo") / "faq.csv"))
+ROOT = Path(__file__).parents[2]
+TEMPLATES = ROOT / ".pytest_cache/stores"
+SHAPES_A_STORE = ("bot/store/migrations/versions/*.py", "bot/knowledge/store.py", "kb/entry.py", "kb/files/*.py")
 PASSWORD = "correct horse battery staple"
 IDENTITY_SECRET = "a secret for tests, long enough for HS256"
 # The first start on a machine fetches the model and embeds the examples.
@@ -55,8 +62,8 @@ class Server:
             (self.data / "kefu.toml").write_text(settings, encoding="utf-8")
 
     async def __aenter__(self):
-        if self.faq and not self.demo:
-            await asyncio.to_thread(self.kefu, "kb", "import", self.faq)
+        if self.faq:
+            await asyncio.to_thread(self.import_faq)
         await self.start()
         return self
 
@@ -70,6 +77,21 @@ class Server:
         done = subprocess.run(command, input=stdin, capture_output=True, text=True, env=os.environ | self.env)
         assert not (check and done.returncode), done.stderr
         return done
+
+    def import_faq(self):
+        """Embedding an FAQ takes seconds, so a new default store is a copy of one that has already imported it."""
+        store = self.data / "kefu.db"
+        chosen = " ".join([*self.env, *(path.read_text(encoding="utf-8") for path in self.data.glob("kefu.toml"))])
+        if store.exists() or re.search("knowledge|database_url", chosen, re.I):
+            self.kefu("kb", "import", self.faq)
+            return
+        sources = [Path(self.faq), *sorted(path for part in SHAPES_A_STORE for path in ROOT.glob(part))]
+        template = TEMPLATES / hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+        with FileLock(f"{template}.lock"):
+            if not template.exists():
+                self.kefu("kb", "import", self.faq)
+                shutil.move(store, template)
+        shutil.copy(template, store)
 
     def store(self):
         """A context manager for the server's store, to set up or look at what no client can."""
