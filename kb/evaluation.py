@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kb.entry import Entry
 from kb.files.read import read_table
 from kb.files.table import FileRefused, text_of
-from kb.match import MAX_CHOICES, Decision, Match
+from kb.match import Decision, Match
 from kb.text import phrasing_key
 
 FOLDS = 5
@@ -27,6 +27,17 @@ class Outcome(NamedTuple):
     @property
     def ranked(self) -> list[str]:
         return [candidate.entry.id for candidate in self.match.candidates]
+
+    @property
+    def answered(self) -> bool:
+        return self.match.decision is Decision.ANSWER
+
+    @property
+    def shown(self) -> list[str]:
+        """The entries that the customer is given or offered."""
+        if self.match.decision is Decision.CHOICES:
+            return [candidate.entry.id for candidate in self.match.choices]
+        return self.ranked[:1] if self.answered else []
 
 
 class Confusion(NamedTuple):
@@ -68,16 +79,14 @@ def leave_out(entries: Sequence[Entry]) -> Iterator[tuple[list[Entry], list[Case
 
 def figures(outcomes: Sequence[Outcome]) -> dict[str, float]:
     """Percentages. One that no question bears on is left out."""
-    shown = {Decision.ANSWER: 1, Decision.CHOICES: MAX_CHOICES, Decision.NONE: 0}
-    rows = [(outcome.case.entry_id, outcome.ranked, outcome.match.decision) for outcome in outcomes]
-    inside = [row for row in rows if row[0]]
+    inside = [each for each in outcomes if each.case.entry_id]
     hits = {
-        "top1": [wanted in ranked[:1] for wanted, ranked, _ in inside],
-        "top3": [wanted in ranked[:3] for wanted, ranked, _ in inside],
-        "right": [decision is Decision.ANSWER and wanted in ranked[:1] for wanted, ranked, decision in inside],
-        "reached": [wanted in ranked[: shown[decision]] for wanted, ranked, decision in inside],
-        "wrong": [decision is Decision.ANSWER and wanted not in ranked[:1] for wanted, ranked, decision in rows],
-        "declined": [decision is Decision.NONE for wanted, _, decision in rows if not wanted],
+        "top1": [each.case.entry_id in each.ranked[:1] for each in inside],
+        "top3": [each.case.entry_id in each.ranked[:3] for each in inside],
+        "right": [each.answered and each.case.entry_id in each.shown for each in inside],
+        "reached": [each.case.entry_id in each.shown for each in inside],
+        "wrong": [each.answered and each.case.entry_id not in each.shown for each in outcomes],
+        "declined": [not each.shown for each in outcomes if not each.case.entry_id],
     }
     return {name: 100 * sum(values) / len(values) for name, values in hits.items() if values}
 

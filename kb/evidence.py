@@ -1,11 +1,13 @@
-"""What a vote shows for each candidate, and for none of them, as the numbers that the calibration weighs."""
+"""What a vote shows for each candidate, and for none of them, as the numbers that the calibration weighs.
+
+These few are the ones that helped on an FAQ that the weights had not been fitted on.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
-import numpy as np
-
+from kb.grams import RUNS
 from kb.vote import Tally, Vote
 
 
@@ -19,28 +21,11 @@ class Evidence:
 def weigh(vote: Vote[int], tally: Tally, labels: Sequence[int], text: str) -> Evidence:
     rows = []
     for label, covered in zip(labels, vote.space.covered(tally.wording, labels), strict=True):
-        own = tally.voters == label
-        score = float(tally.scores[label])
-        row = {
-            "vote": score,
-            "root_vote": sqrt(max(score, 0)),
-            "covered": covered * tally.wording.known,
-            "cov": covered,
-        }
-        row["wording"] = float(tally.lexical[own].max(initial=0))
-        row["wordingk"] = row["wording"] * sqrt(tally.wording.known)
-        row["size"] = log(1 + own.sum())
-        if tally.semantic is not None:
-            best = np.sort(tally.semantic[own])[-3:] if own.any() else np.zeros(1)
-            row["meaning"] = float(best[-1])
-            row["meaning3"] = float(best.mean())
+        # An entry with many texts collects stray votes, so its size counts against it.
+        row = {"vote": sqrt(max(tally.scores[label], 0)), "size": log(1 + vote.sizes[label]), "covered": covered}
+        if tally.vector is not None:
+            row["meaning"] = vote.likeness(label, tally.vector)
         rows.append(row)
-    nothing = {"always": 1.0, "known": tally.wording.known, "length": log(1 + len(tally.wording.columns))}
-    nothing["best_wording"] = float(tally.lexical.max())
-    nothing["best_vote"] = float(tally.scores.max())
-    nothing["entries"] = log(len(vote.labels))
-    nothing["per"] = log(len(tally.voters) / len(vote.labels))
-    if tally.semantic is not None:
-        nothing["best_meaning"] = float(tally.semantic.max())
-        nothing["mean_meaning"] = float(tally.semantic.mean())
+    units = {unit for chinese, word in RUNS.findall(text) for unit in chinese or [word]}
+    nothing = {"always": 1.0, "usual_size": log(vote.usual_size), "length": log(1 + len(units))}
     return Evidence(rows, nothing)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from kb.kindred import kindred
 from kb.pinyin import sound
 from kb.text import HAN
 
@@ -12,7 +13,7 @@ RUNS = re.compile(f"([{HAN}]+)|([^\\W_{HAN}]+)")
 
 def grams(text: str) -> list[str]:
     """Of a normalised text: Chinese characters and their sounds, alone and in pairs; 2 to 5 letters of other words."""
-    found: list[str] = []
+    found = kindred(text)
     for chinese, word in RUNS.findall(text):
         if word:
             found += _letter_grams(word)

@@ -14,6 +14,7 @@ from kb.evidence import Evidence, weigh
 from kb.match import MAX_CANDIDATES
 from kb.plain import Phrasings
 from kb.products import Fit, Products
+from kb.spelling import Speller
 from kb.text import has_chinese
 from kb.vote import ALL_VOTE_UP_TO, Vote
 from kb.voters import voters
@@ -47,6 +48,7 @@ class Index:
         self._products = Products(entries, words, self._thesaurus)
         ballots = [(text, at) for at, entry in enumerate(entries) for text in voters(entry, self._thesaurus)]
         texts = [text for text, _ in ballots]
+        self._speller = Speller(texts)
         self._vote: Vote[int] = Vote(
             texts,
             [position for _, position in ballots],
@@ -58,7 +60,9 @@ class Index:
 
     def read(self, text: str) -> str:
         """A customer's text in the FAQ's own spelling. This is what gets embedded."""
-        return self._products.respell(self._thesaurus.standardise(text))
+        standard = self._thesaurus.standardise(text)
+        mended = self._speller.mend(standard)
+        return self._products.respell(standard if mended == standard else self._thesaurus.standardise(mended))
 
     def leaders(self, reading: str, vector: Vectors | None, including: Sequence[int] = ()) -> Leaders:
         tally = self._vote.tally(reading, vector)

@@ -17,12 +17,10 @@ Rows = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Wording:
-    """A text's known pieces, weighted to unit length."""
+    """A text's known pieces, weighted to unit length. Unknown ones, typos among them, say nothing either way."""
 
     columns: Rows
     weights: Floats
-    # The share of its pieces that some labelled text has too.
-    known: float
 
 
 class LexicalSpace:
@@ -30,8 +28,7 @@ class LexicalSpace:
         self._terms: TermCounts = TermCounts(texts, grams, previous._terms if previous else None)
         counts = self._terms.matrix
         present = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), shape=counts.shape)
-        members = sparse.csr_array((np.ones(len(texts), np.float32), (labels, np.arange(len(texts)))))
-        self._by_label = members @ present
+        self._by_label = membership(labels) @ present
         self._weights = _telling(self._by_label)
         values = (1 + np.log(counts.data)) * self._weights[counts.indices]
         row_of = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(counts.indptr))
@@ -39,10 +36,9 @@ class LexicalSpace:
         self.matrix = sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
 
     def wording(self, text: str) -> Wording:
-        columns, counts, unknown = self._terms.count(text)
+        columns, counts = self._terms.count(text)
         weights = (1 + np.log(counts)) * self._weights[columns]
-        known = np.count_nonzero(weights) / max(len(columns) + unknown, 1)
-        return Wording(columns, weights / (np.linalg.norm(weights) or 1), float(known))
+        return Wording(columns, weights / (np.linalg.norm(weights) or 1))
 
     def dense(self, wording: Wording) -> Floats:
         spread = np.zeros(self.matrix.shape[1], np.float32)
@@ -53,6 +49,11 @@ class LexicalSpace:
         """For each label, the share of a text's weight that occurs in any of the label's texts."""
         squares, table = self.dense(wording) ** 2, self._by_label
         return [float(squares[table.indices[table.indptr[at] : table.indptr[at + 1]]].sum()) for at in labels]
+
+
+def membership(labels: Rows) -> sparse.csr_array:
+    """A row for each label, with a one for each of its texts."""
+    return sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))))
 
 
 def _telling(by_label: sparse.csr_array) -> Floats:

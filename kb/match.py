@@ -7,6 +7,7 @@ from kb.entry import Entry
 
 MAX_CANDIDATES = 5
 MAX_CHOICES = 3
+_WORTH_OFFERING = 0.01
 
 
 class Decision(StrEnum):
@@ -18,6 +19,7 @@ class Decision(StrEnum):
 @dataclass(frozen=True)
 class Candidate:
     entry: Entry
+    # The estimated chance that this is the right entry.
     score: float
 
 
@@ -28,11 +30,11 @@ class Match:
     confidence: float = 0.0
     # Best first, whatever the decision.
     candidates: tuple[Candidate, ...] = ()
-    # The text is one of the first candidate's phrasings, give or take politeness and a slip of the finger.
+    # The text is one of the first candidate's phrasings, give or take politeness and a homophone.
     plain: bool = False
     version: int = 0
 
     @property
     def choices(self) -> tuple[Candidate, ...]:
         """The candidates worth offering as "did you mean"."""
-        return self.candidates[:MAX_CHOICES]
+        return self.candidates[:1] + tuple(c for c in self.candidates[1:MAX_CHOICES] if c.score >= _WORTH_OFFERING)

@@ -5,14 +5,13 @@ from datetime import date
 from threading import Lock
 
 from kb.calibration import DEFAULT_BOLDNESS, Calibration, decide, shipped_calibration
-from kb.embedding import Embedder
-from kb.entry import Entry
+from kb.embedding import Embedder, Vectors
+from kb.entry import MAX_QUESTION_CHARACTERS, Entry
 from kb.index import Index
 from kb.match import Candidate, Decision, Match
 from kb.words import Word
 
-# Nobody's question is longer, and the work on a text grows with its length.
-_LONGEST_QUESTION = 1000
+_SHORTEST_TWIN_BYTES = 24
 
 
 class Matcher:
@@ -70,27 +69,41 @@ class Matcher:
         index = self.prepare(today)
         if index is None or not texts:
             return [Match(Decision.NONE, version=self.version) for _ in texts]
-        readings = [index.read(text[:_LONGEST_QUESTION]) for text in texts]
+        texts = [text[:MAX_QUESTION_CHARACTERS] for text in texts]
+        readings = [index.read(text) for text in texts]
         vectors = self._embedder.embed(readings) if self._embedder else [None] * len(texts)
-        matches = []
-        for text, reading, vector in zip(texts, readings, vectors, strict=True):
-            text = text[:_LONGEST_QUESTION]
-            owners = index.phrasings.owners(text) or index.phrasings.owners(reading)
-            leaders = index.leaders(reading, vector, including=owners)
-            chances = dict(zip(leaders.positions, self._weights.chances(leaders.evidence), strict=True))
-            ranked = sorted(chances, key=lambda position: (position not in owners, -chances[position]))
-            if not owners and ranked and index.phrasings.nearly(reading, ranked[0]):
-                owners = ranked[:1]
-            if owners:
-                chances = {position: 1 / len(owners) if position in owners else 0.0 for position in ranked}
-                decision = Decision.ANSWER if len(owners) == 1 else Decision.CHOICES
-            elif not any(character.isalnum() for character in reading):
-                decision = Decision.NONE
-            else:
-                decision = decide([chances[position] for position in ranked], self._boldness)
-                if decision is Decision.ANSWER and ranked[0] in leaders.doubtful:
-                    decision = Decision.CHOICES
-            candidates = tuple(Candidate(index.entries[position], chances[position]) for position in ranked)
-            confidence = candidates[0].score if candidates else 0.0
-            matches.append(Match(decision, confidence, candidates, len(owners) == 1, self.version))
-        return matches
+        return [self._match(index, *question) for question in zip(texts, readings, vectors, strict=True)]
+
+    def _match(self, index: Index, text: str, reading: str, vector: "Vectors | None") -> Match:
+        owners = index.phrasings.owners(text) or index.phrasings.owners(reading)
+        leaders = index.leaders(reading, vector, including=owners)
+        chances = dict(zip(leaders.positions, self._weights.chances(leaders.evidence), strict=True))
+        chances = _pool_twins(chances, index.entries)
+        ranked = sorted(chances, key=lambda position: (position not in owners, -chances[position]))
+        if not owners and ranked and index.phrasings.nearly(reading, ranked[0]):
+            owners = ranked[:1]
+        if owners:
+            chances = {position: 1 / len(owners) if position in owners else 0.0 for position in ranked}
+            decision = Decision.ANSWER if len(owners) == 1 else Decision.CHOICES
+        elif not any(character.isalnum() for character in reading):
+            decision = Decision.NONE
+        else:
+            decision = decide([chances[position] for position in ranked], self._boldness)
+            if decision is Decision.ANSWER and ranked[0] in leaders.doubtful:
+                decision = Decision.CHOICES
+        candidates = tuple(Candidate(index.entries[position], chances[position]) for position in ranked)
+        return Match(decision, candidates[0].score if candidates else 0.0, candidates, len(owners) == 1, self.version)
+
+
+def _pool_twins(chances: dict[int, float], entries: Sequence[Entry]) -> dict[int, float]:
+    """Two bare columns can give an answer several phrasings only by repeating it. Such rows are no rivals."""
+    pooled = dict.fromkeys(chances, 0.0)
+    first: dict[object, int] = {}
+    for position in sorted(chances, key=lambda position: -chances[position]):
+        entry = entries[position]
+        # "Yes" can answer two questions that have nothing to do with each other.
+        bare = not entry.similar and len(entry.answer.encode()) >= _SHORTEST_TWIN_BYTES
+        pooled[first.setdefault((entry.answer, entry.needs_person) if bare else position, position)] += chances[
+            position
+        ]
+    return pooled

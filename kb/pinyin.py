@@ -16,6 +16,14 @@ def sound(character: str) -> str:
     return _syllable(reading.partition(",")[0]) if reading else character
 
 
+@cache
+def syllables() -> frozenset[str]:
+    """Every sound that a common character has."""
+    readings = _readings()
+    first = {readings[code].partition(",")[0] for code in range(0x4E00, 0x9FA6) if code in readings}
+    return frozenset(found for found in map(_syllable, first) if re.search("[aeiouv]", found))
+
+
 def blur(syllable: str) -> str:
     return _BLURRED.sub("", syllable)
 

@@ -66,10 +66,6 @@ class Phrasings:
         )
 
 
-def without_opening(normalised: str) -> str:
-    return _OPENING.sub("", normalised) or normalised
-
-
 def _bare(normalised: str) -> str:
     key = squeeze(_OPENING.sub("", normalised))
     while key.endswith(_CLOSINGS):

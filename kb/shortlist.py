@@ -34,7 +34,7 @@ class Shortlist:
             self._index.add(vectors)
 
     def gather(self, text: str, vector: Vectors | None) -> Rows:
-        columns, counts, _ = self._terms.count(text)
+        columns, counts = self._terms.count(text)
         scores = self._bm25[:, columns] @ counts
         wanted = min(_FROM_EACH * (2 if vector is None else 1), len(scores))
         hits = np.flatnonzero(scores)

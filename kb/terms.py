@@ -33,8 +33,8 @@ class TermCounts:
         self.matrix: sparse.csr_array = matrix[[rows[t] if t in rows else len(new) + known[t] for t in texts]]
         self._rows: dict[str, int] = {text: row for row, text in enumerate(texts)}
 
-    def count(self, text: str) -> tuple[NDArray[np.intp], NDArray[np.float32], int]:
-        """The columns of a text's terms, how often each occurs, and how many other terms it has."""
+    def count(self, text: str) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+        """The columns of a text's known terms, and how often each occurs."""
         counted = Counter(self._split(text))
         known = {self._columns[term]: times for term, times in counted.items() if term in self._columns}
-        return np.array(list(known), np.intp), np.array(list(known.values()), np.float32), len(counted) - len(known)
+        return np.array(list(known), np.intp), np.array(list(known.values()), np.float32)

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import linalg
 
 from kb.embedding import Vectors
-from kb.lexical import Floats, LexicalSpace, Rows, Wording
+from kb.lexical import Floats, LexicalSpace, Rows, Wording, membership
 
 if TYPE_CHECKING:
     from kb.shortlist import Shortlist
@@ -32,10 +32,9 @@ class Tally:
     # By position in `Vote.labels`: near 1 for a label's own text, near 0 for an unrelated one.
     scores: Floats
     wording: Wording
-    # For each text that voted: its label's position, and how alike it is in wording and in meaning.
+    vector: Vectors | None
+    # The position of each voting text's label.
     voters: Rows
-    lexical: Floats
-    semantic: Floats | None
 
 
 class Vote(Generic[Label]):
@@ -57,7 +56,13 @@ class Vote(Generic[Label]):
         self._label_of = np.array([positions.setdefault(label, len(positions)) for label in labels])
         self.labels: list[Label] = list(positions)
         self.space: LexicalSpace = LexicalSpace(texts, self._label_of, previous.space if previous else None)
+        self.sizes = np.bincount(self._label_of)
+        self.usual_size = float(self.sizes.mean())
         self._stretch = stretch
+        self._centres = np.zeros((len(positions), 0 if vectors is None else vectors.shape[1]), np.float32)
+        if vectors is not None:
+            self._centres += membership(self._label_of) @ vectors
+            self._centres /= np.maximum(np.linalg.norm(self._centres, axis=1, keepdims=True), 1e-9)
         self._shortlist: Shortlist | None = None
         if len(texts) > all_vote_up_to:
             from kb import shortlist
@@ -65,9 +70,7 @@ class Vote(Generic[Label]):
             self._shortlist = shortlist.Shortlist(texts, vectors, previous._shortlist if previous else None)
         else:
             self._vectors = vectors
-            ballots = np.zeros((len(texts), len(positions)), np.float32)
-            ballots[np.arange(len(texts)), self._label_of] = 1
-            self._weights = self._solve(self.space.matrix, vectors, ballots)
+            self._weights = self._solve(self.space.matrix, vectors, membership(self._label_of).T.toarray())
 
     def tally(self, text: str, vector: Vectors | None) -> Tally:
         """`vector` is the normalised text's, and None if and only if the vote has no vectors."""
@@ -85,12 +88,16 @@ class Vote(Generic[Label]):
             scores = closeness @ self._weights
         else:
             scores = np.bincount(voters, self._solve(pieces, vectors, closeness), len(self.labels)).astype(np.float32)
-        return Tally(scores, wording, voters, lexical, semantic)
+        return Tally(scores, wording, vector, voters)
 
     def ranking(self, text: str, vector: Vectors | None) -> list[tuple[Label, float]]:
         """Every label with its score, best first."""
         scores = self.tally(text, vector).scores
         return [(self.labels[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")]
+
+    def likeness(self, label: int, vector: Vectors) -> float:
+        """The cosine to the centre of the texts whose label is at that position."""
+        return 1 - (1 - float(self._centres[label] @ vector)) * self._stretch
 
     def _stretched(self, cosines: Floats) -> Floats:
         return (1 - (1 - cosines) * self._stretch).astype(np.float32, copy=False)

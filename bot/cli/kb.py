@@ -1,5 +1,6 @@
 """`kefu kb`: the knowledge base."""
 
+import io
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -30,6 +31,13 @@ Form = Annotated[
     Literal["xlsx", "csv", "jsonl"] | None,
     typer.Option("--format", case_sensitive=False, help="By default the output's ending, else jsonl."),
 ]
+
+
+@app.callback()
+def _before_every_command() -> None:
+    # A report must not fail, after the work is done, on a character that the terminal lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @app.command("import")
@@ -101,7 +109,7 @@ def match(data: DataOption = DEFAULT_DATA) -> None:
             _say("warning: the knowledge base is empty; fill it with `kefu kb import`")
         for line in sys.stdin.buffer:
             found = knowledge.match(line.decode(sys.stdin.encoding, errors="replace").strip())
-            candidates = [{"question": c.entry.question, "score": round(c.score, 4)} for c in found.choices]
+            candidates = [{"question": c.entry.question, "score": round(c.score, 4)} for c in found.candidates[:3]]
             result = {"decision": found.decision, "candidates": candidates, "version": found.version}
             _emit(f"{json.dumps(result, ensure_ascii=False)}\n".encode())
 

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias
 
 import numpy as np
@@ -38,18 +37,12 @@ class StoredEmbedder:
         missing = list({d: text for d, text in zip(digests, texts, strict=True) if d not in stored}.items())
         if self._most_new is not None and len(missing) > self._most_new:
             raise EmbeddingUnavailable(f"{len(missing):,} texts are still to be embedded")
-        batches = [dict(missing[at : at + _EMBEDDED_AT_ONCE]) for at in range(0, len(missing), _EMBEDDED_AT_ONCE)]
-        done = 0
-        pool = ThreadPoolExecutor(2, "kefu-embed")
-        try:
-            # Each batch is saved as it is done, so an interrupted import loses little work.
-            for made in pool.map(self._make, batches):
-                self._db.write_now(_save, made)
-                stored |= made
-                done += len(made)
-                self._progress(done, len(missing))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        # Each batch is saved as it is done, so an interrupted import loses little work.
+        for at in range(0, len(missing), _EMBEDDED_AT_ONCE):
+            made = self._make(dict(missing[at : at + _EMBEDDED_AT_ONCE]))
+            self._db.write_now(_save, made)
+            stored |= made
+            self._progress(at + len(made), len(missing))
         vectors = np.frombuffer(b"".join(stored[digest] for digest in digests), _STORED)
         return vectors.reshape(len(texts), -1).astype(np.float32)
 

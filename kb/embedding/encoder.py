@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import ctranslate2
@@ -11,7 +13,8 @@ from pydantic import BaseModel
 from kb.embedding.embedder import Vectors
 
 # Memory grows with the tokens in a batch, padding included, and speed hardly does past this.
-_BATCH_TOKENS = 512
+_MOST_TOKENS = 256
+_FEWEST_TOKENS = 64
 
 
 class Recipe(BaseModel):
@@ -28,21 +31,27 @@ class Encoder:
         self._recipe = Recipe.model_validate_json((folder / "recipe.json").read_bytes())
         self._tokenize = _tokenizer(folder)
         # Short texts gain little from threads within a batch, so each core takes whole batches.
-        workers = min(os.cpu_count() or 1, 4)
+        self._workers = workers = min(os.cpu_count() or 1, 4)
+        self._pool = ThreadPoolExecutor(workers, "kefu-embed")
+        _use_widest_instructions()
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=workers, intra_threads=1)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         if not texts:
             return self.embed([""])[:0]
         tokens = [self._tokens(text) for text in texts]
-        rows: dict[int, Vectors] = {}
-        for batch in _batches(tokens):
-            states = np.asarray(self._model.forward_batch([tokens[at] for at in batch]).last_hidden_state)
-            for at, state in zip(batch, states, strict=True):
-                rows[at] = state[: 1 if self._recipe.first_token else len(tokens[at])].sum(axis=0)
-        vectors = np.stack([rows[at] for at in range(len(texts))])
+        share = min(max(sum(map(len, tokens)) // self._workers, _FEWEST_TOKENS), _MOST_TOKENS)
+        batches = list(_batches(tokens, share))
+        run = map if len(batches) == 1 else self._pool.map
+        pooled = np.concatenate(list(run(self._pooled, ([tokens[at] for at in batch] for batch in batches))))
+        vectors: Vectors = pooled[np.argsort(np.concatenate(batches))]
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
+
+    def _pooled(self, batch: list[list[int]]) -> Vectors:
+        states = np.asarray(self._model.forward_batch(batch).last_hidden_state)
+        counts = [1 if self._recipe.first_token else len(tokens) for tokens in batch]
+        return np.stack([state[:count].sum(axis=0) for state, count in zip(states, counts, strict=True)])
 
     def _tokens(self, text: str) -> list[int]:
         limit = self._recipe.max_tokens
@@ -50,11 +59,19 @@ class Encoder:
         return ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
 
 
-def _batches(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+def _use_widest_instructions() -> None:
+    """CTranslate2 stops at AVX2 unless told otherwise, and AVX-512 takes a quarter off the time."""
+    with suppress(OSError), Path("/proc/cpuinfo").open(encoding="utf-8") as lines:
+        flags = next((line.split() for line in lines if line.startswith("flags")), [])
+        if {"avx512f", "avx512cd", "avx512vl", "avx512bw", "avx512dq"} <= set(flags):
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+
+
+def _batches(tokens: Sequence[Sequence[int]], most_tokens: int) -> Iterator[list[int]]:
     """Positions of texts of like length, so that little of a batch is padding."""
     batch: list[int] = []
     for at in sorted(range(len(tokens)), key=lambda at: len(tokens[at])):
-        if batch and (len(batch) + 1) * len(tokens[at]) > _BATCH_TOKENS:
+        if batch and (len(batch) + 1) * len(tokens[at]) > most_tokens:
             yield batch
             batch = []
         batch.append(at)

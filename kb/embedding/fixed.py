@@ -11,7 +11,7 @@ from kb.embedding.folders import model_folder
 log = logging.getLogger(__name__)
 
 
-def embed_fixed(embedder: Embedder, texts: Sequence[str], label: str) -> Vectors:
+def embed_fixed(embedder: Embedder, texts: Sequence[str], label: str, *, keep_others: bool = False) -> Vectors:
     """Like `embedder.embed`, saved under `label` (a file name). When the list changes, only new texts are embedded."""
     import numpy as np
 
@@ -30,7 +30,7 @@ def embed_fixed(embedder: Embedder, texts: Sequence[str], label: str) -> Vectors
         draft = path.with_name(f"{uuid.uuid4().hex}.npy")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            np.save(draft, np.array([(key, rows[key]) for key in keys], dtype=layout))
+            np.save(draft, np.array([(key, rows[key]) for key in (rows if keep_others else keys)], dtype=layout))
             draft.replace(path)
         except OSError as error:
             log.warning("Vectors could not be saved, so the next start will be slow too: %s", error)

@@ -11,7 +11,7 @@ from kb.text import HAN, normalise
 
 _BETWEEN_PHRASINGS = re.compile(r"\n|[|｜]+|#{2,}|&&|\$\$+")
 _BETWEEN_KEYWORDS = re.compile(f"[\\n|｜,，、;；]+|#{{2,}}|(?<=[{HAN}])[\\s/]+(?=[{HAN}])")
-_NUMBERING = re.compile(r"^(?:\d{1,2}[.、)）](?!\d)|[-•·*]\s)\s*")
+_NUMBERING = re.compile(r"^(?:\d{1,2}(?:\.(?!\d)|[、)）])|[-•·*]\s)\s*")
 _NOTHING = frozenset({"", "-", "--", "—", "/", "无", "暂无", "n/a", "na", "#n/a", "none", "null", "nan"})
 _YES = frozenset(
     {"是", "是的", "需要", "要", "转", "转人工", "对", "y", "yes", "true", "t", "1", "1.0", "on", "√", "✓", "✔", "✅"}

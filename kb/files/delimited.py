@@ -55,7 +55,8 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
     # Blanks after a closing quote at the end of a line are invisible, and would be an error.
     lines = (re.sub(r'(?<=") +(?=[\r\n]*$)', "", line) for line in io.StringIO(text, newline=""))
     for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 1):
-        if any(cleaned := [_unescape(clean(cell)) for cell in cells]):
+        cleaned = [_unescape(clean(cell)) for cell in cells]
+        if any(cell.strip(_SEPARATORS) for cell in cleaned):
             yield Row(number, [*cleaned])
 
 

@@ -12,12 +12,13 @@ from kb.files.table import Cell, FileRefused, Row, Table, text_of
 
 _UNNAMED_SHEET = re.compile(r"(sheet|工作表|表|faq)\s*\d*", re.IGNORECASE)
 _REMARK = re.compile(
-    r"^\s*(#|//|[*※【]|-{3}|[一二三四五六七八九十]+、|共\s*\d+|\d+ (rows|records|entries)\b|"
+    r"^\s*(#|//|[*※【]|\W+$|[一二三四五六七八九十]+、|共\s*\d+|\d+ (rows|records|entries)\b|"
     r"(合计|总计|total|end)\W*\d*\W*$|"
     r"(注|备注|说明|注意|提示|制表人?|更新(时间|日期)?|导出时间|notes?|total|source|updated)\s*[:：]|"
     r"(exported|generated) )",
     re.IGNORECASE,
 )
+_ASKS = re.compile(r"^[^。！!]*(怎么|如何|多少|多久|什么|哪|谁|吗|[?？]$)[^。！!]*$")
 _ROUNDED_NUMBER = re.compile(r"-?\d(\.\d+)?E\+\d\d", re.IGNORECASE)
 
 
@@ -52,7 +53,14 @@ def bare_pairs(table: Table) -> Header | None:
         del used[0]
     if len(used) != 2:
         return None
+    first, second = ([text_of(cell) for row in body for cell in row.cells[at : at + 1]] for at in used)
+    if _share_asking(second) > _share_asking(first) + 0.4:
+        raise FileRefused(table.place, "its questions seem to be in the second column; add a header that says so")
     return Header(Row(body[0].number - 1, []), {Column.QUESTION: used[:1], Column.ANSWER: used[1:]}, [])
+
+
+def _share_asking(texts: Sequence[str]) -> float:
+    return sum(bool(_ASKS.search(text)) for text in texts) / len(texts)
 
 
 class _Sheet:

@@ -1,0 +1,28 @@
+"""Everyday shopping words that look nothing alike and mean much the same, in Chinese and English."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+
+# An idea weighs as this many pieces: about a third of the word that brought it up.
+_PIECES_FOR_CHINESE, _PIECES_FOR_ENGLISH = 2, 6
+
+
+def kindred(text: str) -> list[str]:
+    """Pieces that stand for the ideas in a normalised text."""
+    pattern, pieces = _table()
+    return [piece for found in pattern.finditer(text) for piece in pieces[found[1] or found[2]]]
+
+
+@cache
+def _table() -> tuple[re.Pattern[str], dict[str, list[str]]]:
+    pieces: dict[str, list[str]] = defaultdict(list)
+    for number, line in enumerate(files("kb").joinpath("kindred.txt").read_text(encoding="utf-8").splitlines()):
+        for word in () if line.startswith("#") else line.split(", "):
+            count = _PIECES_FOR_ENGLISH if word.isascii() else _PIECES_FOR_CHINESE
+            pieces[word] += [f"@{number}.{copy}" for copy in range(count)]
+    words = sorted(pieces, key=len, reverse=True)
+    english = "|".join(word for word in words if word.isascii())
+    chinese = "|".join(word for word in words if not word.isascii())
+    return re.compile(f"(?<![a-z])({english})s?(?![a-z])|({chinese})"), pieces
