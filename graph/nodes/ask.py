@@ -1,10 +1,12 @@
 """Ask the customer for what is missing, or for their go-ahead."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from graph.catalogue import Text
 from graph.context import Context
 from graph.node import Names, Node
+from graph.picks import by_goods
 from graph.shop import Order, ShopUnavailable
 from graph.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
 from graph.ticket import Awaited, Prompt, Ticket
@@ -25,7 +27,15 @@ class Ask(Node):
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         missing = self._missing(ticket, context)
-        return await _ask_for(missing, 1, ticket, context) if missing else Go("complete")
+        if missing is None:
+            return Go("complete")
+        step = await _ask_for(missing, 1, ticket, context)
+        # "Where is my kettle?" has named the order already, unless the customer has since tried another.
+        named = None if ticket.outcome.tried else by_goods(ticket.input.text, step.prompt.choices)
+        if named is None:
+            return step
+        findings = ticket.findings.but(details=ticket.findings.details | {"order": step.prompt.choices[named].text})
+        return replace(await self.run(ticket.but(findings=findings), context), findings=findings)
 
     async def resume(self, ticket: Ticket, context: Context, signal: Signal) -> Step | None:
         pause = ticket.control.pause
@@ -47,15 +57,19 @@ class Ask(Node):
         return None
 
 
-async def _ask_for(name: str, asks: int, ticket: Ticket, context: Context) -> Step:
+async def _ask_for(name: str, asks: int, ticket: Ticket, context: Context) -> AskCustomer:
     detail = context.flow.tables.details[name]
     choices = tuple(Choice(text=context.text(choice)) for choice in detail.choices)
     words = (detail.again if asks > 1 else None) or detail.ask or "ask.detail"
     if "order" in context.flow.holders(name):
         choices = await _order_choices(ticket, context)
-        if asks == 1 and any(choice.order for choice in choices):
+        if asks == 1 and choices and choices[0].text == context.customer.context_order_id:
+            words = "ask.this_order"
+        elif asks == 1 and any(choice.order for choice in choices):
             words = "ask.pick_order"
-    text = context.text(words, ticket, label=context.flow.label(name, context.language))
+    text = context.text(
+        words, ticket, label=context.flow.label(name, context.language), first=choices[0].text if choices else ""
+    )
     return AskCustomer(Prompt(kind=Kind.ASK, text=text, choices=choices), detail=name, asks=asks)
 
 

@@ -1,7 +1,7 @@
 """Report on the ticket that a customer is asking after, instead of opening a second one."""
 
 from graph.catalogue import capitalised
-from graph.context import Context
+from graph.context import TRACKING_TOOL, Context
 from graph.dispatch import raised
 from graph.flow.definition import RequestRow
 from graph.node import Node
@@ -51,12 +51,14 @@ def _is_meant(other: TicketOutline, ticket: Ticket, row: RequestRow, context: Co
         return False
     if "any" in row.chases:
         return bool(numbers) or not findings.also
-    if not numbers and "latest" in row.chases and other.id == context.dialogue.focus and other.status in _OPEN:
-        return not findings.also
-    if not numbers and (findings.also or not row.chases or context.ports.shop):
-        return False
-    if other.status in _OPEN:
-        return other.request == findings.request or (other.request in row.chases and not context.ports.shop)
+    is_open = other.status in _OPEN
+    alike = other.request == findings.request or other.request in row.chases
+    if not numbers:
+        # A number that a ticket has used is not used again unasked where money would move.
+        in_mind = is_open and other.id == context.dialogue.focus and not findings.also
+        return in_mind and ("latest" in row.chases or (other.request in row.chases and not row.moves_money))
+    if is_open:
+        return alike and not (row.tool == TRACKING_TOOL and context.ports.shop and "order" in numbers)
     return other.request == findings.request and other.status is not TicketStatus.CANCELLED and not row.repeatable
 
 

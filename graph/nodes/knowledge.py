@@ -44,7 +44,7 @@ class Knowledge(Node):
 
 
 def answered(dialogue: Dialogue, entry_id: str | None) -> Dialogue:
-    return dialogue.but(answered=entry_id or "", unhelpful=None, misses=0, fruitless=0, focus=None)
+    return dialogue.but(answered=entry_id or "", unhelpful=None, looked_up=None, misses=0, fruitless=0, focus=None)
 
 
 def _sure_entry(match: Match, picked: str | None) -> Entry | None:

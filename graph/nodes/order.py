@@ -139,7 +139,7 @@ class Track(Node):
             "answered",
             say=[reply],
             offers=[request_offer("hurry", ticket, context)] if hurry and order.state in hurry.states else (),
-            dialogue=answered(context.dialogue, None),
+            dialogue=answered(context.dialogue, None).but(looked_up=ticket.findings.request),
             tried=context.staff_text("tried.tracked", ticket),
             read={"tracking": tracking.model_dump(mode="json") if tracking else None},
         )

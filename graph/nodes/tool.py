@@ -3,6 +3,7 @@
 from pydantic import Field, JsonValue
 
 from graph.context import TRACKING_TOOL, Context
+from graph.dispatch import dispatched
 from graph.inputs import EffectFinished
 from graph.node import Node
 from graph.nodes.knowledge import answered
@@ -34,10 +35,13 @@ class CallTool(Node):
         spec = context.ports.tools.specs.get(tool)
         if spec and spec.writes:
             write = Write(tool=tool, arguments=_action(ticket, context) if tool == ACTION_TOOL else arguments)
-            outcome = ticket.outcome.but(error="")
+            outcome = (ticket.outcome if ticket.opened else dispatched(ticket, context)).but(error="")
+            # After an approval or an earlier write, the customer knows that it is under way.
+            starting = context.reply(Kind.TICKET, "ticket.starting", ticket.but(outcome=outcome))
+            say = [] if outcome.result else [starting]
             if spec.compensate:
                 outcome = outcome.but(undo=(*outcome.undo, write.but(tool=spec.compensate)))
-            return AwaitEffect(write, outcome=outcome, read={"tool": tool, "arguments": write.arguments})
+            return AwaitEffect(write, say=say, outcome=outcome, read={"tool": tool, "arguments": write.arguments})
         read: dict[str, JsonValue] = {"tool": tool, "arguments": arguments}
         try:
             result = await context.ports.tools.read(tool, arguments)

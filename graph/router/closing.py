@@ -68,6 +68,8 @@ async def drop_questions(scene: Scene) -> None:
 
 def _prompt(scene: Scene) -> None:
     """Put the prompting run's question, unless the bot has just asked something else."""
+    if scene.still_asking and len(scene.heard) == 1:
+        return
     last = scene.replies[-1] if scene.replies else None
     for ticket in scene.tickets.values():
         # These are put by their own nodes, since they must outlast a takeover.

@@ -10,6 +10,7 @@ from graph.understanding.reading import Entity, EntityKind
 
 _REFERENCE = re.compile(rf"(?<![a-z\d]){REFERENCE_PREFIX}?((?:[a-z][a-z\d]){{4}})(?![a-z\d])", re.IGNORECASE)
 _LONGEST = 300
+_SHORTEST_ORDER = 6
 
 
 def wanted_by(request: str | None, flow: Flow) -> list[str]:
@@ -26,7 +27,11 @@ def details_in(text: str, entities: Sequence[Entity], wanted: Iterable[str], flo
     for name in wanted:
         if name in found or (row := rows.get(name)) is None:
             continue
-        if value := next((entity.value for entity in entities if entity.kind in row.takes), None):
+        # A number that nothing names goes to the first detail that can take it, and to no other.
+        taken = [value for other, value in found.items() if other not in row.takes]
+        if value := next(
+            (entity.value for entity in entities if entity.kind in row.takes and entity.value not in taken), None
+        ):
             found[name] = value
         elif row.pattern and (match := row.pattern.search(unicodedata.normalize("NFKC", text))):
             found[name] = next((group for group in match.groups() if group), match[0]).strip()[:_LONGEST]
@@ -34,8 +39,8 @@ def details_in(text: str, entities: Sequence[Entity], wanted: Iterable[str], flo
 
 
 def orders_in(entities: Sequence[Entity]) -> list[str]:
-    kinds = (EntityKind.ORDER, EntityKind.NUMBER)
-    return list(dict.fromkeys(entity.value for entity in entities if entity.kind in kinds))
+    long = [entity for entity in entities if entity.kind == EntityKind.NUMBER and len(entity.value) >= _SHORTEST_ORDER]
+    return list(dict.fromkeys(e.value for e in entities if e.kind == EntityKind.ORDER or e in long))
 
 
 def reference_in(text: str) -> str | None:

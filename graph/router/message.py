@@ -1,10 +1,9 @@
 """Where one customer message goes. The first reading of it that fits wins."""
 
-from graph import runner
+from graph import picks, runner
 from graph.context import Context
 from graph.dialogue import Meaning, Offer
 from graph.inputs import CustomerMessage
-from graph.router import picks
 from graph.router.amend import correct, take_amendment, withdraw
 from graph.router.details import details_in, reference_in, wanted_by
 from graph.router.heard import Heard, ask_the_model, hear

@@ -2,9 +2,8 @@
 
 import re
 
-from graph import runner
+from graph import picks, runner
 from graph.nodes.order import PROOF
-from graph.router import picks
 from graph.router.amend import correct, differing, offer_withdrawal, with_details, with_words, withdraw
 from graph.router.details import details_in, orders_in, wanted_by
 from graph.router.heard import Heard
@@ -16,7 +15,6 @@ from graph.understanding.reading import CONFIRM_BELOW, Act, Intent, Mode, Part
 from graph.values import Kind
 from kb.match import Decision
 
-_AGREEING = (Act.YES, Act.ACKNOWLEDGE)
 # These neither answer a question nor fail to.
 _IN_PASSING = (Act.GREETING, Act.THANKS, Act.ACKNOWLEDGE, Act.GOODBYE, Act.SMALL_TALK)
 _SENTENCE_END = re.compile(r"[\s。.!！~～]+$")
@@ -106,9 +104,9 @@ class AtPrompt:
         if not self.seen:
             scene.put(ticket)
         elif not reading.parts and reading.act in _IN_PASSING:
-            scene.say(self.context.reply(Kind.TEXT, "talk.waiting"))
-            # After "one moment" the question is not put again.
-            scene.remember(prompted=self.pause.id, prompts=2 if reading.act in _AGREEING and self.just_asked else 1)
+            patient = reading.act is Act.ACKNOWLEDGE and self.just_asked
+            scene.say(self.context.reply(Kind.TEXT, "talk.waiting" if patient else f"talk.{reading.act}"))
+            scene.still_asking = patient or reading.act is Act.GOODBYE
         elif fresh and self.pause.awaited is Awaited.CONFIRMATION:
             await runner.resume(ticket, scene, Unanswered())
         elif fresh:
@@ -117,7 +115,7 @@ class AtPrompt:
             label = self.context.flow.label(min(fresh), scene.language)
             scene.say(self.context.reply(Kind.TEXT, "talk.noted_detail", label=label))
             scene.remember(prompted=self.pause.id, prompts=1)
-        elif self.just_asked or on_topic or (not reading.parts and reading.act in (Act.FAILED, Act.NO)):
+        elif self.just_asked or on_topic or (not reading.parts and reading.act in (Act.FAILED, Act.NO, Act.YES)):
             await runner.resume(ticket, scene, Unanswered())
         else:
             return False
@@ -129,6 +127,8 @@ class AtPrompt:
 
     def _is_another_matter(self, part: Part) -> bool:
         reading, match, sure = self.reading, self.heard.match, part.confidence >= CONFIRM_BELOW
+        if not reading.question and part.mode is not Mode.DO and self._choice_meant() is not None:
+            return False
         if match.plain or (sure and part.intent in (Intent.COMPLAINT, Intent.ACCOUNT)):
             return True
         if sure and part.mode is Mode.DO and part.request in self.scene.flow.tables.requests:
@@ -157,7 +157,8 @@ class AtPrompt:
             if self.just_asked and self.seen and picks.agrees(text):
                 return 0
             return 1 if self.just_asked and not reading.parts and reading.act is Act.NO else None
-        if len(choices) == 1 and self.just_asked and reading.act is Act.YES:
+        alone = len(choices) == 1 or (choices and choices[0].text == self.context.customer.context_order_id)
+        if alone and self.just_asked and reading.act is Act.YES:
             return 0
         for index, choice in enumerate(choices):
             if choice.text.lower() in text.lower():

@@ -70,8 +70,12 @@ async def take_bare_details(heard: Heard, scene: Scene) -> None:
     details = details_in(heard.text, heard.reading.entities, ["order"], flow)
     numbers = {name: details[name] for name in ("order", "tracking") if name in details}
     chasing = next((name for name, row in flow.tables.requests.items() if "any" in row.chases), None)
-    if chasing and any(numbers.items() & ticket.findings.details.items() for ticket in context.tickets):
-        findings = Findings(intent=flow.tables.requests[chasing].intent, request=chasing, mode=Mode.DO, details=details)
+    known = any(numbers.items() & ticket.findings.details.items() for ticket in context.tickets)
+    # After a look-up, another number asks for the same. A ticket's number asks after the ticket.
+    request = scene.dialogue.looked_up if scene.dialogue.answered == "" else None
+    request = request or (chasing if known else None)
+    if numbers and (row := flow.request(request)):
+        findings = Findings(intent=row.intent, request=request, mode=Mode.DO, details=details)
         await begin(Origin(text=heard.text), findings, scene)
         return
     scene.remember(loose=scene.dialogue.loose | details)
