@@ -58,6 +58,8 @@ class Dialogue(Value):
     # The entry last answered with (empty for a tool's answer), and one that the customer says did not help.
     answered: str | None = None
     unhelpful: str | None = None
+    # The request, when that answer was a look-up.
+    looked_up: str | None = None
     # What the bot has done, for a person who takes over.
     tried: tuple[str, ...] = ()
     tokens: int = 0

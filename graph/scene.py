@@ -35,6 +35,8 @@ class Scene:
         self.heard: list[str] = []
         self.replies: list[Reply] = []
         self.offers: tuple[Offer, ...] = ()
+        # The customer has asked for a moment, so the question stands and is not put again.
+        self.still_asking = False
         self.transfers: list[tuple[Transfer, Ticket]] = []
         self.effects: list[Effect] = []
         self.steps: list[TraceStep] = []

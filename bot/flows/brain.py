@@ -11,6 +11,8 @@ from bot.flows.faculties import Faculties
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store.database import Database
+from bot.studio import split
+from bot.wire.experiments import ExperimentView
 from graph.flow.definition import Flow
 from graph.flow.load import SHIPPED, restore_flow
 from graph.flow.source import FlowInvalid
@@ -28,11 +30,13 @@ _TURN_DEADLINE_S = 120
 class Brain:
     # New runs use this flow.
     _live: tuple[Flow, Ports]
+    # While an experiment runs, some conversations get its variant instead.
+    _variant: tuple[ExperimentView, Flow, Ports] | None = None
 
     def __init__(self, db: Database, settings: Settings, faculties: Faculties) -> None:
         self._db = db
         self._faculties = faculties
-        self._types = files.node_types(settings)
+        self.types = files.node_types(settings)
         self._file = files.flow_in_use(settings)
         self._file_stamp: int | None = None
         # Versions never change, so this cannot go stale.
@@ -50,8 +54,9 @@ class Brain:
             brain = cls(db, settings, faculties)
             flow = await brain._release_file()
             released = await db.read(versions.live_version)
-            flow = await brain._version(released or flow.version) or flow
+            flow = await brain.version(released or flow.version) or flow
             brain._live = flow, await faculties.ports_for(flow)
+            await brain._follow_experiment()
             if faculties.model:
                 # Now, or loading its client would use up the first customers' deadline.
                 await faculties.model.warm()
@@ -64,12 +69,22 @@ class Brain:
     def flow(self) -> Flow:
         return self._live[0]
 
+    @property
+    def ports(self) -> Ports:
+        return self._live[1]
+
+    @property
+    def experiment(self) -> ExperimentView | None:
+        return self._variant[0] if self._variant else None
+
     async def take_turn(self, turn: Turn) -> TurnResult:
         """Never raises: a failure ends with a person."""
         flow, ports = self._live
         try:
+            if (variant := self._variant) and await split.version_for(self._db, variant[0], turn) == variant[1].version:
+                _, flow, ports = variant
             for run in (*turn.tickets, *turn.dialogue.drafts):
-                await self._version(run.control.flow_version)
+                await self.version(run.control.flow_version)
             async with asyncio.timeout(_TURN_DEADLINE_S):
                 return await take_turn(turn, flow, ports, self._versions)
         except Exception as error:
@@ -88,18 +103,25 @@ class Brain:
             except Refusal as refusal:
                 log.error("the flow's file was not taken up, and the last good one stays live:\n%s", refusal.message)
         version = await self._db.read(versions.live_version)
-        if version and version != self.flow.version and (flow := await self._version(version)):
+        if version and version != self.flow.version and (flow := await self.version(version)):
             self._live = flow, await self._faculties.ports_for(flow)
             log.info("flow %s, version %s, is live", flow.tables.name, flow.version)
+        await self._follow_experiment()
 
     async def close(self) -> None:
         await self._faculties.close()
 
+    async def _follow_experiment(self) -> None:
+        experiment = await split.under_way(self._db)
+        if experiment != self.experiment:
+            flow = await self.version(experiment.variant) if experiment else None
+            self._variant = (experiment, flow, await self._faculties.ports_for(flow)) if experiment and flow else None
+
     async def _release_file(self) -> Flow:
         self._file_stamp = self._stamp()
         source = await asyncio.to_thread(files.source_of, self._file)
-        flow = await asyncio.to_thread(files.checked, self._file, source, self._types, self.tools.specs)
-        await self._db.write(versions.release_from_settings, flow, source, time.time())
+        flow = await asyncio.to_thread(files.checked, self._file, source, self.types, self.tools.specs)
+        await self._db.write(versions.release_from_settings, flow, source, time.time(), self._file in SHIPPED)
         return self._versions.setdefault(flow.version, flow)
 
     def _stamp(self) -> int | None:
@@ -108,12 +130,12 @@ class Brain:
         except OSError:
             return None
 
-    async def _version(self, version: str) -> Flow | None:
+    async def version(self, version: str) -> Flow | None:
         """None for one that can no longer run, as when its plugin is gone. Its tickets then go to a person."""
         if version not in self._versions and version not in self._unloadable:
             document = await self._db.read(versions.document_of, version)
             try:
-                self._versions[version] = restore_flow(document or {}, self._types)
+                self._versions[version] = restore_flow(document or {}, self.types)
             except FlowInvalid as invalid:
                 log.error("flow version %s cannot be loaded: %s", version, invalid)
                 self._unloadable.add(version)

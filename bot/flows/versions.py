@@ -22,11 +22,15 @@ def release(conn: Connection, version: str, author: str | None, now: float) -> N
     conn.execute(insert(flow_releases).values(version=version, author=author, created_at=now))
 
 
-def release_from_settings(conn: Connection, flow: Flow, source: str, now: float) -> None:
-    """Only when it has changed, so that a restart does not undo what somebody has released since."""
-    if conn.scalar(_LATEST.where(flow_releases.c.author.is_(None))) != flow.version:
-        save(conn, flow, source, None, now)
-        release(conn, flow.version, None, now)
+def release_from_settings(conn: Connection, flow: Flow, source: str, now: float, shipped: bool = False) -> None:
+    """Only when the shop has changed it, so that no restart or upgrade undoes what somebody has released since."""
+    version = _LATEST.where(flow_releases.c.author.is_(None)).scalar_subquery()
+    if last := conn.execute(select(flow_versions).where(flow_versions.c.version == version)).first():
+        untouched = last.name == flow.tables.name if shipped else last.source == source
+        if last.version == flow.version or (untouched and live_version(conn) != last.version):
+            return
+    save(conn, flow, source, None, now)
+    release(conn, flow.version, None, now)
 
 
 def live_version(conn: Connection) -> str | None:

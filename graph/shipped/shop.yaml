@@ -80,6 +80,7 @@ requests:
     approval_unless: {order.state: unpaid}
     states: [unpaid, paid]
     instead: {shipped: return, delivered: return}
+    chases: [refund, return]
   refund:
     intent: refund
     title: request.refund
@@ -89,6 +90,7 @@ requests:
     moves_money: true
     states: [paid, shipped, delivered, returning]
     instead: {unpaid: cancel}
+    chases: [cancel, return]
   return:
     intent: refund
     title: request.return
@@ -98,6 +100,7 @@ requests:
     moves_money: true
     states: [shipped, delivered]
     instead: {unpaid: cancel, paid: cancel}
+    chases: [cancel, refund]
   exchange:
     intent: refund
     title: request.exchange
@@ -235,7 +238,7 @@ nodes:
     next: approval
   approval:
     type: approval
-    next: {needed: review, not_needed: starting}
+    next: {needed: review, not_needed: act}
   review:
     type: review
     next: {approved: who_acts, rejected: rejected}
@@ -245,7 +248,6 @@ nodes:
       tool: {tool: write}
       enquiry: {request: [track, status, hurry]}
     next: {tool: approved_starting, enquiry: handled, default: approved}
-  starting: {type: reply, kind: ticket, say: ticket.starting, next: act}
   approved_starting: {type: reply, kind: ticket, say: ticket.approved_starting, next: act}
   act:
     type: tool

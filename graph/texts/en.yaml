@@ -93,6 +93,7 @@ ask.order_again: I still need the order number. Open the order under "My orders"
 ask.parcel: I'll look into it. What is your order number or tracking number? Both are long numbers on the order's page under "My orders".
 ask.parcel_again: I still need the order number or tracking number. Open the order under "My orders", or look in your shipping email. If you can't find it, say so and I'll get a person.
 ask.pick_order: Which order is it? Pick one, or type its order number.
+ask.this_order: Is it the order that you're looking at, {first}? Pick it, or type another order number.
 ask.address: What is the new delivery address? Please include the street, house number and city.
 ask.address_again: I still need the full new address, with the house number, street and city.
 ask.invoice_title: Who should the invoice be made out to? Pick "Personal", or send the company's name and tax number.
@@ -126,7 +127,7 @@ ticket.informed: Thanks. I've added that to ticket {ticket.reference}, and it's 
 ticket.starting: I'm carrying out your {ticket.subject} now. The ticket is {ticket.reference}.
 ticket.approved_starting: "Your {ticket.subject} is approved and being carried out.\n{ticket.note}"
 ticket.approved: "Your {ticket.subject} has been approved.\n{ticket.note}"
-ticket.done: "Your {ticket.subject} is done.\n{ticket.note}"
+ticket.done: "Your {ticket.subject} has gone through.\n{ticket.note}"
 ticket.handled: "A colleague has dealt with your {ticket.subject}.\n{ticket.note}"
 ticket.rejected: "I'm sorry, your {ticket.subject} was declined.\n{ticket.note}"
 ticket.action_failed: Sorry, I couldn't confirm that your {ticket.subject} went through. A colleague will check it, and you'll hear back here.

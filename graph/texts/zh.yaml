@@ -80,7 +80,7 @@ status.review: 正在等待客服处理
 status.working: 正在办理
 status.with_person: 人工客服跟进中
 status.approved: 已通过审核
-status.done: 已办理完成
+status.done: 已办理
 status.rejected: 未通过审核
 status.cancelled: 已撤销
 status.closed: 已结束
@@ -92,7 +92,8 @@ ask.order: 好的，我来帮您提交{ticket.title}。请发我订单号：它�
 ask.order_again: 我还需要订单号才能继续。打开“我的订单”，点进这笔订单就能看到那串数字，下单的短信或邮件里也有。实在找不到也没关系，告诉我一声，我帮您转人工。
 ask.parcel: 我来帮您看看。请发我订单号或快递单号：都是一长串数字，在“我的订单”的订单详情里可以复制。
 ask.parcel_again: 我还需要订单号或快递单号才能查。打开“我的订单”，点进这笔订单就能看到，发货短信里也有。实在找不到就告诉我，我帮您转人工。
-ask.pick_order: 好的，请问是哪一笔订单？点选即可，也可以直接发订单号。
+ask.pick_order: 请问是哪一笔订单？点选即可，也可以直接发订单号。
+ask.this_order: 是您正在看的这笔订单（订单号 {first}）吗？点选确认，或者发我其他订单号。
 ask.address: 请发我新的收货地址，写明省市区、街道和门牌号。
 ask.address_again: 我还需要完整的新地址，例如“某市某区某路 10 号 2 栋 301”。
 ask.invoice_title: 发票抬头写什么？开给个人请选“个人”，开给单位请发单位全称和税号。
@@ -126,7 +127,7 @@ ticket.informed: 收到，已补充到工单 {ticket.reference}，客服会继�
 ticket.starting: 正在为您办理{ticket.subject}，工单号 {ticket.reference}。
 ticket.approved_starting: "您的{ticket.subject}已通过审核，正在办理。\n{ticket.note}"
 ticket.approved: "您的{ticket.subject}已通过审核。\n{ticket.note}"
-ticket.done: "您的{ticket.subject}已办理完成。\n{ticket.note}"
+ticket.done: "您的{ticket.subject}已办理。\n{ticket.note}"
 ticket.handled: "您的{ticket.subject}已由客服人工处理。\n{ticket.note}"
 ticket.rejected: "很抱歉，您的{ticket.subject}未通过审核。\n{ticket.note}"
 ticket.action_failed: 抱歉，您的{ticket.subject}未能确认办理成功，已交给客服人工核实，有结果会在这里通知您。
@@ -180,7 +181,7 @@ suggest.not_solved: 客户表示工单未解决，请了解原因后重新处理
 suggest.too_late: 客户想修改或撤销已处理的申请，请核实后人工处理。
 suggest.error: 流程出错，请人工接手。{error}
 suggest.review: 请核实订单后决定。系统不会自动执行，通过后请到店铺后台办理。
-suggest.review_then_act: 订单归属已核实。通过后系统会自动办理{ticket.title}。
+suggest.review_then_act: 订单归属已核实。通过后系统会自动办理。
 suggest.by_hand: "{ticket.error}\n请到店铺后台核实并人工办理，办好后点通过。系统不会再次执行。"
 suggest.left_open: 客户在接入前离开了排队。请处理，并在备注里答复客户。
 

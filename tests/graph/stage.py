@@ -1,0 +1,63 @@
+"""The graph on real parts, the demo's FAQ among them, with no server."""
+
+import contextlib
+from dataclasses import replace
+from functools import partial
+
+from bot.flows.faculties import Faculties
+from bot.knowledge.importing import import_files
+from bot.settings import Settings
+from bot.store.database import open_database
+from graph.flow.load import load_flow, shipped_text
+from graph.nodes.builtin import BUILT_IN
+from graph.rehearsal import Rehearsal
+from graph.router.turn import take_turn
+from graph.turn import Customer
+from tests.support.server import DEMO_FAQ
+
+ORDER, OTHER_ORDER = "7731900245", "7731900868"
+
+
+class Stage:
+    def __init__(self, faculties, flow, ports):
+        self.faculties, self.flow, self.ports = faculties, flow, ports
+
+    def talk(self, flow=None, customer=None, **ports):
+        """A new conversation. `flow` is a flow or its text, and `ports` replace the usual ones."""
+        flow = load_flow(flow) if isinstance(flow, str) else flow or self.flow
+        return Rehearsal(partial(take_turn, flow=flow, ports=replace(self.ports, **ports)), customer or Customer())
+
+    async def taught(self, text, types=BUILT_IN):
+        """A stage for a flow with examples of its own, which needs its own reader."""
+        flow = load_flow(text, types)
+        return Stage(self.faculties, flow, await self.faculties.ports_for(flow))
+
+
+@contextlib.asynccontextmanager
+async def open_stage(folder):
+    settings = Settings(data=folder)
+    with open_database(settings) as db:
+        import_files(db, [DEMO_FAQ])
+        faculties = await Faculties.open(db, settings)
+        flow = load_flow(shipped_text("shop"))
+        try:
+            yield Stage(faculties, flow, await faculties.ports_for(flow))
+        finally:
+            await faculties.close()
+
+
+def kinds(result):
+    return [reply.kind.value for reply in result.replies]
+
+
+def words(result):
+    return "\n".join(reply.text for reply in result.replies)
+
+
+def choices(result):
+    return [choice.text for reply in result.replies for choice in reply.choices]
+
+
+def only_ticket(talk):
+    (ticket,) = talk.tickets.values()
+    return ticket.outline()
