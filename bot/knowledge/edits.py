@@ -4,7 +4,7 @@
 refused with `stale_edit`. None skips that check.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection
@@ -22,6 +22,12 @@ _LONGEST_WORD = 100
 def save_entry(conn: Connection, entry: Entry, revision: int | None, author: str) -> int:
     """Saving an entry as it is marks it as checked, so that it is no longer stale."""
     version, before = _open(conn, Entry, entry.id, revision)
+    check_edited_entry(entry, before, lambda: store.contents(conn).entries)
+    after = entry.model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
+    return store.commit(conn, [Change(before, after)], version, author, f"save {entry.question}")
+
+
+def check_edited_entry(entry: Entry, before: Item | None, entries: Callable[[], Sequence[Entry]]) -> None:
     if not entry.question.strip() or not (entry.answer.strip() or entry.needs_person):
         raise Refusal("bad_entry", "an entry needs a question and an answer")
     try:
@@ -30,21 +36,23 @@ def save_entry(conn: Connection, entry: Entry, revision: int | None, author: str
         raise Refusal("bad_entry", str(error)) from error
     if not isinstance(before, Entry) or before.question != entry.question:
         key = entry_id(entry.question)
-        if any(other.id != entry.id and entry_id(other.question) == key for other in store.contents(conn).entries):
+        if any(other.id != entry.id and entry_id(other.question) == key for other in entries()):
             raise Refusal("duplicate_question", f'another entry already has the question "{entry.question}"')
-    after = entry.model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
-    return store.commit(conn, [Change(before, after)], version, author, f"save {entry.question}")
 
 
 def save_word(conn: Connection, word: Word, revision: int | None, author: str) -> int:
     version, before = _open(conn, Word, word.id, revision)
+    check_edited_word(word, store.contents(conn).words)
+    return store.commit(conn, [Change(before, word)], version, author, f"save the word {word.text}")
+
+
+def check_edited_word(word: Word, words: Sequence[Word]) -> None:
     spellings = {normalise(text) for text in (word.text, *word.synonyms)}
     if not all(0 < len(text) <= _LONGEST_WORD for text in spellings):
         raise Refusal("bad_word", f"a word has 1 to {_LONGEST_WORD} characters")
-    for other in store.contents(conn).words:
+    for other in words:
         if other.id != word.id and (both := spellings & {normalise(text) for text in (other.text, *other.synonyms)}):
             raise Refusal("duplicate_word", f'"{min(both)}" already belongs to "{other.text}"')
-    return store.commit(conn, [Change(before, word)], version, author, f"save the word {word.text}")
 
 
 def extend_word(conn: Connection, text: str, synonyms: Sequence[str], product: bool, author: str) -> int:

@@ -81,25 +81,35 @@ class LiveKnowledge:
                 return False
             contents = self._db.read_now(store.contents)
             most_new = _MOST_EMBEDDED_AT_START if hurry and old is None else None
-            stored = self._embedder and StoredEmbedder(self._db, self._embedder, progress, most_new=most_new)
-            matcher = Matcher(
-                contents.entries,
-                self._embedder,
-                words=contents.words,
-                boldness=self._settings.knowledge.boldness,
-                version=contents.version,
-                entry_embedder=stored,
-                previous=old.matcher if old else None,
-            )
-            retry_at = None
-            try:
-                matcher.prepare(today)
-            except EmbeddingUnavailable as error:
-                log.warning("Matching by keywords for now, because %s", error)
-                matcher, retry_at = matcher.without_embeddings(), time.monotonic() + (_RETRY_EMBEDDING_S if old else 0)
-                matcher.prepare(today)
-            self._edition = _Edition(contents, today, matcher, retry_at)
+            self._edition = self._edition_of(contents, progress, most_new)
             return True
+
+    def with_contents(self, contents: store.Contents) -> "LiveKnowledge":
+        """A copy that matches with other contents, such as a draft's, until it is refreshed. This blocks."""
+        other = LiveKnowledge(self._db, self._settings, self._embedder)
+        other._edition = self._edition_of(contents, None, None)
+        return other
+
+    def _edition_of(self, contents: store.Contents, progress: Progress | None, most_new: int | None) -> _Edition:
+        old, today = self._edition, self.today()
+        stored = self._embedder and StoredEmbedder(self._db, self._embedder, progress, most_new=most_new)
+        matcher = Matcher(
+            contents.entries,
+            self._embedder,
+            words=contents.words,
+            boldness=self._settings.knowledge.boldness,
+            version=contents.version,
+            entry_embedder=stored,
+            previous=old.matcher if old else None,
+        )
+        retry_at = None
+        try:
+            matcher.prepare(today)
+        except EmbeddingUnavailable as error:
+            log.warning("Matching by keywords for now, because %s", error)
+            matcher, retry_at = matcher.without_embeddings(), time.monotonic() + (_RETRY_EMBEDDING_S if old else 0)
+            matcher.prepare(today)
+        return _Edition(contents, today, matcher, retry_at)
 
     def cached(self, text: str) -> Match | None:
         return self._edition.matches.get(text) if self._edition else None

@@ -1,0 +1,51 @@
+"""Flows: the draft's, and every stored version. Intent examples, texts and prompts are parts of a flow."""
+
+from bot.http.routing import Access, Call, Routes
+from bot.refusal import Refusal
+from bot.studio import draft, flow_edits, releases
+from bot.studio.flow_views import graph_of
+from bot.studio.thread import aside
+from bot.wire.flows import FlowCheck, FlowDraft, FlowEdit, FlowGraph, FlowView
+
+routes = Routes()
+
+
+@routes.add("GET", "/flows/draft", Access.ADMIN)
+async def get_draft_flow(call: Call) -> FlowDraft:
+    """The live flow, until it is edited."""
+    return await _as_draft(call, str(await call.hub.db.read(draft.current, draft.FLOW)))
+
+
+@routes.add("PUT", "/flows/draft", Access.ADMIN)
+async def edit_draft_flow(call: Call, body: FlowEdit) -> FlowDraft:
+    """A flow with faults is refused with `bad_flow`."""
+    source, flow = await aside(flow_edits.sound, call.hub.brain, body.source, body.settings)
+    await call.hub.db.write(flow_edits.save, body, source, flow, call.staff.name)
+    return await _as_draft(call, source)
+
+
+@routes.add("POST", "/flows/check", Access.ADMIN)
+async def check_flow(call: Call, body: FlowCheck) -> FlowView:
+    """Saves nothing."""
+    return await aside(flow_edits.examined, call.hub.brain, body.source, body.settings)
+
+
+@routes.add("GET", "/flows/{version}", Access.ADMIN)
+async def get_flow(call: Call, version: str) -> FlowView:
+    return await aside(flow_edits.examined, call.hub.brain, await call.hub.db.read(releases.source_of, version))
+
+
+@routes.add("GET", "/flows/{version}/graph", Access.STAFF)
+async def get_flow_graph(call: Call, version: str) -> FlowGraph:
+    await call.hub.db.read(releases.source_of, version)
+    if (flow := await call.hub.brain.version(version)) is None:
+        raise Refusal("not_found", "this flow version can no longer be loaded")
+    return graph_of(flow)
+
+
+async def _as_draft(call: Call, source: str) -> FlowDraft:
+    view = await aside(flow_edits.examined, call.hub.brain, source)
+    live = await call.hub.db.read(releases.live)
+    return FlowDraft(
+        **dict(view), revision=draft.revision_of(source), live_version=live.version, drafted=source != live.source
+    )

@@ -1,0 +1,229 @@
+"""The shop's one draft: the entries, words and flow that differ from what is live.
+
+A revision is a digest of an item's content. So it holds across a publish, and needs no counter.
+"""
+
+import hashlib
+import json
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+
+from bot.knowledge import store
+from bot.refusal import Refusal
+from bot.store.tables.studio import draft_items
+from bot.studio import releases
+from bot.wire.draft import DiffAction, DraftSummary
+from kb.entry import Entry
+from kb.words import Word
+
+Subject = Literal["entry", "word", "flow"]
+# A flow is its text.
+Body = Entry | Word | str
+Key = tuple[Subject, str]
+T = TypeVar("T", Entry, Word)
+
+FLOW: Key = ("flow", "flow")
+_c = draft_items.c
+_ONE = (_c.subject == bindparam("of")) & (_c.id == bindparam("item"))
+
+
+class Drafted(NamedTuple):
+    """None stands on the side where the item does not exist."""
+
+    key: Key
+    before: Body | None
+    after: Body | None
+    authors: list[str]
+    updated_at: float
+
+
+@dataclass(frozen=True)
+class Draft:
+    live: store.Contents
+    release: releases.Release
+    items: dict[Key, Drafted]
+    # Names the whole draft together with what is live.
+    revision: str
+
+    def entries(self) -> list[Entry]:
+        return self._over(self.live.entries, Entry)
+
+    def words(self) -> list[Word]:
+        return self._over(self.live.words, Word)
+
+    @property
+    def source(self) -> str:
+        return str(self.items[FLOW].after) if FLOW in self.items else self.release.source
+
+    def live_bodies(self) -> dict[Key, Body]:
+        bodies: list[Body] = [*self.live.entries, *self.live.words, self.release.source]
+        return {key_of(body): body for body in bodies}
+
+    def conflicts(self) -> set[Key]:
+        """Where something else, such as an import from the command line, has changed the live item meanwhile."""
+        live = self.live_bodies()
+        return {key for key, item in self.items.items() if live.get(key) not in (item.before, item.after)}
+
+    def action(self, body: Body) -> DiffAction | None:
+        item = self.items.get(key_of(body))
+        return action_of(item.before, item.after) if item else None
+
+    def summary(self) -> DraftSummary:
+        subjects = [subject for subject, _ in self.items]
+        return DraftSummary(
+            revision=self.revision,
+            entries=subjects.count("entry"),
+            words=subjects.count("word"),
+            flow=FLOW in self.items,
+            conflicts=len(self.conflicts()),
+        )
+
+    def _over(self, live: list[T], of: type[T]) -> list[T]:
+        merged: dict[Key, Body | None] = {key_of(item): item for item in live}
+        merged |= {key: item.after for key, item in self.items.items()}
+        return [body for body in merged.values() if isinstance(body, of)]
+
+
+def key_of(body: Body) -> Key:
+    return FLOW if isinstance(body, str) else ("entry" if isinstance(body, Entry) else "word", body.id)
+
+
+def action_of(before: object, after: object) -> DiffAction:
+    return "added" if before is None else "removed" if after is None else "changed"
+
+
+def revision_of(body: Body | None) -> str:
+    return _digest(_text(body) or "")
+
+
+def load(conn: Connection) -> Draft:
+    return Draft(store.contents(conn), releases.live(conn), _items(conn), revision(conn))
+
+
+def revision(conn: Connection) -> str:
+    return _digest(f"{knowledge_revision(conn)} {releases.live(conn).number} {revision_of(current(conn, FLOW))}")
+
+
+def knowledge_revision(conn: Connection) -> str:
+    rows = conn.execute(select(_c.subject, _c.id, _c.revision).where(_c.subject != "flow").order_by(_c.position))
+    return _digest(json.dumps([store.current_version(conn), *map(tuple, rows)]))
+
+
+def lock(conn: Connection) -> None:
+    """Every change to the draft, and to what is live, waits here for the one before."""
+    store.lock(conn)
+
+
+def find(conn: Connection, key: Key) -> Drafted | None:
+    return _items(conn, key).get(key)
+
+
+def live_body(conn: Connection, key: Key) -> Body | None:
+    subject, item_id = key
+    if subject == "flow":
+        return releases.live(conn).source
+    return store.find(conn, Entry if subject == "entry" else Word, item_id)[0]
+
+
+def current(conn: Connection, key: Key) -> Body | None:
+    item = find(conn, key)
+    return item.after if item else live_body(conn, key)
+
+
+def opened(conn: Connection, key: Key, seen: str) -> Body | None:
+    """The item as it is now, provided that the editor has seen it so."""
+    lock(conn)
+    body = current(conn, key)
+    check_seen(seen, revision_of(body))
+    return body
+
+
+def check_seen(seen: str, now: str) -> None:
+    if seen != now:
+        raise Refusal("conflict", "somebody else has changed this meanwhile; look at their change first")
+
+
+def stage(conn: Connection, changes: Sequence[tuple[Body | None, Body | None]], author: str) -> None:
+    """Each change is an item as the draft has it, and as it is to be. One that is back to the live one is dropped."""
+    keyed = {key_of(either): (was, new) for was, new in changes if was != new and (either := new or was)}
+    staged = _items(conn, next(iter(keyed)) if len(keyed) == 1 else None)
+    end = conn.execute(select(func.coalesce(func.max(_c.position), 0))).scalar_one()
+    rows, now = [], time.time()
+    for position, (key, (was, new)) in enumerate(keyed.items(), end + 1):
+        before, authors = (staged[key].before, staged[key].authors) if key in staged else (was, [])
+        if before != new:
+            bodies = {"before": _text(before), "after": _text(new), "revision": revision_of(new)}
+            who = {"authors": json.dumps(list(dict.fromkeys([*authors, author]))), "updated_at": now}
+            rows.append({"subject": key[0], "id": key[1], "position": position, **bodies, **who})
+    drop(conn, keyed.keys() & staged.keys())
+    if rows:
+        conn.execute(insert(draft_items), rows)
+
+
+def drop(conn: Connection, keys: Iterable[Key]) -> None:
+    if rows := [{"of": subject, "item": item_id} for subject, item_id in keys]:
+        conn.execute(delete(draft_items).where(_ONE), rows)
+
+
+def keep(conn: Connection, key: Key, seen: str) -> None:
+    """Settle a conflict in the draft's favour."""
+    _seen_change(conn, key, seen)
+    conn.execute(
+        update(draft_items).where(_ONE).values(before=_text(live_body(conn, key))), {"of": key[0], "item": key[1]}
+    )
+
+
+def discard(conn: Connection, key: Key, seen: str) -> None:
+    _seen_change(conn, key, seen)
+    drop(conn, [key])
+
+
+def discard_all(conn: Connection, seen: str) -> None:
+    lock(conn)
+    check_seen(seen, revision(conn))
+    conn.execute(delete(draft_items))
+
+
+def change_revision(live: Body | None, after: Body | None) -> str:
+    return _digest(revision_of(live) + revision_of(after))
+
+
+def _seen_change(conn: Connection, key: Key, seen: str) -> None:
+    lock(conn)
+    if (item := find(conn, key)) is None:
+        raise Refusal("not_found", "the draft has no such change")
+    check_seen(seen, change_revision(live_body(conn, key), item.after))
+
+
+def _items(conn: Connection, only: Key | None = None) -> dict[Key, Drafted]:
+    query = select(draft_items).order_by(_c.position)
+    rows = conn.execute(query.where(_ONE), {"of": only[0], "item": only[1]}) if only else conn.execute(query)
+    found = (
+        Drafted(
+            (row.subject, row.id),
+            _body(row.subject, row.before),
+            _body(row.subject, row.after),
+            json.loads(row.authors),
+            row.updated_at,
+        )
+        for row in rows
+    )
+    return {item.key: item for item in found}
+
+
+def _text(body: Body | None) -> str | None:
+    return body.model_dump_json() if isinstance(body, Entry | Word) else body
+
+
+def _body(subject: Subject, text: str | None) -> Body | None:
+    if text is None or subject == "flow":
+        return text
+    return Entry.model_validate_json(text) if subject == "entry" else Word.model_validate_json(text)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

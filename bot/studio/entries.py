@@ -1,0 +1,121 @@
+"""Units of work on the draft's entries."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime
+
+from sqlalchemy import Connection
+
+from bot.knowledge.edits import check_edited_entry
+from bot.refusal import Refusal
+from bot.studio import draft
+from bot.studio.paging import page_of
+from bot.wire.draft import DiffAction
+from bot.wire.knowledge import EntryEdit, EntryFields, EntryList, EntryQuery, EntryView
+from kb.entry import Entry, entry_id
+from kb.text import phrasing_key
+
+
+def search(conn: Connection, query: EntryQuery, today: date) -> EntryList:
+    """Drafted entries come first, the latest change on top."""
+    whole = draft.load(conn)
+    entries = whole.entries()
+    words = query.q.casefold().split()
+
+    def wanted(entry: Entry) -> bool:
+        text = "\n".join((*entry.phrasings, *entry.keywords, entry.answer, entry.answer_en)).casefold() if words else ""
+        shown = {
+            "all": True,
+            "drafted": ("entry", entry.id) in whole.items,
+            "stale": entry.is_stale(today),
+            "not_in_force": not entry.is_valid(today),
+        }
+        return shown[query.show] and query.category in ("", entry.category) and all(word in text for word in words)
+
+    edited = {item_id: item.updated_at for (_, item_id), item in whole.items.items()}
+    found = sorted(filter(wanted, entries), key=lambda entry: -edited.get(entry.id, 0))
+    page, more = page_of(found, query)
+    return EntryList(
+        items=[_view(entry, whole.action(entry), today) for entry in page],
+        next=more,
+        total=len(found),
+        categories=sorted({entry.category for entry in entries} - {""}),
+    )
+
+
+def get(conn: Connection, item_id: str, today: date) -> EntryView:
+    item = draft.find(conn, ("entry", item_id))
+    return _view(_existing(conn, item_id), draft.action_of(item.before, item.after) if item else None, today)
+
+
+def add(conn: Connection, fields: EntryFields, author: str) -> str:
+    """Gives the new entry's id."""
+    draft.lock(conn)
+    new_id = entry_id(fields.question)
+    # An entry whose question was edited still holds the id that this question would get.
+    while draft.current(conn, ("entry", new_id)):
+        new_id = entry_id(new_id)
+    _save(conn, None, Entry(id=new_id, **fields.model_dump()), author)
+    return new_id
+
+
+def edit(conn: Connection, item_id: str, change: EntryEdit, author: str) -> None:
+    """Saving an entry as it is marks it as checked, so that it is no longer stale."""
+    before = _seen(conn, item_id, change.revision)
+    _save(conn, before, Entry(**before.model_dump() | change.model_dump(exclude={"revision"})), author)
+
+
+def add_phrasings(conn: Connection, item_id: str, phrasings: Sequence[str], author: str) -> None:
+    """Overwrites nothing, so it needs no revision. Nobody has checked the answer, so a stale entry stays stale."""
+    draft.lock(conn)
+    before = _existing(conn, item_id)
+    after = _tidied(before.model_copy(update={"similar": (*before.similar, *phrasings)}))
+    check_edited_entry(after, before, list)
+    draft.stage(conn, [(before, after)], author)
+
+
+def remove(conn: Connection, item_id: str, revision: str, author: str) -> None:
+    draft.stage(conn, [(_seen(conn, item_id, revision), None)], author)
+
+
+def _existing(conn: Connection, item_id: str) -> Entry:
+    entry = draft.current(conn, ("entry", item_id))
+    if not isinstance(entry, Entry):
+        raise Refusal("not_found", "there is no such entry")
+    return entry
+
+
+def _seen(conn: Connection, item_id: str, revision: str) -> Entry:
+    draft.lock(conn)
+    entry = _existing(conn, item_id)
+    draft.check_seen(revision, draft.revision_of(entry))
+    return entry
+
+
+def _save(conn: Connection, before: Entry | None, entry: Entry, author: str) -> None:
+    after = _tidied(entry).model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
+    check_edited_entry(after, before, lambda: draft.load(conn).entries())
+    draft.stage(conn, [(before, after)], author)
+
+
+def _tidied(entry: Entry) -> Entry:
+    similar = _distinct([entry.question, *filter(None, entry.similar)])[1:]
+    return entry.model_copy(update={"similar": similar, "keywords": tuple(dict.fromkeys(filter(None, entry.keywords)))})
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    first: dict[str, str] = {}
+    for text in texts:
+        first.setdefault(phrasing_key(text), text)
+    return tuple(first.values())
+
+
+def _view(entry: Entry, action: DiffAction | None, today: date) -> EntryView:
+    return EntryView(
+        **entry.model_dump(exclude={"updated_at"}),
+        revision=draft.revision_of(entry),
+        passage=entry.is_passage,
+        updated_at=entry.updated_at.timestamp() if entry.updated_at else None,
+        stale=entry.is_stale(today),
+        in_force=entry.is_valid(today),
+        draft=action,
+    )

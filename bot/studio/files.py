@@ -1,0 +1,70 @@
+"""FAQ files into the draft, and out of it. These block, and are meant for a worker thread."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection
+
+from bot.knowledge.importing import ImportReport
+from bot.knowledge.reports import import_warnings
+from bot.refusal import Refusal
+from bot.store.database import Database
+from bot.studio import draft
+from bot.studio.differences import difference
+from bot.wire.knowledge import EntryExport, EntryImport, EntryImportReport
+from kb.entry import Entry
+from kb.merge import merge, shared_phrasings
+
+_LISTED = 20
+
+_Changes = list[tuple[Entry | None, Entry | None]]
+
+
+def import_file(db: Database, content: bytes, options: EntryImport, author: str) -> EntryImportReport:
+    from kb.files.read import read_file
+    from kb.files.reading import Reading
+    from kb.files.table import FileRefused
+
+    reading = Reading(options.skip_bad_rows)
+    try:
+        read_file(options.name, content, reading)
+    except FileRefused as error:
+        raise Refusal("bad_file", f"{error}. Nothing was imported.") from error
+    reading.finish()
+    whole, revision = db.read_now(lambda conn: (draft.load(conn), draft.knowledge_revision(conn)))
+    plan = merge(whole.entries(), reading, datetime.now(UTC).replace(microsecond=0), replace=options.replace)
+    kinds: list[_Changes] = [[(None, e) for e in plan.added], [*plan.changed], [(e, None) for e in plan.removed]]
+    if not options.dry_run:
+        draft.check_seen(options.revision or revision, revision)
+        db.write_now(_stage, [change for kind in kinds for change in kind], revision, author)
+    report = ImportReport(plan, reading.skipped, reading.notes, shared_phrasings(plan.entries), whole.live.version)
+    return EntryImportReport(
+        revision=revision,
+        added=len(plan.added),
+        changed=len(plan.changed),
+        removed=len(plan.removed),
+        unchanged=plan.unchanged,
+        skipped=len(reading.skipped),
+        changes=[difference(*change) for kind in kinds for change in kind[:_LISTED]],
+        warnings=[*reading.skipped[:_LISTED], *list(import_warnings(report))[:_LISTED]],
+    )
+
+
+def export_file(db: Database, options: EntryExport) -> bytes:
+    from kb.files.read import template_entries
+    from kb.files.write import Format, Language, write_entries
+
+    if template := options.of == "template":
+        entries = template_entries()
+    else:
+        whole = db.read_now(draft.load)
+        entries = whole.entries() if options.of == "draft" else whole.live.entries
+    try:
+        return write_entries(entries, Format(options.format), Language(options.language), template=template)
+    except ValueError as error:
+        raise Refusal("bad_entry", str(error)) from error
+
+
+def _stage(conn: Connection, changes: _Changes, revision: str, author: str) -> None:
+    draft.lock(conn)
+    draft.check_seen(revision, draft.knowledge_revision(conn))
+    draft.stage(conn, changes, author)

@@ -1,0 +1,51 @@
+"""Checking a flow's text, and saving it into the draft."""
+
+import time
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from bot.flows import files, versions
+from bot.flows.brain import Brain
+from bot.studio import draft
+from bot.studio.flow_views import form_of, graph_of
+from bot.studio.splice import with_setting
+from bot.wire.flows import FlowEdit, FlowProblem, FlowSetting, FlowView
+from graph.flow.definition import Flow
+from graph.flow.load import load_flow
+from graph.flow.source import FlowInvalid, Source
+
+# Stands where the command line names the file.
+_NAME = "flow"
+
+
+def examined(brain: Brain, source: str, settings: Sequence[FlowSetting] = ()) -> FlowView:
+    """Blocks."""
+    try:
+        source = _with_settings(source, settings)
+        flow = load_flow(source, brain.types, brain.tools.specs)
+    except FlowInvalid as invalid:
+        return FlowView(source=source, problems=[FlowProblem(**vars(problem)) for problem in invalid.problems])
+    return FlowView(source=source, problems=[], graph=graph_of(flow, Source(source)), form=form_of(flow))
+
+
+def sound(brain: Brain, source: str, settings: Sequence[FlowSetting] = ()) -> tuple[str, Flow]:
+    """Blocks. Refuses with the words of `kefu flow check`."""
+    try:
+        source = _with_settings(source, settings)
+    except FlowInvalid as invalid:
+        raise files.refusal_of(_NAME, invalid) from None
+    return source, files.checked(_NAME, source, brain.types, brain.tools.specs)
+
+
+def save(conn: Connection, edit: FlowEdit, source: str, flow: Flow, author: str) -> None:
+    before = draft.opened(conn, draft.FLOW, edit.revision)
+    # Stored now, so that a playground's paused ticket and an experiment can name it.
+    versions.save(conn, flow, source, author, time.time())
+    draft.stage(conn, [(before, source)], author)
+
+
+def _with_settings(source: str, settings: Sequence[FlowSetting]) -> str:
+    for setting in settings:
+        source = with_setting(source, setting.path, setting.value)
+    return source

@@ -1,0 +1,69 @@
+"""A flow's drawing and its common settings, as data."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from bot.wire.flows import FlowEdge, FlowForm, FlowGraph, FlowIntent, FlowNode, FlowPrompt, FlowRequest, FlowText
+from graph.catalogue import Text, catalogue
+from graph.flow.definition import Flow
+from graph.flow.source import Source
+from graph.node import DEFAULT, Fork, Node
+from graph.values import Language
+
+
+def graph_of(flow: Flow, source: Source | None = None) -> FlowGraph:
+    """With the source, each node has its line."""
+    written = source.data.get("nodes") or {} if source else {}
+    nodes = [
+        FlowNode(
+            name=name,
+            type=node.name,
+            pauses=node.pauses,
+            line=source.problem(("nodes", name), "").line if source and name in written else None,
+        )
+        for name, node in flow.nodes.items()
+    ]
+    edges = [edge for name, node in flow.nodes.items() for edge in _edges(name, node)]
+    return FlowGraph(version=flow.version, name=flow.tables.name, start=flow.tables.start, nodes=nodes, edges=edges)
+
+
+def form_of(flow: Flow) -> FlowForm:
+    tables = flow.tables
+
+    def in_both(text: Text | None, name: str) -> dict[str, str]:
+        return {language: flow.words(text, language) if text else name for language in get_args(Language)}
+
+    keys = dict.fromkeys([*catalogue("zh"), *(key for texts in tables.texts.values() for key in texts)])
+    return FlowForm(
+        limits=tables.limits.model_dump(),
+        teams=list(tables.teams),
+        details={name: in_both(row.label, name) for name, row in tables.details.items() if not row.any_of},
+        intents=[
+            FlowIntent(name=name, title=in_both(row.title, name), examples=list(row.examples))
+            for name, row in tables.intents.items()
+        ],
+        requests=[
+            FlowRequest(
+                name=name,
+                title=in_both(row.title, name),
+                examples=list(row.examples),
+                intent=row.intent,
+                team=row.team,
+                approval=row.approval,
+            )
+            for name, row in tables.requests.items()
+        ],
+        prompts={name: FlowPrompt(**prompt.model_dump()) for name, prompt in tables.prompts},
+        texts=[FlowText(key=key, **in_both(key, key)) for key in keys],
+    )
+
+
+def _edges(name: str, node: Node) -> Iterator[FlowEdge]:
+    for label, target in node.next.items():
+        label = "" if label == DEFAULT and len(node.next) == 1 else label
+        if isinstance(target, Fork):
+            yield from (FlowEdge(source=name, target=each, label=label, kind="parallel") for each in target.parallel)
+        else:
+            yield FlowEdge(source=name, target=target, label=label, kind="next")
+    if node.on_failure:
+        yield FlowEdge(source=name, target=node.on_failure, label="on_failure", kind="failure")

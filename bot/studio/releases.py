@@ -1,0 +1,62 @@
+"""The flow's releases, each with the text that its author wrote."""
+
+import time
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, insert, select
+
+from bot.flows import versions
+from bot.refusal import Refusal
+from bot.store.tables.flows import flow_releases, flow_versions
+from bot.store.tables.studio import release_notes
+from bot.studio import split
+from bot.studio.paging import below
+
+_c = flow_releases.c
+_NEWEST_FIRST = (
+    select(
+        _c.id,
+        _c.version,
+        flow_versions.c.name,
+        func.coalesce(release_notes.c.source, flow_versions.c.source),
+        _c.author,
+        func.coalesce(release_notes.c.note, ""),
+        _c.created_at,
+    )
+    .select_from(flow_releases.join(flow_versions).outerjoin(release_notes, release_notes.c.release_id == _c.id))
+    .order_by(_c.id.desc())
+)
+
+
+class Release(NamedTuple):
+    number: int
+    version: str
+    name: str
+    source: str
+    author: str | None
+    note: str
+    at: float
+
+
+def before(conn: Connection, number: int, limit: int) -> list[Release]:
+    return list(map(Release._make, conn.execute(_NEWEST_FIRST.where(_c.id < number).limit(limit))))
+
+
+def live(conn: Connection) -> Release:
+    return before(conn, below(None), 1)[0]
+
+
+def source_of(conn: Connection, version: str) -> str:
+    source: str | None = conn.scalar(select(flow_versions.c.source).where(flow_versions.c.version == version))
+    if source is None:
+        raise Refusal("not_found", "there is no such flow version")
+    return source
+
+
+def release(conn: Connection, version: str, source: str, author: str, note: str) -> None:
+    if (experiment := split.running(conn)) and experiment.control != version:
+        raise Refusal(
+            "in_use", f'the live flow is part of the experiment "{experiment.name}"; promote or stop it first'
+        )
+    versions.release(conn, version, author, time.time())
+    conn.execute(insert(release_notes).values(release_id=live(conn).number, note=note, source=source))

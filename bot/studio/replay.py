@@ -1,0 +1,109 @@
+"""Play conversations on what is live and on the draft, side by side.
+
+The draft is compared with today's live bot and not with what was said then, so only the draft's doing shows.
+"""
+
+import re
+import time
+from typing import NamedTuple
+
+from sqlalchemy import Connection, exists, tuple_
+
+from bot.hub import Hub
+from bot.refusal import Refusal
+from bot.store import conversations
+from bot.store.tables import conversations as tables
+from bot.studio import cases
+from bot.studio.bench import Bench, Benches, benches
+from bot.studio.same_answers import SameAnswers
+from bot.studio.scripts import script_of
+from bot.studio.talk import Talk
+from bot.wire.paging import PageQuery
+from bot.wire.trials import CaseScript, CaseStep, ReplayPage, ReplayRequest, ReplayResult, ReplayStep, TrialOutcome
+from graph.ticket import REFERENCE_PREFIX
+
+_PAGE_S = 3
+_LONGEST_NAME = 60
+_REFERENCE = re.compile(rf"{REFERENCE_PREFIX}[A-Z0-9]{{8}}")
+_CURSOR = re.compile(r"([0-9]{1,12}\.[0-9]{1,20}) ([^\x00]+)")
+
+
+class _Recording(NamedTuple):
+    id: str
+    name: str
+    script: CaseScript
+    # Where the page after this recording starts.
+    cursor: str
+
+
+async def replay(hub: Hub, request: ReplayRequest) -> ReplayPage:
+    both = await benches(hub)
+    recordings, more = await hub.db.read(_saved if request.of == "cases" else _recent, request)
+    deadline = time.monotonic() + _PAGE_S
+    results = []
+    for recording in recordings:
+        results.append(await _compared(recording, both, request))
+        if time.monotonic() > deadline and recording is not recordings[-1]:
+            more = recording.cursor
+            break
+    return ReplayPage(draft_revision=both.revision, items=results, next=more)
+
+
+async def as_the_draft_replies(hub: Hub, script: CaseScript) -> CaseScript:
+    outcomes = await _played((await benches(hub)).draft, script)
+    steps = [CaseStep(move=step.move, replies=got.replies) for step, got in zip(script.steps, outcomes, strict=True)]
+    return CaseScript(customer=script.customer, steps=steps)
+
+
+async def _played(bench: Bench, script: CaseScript) -> list[TrialOutcome]:
+    talk = Talk(bench, script.customer)
+    return [await talk.follow(step.move) for step in script.steps]
+
+
+async def _compared(recording: _Recording, both: Benches, request: ReplayRequest) -> ReplayResult:
+    model = both.live.ports.model if request.with_model else None
+    shared = SameAnswers(model) if model else None
+    script = recording.script
+    on_live, on_draft = [await _played(bench.with_model(shared), script) for bench in (both.live, both.draft)]
+    steps = [
+        ReplayStep(
+            move=step.move,
+            live=live,
+            draft=drafted,
+            changed=_comparable(live) != _comparable(drafted),
+            expected=step.replies
+            if request.of == "cases" and cases.gist(step.replies) != cases.gist(drafted.replies)
+            else None,
+        )
+        for step, live, drafted in zip(script.steps, on_live, on_draft, strict=True)
+    ]
+    changed, failed = any(step.changed for step in steps), any(step.expected is not None for step in steps)
+    shown = steps if changed or failed else []
+    return ReplayResult(id=recording.id, name=recording.name, changed=changed, failed=failed, steps=shown)
+
+
+def _comparable(outcome: TrialOutcome) -> str:
+    """Each run draws new ticket references."""
+    return _REFERENCE.sub("", outcome.model_dump_json())
+
+
+def _saved(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], str | None]:
+    page = cases.listed(conn, PageQuery.model_construct(cursor=request.cursor, limit=request.limit))
+    return [_Recording(case.id, case.name, case, case.id) for case in page.items], page.next
+
+
+def _recent(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], str | None]:
+    c, log = tables.conversations.c, tables.log.c
+    wanted = [c.customer_seq.is_not(None), exists().where(log.conversation_id == c.id, log.turn.is_not(None))]
+    if request.cursor:
+        if not (mark := _CURSOR.fullmatch(request.cursor)):
+            raise Refusal("invalid", "cursor: it is not one of ours")
+        wanted.append(tuple_(c.updated_at, c.id) < (float(mark[1]), mark[2]))
+    query = conversations.EVERY.where(*wanted).order_by(c.updated_at.desc(), c.id.desc()).limit(request.limit + 1)
+    found = [conversations.Conversation(*row) for row in conn.execute(query)]
+    recordings = []
+    for conversation in found[: request.limit]:
+        script = script_of(conn, conversation)
+        name = next((text for step in script.steps for text in step.move.say), "")[:_LONGEST_NAME]
+        recordings.append(_Recording(conversation.id, name, script, f"{conversation.updated_at!r} {conversation.id}"))
+    return recordings, recordings[-1].cursor if len(found) > request.limit else None

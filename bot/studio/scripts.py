@@ -1,0 +1,79 @@
+"""A real conversation as moves that can be made again, each with what the bot said to it."""
+
+import json
+from collections import defaultdict
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, select
+
+from bot.store.conversations import Conversation
+from bot.store.tables.conversations import log
+from bot.wire.chat import PageContext
+from bot.wire.trials import (
+    LONGEST_UTTERANCE,
+    LONGEST_WAIT_HOURS,
+    CaseScript,
+    CaseStep,
+    TrialCustomer,
+    TrialMove,
+    TrialReply,
+)
+from graph.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Released, TimerFired
+
+# Of a long conversation, only the end is taken.
+_MOST_INPUTS = 50
+_HOUR_S = 3600
+# Makes up for rounding, so that a timer which was due then is due again.
+_MARGIN_HOURS = 0.02
+_INPUT: TypeAdapter[Input] = TypeAdapter(Input)
+_c = log.c
+
+
+def script_of(conn: Connection, conversation: Conversation) -> CaseScript:
+    own = select(log).where(_c.conversation_id == conversation.id)
+    handled = own.where(_c.input.is_not(None), _c.position <= conversation.handled_through)
+    inputs = conn.execute(handled.order_by(_c.position.desc()).limit(_MOST_INPUTS)).all()[::-1]
+    said: dict[int, list[TrialReply]] = defaultdict(list)
+    for row in conn.execute(own.where(_c.turn >= inputs[0].position).order_by(_c.position)) if inputs else ():
+        choices = [choice["text"] for choice in json.loads(row.extras or "{}").get("choices") or ()]
+        said[row.turn].append(TrialReply(kind=row.kind, text=row.text, choices=choices, entry_id=row.entry_id))
+
+    steps: list[CaseStep] = []
+    clock = previous = inputs[0].at if inputs else 0.0
+    for row in inputs:
+        given, replies = _INPUT.validate_json(row.input), said[row.position]
+        timer = isinstance(given, TimerFired)
+        if timer or row.at - previous >= _HOUR_S:
+            hours = min(round(max(row.at - clock, 0) / _HOUR_S + _MARGIN_HOURS, 2), LONGEST_WAIT_HOURS)
+            steps.append(CaseStep(move=TrialMove(wait_hours=hours), replies=replies if timer else []))
+            clock = row.at
+        previous = row.at
+        if move := _move(given):
+            if move.say and steps and steps[-1].move.say and not steps[-1].replies:
+                # A burst, which one turn took.
+                move = TrialMove(say=[*steps.pop().move.say, *move.say])
+            steps.append(CaseStep(move=move, replies=replies))
+
+    context = PageContext.model_validate_json(conversation.context) if conversation.context else None
+    customer = TrialCustomer(
+        id=conversation.customer_id,
+        tier=conversation.tier,
+        locale=conversation.language,
+        context_order_id=context.order_id if context else None,
+    )
+    return CaseScript(customer=customer, steps=steps)
+
+
+def _move(given: Input) -> TrialMove | None:
+    match given:
+        case CustomerMessage(text=text) if text:
+            return TrialMove(say=[text[:LONGEST_UTTERANCE]])
+        case ButtonPressed():
+            return TrialMove(button=True)
+        case Decided():
+            return TrialMove(decide=given.verdict, note=given.note[:LONGEST_UTTERANCE])
+        case EffectFinished():
+            return TrialMove(write=given.outcome, note=given.error[:LONGEST_UTTERANCE].replace("\0", ""))
+        case Released():
+            return TrialMove(release=given.how)
+    return None

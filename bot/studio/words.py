@@ -1,0 +1,55 @@
+"""Units of work on the draft's synonyms and product names."""
+
+from sqlalchemy import Connection
+
+from bot.knowledge.edits import check_edited_word
+from bot.refusal import Refusal
+from bot.studio import draft
+from bot.studio.paging import page_of
+from bot.wire.knowledge import WordEdit, WordFields, WordList, WordQuery, WordView
+from kb.words import Word
+
+
+def search(conn: Connection, query: WordQuery) -> WordList:
+    whole, wanted = draft.load(conn), query.q.strip().casefold()
+    found = [word for word in whole.words() if wanted in "\n".join((word.text, *word.synonyms)).casefold()]
+    page, more = page_of(found[::-1], query)
+    return WordList(items=[_view(word, whole) for word in page], next=more, total=len(found))
+
+
+def add(conn: Connection, fields: WordFields, author: str) -> WordView:
+    draft.lock(conn)
+    return _save(conn, None, fields, author)
+
+
+def edit(conn: Connection, word_id: str, change: WordEdit, author: str) -> WordView:
+    """A word that is spelled anew gets a new id."""
+    return _save(conn, _seen(conn, word_id, change.revision), change, author)
+
+
+def remove(conn: Connection, word_id: str, revision: str, author: str) -> None:
+    draft.stage(conn, [(_seen(conn, word_id, revision), None)], author)
+
+
+def _seen(conn: Connection, word_id: str, revision: str) -> Word:
+    draft.lock(conn)
+    word = draft.current(conn, ("word", word_id))
+    if not isinstance(word, Word):
+        raise Refusal("not_found", "there is no such word")
+    draft.check_seen(revision, draft.revision_of(word))
+    return word
+
+
+def _save(conn: Connection, before: Word | None, fields: WordFields, author: str) -> WordView:
+    word = Word(text=fields.text, synonyms=tuple(dict.fromkeys(filter(None, fields.synonyms))), product=fields.product)
+    others = [other for other in draft.load(conn).words() if other != before]
+    if taken := next((other for other in others if other.id == word.id), None):
+        raise Refusal("duplicate_word", f'"{word.text}" already belongs to "{taken.text}"')
+    check_edited_word(word, others)
+    respelled = before is not None and before.id != word.id
+    draft.stage(conn, [(before, None), (None, word)] if respelled else [(before, word)], author)
+    return _view(word, draft.load(conn))
+
+
+def _view(word: Word, whole: draft.Draft) -> WordView:
+    return WordView(**word.model_dump(), id=word.id, revision=draft.revision_of(word), draft=whole.action(word))

@@ -1,0 +1,107 @@
+"""A flow as its editor sees it: text, drawing, common settings and faults."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.wire.base import Id, Payload, Text
+from bot.wire.draft import Revision
+
+
+class FlowNode(Payload):
+    """`line` is missing for a node that comes from the flow which this one extends."""
+
+    name: str
+    type: str
+    pauses: bool
+    line: int | None = None
+
+
+class FlowEdge(Payload):
+    """The target `end` is no node: the run ends there."""
+
+    source: str
+    target: str
+    label: str
+    kind: Literal["next", "parallel", "failure"]
+
+
+class FlowGraph(Payload):
+    version: str
+    name: str
+    start: str
+    nodes: list[FlowNode]
+    edges: list[FlowEdge]
+
+
+class FlowIntent(Payload):
+    name: str
+    title: dict[str, str]
+    examples: list[str]
+
+
+class FlowRequest(FlowIntent):
+    intent: str
+    team: str | None
+    approval: bool
+
+
+class FlowPrompt(Payload):
+    role: str
+    task: str
+    context: str
+    constraints: list[str]
+
+
+class FlowText(Payload):
+    key: str
+    zh: str
+    en: str
+
+
+class FlowForm(Payload):
+    limits: dict[str, int]
+    teams: list[str]
+    details: dict[str, dict[str, str]]
+    intents: list[FlowIntent]
+    requests: list[FlowRequest]
+    prompts: dict[str, FlowPrompt]
+    texts: list[FlowText]
+
+
+class FlowProblem(Payload):
+    line: int
+    message: str
+
+
+class FlowView(Payload):
+    """A flow with problems has no graph and no form."""
+
+    source: str
+    problems: list[FlowProblem]
+    graph: FlowGraph | None = None
+    form: FlowForm | None = None
+
+
+class FlowDraft(FlowView):
+    revision: str
+    live_version: str
+    drafted: bool
+
+
+class FlowSetting(Payload):
+    """Such as the path `["limits", "misses"]` with the value 3."""
+
+    path: Annotated[list[Id], Field(min_length=1, max_length=6)]
+    value: bool | Annotated[int, Field(ge=0, lt=10**9)] | Text | Annotated[list[Text], Field(max_length=2000)]
+
+
+class FlowCheck(Payload):
+    """The settings are written into the text, which otherwise stays as it is, comments included."""
+
+    source: Text
+    settings: Annotated[list[FlowSetting], Field(max_length=20)] = []
+
+
+class FlowEdit(FlowCheck):
+    revision: Revision

@@ -1,0 +1,126 @@
+"""Entries and words, as the draft has them."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from bot.wire.base import NO_NUL, Payload, Text
+from bot.wire.draft import DiffAction, DiffItem, Revision
+from bot.wire.paging import Paged, PageQuery
+
+# The knowledge base's own checks word the tighter limits.
+Wording = Annotated[str, StringConstraints(strip_whitespace=True, max_length=50_000, pattern=NO_NUL)]
+Wordings = Annotated[list[Wording], Field(max_length=2000)]
+Search = Annotated[Text, Field(max_length=200)]
+
+
+class EntryFields(Payload):
+    question: Wording
+    similar: Wordings = []
+    answer: Wording = ""
+    answer_en: Wording = ""
+    category: Annotated[Wording, Field(max_length=200)] = ""
+    keywords: Wordings = []
+    needs_person: bool = False
+    valid_from: date | None = None
+    valid_until: date | None = None
+
+
+class EntryEdit(EntryFields):
+    """Refused with `conflict` when `revision` is no longer the entry's."""
+
+    revision: Revision
+
+
+class EntryPhrasings(Payload):
+    phrasings: Annotated[Wordings, Field(min_length=1)]
+
+
+class EntryView(Payload):
+    id: str
+    revision: str
+    question: str
+    similar: list[str]
+    answer: str
+    answer_en: str
+    category: str
+    keywords: list[str]
+    needs_person: bool
+    valid_from: date | None
+    valid_until: date | None
+    passage: bool
+    source: str
+    updated_at: float | None
+    stale: bool
+    in_force: bool
+    draft: DiffAction | None
+
+
+class EntryQuery(PageQuery):
+    q: Search = ""
+    category: Search = ""
+    show: Literal["all", "drafted", "stale", "not_in_force"] = "all"
+
+
+class EntryList(Paged):
+    items: list[EntryView]
+    total: int
+    categories: list[str]
+
+
+class EntryImport(Payload):
+    """`revision` is a dry run's: with it, the import does exactly what that showed, or is refused."""
+
+    name: Annotated[Text, Field(min_length=1, max_length=255)]
+    dry_run: bool = False
+    replace: bool = False
+    skip_bad_rows: bool = False
+    revision: Revision | None = None
+
+
+class EntryImportReport(Payload):
+    """The lists hold only their first items."""
+
+    revision: str
+    added: int
+    changed: int
+    removed: int
+    unchanged: int
+    skipped: int
+    changes: list[DiffItem]
+    warnings: list[str]
+
+
+class EntryExport(Payload):
+    format: Literal["xlsx", "csv", "jsonl"] = "xlsx"
+    language: Literal["zh", "en"] = "zh"
+    of: Literal["draft", "live", "template"] = "draft"
+
+
+class WordFields(Payload):
+    text: Wording
+    synonyms: Wordings = []
+    product: bool = False
+
+
+class WordEdit(WordFields):
+    revision: Revision
+
+
+class WordView(Payload):
+    id: str
+    revision: str
+    text: str
+    synonyms: list[str]
+    product: bool
+    draft: DiffAction | None
+
+
+class WordQuery(PageQuery):
+    q: Search = ""
+
+
+class WordList(Paged):
+    items: list[WordView]
+    total: int
