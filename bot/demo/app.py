@@ -12,13 +12,12 @@ from pydantic import SecretStr
 
 from bot.demo.api import build_api
 from bot.demo.ledger import Ledger
-from bot.demo.orders import CUSTOMERS, PRICES
+from bot.demo.orders import CUSTOMERS, PRICES, sample_orders
 from bot.demo.wording import catalogue, describe, track
 from bot.shop.settings import ShopSettings
 
 IDENTITY_LIFETIME_S = 12 * 3600
 _FILES = {
-    "index.html": "text/html",
     "shop.css": "text/css",
     "shop.js": "text/javascript",
     "wares.svg": "image/svg+xml",
@@ -45,9 +44,16 @@ class DemoSettings(Protocol):
 async def build_demo(settings: DemoSettings) -> web.Application:
     ledger = await asyncio.to_thread(Ledger, settings.data / "demo.sqlite3")
     static = {name: files(__package__).joinpath("static", name).read_bytes() for name in _FILES}
+    index = files(__package__).joinpath("static", "index.html").read_text("utf-8")
+
+    async def page(request: web.Request) -> web.Response:
+        # The widget takes its language from the page as it loads.
+        wanted = request.query.get("lang") or request.headers.get("Accept-Language", "zh")
+        html = index.replace("{lang}", "zh-CN" if wanted.startswith("zh") else "en")
+        return web.Response(text=html, content_type="text/html", headers=_HEADERS)
 
     async def file(request: web.Request) -> web.Response:
-        name = request.match_info.get("name", "index.html")
+        name = request.match_info["name"]
         if name not in static:
             raise web.HTTPNotFound
         return web.Response(body=static[name], content_type=_FILES[name], charset="utf-8", headers=_HEADERS)
@@ -75,11 +81,11 @@ async def build_demo(settings: DemoSettings) -> web.Application:
         return web.json_response({"prices": PRICES, "orders": orders}, headers=_HEADERS)
 
     async def reset(_: web.Request) -> web.Response:
-        await asyncio.to_thread(ledger.reset)
+        await asyncio.to_thread(ledger.put, *sample_orders())
         return web.json_response({})
 
     demo = web.Application()
-    demo.router.add_get("/", file)
+    demo.router.add_get("/", page)
     demo.router.add_get("/static/{name}", file)
     demo.router.add_get("/state", state)
     demo.router.add_post("/sign-in/{customer}", sign_in)

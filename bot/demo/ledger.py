@@ -47,9 +47,9 @@ class Ledger:
             db.execute("INSERT INTO answers VALUES (?, ?)", (key, json.dumps(answer)))
             return answer
 
-    def reset(self) -> None:
+    def put(self, *orders: DemoOrder) -> None:
         with self._transaction() as db:
-            _save(db, *sample_orders())
+            _save(db, *orders)
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

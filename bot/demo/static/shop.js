@@ -2,7 +2,7 @@ const REFRESH_MS = 1500;
 
 const $ = (selector, root = document) => root.querySelector(selector);
 const query = new URLSearchParams(location.search);
-const lang = (query.get("lang") ?? navigator.language).startsWith("zh") ? "zh" : "en";
+const lang = document.documentElement.lang === "en" ? "en" : "zh";
 const text = await (await fetch(`static/${lang}.json`)).json();
 // The address holds who is signed in, so that a reload keeps it with no storage.
 let customer = Object.hasOwn(text.customers, query.get("as")) ? query.get("as") : "";
@@ -31,7 +31,7 @@ function orderCard(order) {
     state: text.states[order.state],
     price: `¥${order.amount}`,
     carrier: tracking?.carrier,
-    parcel: tracking && `${tracking.events[0].text} · ${tracking.number}`,
+    parcel: tracking && `${tracking.number}\n${tracking.events[0].text}`,
   });
   Object.assign(node.dataset, { order: order.id, state: order.state });
   const changes = order.changes.map(({ action, amount }) => text.changes[action] + (amount ? ` ¥${amount}` : ""));
@@ -95,7 +95,6 @@ async function identify(who) {
   Kefu.identify(identity);
 }
 
-document.documentElement.lang = lang === "zh" ? "zh-CN" : "en";
 translate(document);
 $("#prompts").append(...text.prompts.map(listItem));
 $("#ask").addEventListener("click", () => Kefu.open());
@@ -107,7 +106,7 @@ $("#language").addEventListener("click", () => {
 for (const button of document.querySelectorAll("[data-customer]")) {
   button.addEventListener("click", async () => {
     const who = button.dataset.customer;
-    Kefu.setContext({ orderId: null });
+    Kefu.setContext({});
     if (who) await identify(who);
     else Kefu.logout();
     customer = who;
