@@ -16,7 +16,7 @@ from kb.plain import Phrasings
 from kb.products import Fit, Products
 from kb.spelling import Speller
 from kb.text import has_chinese
-from kb.vote import ALL_VOTE_UP_TO, Vote
+from kb.vote import Vote
 from kb.voters import voters
 from kb.words import Thesaurus, Word
 
@@ -40,7 +40,6 @@ class Index:
         words: Sequence[Word],
         embedder: Embedder | None,
         previous: Self | None = None,
-        all_vote_up_to: int = ALL_VOTE_UP_TO,
     ) -> None:
         self.entries = entries
         self.phrasings = Phrasings(entries)
@@ -55,7 +54,6 @@ class Index:
             embedder.embed(texts) if embedder else None,
             stretch=stretch(embedder, sum(map(has_chinese, texts)) / len(texts)) if embedder else 1.0,
             previous=previous._vote if previous else None,
-            all_vote_up_to=all_vote_up_to,
         )
 
     def read(self, text: str) -> str:

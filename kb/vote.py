@@ -46,7 +46,6 @@ class Vote(Generic[Label]):
         *,
         stretch: float = 1.0,
         previous: Vote[Any] | None = None,
-        all_vote_up_to: int = ALL_VOTE_UP_TO,
     ) -> None:
         """At least one normalised text, each with a label and a vector; no vectors means wording alone.
 
@@ -64,7 +63,7 @@ class Vote(Generic[Label]):
             self._centres += membership(self._label_of) @ vectors
             self._centres /= np.maximum(np.linalg.norm(self._centres, axis=1, keepdims=True), 1e-9)
         self._shortlist: Shortlist | None = None
-        if len(texts) > all_vote_up_to:
+        if len(texts) > ALL_VOTE_UP_TO:
             from kb import shortlist
 
             self._shortlist = shortlist.Shortlist(texts, vectors, previous._shortlist if previous else None)
@@ -89,11 +88,6 @@ class Vote(Generic[Label]):
         else:
             scores = np.bincount(voters, self._solve(pieces, vectors, closeness), len(self.labels)).astype(np.float32)
         return Tally(scores, wording, vector, voters)
-
-    def ranking(self, text: str, vector: Vectors | None) -> list[tuple[Label, float]]:
-        """Every label with its score, best first."""
-        scores = self.tally(text, vector).scores
-        return [(self.labels[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")]
 
     def likeness(self, label: int, vector: Vectors) -> float:
         """The cosine to the centre of the texts whose label is at that position."""

@@ -6,7 +6,7 @@ from functools import cache
 
 import xlsxwriter
 
-from kb.embedding import load_embedder
+from kb.embedding import DEFAULT_MODEL, load_embedder
 from kb.entry import Entry, entry_id
 from kb.files.read import read_file
 from kb.files.reading import Reading
@@ -77,3 +77,14 @@ SHOP = [
     ),
     entry("可以分期付款吗", "支持3期和6期免息。", "能不能分期", "有免息分期吗", "Can I pay in instalments?"),
 ]
+
+
+class Counting:
+    """The real model, with a record of what it was given."""
+
+    def __init__(self, name=DEFAULT_MODEL):
+        self.name, self.texts = name, []
+
+    def embed(self, texts):
+        self.texts += texts
+        return model().embed(texts)

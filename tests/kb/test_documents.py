@@ -66,7 +66,8 @@ def test_only_a_very_long_paragraph_is_cut_and_then_between_sentences():
 
 
 def test_wrapped_english_text_is_joined_again():
-    text = "Shipping terms\n\nDelivery times\nOrders placed before noon leave our warehouse on the same\nday, and arrive within three working days.\n"
+    text = "Shipping terms\n\nDelivery times\nOrders placed before noon leave our warehouse on the same\n"
+    text += "day, and arrive within three working days.\n"
     assert passages("terms.txt", text) == {
         "Shipping terms › Delivery times": "Orders placed before noon leave our warehouse on the same day, "
         "and arrive within three working days."

@@ -209,7 +209,8 @@ def test_dates_are_read_as_people_write_them(typed):
 
 
 def test_the_other_columns_fill_their_fields():
-    content = "问题,答案,答案（英文）,关键词,转人工,状态,浏览量\n甲,答,Answer,发票、报销 抬头,Y,启用,3\n乙,答,,,,停用,4\n丙,,,,是,,5"
+    content = "问题,答案,答案（英文）,关键词,转人工,状态,浏览量\n"
+    content += "甲,答,Answer,发票、报销 抬头,Y,启用,3\n乙,答,,,,停用,4\n丙,,,,是,,5"
     reading = read("faq.csv", content)
     first, third = reading.entries.values()
     assert (first.answer_en, first.keywords, first.needs_person) == ("Answer", ("发票", "报销", "抬头"), True)

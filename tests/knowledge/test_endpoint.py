@@ -1,0 +1,87 @@
+import asyncio
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+
+from bot.knowledge import edits
+from bot.knowledge.embedder import open_embedder
+from bot.knowledge.live import LiveKnowledge
+from bot.knowledge.settings import KnowledgeSettings
+from bot.settings import Settings
+from bot.store.database import open_database
+from kb.embedding import EmbeddingUnavailable
+from kb.match import Decision
+from tests.kb.making import SHOP, model
+
+
+class Provider:
+    """Takes ten texts at most, and returns vectors out of order and not of unit length."""
+
+    def __init__(self):
+        self.failure, self.keys = None, set()
+
+    async def embeddings(self, request):
+        texts = (await request.json())["input"]
+        self.keys.add(request.headers["Authorization"])
+        if self.failure:
+            return self.failure()
+        if len(texts) > 10 or not all(texts):
+            return web.json_response({"error": {"message": "batch size is invalid"}}, status=400)
+        rows = [{"index": at, "embedding": (3 * row).tolist()} for at, row in enumerate(model().embed(texts))]
+        return web.json_response({"data": rows[::-1]})
+
+
+@pytest.fixture
+async def provider():
+    app, provider = web.Application(), Provider()
+    app.router.add_post("/v1/embeddings", provider.embeddings)
+    async with TestServer(app) as server:
+        provider.settings = KnowledgeSettings(embedding_base_url=str(server.make_url("/v1")), embedding_model="m")
+        yield provider
+
+
+async def test_requests_respect_a_batch_cap_of_ten(provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "meant for somebody else")
+    texts = ["", *(text for entry in SHOP for text in entry.phrasings)]
+    vectors = await asyncio.to_thread(open_embedder(provider.settings).embed, texts)
+    assert (vectors * model().embed(texts)).sum(axis=1)[1:] == pytest.approx(1, abs=0.01)
+    assert provider.keys == {"Bearer none"}
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        lambda: web.json_response({"error": {"message": "wrong key"}}, status=401),
+        lambda: web.Response(text="<html>gateway</html>"),
+        lambda: web.json_response({"data": []}),
+        lambda: web.json_response({"data": [{"index": 0, "embedding": None}]}),
+    ],
+)
+async def test_a_failing_endpoint_is_one_clear_error(provider, failure):
+    provider.failure = failure
+    with pytest.raises(EmbeddingUnavailable, match="the embedding endpoint failed"):
+        await asyncio.to_thread(open_embedder(provider.settings).embed, ["你好"])
+
+
+async def test_questions_are_matched_by_keywords_while_the_endpoint_is_down(provider, tmp_path):
+    with open_database(settings := Settings(data=tmp_path)) as db:
+        for entry in SHOP:
+            await db.write(edits.save_entry, entry, 0, "editor")
+        live = LiveKnowledge(db, settings, open_embedder(provider.settings))
+        assert (await asyncio.to_thread(live.match, "推荐一部电影")).decision is Decision.NONE
+        assert live.cached("推荐一部电影")
+        provider.failure = lambda: web.Response(status=503)
+        match = await asyncio.to_thread(live.match, "轮胎应该打多少气")
+    assert match.candidates[0].entry.question == "轮胎气压打多少"
+    assert live.cached("轮胎应该打多少气") is None
+
+
+async def test_a_model_that_cannot_be_fetched_leaves_keywords_and_says_what_to_do(tmp_path, monkeypatch, caplog):
+    async with TestServer(web.Application()) as empty_hub:
+        monkeypatch.setenv("HF_ENDPOINT", str(empty_hub.make_url("")))
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+        monkeypatch.setenv("KEFU_CACHE_DIR", str(tmp_path / "cache"))
+        assert await asyncio.to_thread(open_embedder, KnowledgeSettings(embedding_model="shop/model")) is None
+    assert "shop/model is not available" in caplog.text
+    assert "KEFU_KNOWLEDGE__EMBEDDING_MODEL" in caplog.text
