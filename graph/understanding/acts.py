@@ -2,7 +2,7 @@
 
 import re
 
-from graph.understanding.cues import cues_in
+from graph.understanding.cues import cues_in, has_cue
 from graph.understanding.reading import Act, Language
 from kb.text import HAN
 
@@ -10,7 +10,7 @@ DETAIL = "◇"
 """Stands for an entity. Normalising removes this character from what customers type."""
 
 _PARTICLES = (
-    r"[哎唉额呃啊呀啦哈呢吧呗嘛哟喔咯哇了的亲那就这我你您先也都]|亲爱的|客服|请问|麻烦|不好意思|抱歉"
+    r"[哎唉额呃啊呀啦哈呢吧呗嘛哟喔咯哇了的亲那就这我你您先也都]|亲爱的|客服(?=[你您]好)|请问|麻烦|不好意思|抱歉"
     r"|(?:oh|well|so|then|please|pls|sorry|um+|and)\b"
 )
 # Where a message holds several, the earlier leads: "ok thanks bye" is a goodbye.
@@ -18,19 +18,19 @@ _PHRASES = {
     Act.CANCEL: r"""算了|^取消\W*$|不用了|不需要了|不必了|当我没说
         |(?:还是|暂时)?不(?:想|用|需要)?(?:退[款货]?|换货?|查|办|弄|改|开|催|申请|处理)了
         |(?:never\ ?mind|nvm|forget\ (?:about\ )?it|don't\ bother|no,?\ thanks?(?:\ you)?)\b""",
-    Act.FAILED: r"""(?:还是|仍然|依然|根本|完全)?(?:不行|没有?用|不管用|不好使|没效果|没有?解决|未解决|没有?帮助)|试过
-        |还是一样
+    Act.FAILED: r"""(?:还是|仍然|依然|根本|完全)?(?:不行|没有?用|不管用|不好使|没效果|没有?解决|未解决|没有?帮助)|试[过了]
+        |还是一样|[不没](?:明白|看?懂)
         |(?:(?:it|that|this)\ )?(?:still\ )?(?:(?:did|does)(?:n'?t|\ not)\ (?:work|help)
         |not\ (?:working|solved|fixed))\b""",
-    Act.DONT_KNOW: r"""(?:订?单号|号码)?我?(?:真的?|也|实在|还是)?(?:不知道|不记得|不清楚|记不[得清住]|想不起来?
+    Act.DONT_KNOW: r"""(?:订?单号|号码)?我?(?:真的?|也|实在|还是)?(?:不知道|不记得|不清楚|不确定|记不[得清住]|想不起来?
         |忘记?了|找不[到着]|没找[到着])(?:订?单号)?
         |没有订?单号|(?:i\ )?(?:(?:don'?t|do\ not|can'?t|cannot)\ (?:know|remember|recall|find\ it|have\ it)|forgot
         |dunno)\b""",
     Act.GOODBYE: r"""再见|拜拜?|晚安|没事了|没有?(?:别的|其他)(?:问题|事)
         |(?:bye|goodbye|good\ night|see\ you|that's\ all)\b""",
-    Act.THANKS: r"""(?:非常|十分|太)?(?:谢+|感谢|多谢|辛苦)|(?:问题)?(?:已经?)?(?:解决|搞定)(?![吧呀啊])
+    Act.THANKS: r"""(?:非常|十分|太)?(?:谢+|感谢|多谢|辛苦)|(?:问题)?(?:已经?解决|(?:已经?)?(?:解决[了啦]|搞定))
         |(?:thanks?(?:\ you)?(?:\ (?:so|very)\ much|\ a\ lot)?|thx|ty|cheers|solved)\b""",
-    Act.NO: r"都?不是|不对|没有|不要(?!了)|不用|不(?!了)|否|(?:no|nope|nah)\b",
+    Act.NO: r"(?:都?不是|不对|没有|不要|不用|不(?:好|可以|同意|确认)?|否)(?=$|\W|[的啊呀哦呢吧不没这那谢])|(?:no|nope|nah)\b",
     Act.YES: r"""是|对|没错|确[认定]|可以(?!了)|同意|要(?!了)
         |(?:yes|yeah|yep|yup|sure|correct|confirm(?:ed)?|go\ ahead)\b""",
     Act.GREETING: r"""[你您]好|在[吗么嘛不]在?|哈[喽啰罗]|嗨|喂|(?:早上|上午|中午|下午|晚上)好|早安?
@@ -41,6 +41,7 @@ _PHRASES = {
 _WORDS = re.compile(
     "|".join([*(f"(?P<{act.name}>{phrases})" for act, phrases in _PHRASES.items()), _PARTICLES, r"[\W_]"]), re.VERBOSE
 )
+_EITHER_WAY = re.compile(r"([行是对要好可用])(?<!不.)不\1")
 _SOLVED = re.compile(
     r"解决了|已经?解决|搞定|弄好了|可以了|成功了|管用了|\b(?:solved|fixed|sorted|worked|works now|resolved)\b"
 )
@@ -64,9 +65,8 @@ _FILLER = re.compile(
     |还有|另外?一?[个单]?|谢+|[你您]好|[改换寄送发][到成为至往]|不是|一样|[是为和在给好嗯哦对个以]|等等|尾号|后[四4]位
     |{_PARTICLES}
     |\b(?:it'?s?|is|was|the|my|here'?s?|this|that'?s?|order|tracking|phone|number|no|not|id|new|address|found|ok|okay
-    |yes
-    |sure|hi|thanks?|you|go|to|i|think|send|ship|one|but|instead|of|also|gave|sent|same|for|too|last|four|digits|ends?
-    |ending|in|with)\b|[\W_]""",
+    |yes|sure|hi|thanks?|you|go|to|i|think|send|ship|one|but|instead|of|also|gave|sent|same|for|too|last|four|digits
+    |ends?|ending|in|with)\b|[\W_]""",
     re.VERBOSE,
 )
 
@@ -109,6 +109,8 @@ _ENGLISH_ALONE = re.compile(r"\b(?:hello|hey|hi|thanks|help|refund|return|cancel
 
 def act_of(plain: str) -> Act | None:
     """The act of a text that is set phrases from end to end."""
+    if _EITHER_WAY.search(plain):
+        return None
     heard: set[str | None] = set()
     position = 0
     while position < len(plain):
@@ -119,6 +121,13 @@ def act_of(plain: str) -> Act | None:
     act = next((act for act in _PHRASES if act.name in heard), None)
     # "可以?" asks; it does not agree.
     return None if act in (Act.YES, Act.THANKS) and plain.endswith("?") else act
+
+
+def wordless_act(text: str) -> Act:
+    """Of a message that is only marks or emoji."""
+    if re.search("[?？]", text):
+        return Act.GREETING
+    return Act.ACKNOWLEDGE if re.search("[👍👌🆗✅🙏]", text) else Act.SMALL_TALK
 
 
 def is_filler(outline: str, *, addressed: bool = False) -> bool:
@@ -132,7 +141,13 @@ def corrects(outline: str, *, numbers_only: bool) -> bool:
     if DETAIL not in outline:
         return _RESTATEMENT.match(outline) is not None
     slip = _CORRECTION.search(outline) or (_REPLACEMENT.match(outline) if numbers_only else None)
-    return slip is not None and (DETAIL not in outline[: slip.start()] or is_filler(outline))
+    if slip is None:
+        return False
+    before = outline[: slip.start()]
+    # "The address is wrong, order 123" names an order; it does not correct one.
+    if numbers_only and has_cue("address", before):
+        return False
+    return is_filler(outline) or (DETAIL not in before and is_filler(before))
 
 
 def tried_in_vain(plain: str) -> bool:

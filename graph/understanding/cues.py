@@ -10,10 +10,11 @@ DENIED = "¬"
 # "不退款就投诉" and "能不能退" deny nothing, so a lone 不 is not enough.
 _DENIAL = re.compile(
     r"""
-    (?:(?<!是)不是|(?<!用)不用|(?<![需要])不需?要|(?<!想)不想|没说|没想|没打算|不打算|无需|不必|先不|暂不
+    (?:(?<!是)不是|(?<!用)不用|(?<![需要])不需?要|(?<!想)不想|没说|没有?[想要]|没打算|不打算|无需|不必|先不|暂不
     |(?<![特区分])别)
     (?:[要想找转来说叫]|给我|帮我|申请|你们)*
     (?:退[款货钱]|换货|取消(?:订单)?|人工(?:客服)?|真人|投诉|举报|起诉|报警|催[单你]?|改地址|开?发票)
+    |(?<=我)不退[款货钱]?(?=[,。 ])|退什么[款货钱]
     |(?:没有?|(?<!是)不是)(?:被盗|被骗|受伤|伤到人?)
     |\b(?:don't|dont|do\ not|not|no)\ (?:(?:want|need|asking|looking|trying|for|to|an?|speak|talk|with|real|going)\ )+
     (?:refund|return|exchange|cancel|human|person|agent|complain|complaint|sue)\b

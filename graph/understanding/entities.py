@@ -43,7 +43,7 @@ _NAMED = [
         (EntityKind.PRODUCT, r"型号|货号|商品编[号码]|\b(?:model|sku)"),
     )
 ]
-_ORDER_AFTER = re.compile(r" ?(?:[这那]一?[个笔]?订?单|的?订单(?!号))")
+_ORDER_AFTER = re.compile(r" ?(?:[这那]一?[个笔]?订?单|的?订单(?!号|[ :]?\d))")
 _LISTED = re.compile(r"[ ,、/和与跟及&]+|,? ?(?:and|还有|以及) ?")
 _DENIED_BEFORE = re.compile(r"(?:(?<!是)不是|\bnot|\binstead of)(?:订单号?|单号|order| )*$")
 _DENIED_AFTER = re.compile(r" ?(?:是错的|不对|[说打写输]错|is wrong|was wrong|should be|应该是|改[成为])")

@@ -14,6 +14,27 @@ _CHINESE = re.compile(f"[{HAN}]+")
 _CUE = 0.5
 # Shortness marks an act. Length says nothing more, though stories of danger tend to be long.
 _LONG = 4
+# That no word of a whole family occurs is evidence too, which the single cues' weights cannot give.
+_FAMILIES = {
+    "danger": {
+        "authority",
+        "law",
+        "press",
+        "hazard",
+        "injury",
+        "care",
+        "fraud",
+        "theft",
+        "not_me",
+        "menace",
+        "charged",
+    },
+    "person": {"person", "boss", "summon", "machine", "service"},
+    "undoing": {"refund", "send_back", "exchange", "cancel", "unwanted", "price_drop", "progress", "faulty"},
+    "feeling": {"complain", "anger", "leaving", "scorn"},
+    "delivery": {"parcel", "carrier", "dispatch", "arrival", "hurry", "address"},
+    "account": {"account", "sign_in", "perks"},
+}
 
 
 def features(plain: str) -> dict[str, float]:
@@ -29,7 +50,9 @@ def features(plain: str) -> dict[str, float]:
         f"{sound(first)}-{sound(second)}" for run in _CHINESE.findall(affirmed) for first, second in pairwise(run)
     ]
     found = dict.fromkeys(grams, len(set(grams)) ** -0.5)
-    found.update({f"@{cue}": _CUE for cue in cues_in(affirmed)})
+    cues = cues_in(affirmed)
+    found.update({f"@{cue}": _CUE for cue in cues})
+    found.update({f"@no {name}": _CUE for name, family in _FAMILIES.items() if family.isdisjoint(cues)})
     found[f"@length{min(len(tokens).bit_length(), _LONG)}"] = _CUE
     return found
 

@@ -10,7 +10,7 @@ from graph.understanding.reading import Act, Intent, Mode
 _SHARE = 0.4
 # What may stand beside each intent and leave it leading. Each has something, or any mixture would look like danger.
 _BESIDE: dict[str, tuple[str, ...]] = {
-    Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT, Intent.ACCOUNT),
+    Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT),
     Intent.HUMAN: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS, Intent.ACCOUNT),
     Intent.REFUND: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS),
     Intent.COMPLAINT: (Intent.COMPLAINT,),

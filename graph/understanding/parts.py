@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graph.understanding.acts import act_of, is_follow_up, is_question
 from graph.understanding.cues import has_cue, without_denials
-from graph.understanding.reading import Intent, Mode, Request
+from graph.understanding.reading import Act, Intent, Mode, Request
 from graph.understanding.verdict import Verdict
 from kb.text import HAN, normalise
 
@@ -53,6 +53,7 @@ class _Clause(NamedTuple):
     """It opens with "also" or the like."""
     subject: str | None
     """What it asks for, if it can stand alone. Kindred requests have one subject."""
+    request: str | None
     numbered: bool
     ends_asking: bool
     whole_question: bool
@@ -85,6 +86,16 @@ def part_spans(text: str, glance: Callable[[str], Verdict]) -> list[tuple[int, i
     return list(zip(starts, [*starts[1:], len(text)], strict=True))
 
 
+def after_cancelling(text: str, glance: Callable[[str], Verdict]) -> str | None:
+    """What a message still asks once its "never mind" clauses are gone: empty if nothing, None if it has none."""
+    clauses = [normalise(text[start:end]) for start, end in clause_spans(text)]
+    rest = [clause for clause in clauses if act_of(clause) is not Act.CANCEL]
+    if len(rest) == len(clauses):
+        return None
+    asks = any(_clause(0, clause, glance).subject or has_cue("want", clause) for clause in rest)
+    return "".join(rest) if asks else ""
+
+
 def _is_new(leading: _Clause, clause: _Clause, seen: set[str], *, turned: bool) -> bool:
     subjects = {leading.subject, clause.subject}
     if leading.numbered and clause.numbered:
@@ -95,8 +106,9 @@ def _is_new(leading: _Clause, clause: _Clause, seen: set[str], *, turned: bool) 
         return False
     if "question" in subjects:
         return turned or ((leading.whole_question or clause.whole_question) and subjects.isdisjoint(Intent))
-    # A late parcel is the reason for a refund.
-    return turned or subjects != {"delivery", "undoing"}
+    # A late parcel is the reason for a refund, and "change it" after an address exchanges no goods.
+    about_the_address = leading.subject == Request.CHANGE_ADDRESS and clause.request == Request.EXCHANGE
+    return turned or not (subjects == {"delivery", "undoing"} or about_the_address)
 
 
 def _stands_alone(plain: str, verdict: Verdict) -> bool:
@@ -112,6 +124,7 @@ def _clause(start: int, plain: str, glance: Callable[[str], Verdict]) -> _Clause
         start,
         turns=_OPENS_WITH_TURN.match(plain) is not None,
         subject=subject,
+        request=verdict.request,
         numbered=re.search(r"\d{6}", plain) is not None,
         ends_asking=plain.endswith("?") and len(plain) > 3,
         whole_question=subject == "question" and _stands_alone(plain, verdict),

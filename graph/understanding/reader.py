@@ -9,7 +9,7 @@ from graph.understanding.cues import has_cue, without_denials
 from graph.understanding.entities import EntityFinder, Found, half_width, taken_back
 from graph.understanding.examples import all_examples
 from graph.understanding.fitted import load_classifier
-from graph.understanding.parts import clause_spans, part_spans
+from graph.understanding.parts import after_cancelling, clause_spans, part_spans
 from graph.understanding.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Intent, Mode, Part, Reading, Urgency
 from graph.understanding.settings import RequestExamples, UnderstandingSettings
 from graph.understanding.verdict import Verdict, judge
@@ -81,11 +81,13 @@ class Reader:
         elif act := acts.act_of(plain):
             verdict = _NOTHING_ASKED._replace(act=act)
         elif not re.search(r"\w", plain):
-            verdict = _NOTHING_ASKED._replace(act=Act.GREETING if "?" in plain else Act.ACKNOWLEDGE)
+            verdict = _NOTHING_ASKED._replace(act=acts.wordless_act(text))
         elif rating and len(clause_spans(typed)) == 1:
             verdict = _NOTHING_ASKED
+        elif (rest := after_cancelling(typed, self._glance)) == "":
+            verdict = _NOTHING_ASKED._replace(act=Act.CANCEL)
         else:
-            verdict = self._judge(plain, given, embedder)
+            verdict = self._judge(rest or plain, given, embedder)
 
         parts: tuple[Part, ...] = ()
         if not verdict.act and verdict is not _NOTHING_ASKED:
@@ -107,6 +109,10 @@ class Reader:
             language=acts.language_of(outline),
         )
 
+    def _glance(self, clause: str) -> Verdict:
+        """By wording alone, since embedding every clause would cost more than all the rest."""
+        return judge(clause, self._classifier.chances(clause))
+
     def _judge(self, plain: str, found: Sequence[Found], embedder: Embedder | None) -> Verdict:
         vector = embedder.embed([plain])[0] if embedder else None
         verdict = judge(plain, self._classifier.chances(plain, vector))
@@ -119,7 +125,7 @@ class Reader:
         self, text: str, typed: str, whole: Verdict, given: Sequence[Found], embedder: Embedder | None
     ) -> tuple[Verdict, tuple[Part, ...]]:
         """The message's parts, and the verdict of the one that leads."""
-        spans = part_spans(typed, lambda clause: judge(clause, self._classifier.chances(clause)))
+        spans = part_spans(typed, self._glance)
         pieces = []
         for start, end in spans if len(spans) > 1 else ():
             own = [one for one in given if start <= one.start < end]

@@ -55,7 +55,7 @@ def _guess(chances: Chances, intent: str, confidence: float) -> Verdict:
     verdict = Verdict(intent, round(confidence, 3))
     if intent == Intent.CONSULT:
         acts = _ranked((label.act, chance) for label, chance in chances.items() if label.act)
-        if sum(chance for _, chance in acts) >= CONFIRM_BELOW:
+        if sum(chance for _, chance in acts) > confidence / 2:
             return verdict._replace(act=acts[0][0])
     request = _ranked((label.request, chance) for label, chance in chances.items() if label.intent == intent)[0][0]
     if request is None:

@@ -7,10 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from graph.understanding.acts import act_of
+from graph.understanding.cues import without_denials
 from graph.understanding.examples import built_in_examples
 from graph.understanding.reader import Reader
 from graph.understanding.reading import Intent, Reading, Request
-from kb.text import phrasing_key
+from graph.understanding.rules import ruled_intent
+from kb.text import normalise, phrasing_key
 
 with (Path(__file__).parent / "held_out.tsv").open(encoding="utf-8", newline="") as file:
     HELD_OUT = [(row["text"], row["intent"]) for row in csv.DictReader(file, delimiter="\t")]
@@ -247,3 +250,18 @@ def test_any_text_gives_a_reading_that_can_be_stored(read, text):
     reading = read(text)
     assert 0 <= reading.confidence <= 1
     assert Reading.model_validate_json(reading.model_dump_json()) == reading
+
+
+@pytest.mark.parametrize("text", ["我要客服", "没有收到", "行不行", "是不是", "不退款", "我要解决"])
+def test_a_set_phrase_inside_a_request_is_no_act(text):
+    assert act_of(text) is None
+
+
+def test_the_rules_agree_with_the_examples():
+    wrong = []
+    for text, label in built_in_examples():
+        plain = normalise(text)
+        ruled = ruled_intent(without_denials(plain))
+        if (act_of(plain) and not label.act) or (ruled and label.intent not in (ruled, Intent.HIGH_RISK)):
+            wrong.append(text)
+    assert wrong == []
