@@ -48,6 +48,37 @@ export interface CannedText {
   text: string;
 }
 
+export interface CaseList {
+  next?: string;
+  items: CaseView[];
+}
+
+export interface CaseNew {
+  name: string;
+  conversation_id?: string;
+  playground_id?: string;
+}
+
+export interface CaseScript {
+  customer: TrialCustomer;
+  steps: CaseStep[];
+}
+
+export interface CaseStep {
+  move: TrialMove;
+  replies: TrialReply[];
+}
+
+export interface CaseView {
+  customer: TrialCustomer;
+  steps: CaseStep[];
+  id: string;
+  name: string;
+  conversation_id?: string;
+  author: string;
+  created_at: number;
+}
+
 /** Refused with `bad_token`, `bad_identity`, `wrong_identity` (the token is another user's) or `rate_limited`. */
 export interface ChatAuth {
   token?: string;
@@ -112,15 +143,465 @@ export interface Detail {
   created_at: number;
 }
 
+export interface DiffField {
+  name: string;
+  lines: DiffLine[];
+}
+
+export interface DiffItem {
+  subject: "entry" | "word" | "flow" | "canned";
+  id: string;
+  title: string;
+  action: "added" | "changed" | "removed";
+  fields: DiffField[];
+}
+
+export interface DiffLine {
+  mark: "same" | "added" | "removed" | "gap";
+  text: string;
+}
+
+export interface DiffList {
+  next?: string;
+  items: DiffItem[];
+}
+
+/** With `conflict`, the live item has changed since this was drafted: keep or discard it before publishing. */
+export interface DraftChange {
+  subject: "entry" | "word" | "flow" | "canned";
+  id: string;
+  title: string;
+  action: "added" | "changed" | "removed";
+  fields: DiffField[];
+  revision: string;
+  authors: string[];
+  updated_at: number;
+  conflict: boolean;
+}
+
+export interface DraftChanges {
+  next?: string;
+  items: DraftChange[];
+}
+
+/** `revision` is the summary's, so that nobody publishes a change that they have not seen. */
+export interface DraftPublish {
+  revision: string;
+  note?: string;
+  parts?: ("knowledge" | "flow")[];
+}
+
+/** `live` is false while a large change is still being indexed; the earlier version answers until then. */
+export interface DraftPublished {
+  knowledge_version: number;
+  flow_version: string;
+  live: boolean;
+}
+
+export interface DraftSeen {
+  revision: string;
+}
+
+export interface DraftSummary {
+  revision: string;
+  entries: number;
+  words: number;
+  flow: boolean;
+  conflicts: number;
+}
+
+/** In seconds, to two significant figures. */
+export interface Durations {
+  count: number;
+  median?: number;
+  p90?: number;
+}
+
+/** Refused with `conflict` when `revision` is no longer the entry's. */
+export interface EntryEdit {
+  question: string;
+  similar?: string[];
+  answer?: string;
+  answer_en?: string;
+  category?: string;
+  keywords?: string[];
+  needs_person?: boolean;
+  valid_from?: string;
+  valid_until?: string;
+  revision: string;
+}
+
+export interface EntryExport {
+  format?: "xlsx" | "csv" | "jsonl";
+  language?: "zh" | "en";
+  of?: "draft" | "live" | "template";
+}
+
+export interface EntryFields {
+  question: string;
+  similar?: string[];
+  answer?: string;
+  answer_en?: string;
+  category?: string;
+  keywords?: string[];
+  needs_person?: boolean;
+  valid_from?: string;
+  valid_until?: string;
+}
+
+/** `revision` is a dry run's: with it, the import does exactly what that showed, or is refused. */
+export interface EntryImport {
+  name: string;
+  dry_run?: boolean;
+  replace?: boolean;
+  skip_bad_rows?: boolean;
+  revision?: string;
+}
+
+/** The lists hold only their first items. */
+export interface EntryImportReport {
+  revision: string;
+  added: number;
+  changed: number;
+  removed: number;
+  unchanged: number;
+  skipped: number;
+  changes: DiffItem[];
+  warnings: string[];
+}
+
+export interface EntryList {
+  next?: string;
+  items: EntryView[];
+  total: number;
+  categories: string[];
+}
+
+export interface EntryPhrasings {
+  phrasings: string[];
+}
+
+export interface EntryQuery {
+  cursor?: string;
+  limit?: number;
+  q?: string;
+  category?: string;
+  show?: "all" | "drafted" | "stale" | "not_in_force";
+}
+
+export interface EntryView {
+  id: string;
+  revision: string;
+  question: string;
+  similar: string[];
+  answer: string;
+  answer_en: string;
+  category: string;
+  keywords: string[];
+  needs_person: boolean;
+  valid_from?: string;
+  valid_until?: string;
+  passage: boolean;
+  source: string;
+  updated_at?: number;
+  stale: boolean;
+  in_force: boolean;
+  draft?: "added" | "changed" | "removed";
+}
+
 /** In an acknowledgement's or a response's `error`, and as the data of `connect_error`. */
 export interface Error {
   code: string;
   message: string;
 }
 
+/** A value and its 95% confidence interval. */
+export interface ExperimentEstimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export interface ExperimentList {
+  next?: string;
+  items: ExperimentView[];
+}
+
+/** The difference is the variant's value less the control's. */
+export interface ExperimentMeasure {
+  name: "resolved" | "confirmed" | "handoffs" | "rating";
+  control: ExperimentSample;
+  variant: ExperimentSample;
+  difference?: ExperimentEstimate;
+  finding: "too_early" | "no_clear_difference" | "variant_better" | "variant_worse";
+}
+
+/** `variant` is a flow version, such as the draft's. `share` percent of customers get it, and nothing is concluded before each side has `sample` customers who asked something. */
+export interface ExperimentNew {
+  name: string;
+  variant: string;
+  share?: number;
+  sample?: number;
+}
+
+export interface ExperimentResults {
+  experiment: ExperimentView;
+  control: ExperimentSide;
+  variant: ExperimentSide;
+  measures: ExperimentMeasure[];
+}
+
+/** `count` of `of` for a rate. For the rating, `of` is the number of ratings. */
+export interface ExperimentSample {
+  count?: number;
+  of: number;
+  estimate?: ExperimentEstimate;
+}
+
+/** `counted` is its customers who asked something. */
+export interface ExperimentSide {
+  conversations: number;
+  counted: number;
+}
+
+export interface ExperimentView {
+  id: string;
+  name: string;
+  control: string;
+  variant: string;
+  share: number;
+  sample: number;
+  author: string;
+  started_at: number;
+  status: "running" | "promoted" | "stopped" | "superseded";
+  ended_at?: number;
+  ended_by?: string;
+}
+
 export interface Feedback {
   seq: number;
   helpful: boolean;
+}
+
+export interface FigurePageQuery {
+  cursor?: string;
+  limit?: number;
+  start?: string;
+  end?: string;
+  days?: number;
+  channel?: string;
+  language?: "zh" | "en";
+  figure?: string;
+}
+
+/** The conversations behind a figure, such as `outcome:confirmed`, `reason:misses` or `wait`. */
+export interface FigureQuery {
+  start?: string;
+  end?: string;
+  days?: number;
+  channel?: string;
+  language?: "zh" | "en";
+  figure?: string;
+}
+
+export interface Finding {
+  id: string;
+  session_id: string;
+  position: number;
+  at: number;
+  kind: FindingKind;
+  author: string;
+  author_name?: string;
+  excerpt: string;
+  found: string;
+  amount?: number;
+  demo: boolean;
+  state: FindingState;
+  note: string;
+  reviewed_by?: string;
+  reviewed_at?: number;
+}
+
+export interface FindingAuthor {
+  id: string;
+  name?: string;
+  count: number;
+}
+
+export type FindingKind = "slow_reply" | "forbidden_word" | "unsourced_promise" | "repeated_answer" | "low_rating" | "judgement";
+
+export interface FindingQuery {
+  cursor?: string;
+  limit?: number;
+  state?: FindingState;
+  kind?: FindingKind;
+  author?: string;
+}
+
+export interface FindingReview {
+  state: FindingState;
+  note?: string;
+}
+
+export type FindingState = "open" | "confirmed" | "dismissed";
+
+/** The newest first. The counts are of all findings in this state. */
+export interface Findings {
+  next?: string;
+  items: Finding[];
+  kinds: { [key: string]: number };
+  authors: FindingAuthor[];
+}
+
+/** The settings are written into the text, which otherwise stays as it is, comments included. */
+export interface FlowCheck {
+  source: string;
+  settings?: FlowSetting[];
+}
+
+export interface FlowDraft {
+  source: string;
+  problems: FlowProblem[];
+  graph?: FlowGraph;
+  form?: FlowForm;
+  revision: string;
+  live_version: string;
+  drafted: boolean;
+}
+
+/** The target `end` is no node: the run ends there. */
+export interface FlowEdge {
+  source: string;
+  target: string;
+  label: string;
+  kind: "next" | "parallel" | "failure";
+}
+
+export interface FlowEdit {
+  source: string;
+  settings?: FlowSetting[];
+  revision: string;
+}
+
+export interface FlowForm {
+  limits: { [key: string]: number };
+  teams: string[];
+  details: { [key: string]: { [key: string]: string } };
+  intents: FlowIntent[];
+  requests: FlowRequest[];
+  prompts: { [key: string]: FlowPrompt };
+  texts: FlowText[];
+}
+
+export interface FlowGraph {
+  version: string;
+  name: string;
+  start: string;
+  nodes: FlowNode[];
+  edges: FlowEdge[];
+}
+
+export interface FlowIntent {
+  name: string;
+  title: { [key: string]: string };
+  examples: string[];
+}
+
+/** `line` is missing for a node that comes from the flow which this one extends. */
+export interface FlowNode {
+  name: string;
+  type: string;
+  pauses: boolean;
+  line?: number;
+}
+
+export interface FlowProblem {
+  line: number;
+  message: string;
+}
+
+export interface FlowPrompt {
+  role: string;
+  task: string;
+  context: string;
+  constraints: string[];
+}
+
+export interface FlowRequest {
+  name: string;
+  title: { [key: string]: string };
+  examples: string[];
+  intent: string;
+  team?: string;
+  approval: boolean;
+}
+
+/** Such as the path `["limits", "misses"]` with the value 3. */
+export interface FlowSetting {
+  path: string[];
+  value: boolean | number | string | string[];
+}
+
+export interface FlowText {
+  key: string;
+  zh: string;
+  en: string;
+}
+
+/** A flow with problems has no graph and no form. */
+export interface FlowView {
+  source: string;
+  problems: FlowProblem[];
+  graph?: FlowGraph;
+  form?: FlowForm;
+}
+
+export interface Gap {
+  id: string;
+  count: number;
+  kinds: { [key: string]: number };
+  last_asked_at: number;
+  phrasings: GapPhrasing[];
+  entry?: GapEntry;
+  agent_answers: string[];
+  demo: boolean;
+}
+
+export interface GapChange {
+  state: GapState;
+}
+
+export interface GapEntry {
+  id: string;
+  question: string;
+  answer: string;
+  picked: number;
+  unhelpful: number;
+}
+
+export type GapKind = "miss" | "unsure" | "picked" | "unhelpful" | "handoff";
+
+export interface GapPhrasing {
+  text: string;
+  count: number;
+  session_id: string;
+}
+
+export interface GapQuery {
+  cursor?: string;
+  limit?: number;
+  state?: GapState;
+  kind?: GapKind;
+  days?: number;
+}
+
+export type GapState = "open" | "fixed" | "ignored";
+
+/** The most asked first. */
+export interface Gaps {
+  next?: string;
+  items: Gap[];
+  total: number;
 }
 
 /** Sent once, to the team. */
@@ -144,6 +625,30 @@ export interface History {
   limit?: number;
 }
 
+/** A flow that came from the settings has no author. */
+export interface HistoryItem {
+  subject: "knowledge" | "flow" | "canned";
+  number: number;
+  author?: string;
+  note: string;
+  at: number;
+  added?: number;
+  changed?: number;
+  removed?: number;
+  flow_version?: string;
+}
+
+export interface HistoryList {
+  next?: string;
+  items: HistoryItem[];
+}
+
+export interface HistoryQuery {
+  cursor?: string;
+  limit?: number;
+  subject?: "knowledge" | "flow" | "canned";
+}
+
 export type Holder = "bot" | "queued" | "agent" | "closed";
 
 /** Its bytes are at `GET /api/v1/uploads/{id}`, for the conversation's token and for staff. */
@@ -152,6 +657,8 @@ export interface Image {
   width: number;
   height: number;
 }
+
+export type JsonValue = unknown;
 
 export type Kind = "text" | "answer" | "choices" | "ask" | "ticket" | "handoff" | "miss" | "rating" | "offer" | "note";
 
@@ -228,6 +735,21 @@ export interface Orders {
   orders: OrderView[];
 }
 
+export type Outcome = "confirmed" | "left" | "unresolved" | "reviewed" | "handed_off" | "no_question";
+
+export interface OutcomeCounts {
+  conversations: number;
+  confirmed: number;
+  left: number;
+  unresolved: number;
+  reviewed: number;
+  handed_off: number;
+  no_question: number;
+  resolution_rate?: number;
+  confirmed_rate?: number;
+  handoff_rate?: number;
+}
+
 export interface Page {
   messages: Message[];
   more: boolean;
@@ -241,6 +763,16 @@ export interface PageContext {
   fields?: { [key: string]: string };
 }
 
+export interface PageQuery {
+  cursor?: string;
+  limit?: number;
+}
+
+/** Subclasses add `items`. */
+export interface Paged {
+  next?: string;
+}
+
 /** Unknown keys are ignored, so that an older server accepts a newer client. */
 export type Payload = Record<never, never>;
 
@@ -248,11 +780,206 @@ export interface Presence {
   away: boolean;
 }
 
+export interface QualityRules {
+  revision: number;
+  checks: FindingKind[];
+  slow_bot_s: number;
+  slow_agent_s: number;
+  slow_queue_s: number;
+  forbidden_words: string[];
+  low_rating: number;
+  judge_guidance?: string;
+}
+
+export interface QualitySetup {
+  revision: number;
+  checks: FindingKind[];
+  slow_bot_s: number;
+  slow_agent_s: number;
+  slow_queue_s: number;
+  forbidden_words: string[];
+  low_rating: number;
+  judge_guidance?: string;
+  has_model: boolean;
+}
+
 /** Answers the `rating` message with this `seq`. */
 export interface Rate {
   seq: number;
   score: number;
   comment?: string;
+}
+
+export interface ReplayPage {
+  next?: string;
+  draft_revision: string;
+  items: ReplayResult[];
+}
+
+/** One page of a replay. A page ends early when it has taken a few seconds. */
+export interface ReplayRequest {
+  of: "conversations" | "cases";
+  cursor?: string;
+  limit?: number;
+  with_model?: boolean;
+}
+
+/** `id` is the conversation's or the case's. Steps are given only where something changed or failed. */
+export interface ReplayResult {
+  id: string;
+  name: string;
+  changed: boolean;
+  failed: boolean;
+  steps: ReplayStep[];
+}
+
+/** `expected` is given where the draft's replies are not what a case has saved. */
+export interface ReplayStep {
+  move: TrialMove;
+  live: TrialOutcome;
+  draft: TrialOutcome;
+  changed: boolean;
+  expected?: TrialReply[];
+}
+
+export interface Report {
+  start: string;
+  end: string;
+  time_zone: string;
+  channels: { [key: string]: number };
+  totals: OutcomeCounts;
+  previous: OutcomeCounts;
+  still_open: number;
+  messages: { [key: string]: number };
+  days: ReportDay[];
+  hours: number[];
+  reasons: ReportReason[];
+  first_response: Durations;
+  wait: Durations;
+  unanswered: number;
+  ratings: ReportRatings;
+  intents: ReportIntent[];
+  most_used: ReportEntries;
+  never_used: ReportEntries;
+  agents: ReportAgent[];
+  model: ReportModel;
+}
+
+export interface ReportAgent {
+  id: string;
+  name: string;
+  conversations: number;
+  messages: number;
+  decisions: number;
+  held_s: number;
+  mean_reply_s?: number;
+  ratings: number;
+  mean_rating?: number;
+}
+
+export interface ReportDay {
+  conversations: number;
+  confirmed: number;
+  left: number;
+  unresolved: number;
+  reviewed: number;
+  handed_off: number;
+  no_question: number;
+  resolution_rate?: number;
+  confirmed_rate?: number;
+  handoff_rate?: number;
+  day: string;
+  tokens: number;
+}
+
+export interface ReportEntries {
+  next?: string;
+  items: ReportEntry[];
+  total: number;
+}
+
+export interface ReportEntry {
+  id: string;
+  question?: string;
+  uses: number;
+  unhelpful: number;
+}
+
+export interface ReportEntryQuery {
+  cursor?: string;
+  limit?: number;
+  start?: string;
+  end?: string;
+  days?: number;
+  channel?: string;
+  use?: "most" | "never";
+}
+
+export interface ReportExportQuery {
+  start?: string;
+  end?: string;
+  days?: number;
+  channel?: string;
+  language?: "zh" | "en";
+}
+
+export interface ReportIntent {
+  conversations: number;
+  confirmed: number;
+  left: number;
+  unresolved: number;
+  reviewed: number;
+  handed_off: number;
+  no_question: number;
+  resolution_rate?: number;
+  confirmed_rate?: number;
+  handoff_rate?: number;
+  intent: string;
+}
+
+export interface ReportModel {
+  tokens: number;
+  latency: Durations;
+  failures: number;
+  blocked: number;
+}
+
+/** Both days count. Without `start`, the period is the `days` that finish with `end`, which defaults to today. */
+export interface ReportQuery {
+  start?: string;
+  end?: string;
+  days?: number;
+  channel?: string;
+}
+
+export interface ReportRatings {
+  count: number;
+  mean?: number;
+  scores: number[];
+}
+
+export interface ReportReason {
+  reason: string;
+  conversations: number;
+}
+
+export interface ReportVisit {
+  session_id: string;
+  started_at: number;
+  closed_at?: number;
+  channel: string;
+  opening: string;
+  intent?: string;
+  outcome: Outcome;
+  reason?: string;
+  rating?: number;
+  first_response_s?: number;
+  wait_s?: number;
+}
+
+export interface ReportVisits {
+  next?: string;
+  items: ReportVisit[];
 }
 
 /** Sent to the team. It replaces any earlier review of the same ticket. */
@@ -475,6 +1202,38 @@ export interface TicketView {
 
 export type Tier = "standard" | "vip" | "enterprise";
 
+/** The oldest first. */
+export interface Timeline {
+  next?: string;
+  items: TimelineEvent[];
+}
+
+export interface TimelineChange {
+  field: string;
+  before?: JsonValue;
+  after?: JsonValue;
+}
+
+export interface TimelineEvent {
+  revision: number;
+  at: number;
+  author?: string;
+  decision?: string;
+  note?: string;
+  changes: TimelineChange[];
+}
+
+export interface TraceStep {
+  node: string;
+  type: string;
+  ticket_id?: string;
+  read?: { [key: string]: JsonValue };
+  decided?: string;
+  changed?: { [key: string]: JsonValue };
+  ms?: number;
+  tokens?: number;
+}
+
 export interface TrackingLine {
   at?: number;
   text: string;
@@ -496,6 +1255,147 @@ export interface Transfer {
   note?: string;
 }
 
+/** With an `id`, the customer is signed in, and the shop is asked for that customer's real orders. */
+export interface TrialCustomer {
+  id?: string;
+  tier?: Tier;
+  locale?: "zh" | "en";
+  context_order_id?: string;
+}
+
+export interface TrialHandoff {
+  reason: string;
+  team: string;
+}
+
+/** Exactly one thing that happens: the customer writes or presses the button, an agent decides or lets the customer go, the shop finishes a write, or time passes. */
+export interface TrialMove {
+  say?: string[];
+  button?: boolean;
+  decide?: Verdict;
+  note?: string;
+  write?: "ok" | "failed" | "unknown";
+  release?: "released" | "closed" | "left_queue";
+  wait_hours?: number;
+}
+
+/** The text is read as a first message is. `intent`, `request` and `details` replace what is found in it. */
+export interface TrialNodeRun {
+  target?: "draft" | "live";
+  customer?: TrialCustomer;
+  node: string;
+  text?: string;
+  intent?: string;
+  request?: string;
+  details?: { [key: string]: string };
+}
+
+export interface TrialOutcome {
+  replies: TrialReply[];
+  tickets: TrialTicket[];
+  writes: TrialWrite[];
+  handoff?: TrialHandoff;
+}
+
+export interface TrialReply {
+  kind: Kind;
+  text: string;
+  choices: string[];
+  entry_id?: string;
+}
+
+export interface TrialStart {
+  target?: "draft" | "live";
+  customer?: TrialCustomer;
+}
+
+export interface TrialStarted {
+  id: string;
+}
+
+export interface TrialTicket {
+  title: string;
+  status: TicketStatus;
+  team: string;
+}
+
+export interface TrialTraceStep {
+  node: string;
+  type: string;
+  decided: string;
+  read: { [key: string]: unknown };
+  changed: { [key: string]: unknown };
+  ms: number;
+}
+
+export interface TrialTurn {
+  replies: TrialReply[];
+  tickets: TrialTicket[];
+  writes: TrialWrite[];
+  handoff?: TrialHandoff;
+  flow_version: string;
+  intent?: string;
+  trace: TrialTraceStep[];
+  awaits: ("decision" | "write" | "release")[];
+}
+
+/** What would have been sent to the shop. `arguments` is JSON. */
+export interface TrialWrite {
+  tool: string;
+  arguments: string;
+}
+
+export interface TurnBlock {
+  guard: string;
+  found: string;
+}
+
+export interface TurnCandidate {
+  id: string;
+  question: string;
+  score: number;
+}
+
+export interface TurnLookup {
+  question: string;
+  decision: string;
+  confidence: number;
+  candidates: TurnCandidate[];
+}
+
+export interface TurnReply {
+  kind: Kind;
+  text: string;
+  entry_id?: string;
+}
+
+export interface TurnTrace {
+  session_id: string;
+  turn: number;
+  at: number;
+  heard: string[];
+  inputs: string[];
+  replies: TurnReply[];
+  intent?: string;
+  layer?: string;
+  confidence?: number;
+  lookups: TurnLookup[];
+  blocks: TurnBlock[];
+  blocked_drafts: string[];
+  flags: string[];
+  flow_version: string;
+  knowledge_version?: number;
+  steps: TraceStep[];
+  ms: number;
+  tokens: number;
+}
+
+/** The oldest first. */
+export interface TurnTraces {
+  next?: string;
+  items: TurnTrace[];
+}
+
 export interface Typing {
   on: boolean;
 }
@@ -510,6 +1410,40 @@ export interface WidgetConfig {
   title: Partial<Record<"zh" | "en", string>>;
   greeting: Partial<Record<"zh" | "en", string>>;
   suggestions: Partial<Record<"zh" | "en", string[]>>;
+}
+
+export interface WordEdit {
+  text: string;
+  synonyms?: string[];
+  product?: boolean;
+  revision: string;
+}
+
+export interface WordFields {
+  text: string;
+  synonyms?: string[];
+  product?: boolean;
+}
+
+export interface WordList {
+  next?: string;
+  items: WordView[];
+  total: number;
+}
+
+export interface WordQuery {
+  cursor?: string;
+  limit?: number;
+  q?: string;
+}
+
+export interface WordView {
+  id: string;
+  revision: string;
+  text: string;
+  synonyms: string[];
+  product: boolean;
+  draft?: "added" | "changed" | "removed";
 }
 
 export interface AgentEvents {

@@ -16,8 +16,10 @@ function readAddress(): Overrides {
   const given: Overrides = Object.fromEntries(new URLSearchParams(location.search));
   // Anybody can write a link, and must not be able to put words in the shop's mouth with it.
   if (!given.preview) delete given.greeting;
-  given.identity = new URLSearchParams(location.hash.slice(1)).get("identity") ?? undefined;
-  if (given.identity) history.replaceState(null, "", location.pathname + location.search);
+  // Out of the address, which gets copied and shared, and into the history entry, which outlives a reload.
+  const identity = new URLSearchParams(location.hash.slice(1)).get("identity");
+  if (identity) history.replaceState({ identity }, "", location.pathname + location.search);
+  given.identity = (history.state as Overrides | null)?.identity;
   return given;
 }
 
@@ -110,7 +112,10 @@ function start(tag: HTMLScriptElement) {
   }
 
   function become(visitor: Visitor) {
-    if (host.visitor.user) host.context = {};
+    if (host.visitor.user) {
+      host.context = {};
+      if (page) history.replaceState(null, "");
+    }
     host.visitor = visitor;
     update();
   }
@@ -130,7 +135,8 @@ function start(tag: HTMLScriptElement) {
   }
 
   /** Another tab wrote to storage, or this page came back from the browser's history. */
-  function followOtherTabs() {
+  function followOtherTabs(event?: Event) {
+    if (event instanceof StorageEvent && event.key?.startsWith(shelf.prefix) === false) return;
     if (lastLogout === shelf.get("logout")) return update();
     lastLogout = shelf.get("logout");
     host.becomeGuest();

@@ -33,10 +33,11 @@ interface ChoicesProps extends ChatProps {
 }
 
 // Short enough to sit side by side, like "yes" and "no".
-const BRIEF_CHARS = 8;
+const BRIEF_WIDTH = 18;
+const widthOf = (text: string) => text.replace(/[^ -~]/g, "mm").length;
 
 export function Choices({ chat, words, choices, live, label, refocus }: ChoicesProps) {
-  const brief = !label && choices.every(({ text, order }) => !order && text.length <= BRIEF_CHARS);
+  const brief = !label && choices.every(({ text, order }) => !order && widthOf(text) <= BRIEF_WIDTH);
   function pick(text: string) {
     // A double click lands before the buttons are drawn disabled.
     if (chat.outbox.items.some((item) => item.event === "send" && !item.failure)) return;
@@ -56,13 +57,15 @@ export function Choices({ chat, words, choices, live, label, refocus }: ChoicesP
   );
 }
 
-export function Ticket({ ticket, words }: { ticket: wire.TicketCard; words: ChatProps["words"] }) {
+export function Ticket({ chat, words, ticket }: ChatProps & { ticket: wire.TicketCard }) {
+  // An old card must not say "in review" of a ticket that has since been decided.
+  const { status } = chat.transcript.last((later) => later.ticket?.reference === ticket.reference)?.ticket ?? ticket;
   return (
     <div class="card ticket" role="group" aria-label={`${words.ticket} ${ticket.reference}`}>
       <div class="line">
         <b>{ticket.title}</b>
-        <span class="tag" data-status={ticket.status}>
-          {words.ticketStatus[ticket.status]}
+        <span class="tag" data-status={status}>
+          {words.ticketStatus[status]}
         </span>
       </div>
       <dl>

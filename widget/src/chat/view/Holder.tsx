@@ -25,7 +25,7 @@ export function Holder({ chat, words, refocus }: ChatProps & { refocus: () => vo
       </span>
       {status === "queued" && (
         <button class="link" onClick={request("leave_queue")}>
-          {words.backToBot}
+          {words.leaveQueue}
         </button>
       )}
       {requests.some((item) => item.failure && (item.event === "handoff" ? chat.withBot : status === "queued")) && (

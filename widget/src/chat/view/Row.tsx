@@ -83,9 +83,9 @@ export function Row(props: Props) {
           {message.source && <div class="source">{words.source(message.source)}</div>}
         </div>
       )}
-      {message.ticket && <Ticket words={words} ticket={message.ticket} />}
-      {!!message.choices?.length && <Choices {...props} choices={message.choices} live={props.current} />}
       {kind === "answer" && <Feedback {...props} />}
+      {message.ticket && <Ticket chat={chat} words={words} ticket={message.ticket} />}
+      {!!message.choices?.length && <Choices {...props} choices={message.choices} live={props.current} />}
       {kind === "rating" && <Rating {...props} />}
       {kind === "offer" && <Offer {...props} />}
       {state === "failed"

@@ -38,6 +38,14 @@ export function useScroll(first: number | undefined, last: number, own: string |
     const box = scroller.current!;
     if (!place.pinned) box.scrollTop += box.scrollHeight - place.height;
   }, [first]);
+  // A message too long for the screen is read from its start.
+  useLayoutEffect(() => {
+    const box = scroller.current!;
+    const newest = box.querySelector<HTMLElement>(".row:last-child:not([data-role=customer])");
+    if (!place.pinned || !newest || newest.offsetHeight < box.clientHeight) return;
+    place.pinned = false;
+    place.top = box.scrollTop = newest.offsetTop;
+  }, [last]);
   useLayoutEffect(() => void (own && toEnd()), [own]);
   useLayoutEffect(() => {
     place.height = scroller.current!.scrollHeight;

@@ -31,6 +31,7 @@ export class Queues {
 
   readonly waiting = computed(() => this.where((row) => this.canTake(row)).sort(byPriorityThenWait));
   readonly mine = computed(() => this.where((row) => this.isMine(row)).sort(byNeedOfReply));
+  readonly owed = computed(() => this.mine.value.filter((row) => row.unanswered_since !== undefined).length);
   readonly others = computed(() =>
     this.where((row) =>
       row.status === "agent" ? !this.isMine(row) : row.status === "queued" && !this.canTake(row),

@@ -87,6 +87,18 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
     box.current?.focus();
   }
 
+  // Anywhere on the page, since a file dropped beside the box would replace the console.
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    addEventListener(
+      "dragover",
+      (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault(),
+      listening,
+    );
+    addEventListener("drop", (event) => attach(event.dataTransfer?.files, event), listening);
+    return () => listening.abort();
+  }, [mode]);
+
   function onKeyDown(event: KeyboardEvent) {
     if (isComposing(event)) return;
     if (canned.takes(event)) event.preventDefault();
@@ -98,11 +110,7 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
   }
 
   return (
-    <div
-      class="editor"
-      onDragOver={(event) => event.preventDefault()}
-      onDrop={(event) => attach(event.dataTransfer?.files, event)}
-    >
+    <div>
       {canned.view}
       <textarea
         id={COMPOSER_ID}

@@ -1,10 +1,11 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Detail, PageContext, Summary, TicketView } from "../../shared/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { slots } from "../registry";
 import { named, t } from "../text/catalogue";
 import { dateAndTime, when } from "../text/format";
-import { namedDetails, reasonName, teamName } from "../text/names";
+import { detailsAndAmount, namedDetails, reasonName, teamName } from "../text/names";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
@@ -29,11 +30,11 @@ function PageLink({ context: { url, title } }: { context: PageContext }) {
   );
 }
 
-function SummarySection({ summary, reason }: { summary: Summary; reason: string | undefined }) {
+function SummarySection({ title, summary, reason }: { title: string; summary: Summary; reason?: string }) {
   return (
     <section class="summary">
       <div class="card-head">
-        <h3>{t.summary}</h3>
+        <h3>{title}</h3>
         {reason && <Badge>{reasonName(reason)}</Badge>}
       </div>
       <p class="text">{summary.request}</p>
@@ -65,7 +66,7 @@ function Ticket({ ticket }: { ticket: TicketView }) {
         <TicketBadge status={ticket.status} />
       </div>
       <small>{[ticket.reference, teamName(ticket.team), when(ticket.created_at)].join(" · ")}</small>
-      <Facts of={[...namedDetails(ticket.details), [t.amount, ticket.amount]]} />
+      <Facts of={detailsAndAmount(ticket.details, ticket.amount)} />
       <div class="pictures">
         {ticket.image_ids.map((id) => (
           <Picture key={id} id={id} />
@@ -118,8 +119,19 @@ function Customer({ detail }: { detail: Detail }) {
 export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () => void }) {
   const desk = useDesk();
   const detail = opened.detail.value;
+  const review = desk.queues.reviews.value.find(({ session_id }) => session_id === opened.id);
+  const withPeople = opened.row.value?.status === "queued" || opened.row.value?.status === "agent";
+  const pane = useRef<HTMLElement>(null);
+  // As a drawer it covers the button that opened it, so it borrows the focus.
+  useLayoutEffect(() => {
+    if (!pane.current || getComputedStyle(pane.current).position !== "absolute") return;
+    const opener = document.activeElement as HTMLElement | null;
+    pane.current.focus();
+    return () => void requestAnimationFrame(() => document.activeElement === document.body && opener?.focus());
+  }, []);
   return (
     <aside
+      ref={pane}
       class="details"
       aria-label={t.details}
       tabIndex={0}
@@ -132,7 +144,13 @@ export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () =
       {!detail && (opened.error.value ? <Failed error={opened.error.value} retry={desk.reopen} /> : <Loading />)}
       {detail && (
         <>
-          {detail.summary && <SummarySection summary={detail.summary} reason={detail.conversation.reason} />}
+          {review && !(detail.summary && withPeople) ? (
+            <SummarySection title={t.summary} summary={review.summary} />
+          ) : (
+            detail.summary && (
+              <SummarySection title={t.handoffSummary} summary={detail.summary} reason={detail.conversation.reason} />
+            )
+          )}
           <OrdersPanel opened={opened} detail={detail} />
           {detail.tickets.length > 0 && (
             <section>

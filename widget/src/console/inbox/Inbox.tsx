@@ -8,10 +8,28 @@ import { Empty } from "../ui/States";
 import { takeNext } from "./actions";
 import { ConversationPane } from "./ConversationPane";
 import { DetailsPane } from "./DetailsPane";
+import { show } from "./places";
 import { QueuePane } from "./QueuePane";
 
 // Below this width details.css lays the details over the conversation.
 const THREE_PANES = matchMedia("(min-width: 75rem)");
+
+/** Points to the most pressing work. */
+function NothingOpen() {
+  const desk = useDesk();
+  const waiting = desk.queues.waiting.value.length;
+  const reviews = desk.queues.reviews.value;
+  const title = waiting ? t.customersWaiting(waiting) : reviews.length ? t.reviewsWaiting(reviews.length) : t.pickOne;
+  return (
+    <Empty icon={icons.chat} title={title} hint={t.pickOneHint}>
+      {waiting + reviews.length > 0 && (
+        <Button look="primary" onClick={() => (waiting ? takeNext(desk) : show("reviews", reviews[0]?.session_id))}>
+          {waiting ? t.takeNext : t.openReview}
+        </Button>
+      )}
+    </Empty>
+  );
+}
 
 export function Inbox({ route }: { route: Route }) {
   const desk = useDesk();
@@ -31,7 +49,6 @@ export function Inbox({ route }: { route: Route }) {
   }, []);
 
   const opened = desk.opened.value;
-  const waiting = desk.queues.waiting.value.length;
   return (
     <div class={opened ? "inbox has-open" : "inbox"}>
       <QueuePane openId={sessionId} />
@@ -49,13 +66,7 @@ export function Inbox({ route }: { route: Route }) {
         </>
       ) : (
         <div class="conversation">
-          <Empty icon={icons.chat} title={waiting ? t.customersWaiting(waiting) : t.pickOne} hint={t.pickOneHint}>
-            {waiting > 0 && (
-              <Button look="primary" onClick={() => takeNext(desk)}>
-                {t.takeNext}
-              </Button>
-            )}
-          </Empty>
+          <NothingOpen />
         </div>
       )}
     </div>

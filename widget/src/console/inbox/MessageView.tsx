@@ -6,7 +6,7 @@ import { explain, Failure } from "../failure";
 import { slots } from "../registry";
 import { t } from "../text/catalogue";
 import { dateAndTime, timeOfDay } from "../text/format";
-import { namedDetails } from "../text/names";
+
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
@@ -24,10 +24,13 @@ function Content({ message: { role, text, image, ticket, choices } }: { message:
       {ticket && (
         <div class="inset">
           <div class="card-head">
-            <strong>{ticket.title}</strong>
+            {" "}
+            <span>
+              <strong>{ticket.title}</strong> <small>{ticket.reference}</small>
+            </span>
             <TicketBadge status={ticket.status} />
           </div>
-          <Facts of={[[t.ticket, ticket.reference], ...namedDetails(ticket.details)]} />
+          {role !== "system" && <Facts of={Object.entries(ticket.details)} />}
         </div>
       )}
       {choices && choices.length > 0 && (

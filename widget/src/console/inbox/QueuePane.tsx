@@ -138,7 +138,8 @@ export function QueuePane({ openId }: { openId: string | undefined }) {
               aria-current={name === queue && !query ? "true" : undefined}
               onClick={() => setTyped("")}
             >
-              <span>{t.queues[name]}</span> {count > 0 && <b>{count}</b>}
+              <span>{t.queues[name]}</span>{" "}
+              {count > 0 && <b class={name === "mine" && desk.queues.owed.value ? "owed" : undefined}>{count}</b>}
             </a>
           );
         })}

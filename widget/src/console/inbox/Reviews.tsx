@@ -3,7 +3,7 @@ import type { Review, Verdict } from "../../shared/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { t } from "../text/catalogue";
-import { namedDetails } from "../text/names";
+import { detailsAndAmount } from "../text/names";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { Facts } from "../ui/Facts";
@@ -19,10 +19,6 @@ const VERDICTS = ["approve", "reject", "request_info", "escalate"] as const;
 interface Deciding {
   review: Review;
   decision: Verdict;
-}
-
-function ReviewFacts({ review }: { review: Review }) {
-  return <Facts of={[...namedDetails(review.summary.entities), [t.amount, review.amount]]} />;
 }
 
 function DecisionDialog({ review, decision, onClose }: Deciding & { onClose: () => void }) {
@@ -51,9 +47,8 @@ function DecisionDialog({ review, decision, onClose }: Deciding & { onClose: () 
       onClose={onClose}
     >
       <div class="inset">
-        <Facts
-          of={[[t.ticket, review.reference], ...namedDetails(review.summary.entities), [t.amount, review.amount]]}
-        />
+        <p class="text clamped">{review.summary.request}</p>
+        <Facts of={[[t.ticket, review.reference], ...detailsAndAmount(review.summary.entities, review.amount)]} />
       </div>
       {overLimit && <p class="notice warn">{t.overLimit(limit)}</p>}
       <Field label={t.decisionNotes[decision]} hint={t.customerSeesThis}>
@@ -83,7 +78,7 @@ export function Reviews({ opened }: { opened: Opened }) {
                 <small>{review.reference}</small>
                 <PriorityBadge priority={review.priority} />
               </div>
-              <ReviewFacts review={review} />
+              <Facts of={detailsAndAmount(review.summary.entities, review.amount)} />
               <p class="muted">{review.summary.suggested_action}</p>
               <div class="buttons">
                 {VERDICTS.map((decision) => (

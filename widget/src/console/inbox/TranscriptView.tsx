@@ -1,5 +1,5 @@
 import { Fragment } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Conversation, StaffMessage } from "../../shared/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
@@ -56,6 +56,10 @@ export function TranscriptView({ opened, row }: { opened: Opened; row: Conversat
   const customer = customerName(row);
   const { scroller, onScroll } = useScrollKeeper(transcript);
   useReadAloud(stretch?.newer ? undefined : stretch?.messages.at(-1), customer);
+  // On a phone the list, and the row that had the focus, have just been hidden.
+  useLayoutEffect(() => {
+    if (!document.activeElement?.getClientRects().length) scroller.current?.focus();
+  }, []);
   const arrived = useMemo(() => new Set(stretch?.messages.map((message) => message.client_id)), [stretch]);
   const unsent = outbox.unsent.value.filter(
     ({ message }) => message.session_id === opened.id && !arrived.has(message.client_id),

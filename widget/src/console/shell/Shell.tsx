@@ -4,7 +4,7 @@ import { type PageEntry, pages } from "../registry";
 import { href, route } from "../route";
 import { useShortcut } from "../shortcuts";
 import { t } from "../text/catalogue";
-import { Avatar } from "../ui/Avatar";
+import { Avatar, presenceOf } from "../ui/Avatar";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
 import { icons } from "../ui/icons";
@@ -15,7 +15,7 @@ import { ShortcutsDialog } from "./ShortcutsDialog";
 
 /** A page that throws leaves the rail, and so the inbox, within reach. */
 function Guarded({ page }: { page: PageEntry }) {
-  const [error, reset] = useErrorBoundary(reportError) as [unknown, () => void];
+  const [error, reset] = useErrorBoundary((thrown) => reportError(thrown)) as [unknown, () => void];
   return error ? <Failed error={error} retry={reset} /> : <page.view route={route.value} />;
 }
 
@@ -23,8 +23,8 @@ function Rail({ allowed, current }: { allowed: PageEntry[]; current: PageEntry |
   const desk = useDesk();
   const { me, queues } = desk;
   const [dialog, setDialog] = useState<"account" | "shortcuts">();
-  const owed = queues.mine.value.filter((row) => row.unanswered_since !== undefined).length;
-  const work = queues.waiting.value.length + queues.reviews.value.length + owed;
+  const presence = presenceOf({ ...me, connected: desk.link.state.value === "online" });
+  const work = queues.waiting.value.length + queues.reviews.value.length + queues.owed.value;
   const title = [work ? `(${work})` : "", current?.title(), "· Kefu"].filter(Boolean).join(" ");
   useLayoutEffect(() => void (document.title = title), [title]);
 
@@ -58,9 +58,9 @@ function Rail({ allowed, current }: { allowed: PageEntry[]; current: PageEntry |
         onClick={() => setDialog("shortcuts")}
       />
       <button class="rail-me" title={t.account} aria-haspopup="dialog" onClick={() => setDialog("account")}>
-        <Avatar seed={me.id} name={me.display_name} presence={me.away ? "away" : "online"} />
+        <Avatar seed={me.id} name={me.display_name} presence={presence} />
         <span class="unseen">{t.account}</span>
-        <span>{t.presence[me.away ? "away" : "online"]}</span>
+        <span>{t.presence[presence]}</span>
       </button>
       {dialog === "account" && <AccountDialog setAway={setAway} onClose={() => setDialog(undefined)} />}
       {dialog === "shortcuts" && <ShortcutsDialog onClose={() => setDialog(undefined)} />}

@@ -16,7 +16,8 @@ function hue(seed: string): number {
 
 /** One `seed` always has one colour, so that nameless visitors can be told apart at a glance. */
 export function Avatar({ seed, name, presence }: { seed: string; name?: string | undefined; presence?: Presence }) {
-  const initial = name && /\p{L}|\p{N}/u.exec(name)?.[0].toUpperCase();
+  // Chinese names differ most in their last character: 小林, 小周.
+  const initial = name && (/\p{sc=Han}$/u.exec(name) ?? /\p{L}|\p{N}/u.exec(name))?.[0].toUpperCase();
   return (
     <span class="avatar" style={{ "--hue": hue(seed) }} data-presence={presence} aria-hidden="true">
       {initial || <Icon path={icons.person} />}

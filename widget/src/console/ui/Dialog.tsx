@@ -24,7 +24,12 @@ export function Dialog({ title, wide, onClose, children }: Props) {
     return () => element?.close();
   }, []);
   return (
-    <dialog ref={dialog} class={wide ? "dialog wide" : "dialog"} aria-labelledby={heading} onClose={onClose}>
+    <dialog
+      ref={dialog}
+      class={wide ? "dialog wide" : "dialog"}
+      aria-labelledby={heading}
+      onClose={(event) => event.currentTarget.isConnected && onClose()}
+    >
       <div class="dialog-head">
         <h2 id={heading}>{title}</h2>
         <Button look="quiet" icon={icons.close} label={t.dismiss} onClick={onClose} />

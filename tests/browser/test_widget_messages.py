@@ -1,0 +1,227 @@
+"""Everything that a message can be, from the customer's side."""
+
+import base64
+import io
+import random
+import re
+
+import pytest
+from PIL import Image
+from playwright.async_api import expect
+
+from tests.browser.audit import serious_faults
+from tests.browser.shop_site import PHONE
+from tests.support.clients import until
+from tests.support.server import identity
+
+MARKUP = '<img src=x onerror="alert(1)"><b>粗</b> **星** [点我](https://example.com/a)\n- 一项'
+GIVE_FILE = """(target, [type, data]) => {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], "a.png", { type: "image/png" }));
+  const init = { bubbles: true, cancelable: true, clipboardData: transfer, dataTransfer: transfer };
+  target.dispatchEvent(new (type === "paste" ? ClipboardEvent : DragEvent)(type, init));
+}"""
+
+
+def png(image=None):
+    (image or Image.new("RGB", (300, 200), "teal")).save(saved := io.BytesIO(), "PNG", compress_level=0)
+    return saved.getvalue()
+
+
+async def choose_file(chat, content, mime="image/png", button="添加图片"):
+    async with chat.page.expect_file_chooser() as opening:
+        await chat.button(button).click()
+    await (await opening.value).set_files({"name": "photo", "mimeType": mime, "buffer": content})
+
+
+async def shows_picture(message, width=300):
+    await expect(message.get_by_role("img")).to_have_js_property("naturalWidth", width)
+
+
+async def test_what_people_type_is_shown_character_for_character(site):
+    chat = await site.chat()
+    agent = await site.agent_joins(name="<i>小林</i>")
+    await chat.say(MARKUP)
+    await agent.say(site.customer, MARKUP)
+    await chat.sees(role="agent")
+    assert await chat.texts("customer").inner_text() == await chat.texts("agent").inner_text() == MARKUP
+    await expect(chat.status).to_contain_text("<i>小林</i>")
+    await expect(chat.root.locator("img, .text b, .text strong, .text li, .sender i, .holder i")).to_have_count(0)
+    await expect(chat.log.get_by_role("link")).to_have_text(["https://example.com/a"])
+
+
+async def test_an_answer_has_lines_lists_and_safe_links_and_nothing_else(site, tmp_path):
+    answer = (
+        "保养**三步**：\n第二行\n\n1. 清水冲洗\n2、晾干\n3.5 元一块\n- 见https://example.com/care?a=1。\n"
+        "- [手册](https://example.com/m) (https://example.com/n).\n[坏](javascript:alert(1)) <script>alert(1)</script>"
+    )
+    faq = tmp_path / "faq.csv"
+    faq.write_text(f'标准问题,标准答案\n紫砂壶怎么保养,"{answer}"\n', encoding="utf-8")
+    site.server.kefu("kb", "import", faq)
+    asker = await site.server.customer()
+
+    async def known():
+        return (await asker.ask("紫砂壶怎么保养"))[0]["kind"] == "answer"
+
+    await until(known)
+    chat = await site.chat()
+    await chat.say("紫砂壶怎么保养")
+    shown = await chat.sees(kind="answer")
+    await expect(shown.locator("strong")).to_have_text("三步")
+    await expect(shown.locator("br")).to_have_count(1)
+    await expect(shown.locator("ol li")).to_have_text(["清水冲洗", "晾干"])
+    await expect(shown.locator("ul li")).to_have_count(2)
+    links = await shown.get_by_role("link").evaluate_all(
+        "all => all.map((a) => [a.href, a.relList.contains('noopener')])"
+    )
+    assert links == [[f"https://example.com/{path}", True] for path in ("care?a=1", "m", "n")]
+    await expect(shown).to_contain_text("[坏](javascript:alert(1)) <script>alert(1)</script>")
+
+
+async def test_helpful_or_not_is_stored_and_can_be_changed(site):
+    chat = await site.chat()
+    await chat.pick("运费怎么算")
+    await chat.button("没帮助").click()
+    await expect(chat.button("没帮助")).to_have_attribute("aria-pressed", "true")
+    await chat.button("有帮助").click()
+    await expect(chat.button("没帮助")).to_have_attribute("aria-pressed", "false")
+    await chat.page.reload()
+    await expect(chat.button("有帮助")).to_have_attribute("aria-pressed", "true")
+
+
+async def test_an_order_is_picked_from_cards_which_then_go_quiet(site):
+    chat = await site.visit()
+    await chat.page.evaluate("jwt => { Kefu.identify(jwt); Kefu.open(); }", identity("demo-customer"))
+    await chat.say("我的快递到哪了")
+    cards = chat.log.locator("button.order")
+    await cards.first.click()
+    await chat.sees(kind="answer")
+    await expect(cards.first).to_be_disabled()
+    order = next(m for m in site.received("message") if "choices" in m)["choices"][0]
+    await expect(cards.first).to_contain_text(order["order"]["title"])
+    assert site.sent("send")[-1]["text"] == order["text"]
+    assert await serious_faults(chat.page) == []
+
+
+async def test_the_button_leads_through_the_queue_to_an_agent_and_a_rating(site):
+    agent = await site.server.agent(display_name="小林")
+    chat = await site.chat()
+    await chat.person_button.click()
+    await expect(chat.status).to_contain_text(re.compile(r"排队中，您是第 \d+ 位"))
+    await agent.about("claim", site.customer)
+    await agent.about("open", site.customer)
+    await expect(chat.status).to_have_text("小林 正在为您服务")
+    await chat.composer.fill("我想")
+    await agent.gets("typing", on=True)
+    await agent.about("typing", site.customer, on=True)
+    await expect(chat.typing).to_have_text("小林正在输入")
+    await agent.say(site.customer, "已经帮您处理好了")
+    await expect(chat.typing).to_be_hidden()
+
+    await agent.about("close", site.customer)
+    await chat.root.get_by_role("radio", name="满意", exact=True).check()
+    await chat.root.get_by_role("textbox", name="还有什么").fill("很快")
+    assert await serious_faults(chat.page) == []
+    await chat.button("提交评价").click()
+    await expect(chat.log.locator(".rating")).to_contain_text("感谢")
+    assert (await agent.about("open", site.customer))["rating"] == 4
+    await chat.page.reload()
+    await expect(chat.root.get_by_role("radio", name="满意", exact=True)).to_be_checked()
+
+
+async def test_with_nobody_there_the_customer_leaves_a_message_and_goes_back_to_the_bot(site):
+    chat = await site.chat()
+    await chat.person_button.click()
+    await chat.button("留言").click()
+    await chat.root.get_by_label("留言内容").fill("请明天联系我")
+    await chat.root.get_by_label("手机号或邮箱").fill("13800000000")
+    assert await serious_faults(chat.page) == []
+    await chat.button("提交留言").click()
+    await chat.sees("留言已收到")
+    await expect(chat.texts("customer")).to_have_text(["请明天联系我"])
+    assert (await (await site.server.agent()).about("open", site.customer))["contact"] == "13800000000"
+    await chat.button("返回智能助手").click()
+    await expect(chat.person_button).to_be_enabled()
+    await expect(chat.typing).to_be_hidden()
+
+
+@pytest.mark.parametrize("way", ["picker", "camera", "paste", "drop"])
+async def test_an_image_is_sent_with_its_caption_and_is_there_after_a_reload(site, new_page, way):
+    chat = await site.chat(await new_page(**PHONE if way == "camera" else {}))
+    if way in ("picker", "camera"):
+        await choose_file(chat, png(), button="拍照" if way == "camera" else "添加图片")
+    else:
+        await chat.composer.evaluate(GIVE_FILE, [way, base64.b64encode(png()).decode()])
+    await expect(chat.button("移除图片")).to_be_visible()
+    await chat.say("收到时就破了")
+    await chat.page.reload()
+    await chat.open()
+    await shows_picture(chat.messages("customer"))
+
+
+async def test_an_agents_image_is_shown_and_enlarged(site):
+    chat = await site.chat()
+    agent = await site.agent_joins()
+    image = await agent.http("POST", "/uploads", data=png(), params={"session_id": site.customer.session_id})
+    await agent.say(site.customer, "", image_id=image["id"])
+    await shows_picture(chat.messages("agent"))
+    await chat.button("查看大图").click()
+    await shows_picture(chat.root.get_by_role("dialog", name="图片"))
+    await chat.page.keyboard.press("Escape")
+    await expect(chat.button("查看大图")).to_be_focused()
+
+
+async def test_an_image_chosen_offline_goes_later_in_its_place(site):
+    chat = await site.chat()
+    await site.proxy.cut()
+    await expect(chat.connection).to_contain_text("正在重连")
+    await choose_file(chat, png())
+    await chat.send_button.click()
+    await chat.type("就是这张")
+    site.proxy.mend()
+    await expect(chat.messages("customer").last).to_have_attribute("data-state", "sent")
+    assert await site.stored() == ["", "就是这张"]
+
+
+async def test_a_photo_over_the_upload_limit_is_made_small_enough(site):
+    chat = await site.chat()
+    photo = png(Image.frombytes("RGB", (30, 20), random.Random(1).randbytes(1800)).resize((3000, 2000)))
+    assert len(photo) > site.customer.max_upload_bytes
+    await choose_file(chat, photo)
+    await chat.say("原图")
+    image = (await until(lambda: site.received("message")))[0]["image"]
+    assert image["width"] / image["height"] == pytest.approx(1.5, abs=0.01)
+
+
+async def test_a_file_that_is_no_image_is_refused_with_the_reason_and_blocks_nothing(site):
+    chat = await site.chat()
+    await choose_file(chat, b"%PDF-1.7", "application/pdf")
+    await expect(chat.root.get_by_text("只能发送图片")).to_be_visible()
+    await choose_file(chat, b"not a picture")
+    await chat.send_button.click()
+    await chat.sees("无法识别这张图片")
+    await chat.type("那我打字")
+    await chat.sees(role="bot")
+    assert await site.stored() == ["那我打字"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "color", "device"),
+    [("zh", "#ff6a00", {"color_scheme": "light"}), ("en", "#101a50", {"color_scheme": "dark", **PHONE})],
+    ids=["zh light desktop", "en dark phone"],
+)
+async def test_axe_finds_no_serious_fault_closed_empty_busy_or_offline(site, new_page, lang, color, device):
+    chat = await site.visit(await new_page(**device), lang=lang, attributes=f'data-color="{color}"')
+    await expect(chat.launcher).to_be_visible()
+    faults = await serious_faults(chat.page)
+    await chat.open()
+    faults += await serious_faults(chat.page)
+    await chat.say("运费怎么算")
+    await chat.sees(kind="answer")
+    await chat.say("我要投诉你们，态度太差了")
+    await chat.sees(kind="offer")
+    await expect(chat.log.locator(".ticket")).to_be_visible()
+    await site.proxy.cut()
+    await expect(chat.connection).not_to_be_empty()
+    await chat.type("在吗")
+    assert faults + await serious_faults(chat.page) == []
