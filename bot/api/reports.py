@@ -1,0 +1,66 @@
+"""The dashboard's figures, the conversations behind them, and both as spreadsheets."""
+
+import asyncio
+
+from aiohttp import web
+
+from bot.http.routing import Access, Call, Routes
+from bot.insight import report, workbooks
+from bot.insight.behind import visits_behind
+from bot.insight.period import Period
+from bot.wire.reports import (
+    FigurePageQuery,
+    FigureQuery,
+    Report,
+    ReportEntries,
+    ReportEntryQuery,
+    ReportExportQuery,
+    ReportQuery,
+    ReportVisits,
+)
+
+routes = Routes()
+
+
+@routes.add("GET", "/reports/overview", Access.ADMIN)
+async def read_report(call: Call, query: ReportExportQuery) -> Report:
+    hub = call.hub
+    language = query.language or hub.settings.language
+    return await hub.db.read(report.report, _period(call, query), hub.brain.knowledge.entries, language)
+
+
+@routes.add("GET", "/reports/overview.xlsx", Access.ADMIN)
+async def export_report(call: Call, query: ReportExportQuery) -> web.Response:
+    hub, period = call.hub, _period(call, query)
+    entries, language = hub.brain.knowledge.entries, query.language or hub.settings.language
+    made = await asyncio.to_thread(workbooks.report_workbook, hub.db, period, entries, language)
+    return _download("report", period, made)
+
+
+@routes.add("GET", "/reports/entries", Access.ADMIN)
+async def list_entries_by_use(call: Call, query: ReportEntryQuery) -> ReportEntries:
+    period, entries = _period(call, query), call.hub.brain.knowledge.entries
+    uses = report.most_used if query.use == "most" else report.never_used
+    return await call.hub.db.read(lambda conn: report.entry_page(uses(report.sums_of(conn, period), entries), query))
+
+
+@routes.add("GET", "/reports/conversations", Access.ADMIN)
+async def list_conversations_behind_a_figure(call: Call, query: FigurePageQuery) -> ReportVisits:
+    return await call.hub.db.read(visits_behind, _period(call, query), query.figure, query.cursor, query.limit)
+
+
+@routes.add("GET", "/reports/conversations.xlsx", Access.ADMIN)
+async def export_conversations_behind_a_figure(call: Call, query: FigureQuery) -> web.Response:
+    period, language = _period(call, query), query.language or call.hub.settings.language
+    made = await asyncio.to_thread(workbooks.visits_workbook, call.hub.db, period, query.figure, language)
+    return _download("conversations", period, made)
+
+
+def _period(call: Call, query: ReportQuery) -> Period:
+    return Period.of(query, call.hub.settings.timezone)
+
+
+def _download(name: str, period: Period, workbook: bytes) -> web.Response:
+    disposition = f'attachment; filename="kefu-{name}-{period.start}-{period.end}.xlsx"'
+    headers = {"Content-Disposition": disposition, "Cache-Control": "no-store"}
+    return web.Response(body=workbook, content_type=workbooks.MEDIA_TYPE, headers=headers)

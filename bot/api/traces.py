@@ -1,0 +1,26 @@
+"""Why the bot said what it did, and who changed a ticket."""
+
+from bot.http.routing import Access, Call, Routes
+from bot.insight import why
+from bot.insight.timeline import timeline
+from bot.studio.paging import number_in
+from bot.wire.paging import PageQuery
+from bot.wire.traces import Timeline, TurnTrace, TurnTraces
+
+routes = Routes()
+
+
+@routes.add("GET", "/conversations/{id}/traces", Access.STAFF)
+async def list_traces(call: Call, id: str, query: PageQuery) -> TurnTraces:
+    return await call.hub.db.read(why.traces_of, id, query)
+
+
+@routes.add("GET", "/conversations/{id}/traces/{turn}", Access.STAFF)
+async def read_trace(call: Call, id: str, turn: str) -> TurnTrace:
+    """Each of the bot's messages names its `turn`."""
+    return await call.hub.db.read(why.one_trace, id, number_in(turn))
+
+
+@routes.add("GET", "/tickets/{id}/timeline", Access.STAFF)
+async def read_ticket_timeline(call: Call, id: str, query: PageQuery) -> Timeline:
+    return await call.hub.db.read(timeline, id, query, call.hub.settings.language)

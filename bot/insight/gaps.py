@@ -1,0 +1,75 @@
+"""The list of gaps, and the support lead's word on one."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from sqlalchemy import ColumnElement, Connection, func, select, update
+
+from bot.insight import state
+from bot.refusal import Refusal
+from bot.store.tables.insight import gaps, questions
+from bot.store.tokens import DAY_S
+from bot.studio.paging import number_in
+from bot.wire.gaps import Gap, GapEntry, GapKind, GapPhrasing, GapQuery, Gaps, GapState
+from kb.entry import Entry
+from kb.text import phrasing_key
+
+PHRASINGS_SHOWN = 12
+_ANSWERS_SHOWN = 3
+# A gap is described from its latest questions, however many it has.
+_SAMPLE = 100
+_q = questions.c
+FindEntry = Callable[[str], Entry | None]
+
+
+def ranked(conn: Connection, query: GapQuery, now: float, find_entry: FindEntry) -> Gaps:
+    start = number_in(query.cursor, "invalid") if query.cursor else 0
+    wanted = [_q.gap_id.is_not(None), _q.state == query.state, _q.at >= now - query.days * DAY_S]
+    wanted += [_q.kind == query.kind] if query.kind else []
+    groups = select(_q.gap_id).where(*wanted).group_by(_q.gap_id)
+    total = conn.execute(select(func.count()).select_from(groups.subquery())).scalar_one()
+    order = (func.count().desc(), func.max(_q.at).desc(), _q.gap_id)
+    ids = conn.scalars(groups.order_by(*order).offset(start).limit(query.limit)).all()
+    items = [_gap(conn, gap_id, [_q.gap_id == gap_id, *wanted], find_entry) for gap_id in ids]
+    return Gaps(items=items, total=total, next=str(start + query.limit) if start + query.limit < total else None)
+
+
+def change_state(conn: Connection, gap_id: str, to: GapState) -> None:
+    """It applies to the gap's open questions, and `open` to all of them."""
+    state.lock(conn)
+    if not conn.execute(update(gaps).where(gaps.c.id == gap_id).values(ignored=to is GapState.IGNORED)).rowcount:
+        raise Refusal("not_found", "there is no such gap")
+    which = [] if to is GapState.OPEN else [_q.state == GapState.OPEN]
+    conn.execute(update(questions).where(_q.gap_id == gap_id, *which).values(state=to))
+
+
+def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], find_entry: FindEntry) -> Gap:
+    kinds = {kind: n for kind, n in conn.execute(select(_q.kind, func.count()).where(*wanted).group_by(_q.kind))}  # noqa: C416
+    latest = conn.execute(select(questions).where(*wanted).order_by(_q.at.desc()).limit(_SAMPLE)).all()
+    keys = {text: phrasing_key(text) for text in {row.text for row in latest}}
+    newest = {keys[row.text]: row for row in reversed(latest)}
+    verdicts = Counter((row.entry_id, row.kind) for row in latest)
+    named = Counter(row.entry_id for row in latest if row.entry_id)
+    likeliest = sorted(named, key=lambda id: (-verdicts[id, GapKind.PICKED], -named[id]))
+    entry = next(filter(None, map(find_entry, likeliest)), None)
+    answers = Counter(row.agent_answer for row in latest if row.agent_answer)
+    return Gap(
+        id=gap_id,
+        count=sum(kinds.values()),
+        kinds=kinds,
+        last_asked_at=latest[0].at,
+        phrasings=[
+            GapPhrasing(text=newest[key].text, count=count, session_id=newest[key].conversation_id)
+            for key, count in Counter(keys[row.text] for row in latest).most_common(PHRASINGS_SHOWN)
+        ],
+        entry=entry
+        and GapEntry(
+            id=entry.id,
+            question=entry.question,
+            answer=entry.answer,
+            picked=verdicts[entry.id, GapKind.PICKED],
+            unhelpful=verdicts[entry.id, GapKind.UNHELPFUL],
+        ),
+        agent_answers=[answer for answer, _ in answers.most_common(_ANSWERS_SHOWN)],
+        demo=all(row.demo for row in latest),
+    )

@@ -1,0 +1,111 @@
+"""Playing a conversation at a chosen time, through the same units of work and the same graph as a live one."""
+
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from sqlalchemy import Connection
+
+from bot.conversation import admission, customer, holding
+from bot.conversation.work import Work, read_conversation
+from bot.desk import actions, reviews
+from bot.settings import Settings
+from bot.store import log, tickets
+from bot.store.log import Entry
+from bot.turns.begin import begin_if_ours
+from bot.turns.commit import commit_turn
+from bot.wire.agent import Decide, StaffSend
+from bot.wire.chat import Action, Feedback, Rate, Send
+from graph.turn import Turn, TurnResult
+from graph.values import Holder, Kind, Language, Verdict
+
+_WORKER = "player"
+
+
+@dataclass(frozen=True)
+class Stage:
+    settings: Settings
+    # Runs a unit of work in a transaction.
+    write: Callable[[Callable[[Connection], Any]], Any]
+    take_turn: Callable[[Turn], Awaitable[TurnResult]]
+
+
+class Played:
+    """No event is published, so nobody sees it happen."""
+
+    def __init__(self, stage: Stage, now: float, channel: str, language: Language) -> None:
+        self._stage = stage
+        self.now = now
+        # How long the bot takes over a turn. With None, it is the time that the graph really takes.
+        self.thinking_s: float | None = None
+        self.id: str = self._do(admission.start, channel, language).id
+
+    def after(self, seconds: float) -> Self:
+        self.now += seconds
+        return self
+
+    @property
+    def holder(self) -> Holder:
+        holder: Holder = self._stage.write(lambda conn: read_conversation(conn, self.id).holder)
+        return holder
+
+    def last(self, kind: Kind | None = None) -> Entry | None:
+        said: list[Entry] = self._stage.write(lambda conn: log.before_seq(conn, self.id, log.END, 100))
+        return next((entry for entry in reversed(said) if kind in (None, entry.kind)), None)
+
+    async def says(self, text: str) -> None:
+        await self.act(customer.send, self.id, Send(client_id=secrets.token_hex(8), text=text))
+
+    async def presses_button(self) -> None:
+        await self.act(customer.ask_for_person, self.id, Action(client_id=secrets.token_hex(8)))
+
+    async def leaves_queue(self) -> None:
+        await self.act(customer.leave_queue, self.id, Action(client_id=secrets.token_hex(8)))
+
+    async def votes(self, helpful: bool) -> None:
+        if (answer := self.last(Kind.ANSWER)) and answer.seq:
+            await self.act(customer.give_feedback, self.id, Feedback(seq=answer.seq, helpful=helpful))
+
+    async def rates(self, score: int, comment: str = "") -> None:
+        if (request := self.last(Kind.RATING)) and request.seq:
+            await self.act(customer.rate, self.id, Rate(seq=request.seq, score=score, comment=comment))
+
+    async def is_claimed(self, agent_id: str) -> None:
+        await self.act(actions.claim, agent_id, self.id)
+
+    async def is_told(self, agent_id: str, text: str) -> None:
+        await self.act(actions.send, agent_id, StaffSend(session_id=self.id, client_id=secrets.token_hex(8), text=text))
+
+    async def is_closed(self, agent_id: str) -> None:
+        await self.act(actions.close, agent_id, self.id)
+
+    async def is_decided(self, agent_id: str, verdict: Verdict, note: str = "") -> None:
+        for stored in self._stage.write(lambda conn: tickets.of_conversation(conn, self.id)):
+            if stored.review_since:
+                ids = {"ticket_id": stored.outline.id, "pause_id": stored.outline.pause_id}
+                await self.act(reviews.decide, agent_id, Decide(**ids, decision=verdict, note=note))
+
+    async def goes_idle(self) -> None:
+        if self.holder is Holder.BOT:
+            await self.act(lambda work: holding.move(work, work.open(self.id), Holder.CLOSED, "idle"))
+
+    async def act(self, unit: Callable[..., object], *args: object) -> None:
+        """Runs a unit, and then the turn that it calls for."""
+        self._do(unit, *args)
+        if begun := self._stage.write(lambda conn: begin_if_ours(conn, self.id, _WORKER)):
+            began = time.perf_counter()
+            result = await self._stage.take_turn(replace(begun.turn, now=self.now))
+            self.now += time.perf_counter() - began if self.thinking_s is None else self.thinking_s
+            self._do(commit_turn, begun, result, False)
+
+    def _do(self, unit: Callable[..., Any], *args: object) -> Any:
+        def job(conn: Connection) -> Any:
+            work = Work(conn, self._stage.settings, _WORKER)
+            work.now = self.now
+            result = unit(work, *args)
+            work.finish()
+            return result
+
+        return self._stage.write(job)

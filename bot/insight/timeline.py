@@ -1,0 +1,42 @@
+"""Who changed what in a ticket."""
+
+import json
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from bot.insight.names import staff_names
+from bot.refusal import Refusal
+from bot.store.tables.conversations import ticket_changes
+from bot.studio.paging import page_of
+from bot.wire.paging import PageQuery
+from bot.wire.traces import Timeline, TimelineChange, TimelineEvent
+from graph.values import Language
+
+
+def timeline(conn: Connection, ticket_id: str, query: PageQuery, language: Language) -> Timeline:
+    c, names = ticket_changes.c, staff_names(conn, language)
+    fields: dict[str, Any] = {}
+    events = []
+    for row in conn.execute(select(ticket_changes).where(c.ticket_id == ticket_id).order_by(c.revision)):
+        changed = json.loads(row.changed)
+        decision, note = changed.pop("decision", None), changed.pop("note", None)
+        if "details" in changed:
+            dropped = {name: None for name in fields if name.startswith("details.")}
+            changed |= dropped | {f"details.{name}": value for name, value in changed.pop("details").items()}
+        changes = [
+            TimelineChange(field=name, before=fields.get(name), after=value)
+            for name, value in changed.items()
+            if fields.get(name) != value and (value != [] or name in fields)
+        ]
+        fields |= {change.field: change.after for change in changes}
+        author = names.get(row.author, (None, row.author))[1] or None
+        events.append(
+            TimelineEvent(
+                revision=row.revision, at=row.at, author=author, decision=decision, note=note or None, changes=changes
+            )
+        )
+    if not events:
+        raise Refusal("not_found", "there is no such ticket")
+    page, cursor = page_of(events, query)
+    return Timeline(items=list(page), next=cursor)

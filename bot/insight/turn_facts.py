@@ -1,0 +1,91 @@
+"""The little of a turn's trace that reports need, which is kept after the trace is gone."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from bot.insight.masking import mask
+from graph.turn import Trace, TraceStep
+from graph.values import Value
+
+LONGEST_QUESTION = 300
+_LOOKUPS = {"knowledge", "miss"}
+_WORDING = {"model", "reason"}
+
+
+class Lookup(Value):
+    """One question that was put to the knowledge base."""
+
+    # Masked.
+    text: str
+    # answered, offered, missed, or handed_off.
+    result: str
+    closest: str | None = None
+
+
+class TurnFacts(Value):
+    flow_version: str = ""
+    intent: str | None = None
+    lookups: tuple[Lookup, ...] = ()
+    # The message picked one of the choices just offered.
+    picked: bool = False
+    ran_flow: bool = False
+    # What a run began to wait for, such as `review` or `feedback`.
+    awaits: tuple[str, ...] = ()
+    solved: bool | None = None
+    # A number from 1 to 5 that was typed alone. It is a rating if one had been asked for.
+    score: int | None = None
+    tokens: int = 0
+    model_ms: float | None = None
+    # The model worded the reply, and had nothing but the knowledge base to go on.
+    worded: bool = False
+    flags: tuple[str, ...] = ()
+
+
+def facts_of(trace: Trace) -> TurnFacts:
+    steps = trace.steps
+    picked = any(step.type == "router" and step.decided.startswith("picked") for step in steps)
+    ran_flow = any(step.ticket_id for step in steps)
+    modelled = [step for step in steps if step.tokens or "failure" in step.read or "failure" in step.changed]
+    score = next((step.changed.get("rating") for step in steps if step.type == "understand"), None)
+    used_tools = any(step.read.get("calls") or step.type in ("tool", "tracking") for step in steps)
+    return TurnFacts(
+        flow_version=trace.flow_version,
+        intent=trace.intent if ran_flow else None,
+        lookups=() if picked else tuple(_lookups(steps)),
+        picked=picked,
+        ran_flow=ran_flow,
+        awaits=tuple(step.decided.removeprefix("wait for ") for step in steps if step.decided.startswith("wait for ")),
+        solved=trace.solved,
+        score=score if isinstance(score, int) and not ran_flow else None,
+        tokens=sum(step.tokens for step in steps),
+        model_ms=round(sum(step.ms for step in modelled)) if modelled else None,
+        worded=not used_tools and any(step.type in _WORDING and "text" in step.read for step in steps),
+        flags=trace.flags,
+    )
+
+
+def _lookups(steps: Sequence[TraceStep]) -> Iterator[Lookup]:
+    heard = ""
+    for _, of_run in groupby(steps, key=lambda step: step.ticket_id):
+        run = list(of_run)
+        heard = next((str(step.read.get("text", "")) for step in run if step.type == "understand"), heard)
+        lookup = next((step for step in run if step.type in _LOOKUPS), None)
+        # An entry that is marked for a person has done its job.
+        if lookup and lookup.decided not in ("needs_person", "not_helped"):
+            text = mask(str(lookup.read.get("question") or heard)[: 2 * LONGEST_QUESTION])[:LONGEST_QUESTION]
+            yield Lookup(text=text.replace("\0", ""), result=_result(run), closest=_closest(lookup))
+
+
+def _result(run: Sequence[TraceStep]) -> str:
+    if any(step.type == "handoff" for step in run):
+        return "handed_off"
+    if any(step.decided == "answered" for step in run):
+        return "answered"
+    return "offered" if any(step.decided == "offered" for step in run) else "missed"
+
+
+def _closest(lookup: TraceStep) -> str | None:
+    match lookup.read:
+        case {"decision": "answer" | "choices", "candidates": [{"id": str(entry_id)}, *_]}:
+            return entry_id
+    return None

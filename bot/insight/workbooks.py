@@ -1,0 +1,124 @@
+"""Reports as Excel workbooks. Every cell's type is written out, so that no text becomes a formula or a number."""
+
+import io
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date, datetime
+from itertools import islice
+from typing import Any, NamedTuple
+
+from bot.insight import report as reports
+from bot.insight.behind import visits_behind
+from bot.insight.period import Period
+from bot.insight.story import DEMO_CHANNEL
+from bot.insight.texts import named, words
+from bot.refusal import Refusal
+from bot.store.database import Database
+from bot.wire.reports import OutcomeCounts, Report
+from graph.values import Language
+from kb.entry import Entry
+
+MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+MOST_ROWS = 200_000
+_ROWS_AT_ONCE = 200
+_COUNTS = tuple(OutcomeCounts.model_fields)
+_AGENT = ("name", "conversations", "messages", "decisions", "held_s", "mean_reply_s", "ratings", "mean_rating")
+_VISIT = ("session_id", "started_at", "channel", "opening", "intent", "outcome", "reason", "rating")
+# The catalogue's section that names a column's codes.
+_CODES = {"intent": "intents", "reason": "reasons", "outcome": "columns", "figure": "columns"}
+_WIDE = {"figure": 36, "question": 50, "opening": 60, "session_id": 28, "reason": 26}
+
+
+class Sheet(NamedTuple):
+    name: str
+    columns: Sequence[str]
+    rows: Iterable[Mapping[str, Any]]
+
+
+def report_workbook(db: Database, period: Period, entries: Sequence[Entry], language: Language) -> bytes:
+    report, sums = db.read_now(
+        lambda conn: (reports.report(conn, period, entries, language), reports.sums_of(conn, period))
+    )
+    uses = reports.entry_views([*reports.most_used(sums, entries), *reports.never_used(sums, entries)])
+    scores = [{"rating": score, "conversations": count} for score, count in enumerate(report.ratings.scores, 1)]
+    sheets = [
+        Sheet("summary", ("figure", "value"), [{"figure": k, "value": v} for k, v in _summary(report, period).items()]),
+        Sheet("days", ("day", *_COUNTS, "tokens"), map(dict, report.days)),
+        Sheet(
+            "hours", ("hour", "conversations"), [{"hour": h, "conversations": n} for h, n in enumerate(report.hours)]
+        ),
+        Sheet("intents", ("intent", *_COUNTS), map(dict, report.intents)),
+        Sheet("reasons", ("reason", "conversations"), map(dict, report.reasons)),
+        Sheet("ratings", ("rating", "conversations"), scores),
+        Sheet("entries", ("question", "uses", "unhelpful"), (dict(u) | {"question": u.question or u.id} for u in uses)),
+        Sheet("agents", _AGENT, map(dict, report.agents)),
+    ]
+    return _workbook(sheets, language)
+
+
+def visits_workbook(db: Database, period: Period, figure: str, language: Language) -> bytes:
+    rows = _every_visit(db, period, figure)
+    made = _workbook(
+        [Sheet("conversations", (*_VISIT, "first_response_s", "wait_s"), islice(rows, MOST_ROWS))], language
+    )
+    if next(rows, None):
+        raise Refusal("too_large", f"an export holds at most {MOST_ROWS:,} conversations; choose a shorter period")
+    return made
+
+
+def _every_visit(db: Database, period: Period, figure: str) -> Iterator[dict[str, Any]]:
+    cursor = None
+    while True:
+        page = db.read_now(visits_behind, period, figure, cursor, _ROWS_AT_ONCE)
+        for visit in page.items:
+            began = datetime.fromtimestamp(visit.started_at, period.zone).replace(tzinfo=None)
+            yield dict(visit) | {"started_at": began}
+        if (cursor := page.next) is None:
+            return
+        # Lets the event loop have the interpreter.
+        time.sleep(0.005)
+
+
+def _summary(report: Report, period: Period) -> dict[str, Any]:
+    durations = {"first_response": report.first_response, "wait": report.wait, "model": report.model.latency}
+    demo = report.channels.get(DEMO_CHANNEL) if period.channel in (None, DEMO_CHANNEL) else None
+    return {
+        **report.model_dump(include={"start", "end", "time_zone"}),
+        **({"channel": period.channel} if period.channel else {}),
+        **dict(report.totals),
+        **({"demo": demo} if demo else {}),
+        "unanswered": report.unanswered,
+        "ratings": report.ratings.count,
+        "mean_rating": report.ratings.mean,
+        **{f"{name}_{which}": getattr(one, which) for name, one in durations.items() for which in ("median", "p90")},
+        "model_turns": report.model.latency.count,
+        **report.model.model_dump(exclude={"latency"}),
+    }
+
+
+def _workbook(sheets: Sequence[Sheet], language: Language) -> bytes:
+    import xlsxwriter
+
+    output, titles = io.BytesIO(), words(language)
+    with xlsxwriter.Workbook(output, {"constant_memory": True}) as book:
+        heading = book.add_format({"bold": True, "bottom": 1})
+        text, share, day, moment = (
+            book.add_format({"num_format": form}) for form in ("@", "0.0%", "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")
+        )
+        for name, columns, rows in sheets:
+            sheet = book.add_worksheet(titles["sheets"][name])
+            sheet.freeze_panes(1, 0)
+            for at, column in enumerate(columns):
+                sheet.set_column(at, at, _WIDE.get(column, 20))
+                sheet.write_string(0, at, titles["columns"][column], heading)
+            for number, row in enumerate(rows, 1):
+                for at, column in enumerate(columns):
+                    value = named(language, _CODES[column], row[column]) if column in _CODES else row[column]
+                    if isinstance(value, str):
+                        sheet.write_string(number, at, value, text)
+                    elif isinstance(value, date):
+                        sheet.write_datetime(number, at, value, moment if isinstance(value, datetime) else day)
+                    elif value is not None:
+                        is_share = row.get("figure", column).endswith("_rate")
+                        sheet.write_number(number, at, value, share if is_share else None)
+    return output.getvalue()

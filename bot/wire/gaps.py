@@ -1,0 +1,72 @@
+"""Gaps: questions that the knowledge base did not settle, grouped by meaning. Personal details are masked."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.wire.base import Payload
+from bot.wire.paging import Paged, PageQuery
+
+
+class GapKind(StrEnum):
+    MISS = "miss"
+    # Choices were offered, and none was picked.
+    UNSURE = "unsure"
+    PICKED = "picked"
+    UNHELPFUL = "unhelpful"
+    HANDOFF = "handoff"
+
+
+class GapState(StrEnum):
+    OPEN = "open"
+    # A gap opens again if it is asked again.
+    FIXED = "fixed"
+    # Later questions of the gap are ignored too.
+    IGNORED = "ignored"
+
+
+class GapQuery(PageQuery):
+    state: GapState = GapState.OPEN
+    kind: GapKind | None = None
+    days: Annotated[int, Field(ge=1, le=731)] = 30
+
+
+class GapPhrasing(Payload):
+    text: str
+    count: int
+    # The latest conversation in which it was asked.
+    session_id: str
+
+
+class GapEntry(Payload):
+    id: str
+    question: str
+    answer: str
+    # How many of the gap's customers picked it, and how many it did not help.
+    picked: int
+    unhelpful: int
+
+
+class Gap(Payload):
+    id: str
+    count: int
+    kinds: dict[str, int]
+    last_asked_at: float
+    # The commonest first.
+    phrasings: list[GapPhrasing]
+    # The entry that its customers picked, were given, or came closest to.
+    entry: GapEntry | None = None
+    agent_answers: list[str]
+    demo: bool
+
+
+class Gaps(Paged):
+    """The most asked first."""
+
+    items: list[Gap]
+    total: int
+
+
+class GapChange(Payload):
+    state: GapState

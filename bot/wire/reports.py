@@ -1,0 +1,175 @@
+"""The dashboard. Everything in a conversation counts on the day when it began, in the shop's time zone."""
+
+from datetime import date
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from bot.wire.base import Label, Payload, Text
+from bot.wire.paging import Paged, PageQuery
+from graph.values import Language
+
+Day = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2999, 12, 31))]
+
+
+class Outcome(StrEnum):
+    # The bot had it alone, and the customer said that it was solved.
+    CONFIRMED = "confirmed"
+    # The bot answered, and the customer left without saying.
+    LEFT = "left"
+    UNRESOLVED = "unresolved"
+    # The bot talked, and a person decided a ticket.
+    REVIEWED = "reviewed"
+    HANDED_OFF = "handed_off"
+    NO_QUESTION = "no_question"
+
+
+class ReportQuery(Payload):
+    """Both days count. Without `start`, the period is the `days` that finish with `end`, which defaults to today."""
+
+    start: Day | None = None
+    end: Day | None = None
+    days: Annotated[int, Field(ge=1, le=731)] = 7
+    channel: Label | None = None
+
+
+class ReportExportQuery(ReportQuery):
+    language: Language | None = None
+
+
+class FigureQuery(ReportExportQuery):
+    """The conversations behind a figure, such as `outcome:confirmed`, `reason:misses` or `wait`."""
+
+    figure: Annotated[Text, Field(max_length=200)] = ""
+
+
+class FigurePageQuery(FigureQuery, PageQuery):
+    pass
+
+
+class OutcomeCounts(Payload):
+    conversations: int
+    confirmed: int
+    left: int
+    unresolved: int
+    reviewed: int
+    handed_off: int
+    no_question: int
+    # Shares of those that had a question. Absent when none had.
+    resolution_rate: float | None = None
+    confirmed_rate: float | None = None
+    handoff_rate: float | None = None
+
+
+class ReportDay(OutcomeCounts):
+    day: date
+    tokens: int
+
+
+class ReportIntent(OutcomeCounts):
+    intent: str
+
+
+class ReportReason(Payload):
+    reason: str
+    conversations: int
+
+
+class Durations(Payload):
+    """In seconds, to two significant figures."""
+
+    count: int
+    median: float | None = None
+    # Nine in ten took no longer.
+    p90: float | None = None
+
+
+class ReportRatings(Payload):
+    count: int
+    mean: float | None = None
+    # How many gave 1, 2, 3, 4 and 5.
+    scores: list[int]
+
+
+class ReportEntry(Payload):
+    id: str
+    # Absent for an entry that has been removed.
+    question: str | None = None
+    uses: int
+    unhelpful: int
+
+
+class ReportEntryQuery(ReportQuery, PageQuery):
+    use: Literal["most", "never"] = "most"
+
+
+class ReportEntries(Paged):
+    items: list[ReportEntry]
+    total: int
+
+
+class ReportAgent(Payload):
+    id: str
+    name: str
+    conversations: int
+    messages: int
+    decisions: int
+    held_s: float
+    mean_reply_s: float | None = None
+    ratings: int
+    mean_rating: float | None = None
+
+
+class ReportModel(Payload):
+    tokens: int
+    # Of each turn that called the model.
+    latency: Durations
+    failures: int
+    blocked: int
+
+
+class Report(Payload):
+    start: date
+    end: date
+    time_zone: str
+    # The conversations of the period on each channel, whichever was asked for.
+    channels: dict[str, int]
+    totals: OutcomeCounts
+    # For as many days just before.
+    previous: OutcomeCounts
+    still_open: int
+    messages: dict[str, int]
+    days: list[ReportDay]
+    # Conversations by the hour in which they began, from 0 to 23.
+    hours: list[int]
+    reasons: list[ReportReason]
+    first_response: Durations
+    wait: Durations
+    # Entered the queue, and have had no word from a person.
+    unanswered: int
+    ratings: ReportRatings
+    intents: list[ReportIntent]
+    most_used: ReportEntries
+    never_used: ReportEntries
+    agents: list[ReportAgent]
+    model: ReportModel
+
+
+class ReportVisit(Payload):
+    session_id: str
+    started_at: float
+    closed_at: float | None = None
+    channel: str
+    # The customer's first request.
+    opening: str
+    intent: str | None = None
+    outcome: Outcome
+    reason: str | None = None
+    rating: int | None = None
+    first_response_s: float | None = None
+    wait_s: float | None = None
+
+
+class ReportVisits(Paged):
+    items: list[ReportVisit]
