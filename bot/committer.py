@@ -28,6 +28,8 @@ class Committer:
         self.publish = publish
         # Until a runner is set, the sweeper of some server finds the turn.
         self.wake: Callable[[ConversationId, Begun | None], None] = lambda *_: None
+        # May add to the outbox from a unit's events, inside its transaction.
+        self.before_commit: Callable[[Work], None] = lambda _: None
         self.parcels_waiting = asyncio.Event()
 
     async def commit(
@@ -39,6 +41,7 @@ class Committer:
             work = Work(conn, self.settings, self.worker)
             result = unit(work, *args, **kwargs)
             work.finish()
+            self.before_commit(work)
             return result, work, [_begin_early(conn, conversation) for conversation in work.leased]
 
         result, work, turns = await self.db.write_in_order(lane, job)

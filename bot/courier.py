@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
 
 from bot.committer import Committer
@@ -21,11 +22,16 @@ class Courier:
         self._committer = committer
         self._topics = topics
         self.tasks: dict[str, asyncio.Task[None]] = {}
+        # Counted by topic, so that a dead webhook cannot hold up a refund.
+        self._in_flight = Counter[str]()
 
     async def deliver_due(self) -> None:
-        for parcel_id in await self._committer.db.read(outbox.due, time.time(), MAX_IN_FLIGHT - len(self.tasks)):
-            if parcel_id not in self.tasks:
-                self.tasks[parcel_id] = asyncio.create_task(self._deliver(parcel_id))
+        for topic in self._topics:
+            room = MAX_IN_FLIGHT - self._in_flight[topic]
+            for parcel_id in await self._committer.db.read(outbox.due, topic, time.time(), room):
+                if parcel_id not in self.tasks:
+                    self._in_flight[topic] += 1
+                    self.tasks[parcel_id] = asyncio.create_task(self._deliver(topic, parcel_id))
 
     async def renew_leases(self) -> None:
         if self.tasks:
@@ -34,14 +40,16 @@ class Courier:
     def _lease_end(self) -> float:
         return time.time() + self._committer.settings.timing.lease_s
 
-    async def _deliver(self, parcel_id: str) -> None:
+    async def _deliver(self, topic: str, parcel_id: str) -> None:
         committer = self._committer
         try:
             if parcel := await committer.db.write(
                 outbox.take, parcel_id, committer.worker, time.time(), self._lease_end()
             ):
-                await self._topics[parcel.topic](parcel)
+                await self._topics[topic](parcel)
+                committer.parcels_waiting.set()
         except Exception:
             log.exception("a delivery failed, and will be tried again")
         finally:
             del self.tasks[parcel_id]
+            self._in_flight[topic] -= 1

@@ -17,8 +17,11 @@ class Event(NamedTuple):
     # A function where building the payload is worth skipping for an empty room.
     payload: Payload | Callable[[], Payload] | None = None
 
+    def built(self) -> Payload | None:
+        return self.payload() if callable(self.payload) else self.payload
+
     def json(self) -> str:
-        payload = self.payload() if callable(self.payload) else self.payload
+        payload = self.built()
         return payload.model_dump_json(exclude_none=True) if payload else "null"
 
 

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from bot.committer import Committer
 from bot.desk.presence import Presence
 from bot.flows.brain import Brain
+from bot.integrations.dispatch import Dispatcher
+from bot.integrations.metrics import Metrics
 from bot.rates import Rates
+from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.sockets.rooms import Rooms
 from bot.store.database import Database
@@ -22,5 +25,17 @@ class Hub:
     rooms: Rooms
     presence: Presence
     rates: Rates
+    webhooks: Dispatcher
+    metrics: Metrics
     identity_secret: str
     draining: bool = False
+
+    def check_running(self) -> None:
+        if self.draining:
+            raise Refusal("overloaded", "the server is restarting; try again in a moment")
+
+    def check_load(self) -> None:
+        """Before taking on work for the graph."""
+        self.check_running()
+        if len(self.runner.tasks) >= self.settings.limits.turns_in_flight:
+            raise Refusal("overloaded", "we are very busy and could not take this; try again in a moment")

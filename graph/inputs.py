@@ -11,6 +11,9 @@ class CustomerMessage(Value):
     type: Literal["message"] = "message"
     text: str
     image_id: str | None = None
+    # Set when another system already knows what is wanted.
+    request: str | None = None
+    details: dict[str, str] = {}
 
 
 class ButtonPressed(Value):

@@ -11,7 +11,7 @@ from bot.conversation.images import CleanImage, clean
 from bot.conversation.work import read_conversation
 from bot.http.routing import Access, Call, Routes, bearer, read_body
 from bot.refusal import Refusal
-from bot.staff.signin import signed_in
+from bot.staff.signin import caller
 from bot.store import tokens, uploads
 from bot.store.tokens import TokenKind
 from bot.wire.base import Id, Image, Payload
@@ -53,7 +53,7 @@ def _own_conversation(conn: Connection, token: str) -> str | None:
     grant = tokens.find(conn, token, time.time())
     if grant and grant.kind == TokenKind.CUSTOMER:
         return grant.subject
-    signed_in(conn, token, time.time())
+    caller(conn, token, time.time())
     return None
 
 

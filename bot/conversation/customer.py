@@ -15,14 +15,14 @@ from graph.values import Holder, Kind, Role
 _TYPING = Typing(on=True)
 
 
-def send(work: Work, conversation_id: str, message: Send) -> Sent:
+def send(work: Work, conversation_id: str, message: Send, given: CustomerMessage | None = None) -> Sent:
     conversation, client_id = work.open(conversation_id), f"customer:{message.client_id}"
     if sent := _sent_before(work, conversation, client_id):
         return sent
     image = checked_content(work, conversation, message.text, message.image_id)
     _begin_action(work, conversation)
     for_bot = conversation.holder is Holder.BOT
-    given = CustomerMessage(text=message.text, image_id=message.image_id) if for_bot else None
+    given = (given or CustomerMessage(text=message.text, image_id=message.image_id)) if for_bot else None
     say(
         work,
         conversation,

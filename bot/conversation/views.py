@@ -61,7 +61,7 @@ def _ticket_fields(stored: StoredTicket) -> dict[str, Any]:
 
 
 def ticket(stored: StoredTicket) -> agent.TicketView:
-    return agent.TicketView.model_validate(_ticket_fields(stored))
+    return agent.TicketView.model_validate(_ticket_fields(stored) | ({} if stored.review_since else {"pause_id": None}))
 
 
 def review(stored: StoredTicket) -> agent.Review:

@@ -1,6 +1,7 @@
 """Who may take which work."""
 
 from bot.conversation.work import Work
+from bot.integrations import keys
 from bot.refusal import Refusal
 from bot.store import staff
 from bot.wire.staff import Staff, StaffRole
@@ -8,6 +9,8 @@ from bot.wire.staff import Staff, StaffRole
 
 def account(work: Work, staff_id: str) -> Staff:
     """Read afresh in each unit, so that a disabled account can do nothing more."""
+    if staff_id.startswith(keys.ACCOUNT_PREFIX):
+        return keys.account_named(work.conn, staff_id)
     found = staff.find(work.conn, staff_id, work.now)
     if found is None or found.disabled:
         raise Refusal("bad_token", "this account is disabled")

@@ -5,13 +5,14 @@ from functools import cache
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 
 from bot.api import every_route
 from bot.http.openapi import describe
 from bot.http.pages import add_pages
 from bot.http.peer import origin_allowed
-from bot.http.routing import PREFIX, error_response, mount
+from bot.http.routing import PREFIX, Access, authorise, error_response, mount
 from bot.hub import Hub
 from bot.refusal import Refusal
 
@@ -56,10 +57,18 @@ def build_app(hub: Hub) -> web.Application:
             return web.Response(status=503, text=refusal.message)
         return web.Response(status=503, text="draining") if hub.draining else web.Response(text="ready")
 
+    async def metrics(request: web.Request) -> web.Response:
+        try:
+            await authorise(hub, request, Access.SYSTEM)
+            return web.Response(body=await hub.metrics.exposition(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+        except Refusal as refusal:
+            return error_response(refusal)
+
     app = web.Application(middlewares=[guard_api])
     app.on_response_prepare.append(_add_security_headers)
     app.router.add_get("/healthz", healthz)
     app.router.add_get("/readyz", readyz)
+    app.router.add_get("/metrics", metrics)
     app.router.add_get(f"{PREFIX}/openapi.json", openapi)
     for route in routes:
         mount(app, hub, route)

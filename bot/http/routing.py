@@ -11,8 +11,9 @@ from pydantic import BaseModel, ValidationError
 
 from bot.faults import as_error, invalid
 from bot.hub import Hub
+from bot.integrations.keys import ACCOUNT_PREFIX
 from bot.refusal import Refusal
-from bot.staff.signin import signed_in
+from bot.staff.signin import caller
 from bot.wire.staff import Staff, StaffRole
 
 H = TypeVar("H", bound=Callable[..., Awaitable[Any]])
@@ -46,6 +47,7 @@ class Access(StrEnum):
     # The handler checks the token against the conversation itself.
     PARTICIPANT = "a conversation's customer, or staff"
     STAFF = "staff"
+    SYSTEM = "API keys and admins"
     ADMIN = "admins"
 
 
@@ -92,7 +94,7 @@ class Routes(list[Route]):
 def mount(app: web.Application, hub: Hub, route: Route) -> None:
     async def handle(request: web.Request) -> web.StreamResponse:
         try:
-            call = Call(hub, request, await _authorise(hub, request, route.access))
+            call = Call(hub, request, await authorise(hub, request, route.access))
             result = await route.handler(call, **await _arguments(hub, request, route))
         except Exception as error:
             return error_response(error)
@@ -126,12 +128,13 @@ async def read_body(request: web.Request, limit: int) -> bytes:
         raise Refusal("invalid", "the request's body was cut short or wrongly encoded") from error
 
 
-async def _authorise(hub: Hub, request: web.Request, access: Access) -> Staff | None:
+async def authorise(hub: Hub, request: web.Request, access: Access) -> Staff | None:
     if access in (Access.ANYONE, Access.PARTICIPANT):
         return None
-    account = await hub.db.read(signed_in, bearer(request), time.time())
-    if access is Access.ADMIN and account.role is not StaffRole.ADMIN:
-        raise Refusal("forbidden", "only an admin may do this")
+    account = await hub.db.read(caller, bearer(request), time.time())
+    is_key = access is Access.SYSTEM and account.id.startswith(ACCOUNT_PREFIX)
+    if not (access is Access.STAFF or is_key or account.role is StaffRole.ADMIN):
+        raise Refusal("forbidden", f"this is only for {access}")
     return account
 
 

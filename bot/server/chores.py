@@ -10,6 +10,7 @@ from functools import partial
 from bot.courier import Courier
 from bot.desk import rounds
 from bot.hub import Hub
+from bot.integrations import privacy
 from bot.refusal import Refusal
 from bot.sockets import reminders
 from bot.sockets.chat import ChatNamespace
@@ -42,6 +43,8 @@ def finding_work(hub: Hub, courier: Courier, chat: ChatNamespace) -> list[Chore]
         every(timing.sweep_s, hub.brain.refresh),
         every(timing.head_s / 2, partial(reminders.tell_heads, chat)),
         every(timing.sweep_s * 60, partial(rounds.close_idle, committer)),
+        every(timing.sweep_s, hub.webhooks.refresh),
+        every(HOUR_S, partial(privacy.forget_old, hub.db, hub.settings.retention)),
         every(HOUR_S, lambda: hub.db.write(tokens.forget_expired, time.time())),
     ]
 

@@ -16,16 +16,21 @@ from aiohttp import web
 from bot.committer import Committer
 from bot.courier import Courier
 from bot.desk.presence import Presence
+from bot.events import Event
 from bot.flows.brain import Brain
 from bot.http.app import build_app
 from bot.http.peer import origin_allowed
 from bot.hub import Hub
+from bot.integrations import webhooks
+from bot.integrations.dispatch import Dispatcher
+from bot.integrations.metrics import Metrics
 from bot.rates import Rates
 from bot.server import chores, demo
 from bot.settings import Settings
 from bot.settings.secrets import kept_secret
 from bot.sockets.agent import AgentNamespace
 from bot.sockets.chat import ChatNamespace
+from bot.sockets.packets import CheckedPacket
 from bot.sockets.rooms import Rooms
 from bot.store.database import Database
 from bot.turns.commit import EFFECT_TOPIC
@@ -60,21 +65,9 @@ async def serving(settings: Settings, db: Database, listener: socket.socket, *, 
     """Answers on the listener inside the block, and drains on leaving it."""
     async with contextlib.AsyncExitStack() as stack:
         sio = _socket_server(settings)
-        rooms = Rooms(sio, settings.limits.unread_events)
-        committer = Committer(db, settings, rooms.deliver)
-        if settings.redis_url:
-            await _start_relay(stack, settings.redis_url.get_secret_value(), rooms, committer)
-        brain = await Brain.open(db, settings)
-        stack.push_async_callback(brain.close)
-        runner = TurnRunner(committer, brain.take_turn)
-        committer.wake = runner.wake
-        secret = (
-            settings.identity_secret.get_secret_value()
-            if settings.identity_secret
-            else kept_secret(settings.data, "identity")
-        )
-        hub = Hub(settings, db, brain, committer, runner, rooms, Presence(committer, rooms), Rates(settings), secret)
-        courier = Courier(committer, {EFFECT_TOPIC: partial(perform_effect, committer, brain.tools)})
+        hub = await _assemble(stack, settings, db, Rooms(sio, settings.limits.unread_events))
+        effects = partial(perform_effect, hub.committer, hub.brain.tools)
+        courier = Courier(hub.committer, {EFFECT_TOPIC: effects, webhooks.TOPIC: hub.webhooks.deliver})
         chat = ChatNamespace(hub, sio)
         AgentNamespace(hub, sio)
 
@@ -96,26 +89,60 @@ async def serving(settings: Settings, db: Database, listener: socket.socket, *, 
         yield hub
 
 
+async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Database, rooms: Rooms) -> Hub:
+    redis_url = settings.redis_url
+    deliver = await _start_relay(stack, redis_url.get_secret_value(), rooms) if redis_url else rooms.deliver
+
+    def publish(events: list[Event]) -> None:
+        deliver(events)
+        metrics.notice(events)
+
+    committer = Committer(db, settings, publish)
+    metrics = Metrics(db, committer.worker)
+    brain = await Brain.open(db, settings)
+    stack.push_async_callback(brain.close)
+    dispatcher = Dispatcher(db, settings.webhooks)
+    stack.push_async_callback(dispatcher.close)
+    await dispatcher.refresh()
+    runner = TurnRunner(committer, metrics.measuring(brain.take_turn))
+    committer.wake, committer.before_commit = runner.wake, dispatcher.enqueue
+    secret = settings.identity_secret
+    return Hub(
+        settings=settings,
+        db=db,
+        brain=brain,
+        committer=committer,
+        runner=runner,
+        rooms=rooms,
+        presence=Presence(committer, rooms),
+        rates=Rates(settings),
+        webhooks=dispatcher,
+        metrics=metrics,
+        identity_secret=secret.get_secret_value() if secret else kept_secret(settings.data, "identity"),
+    )
+
+
 def _socket_server(settings: Settings) -> socketio.AsyncServer:
     def allowed(origin: str | None, environ: dict[str, Any]) -> bool:
         return origin is not None and origin_allowed(origin, environ["aiohttp.request"], settings)
 
     return socketio.AsyncServer(
         async_mode="aiohttp",
+        serializer=CheckedPacket,
         cors_allowed_origins=allowed,
         max_http_buffer_size=settings.limits.packet_bytes,
         namespaces=[ChatNamespace.path, AgentNamespace.path],
     )
 
 
-async def _start_relay(stack: contextlib.AsyncExitStack, url: str, rooms: Rooms, committer: Committer) -> None:
+async def _start_relay(stack: contextlib.AsyncExitStack, url: str, rooms: Rooms) -> Callable[[list[Event]], None]:
     from bot.server.relay import RETRY_S, Relay
 
     relay = Relay(url, rooms)
-    committer.publish = relay.publish
     _run_in_background(stack, [relay.run()])
     stack.push_async_callback(lambda: _at_most(RETRY_S, relay.flushed()))
     await _at_most(RETRY_S, relay.listening.wait())
+    return relay.publish
 
 
 def _run_in_background(stack: contextlib.AsyncExitStack, jobs: list[chores.Chore]) -> None:

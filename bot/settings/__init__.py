@@ -12,6 +12,7 @@ from pydantic import AfterValidator, IPvAnyNetwork, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from bot.flows.settings import FlowSettings
+from bot.integrations.settings import Retention, WebhookSettings
 from bot.knowledge.settings import KnowledgeSettings
 from bot.llm.settings import LlmSettings
 from bot.refusal import Refusal
@@ -65,6 +66,8 @@ class Settings(BaseSettings):
     desk: Desk = Desk()
     timing: Timing = Timing()
     widget: Widget = Widget()
+    webhooks: WebhookSettings = WebhookSettings()
+    retention: Retention = Retention()
     knowledge: KnowledgeSettings = KnowledgeSettings()
     understanding: UnderstandingSettings = UnderstandingSettings()
     flow: FlowSettings = FlowSettings()

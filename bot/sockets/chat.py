@@ -35,7 +35,7 @@ class ChatNamespace(Namespace):
         hub, given = self.hub, _auth(auth)
         identity = admission.verified_identity(given.identity, hub.identity_secret) if given.identity else None
         if not given.token:
-            self._check_load()
+            self.hub.check_load()
             address = client_address(client.request, hub.settings)
             await hub.rates.count("new sessions", address, hub.settings.limits.sessions_per_minute)
         language = admission.language_of(given.locale, hub.settings.language)
@@ -45,11 +45,11 @@ class ChatNamespace(Namespace):
         return partial(self._send_session, client, token, given)
 
     def on_send(self, client: Client, message: chat.Send) -> Awaitable[chat.Sent]:
-        self._check_load()
+        self.hub.check_load()
         return self._commit(client, customer.send, message)
 
     def on_handoff(self, client: Client, action: chat.Action) -> Awaitable[None]:
-        self._check_load()
+        self.hub.check_load()
         return self._commit(client, customer.ask_for_person, action)
 
     def on_leave_queue(self, client: Client, action: chat.Action) -> Awaitable[None]:
@@ -90,11 +90,6 @@ class ChatNamespace(Namespace):
 
     def _commit(self, client: Client, unit: Callable[[Work, str, M], T], payload: M) -> Awaitable[T]:
         return self.hub.committer.commit(client.subject, unit, client.subject, payload)
-
-    def _check_load(self) -> None:
-        self.check_running()
-        if len(self.hub.runner.tasks) >= self.hub.settings.limits.turns_in_flight:
-            raise Refusal("overloaded", "we are very busy and could not take this; try again in a moment")
 
     async def _send_session(self, client: Client, token: str, auth: chat.ChatAuth) -> None:
         head, limits = await self.hub.db.read(_head, client.subject), self.hub.settings.limits

@@ -9,6 +9,7 @@ import socketio
 from bot.faults import as_error, parsed
 from bot.hub import Hub
 from bot.refusal import Refusal
+from bot.sockets.packets import MALFORMED
 from bot.sockets.rooms import Client
 from bot.wire.base import Payload
 
@@ -25,6 +26,7 @@ class Namespace(ABC):
         self.hub = hub
         self.clients: dict[str, Client] = {}
         self._sio = sio
+        hub.metrics.sockets.labels(hub.committer.worker, self.path).set_function(self.clients.__len__)
         sio.on("connect", self._connect, namespace=self.path)
         sio.on("disconnect", self._disconnect, namespace=self.path)
         sio.on("*", self._dispatch, namespace=self.path)
@@ -44,7 +46,7 @@ class Namespace(ABC):
         link = sio.eio.sockets[sio.manager.eio_sid_from_sid(sid, self.path)]
         client = Client(sid, self.path, link, environ["aiohttp.request"], holds=1)
         try:
-            self.check_running()
+            self.hub.check_running()
             greeting = await self.admit(client, auth)
         except Exception as error:
             self.hub.rooms.leave(client, *client.rooms)
@@ -81,6 +83,8 @@ class Namespace(ABC):
     async def _handle(self, event: object, client: Client | None, data: object) -> Payload | None:
         if client is None or not client.rooms or self.hub.rooms.drop_if_slow(client):
             raise Refusal("bad_token", "this socket is no longer signed in")
+        if event == MALFORMED:
+            raise Refusal("invalid", "the event is not JSON in Unicode, or is nested more than 200 deep")
         if not isinstance(event, str) or event not in self.events:
             raise Refusal("unknown_event", f"the events are {', '.join(self.events)}")
         if client.in_flight >= self.hub.settings.limits.events_per_socket:
@@ -92,7 +96,3 @@ class Namespace(ABC):
             return result
         finally:
             client.in_flight -= 1
-
-    def check_running(self) -> None:
-        if self.hub.draining:
-            raise Refusal("overloaded", "the server is restarting; try again in a moment")

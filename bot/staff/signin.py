@@ -5,6 +5,7 @@ import time
 
 from sqlalchemy import Connection
 
+from bot.integrations import keys
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.staff.passwords import password_matches
@@ -27,6 +28,11 @@ def signed_in(conn: Connection, token: str, now: float) -> Staff:
     if account is None or account.disabled:
         raise Refusal("bad_token", "log in first: the token is missing, expired or revoked")
     return account
+
+
+def caller(conn: Connection, token: str, now: float) -> Staff:
+    """The REST API also takes API keys."""
+    return keys.account_with(conn, token) if token.startswith(keys.KEY_PREFIX) else signed_in(conn, token, now)
 
 
 def _issue(conn: Connection, name: str, checked: tuple[str, str] | None, lifetime: float) -> LoggedIn:

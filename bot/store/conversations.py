@@ -1,9 +1,11 @@
 """A conversation's row."""
 
+import contextlib
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, insert, or_, select, update
+from sqlalchemy.exc import IntegrityError
 
 from bot.store.tables.conversations import conversations, moves
 from graph.values import ConversationId, Holder, Language, Tier
@@ -83,6 +85,13 @@ def where(conn: Connection, *conditions: ColumnElement[bool], limit: int | None 
 
 def add(conn: Connection, conversation: Conversation) -> None:
     conn.execute(_INSERT, asdict(conversation))
+
+
+def add_if_new(conn: Connection, conversation: Conversation) -> None:
+    if find(conn, conversation.id) is None:
+        # Another worker may be adding it at this moment.
+        with contextlib.suppress(IntegrityError), conn.begin_nested():
+            add(conn, conversation)
 
 
 def save(conn: Connection, conversation_id: ConversationId, changed: dict[str, Any]) -> None:

@@ -22,8 +22,12 @@ def add(conn: Connection, parcel: Parcel, due_at: float) -> None:
     conn.execute(insert(outbox), {**parcel._asdict(), "due_at": due_at})
 
 
-def due(conn: Connection, now: float, limit: int) -> list[str]:
-    return list(conn.execute(select(_c.id).where(_c.due_at <= now).order_by(_c.due_at).limit(limit)).scalars())
+def due(conn: Connection, topic: str, now: float, limit: int) -> list[str]:
+    return list(
+        conn.execute(
+            select(_c.id).where(_c.topic == topic, _c.due_at <= now).order_by(_c.due_at).limit(limit)
+        ).scalars()
+    )
 
 
 def take(conn: Connection, parcel_id: str, owner: str, now: float, until: float) -> Parcel | None:

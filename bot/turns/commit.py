@@ -7,7 +7,7 @@ from sqlalchemy import insert
 from bot.conversation import holding, views
 from bot.conversation.transcript import Line, say
 from bot.conversation.work import Work
-from bot.events import ALL_STAFF, Event, chat_room, rooms_serving
+from bot.events import ALL_STAFF, Event, chat_room, rooms_serving, watch_room
 from bot.store import outbox, tickets
 from bot.store.conversations import WITH_PEOPLE, Conversation
 from bot.store.outbox import Parcel
@@ -127,6 +127,7 @@ def _save_ticket(
     )
     tickets.save(work.conn, stored, ticket.model_dump_json(), before, author)
     conversation.has_tickets = True
+    work.events.append(Event("ticket", (watch_room(conversation.id),), views.ticket(stored)))
     if before and before.review_since and not (same_pause and stored.review_since):
         work.events.append(Event("review_closed", (ALL_STAFF,), views.review_closed(before)))
     if stored.review_since:

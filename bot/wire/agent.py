@@ -164,6 +164,9 @@ class StaffPage(Payload):
 class TicketView(Payload):
     ticket_id: str
     session_id: str
+    revision: int
+    # Set while it awaits a decision.
+    pause_id: str | None = None
     reference: str
     title: str
     status: TicketStatus
@@ -248,6 +251,8 @@ TO_CLIENT: dict[str, type[Payload]] = {
     # The same pause, with another priority or summary.
     "review_changed": Review,
     "review_closed": ReviewClosed,
+    # For the conversation that this socket has open.
+    "ticket": TicketView,
     "message": StaffMessage,
     "typing": StaffTyping,
     "roster": Roster,

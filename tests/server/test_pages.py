@@ -1,4 +1,3 @@
-
 import aiohttp
 import pytest
 from aiohttp.test_utils import make_mocked_request

@@ -19,7 +19,7 @@ conversations = Table(
     Column("id", Text, primary_key=True),
     Column("channel", Text, nullable=False),
     Column("language", Text, nullable=False),
-    Column("created_at", Double, nullable=False),
+    Column("created_at", Double, nullable=False, index=True),
     Column("updated_at", Double),
     Column("revision", Integer, nullable=False),
     Column("customer_id", Text),

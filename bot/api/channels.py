@@ -1,0 +1,46 @@
+"""The API channel. A thread is the other system's own id for a conversation."""
+
+import re
+
+from bot.http.routing import Access, Call, Routes
+from bot.integrations import channel as channels
+from bot.refusal import Refusal
+from bot.wire.integrations import ChannelMessage, ChannelMessages, ChannelPoll, ChannelReplies, ChannelTicket
+
+routes = Routes()
+
+_OUR_OWN = ("web", "demo")
+
+
+@routes.add("POST", "/channels/{channel}/threads/{thread}/messages", Access.SYSTEM)
+async def post_message(call: Call, channel: str, thread: str, body: ChannelMessage) -> ChannelReplies:
+    """Returns when the bot has replied, or after `wait_s`. Posting one `client_id` again is harmless."""
+    hub = call.hub
+    if channel in _OUR_OWN or not re.fullmatch(r"[a-z0-9_-]{1,32}", channel):
+        raise Refusal("invalid", f"channel: up to 32 of a-z, 0-9, _ and -, and not {' or '.join(_OUR_OWN)}")
+    hub.check_load()
+    key = channels.conversation_of(channel, thread)
+    seq = await hub.committer.commit(key, channels.post, channel, key, body)
+    found = await channels.messages_after(hub.db, key, ChannelPoll(after=seq, wait_s=body.wait_s), until_handled=True)
+    return ChannelReplies(**dict(found), seq=seq)
+
+
+@routes.add("POST", "/channels/{channel}/threads/{thread}/tickets", Access.SYSTEM)
+async def post_ticket(call: Call, channel: str, thread: str, body: ChannelTicket) -> ChannelReplies:
+    """A message whose request is already known. The flow still asks for what is missing."""
+    tables = call.hub.brain.flow.tables
+    for field, given, known in [
+        ("request", {body.request}, tables.requests),
+        ("details", body.details.keys(), tables.details),
+    ]:
+        if not given <= known.keys():
+            raise Refusal("invalid", f"{field}: the flow has {', '.join(known)}")
+    return await post_message(call, channel, thread, body)
+
+
+@routes.add("GET", "/channels/{channel}/threads/{thread}/messages", Access.SYSTEM)
+async def poll_messages(call: Call, channel: str, thread: str, query: ChannelPoll) -> ChannelMessages:
+    """What the customer may see, after a seq: an agent's replies and a ticket's news too."""
+    return await channels.messages_after(
+        call.hub.db, channels.conversation_of(channel, thread), query, until_handled=False
+    )

@@ -1,0 +1,19 @@
+"""The `[webhooks]` and `[retention]` settings."""
+
+from pydantic import BaseModel, ConfigDict, IPvAnyNetwork, NonNegativeFloat, PositiveFloat
+
+
+class WebhookSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    # Addresses outside the public internet that a webhook may still reach.
+    private_networks: tuple[IPvAnyNetwork, ...] = ()
+    timeout_s: PositiveFloat = 15
+    retry_after_s: tuple[NonNegativeFloat, ...] = (5, 60, 300, 1800, 7200, 18_000, 36_000, 86_400)
+
+
+class Retention(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    traces_days: PositiveFloat = 30
+    deliveries_days: PositiveFloat = 30

@@ -1,0 +1,150 @@
+"""The REST API for other systems."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from bot.wire.agent import Conversation, StaffMessage, TicketView
+from bot.wire.base import Count, Id, Label, PageSize, Payload, Text
+from bot.wire.chat import Message
+from bot.wire.paging import Paged, PageQuery
+from bot.wire.staff import StaffRole
+from graph.values import Holder, Language, TicketStatus, Tier, Verdict
+
+WebhookEvent = Literal["message.created", "handoff.requested", "ticket.created", "ticket.updated"]
+WaitSeconds = Annotated[float, Field(ge=0, le=60)]
+
+
+class NewKey(Payload):
+    name: Label
+    role: StaffRole = StaffRole.AGENT
+
+
+class ApiKey(NewKey):
+    id: str
+    created_by: str
+    created_at: float
+    revoked_at: float | None = None
+    # Only in the response that makes it.
+    key: str | None = None
+
+
+class ApiKeyList(Paged):
+    items: list[ApiKey]
+
+
+class WebhookSetup(Payload):
+    url: Annotated[Text, Field(max_length=2000)]
+    events: Annotated[list[WebhookEvent], Field(min_length=1, max_length=20)]
+    enabled: bool = True
+
+
+class Webhook(WebhookSetup):
+    id: str
+    created_at: float
+    # Only in the response that makes it.
+    secret: str | None = None
+
+
+class WebhookList(Paged):
+    items: list[Webhook]
+
+
+class Delivery(Payload):
+    id: str
+    event: WebhookEvent
+    body: str
+    state: Literal["pending", "delivered", "failed"]
+    attempts: int
+    # The last try's HTTP status, or why there was none.
+    result: str | None = None
+    created_at: float
+    tried_at: float | None = None
+
+
+class DeliveryList(Paged):
+    items: list[Delivery]
+
+
+class ConversationQuery(PageQuery):
+    status: Holder | None = None
+    channel: Label | None = None
+    customer_id: Id | None = None
+
+
+class ConversationList(Paged):
+    items: list[Conversation]
+
+
+class MessageList(Paged):
+    items: list[StaffMessage]
+
+
+class TicketQuery(PageQuery):
+    status: TicketStatus | None = None
+    team: Label | None = None
+    session_id: Id | None = None
+    reference: Label | None = None
+
+
+class TicketList(Paged):
+    items: list[TicketView]
+
+
+class TicketDecision(Payload):
+    pause_id: Id
+    decision: Verdict
+    note: Text = ""
+
+
+class ChannelCustomer(Payload):
+    """Believed as a signed identity is."""
+
+    id: Id
+    name: Label | None = None
+    tier: Tier = Tier.STANDARD
+
+
+class ChannelMessage(Payload):
+    client_id: Id
+    text: Text
+    customer: ChannelCustomer | None = None
+    language: Language | None = None
+    # How long to wait for the bot's replies.
+    wait_s: WaitSeconds = 30
+
+
+class ChannelTicket(ChannelMessage):
+    """`request` and the keys of `details` are the flow's names."""
+
+    request: Label
+    details: Annotated[dict[Label, Annotated[Text, Field(max_length=500)]], Field(max_length=20)] = {}
+
+
+class ChannelPoll(Payload):
+    after: Count = 0
+    limit: PageSize = 50
+    # How long to wait for a message while there is none.
+    wait_s: WaitSeconds = 0
+
+
+class ChannelMessages(Payload):
+    session_id: str
+    status: Holder
+    messages: list[Message]
+
+
+class ChannelReplies(ChannelMessages):
+    """`messages` are those after the posted one, whose seq this is."""
+
+    seq: int
+
+
+class CustomerData(Payload):
+    """Every stored row about them, by table. An image's bytes are in base64."""
+
+    tables: dict[str, list[dict[str, JsonValue]]]
+
+
+class Erased(Payload):
+    conversations: int

@@ -1,0 +1,175 @@
+"""Turns a second, latency, start, memory and idle sockets, beside a bare echo. Linux only. Run by `make bench`."""
+
+import argparse
+import asyncio
+import contextlib
+import itertools
+import json
+import random
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import uvloop
+from sqlalchemy import insert
+
+from bot.store.tables.conversations import log
+from tests.bench.load import EchoLink, KefuLink, RasaLink, session, talk
+from tests.support.server import Server, free_port
+
+CONVERSATIONS = 50
+OPENINGS = [
+    "",
+    "请问",
+    "你好，",
+    "问一下",
+    "想了解下",
+    "麻烦问下，",
+    "亲，",
+    "那个，",
+    "我想知道",
+    "打扰一下，",
+    "咨询一下",
+    "哈喽 ",
+]
+SETTINGS = [
+    "",
+    "你们店",
+    "你们家",
+    "这边",
+    "现在",
+    "一般来说",
+    "平时",
+    "第一次买，",
+    "给朋友买的，",
+    "下单之前想确认，",
+]
+ENDINGS = ["", "？", "呀", "呢", "啊？", "，谢谢", "，麻烦了", "，能说下吗", "，有点没看懂", "，页面上没写"]
+
+
+def phrasings(server):
+    entries = map(json.loads, server.kefu("kb", "export", "--format", "jsonl").stdout.splitlines())
+    return [text for entry in entries if not entry["needs_person"] for text in (entry["question"], *entry["similar"])]
+
+
+def never_twice(known):
+    """Over 100,000 distinct questions. Asking for more than that is an error, not a repeat."""
+    chinese = [text for text in known if not text.isascii()]
+    made = sorted({"".join(parts) for parts in itertools.product(OPENINGS, SETTINGS, chinese, ENDINGS)} - set(known))
+    random.Random(1).shuffle(made)
+    return iter(made)
+
+
+def memory_mb(pid, field="VmRSS"):
+    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def add_old_messages(conn, count):
+    ids = [random.Random(number).randbytes(12).hex() for number in range(count // 20)]
+    said = {"at": 0, "role": "customer", "kind": "text", "text": "一条很久以前的消息，内容不长也不短"}
+    for start in range(0, len(ids), 1000):
+        rows = itertools.product(ids[start : start + 1000], range(1, 21))
+        conn.execute(
+            insert(log),
+            [said | {"conversation_id": key, "position": n, "seq": n, "client_id": f"c:{n}"} for key, n in rows],
+        )
+
+
+class Bench:
+    def __init__(self, http, seconds):
+        self.http, self.seconds, self.echo_rate = http, seconds, None
+
+    async def links(self, kind, url, count=CONVERSATIONS):
+        made = []
+        for start in range(0, count, 100):
+            made += await asyncio.gather(*(kind().open(self.http, url) for _ in range(min(100, count - start))))
+        return made
+
+    async def run(self, name, kind, url, questions, rate=None):
+        links = await self.links(kind, url)
+        await talk(links, questions, 1, rate)
+        measured = await talk(links, questions, self.seconds, rate)
+        await asyncio.gather(*(link.socket.close() for link in links))
+        self.echo_rate = self.echo_rate or measured.rate
+        share, answers = measured.rate / self.echo_rate, measured.kinds["answer"] / len(measured.latencies)
+        print(
+            f"{name:42}{measured.rate:7.0f} turns/s {share:7.1%} of the echo  p95 {measured.p95_ms:5.0f} ms  {answers:4.0%} answers"
+        )
+        return measured.rate
+
+    @contextlib.asynccontextmanager
+    async def idle_sockets(self, name, kind, url, pid, count):
+        before, links, waiting = memory_mb(pid), [], []
+        while len(links) < count:
+            links += (more := await self.links(kind, url, min(500, count - len(links))))
+            waiting += [asyncio.create_task(link.idle()) for link in more]
+        print(f"{name:42}{(memory_mb(pid) - before) * 1024 / count:7.1f} KB for each of {count:,} idle sockets")
+        yield
+        for task in waiting:
+            task.cancel()
+        await asyncio.gather(*(link.socket.close() for link in links))
+
+    async def long_conversation(self, url, questions):
+        """Early and late turns alternate, so that both meet the same noise."""
+        old, seconds = (await self.links(KefuLink, url, 1))[0], {"early": 0, "late": 0}
+        for _ in range(1000):
+            await old.turn(next(questions))
+        for young in await self.links(KefuLink, url, 30):
+            for age, link in [("early", young), ("late", old)] * 10:
+                start = time.perf_counter()
+                await link.turn(next(questions))
+                seconds[age] += time.perf_counter() - start
+        print(
+            f"{'a turn past the 1,000th, to the first ten':42}{seconds['late'] / seconds['early']:7.2f} times as long"
+        )
+
+
+async def main(options, folder):
+    async with session() as http, Server(folder / "data") as kefu:
+        bench, known, port = Bench(http, options.seconds), phrasings(kefu), free_port()
+        seen, new = itertools.cycle(random.Random(1).sample(known, len(known))), never_twice(known)
+        kefu.kill()
+        start = time.perf_counter()
+        await kefu.start()
+        print(f"{'start':42}{time.perf_counter() - start:7.1f} s, {memory_mb(kefu.process.pid):.0f} MB")
+
+        with subprocess.Popen(
+            [sys.executable, Path(__file__).with_name("echo.py"), str(port)], stdout=subprocess.PIPE
+        ) as echo:
+            try:
+                await asyncio.sleep(3)
+                await bench.run("echo", EchoLink, f"http://127.0.0.1:{port}", seen)
+                async with bench.idle_sockets("echo", EchoLink, f"http://127.0.0.1:{port}", echo.pid, options.idle):
+                    pass
+            finally:
+                echo.kill()
+        if options.rasa_port:
+            await bench.run("Rasa", RasaLink, f"http://127.0.0.1:{options.rasa_port}", seen)
+        for name, questions in [("seen before", seen), ("every question new", new)]:
+            rate = await bench.run(name, KefuLink, kefu.url, questions)
+            await bench.run(f"{name}, at half that load", KefuLink, kefu.url, questions, rate / 2)
+        print(f"{'memory at its peak so far':42}{memory_mb(kefu.process.pid, 'VmHWM'):7.0f} MB")
+        await bench.long_conversation(kefu.url, seen)
+        async with bench.idle_sockets("Kefu", KefuLink, kefu.url, kefu.process.pid, options.idle):
+            await bench.run("seen before, beside those sockets", KefuLink, kefu.url, seen)
+        kefu.kill()
+        with kefu.store() as db:
+            db.write_now(add_old_messages, options.stored)
+        await kefu.start()
+        await bench.run(f"seen before, {options.stored:,} messages stored", KefuLink, kefu.url, seen)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--idle", type=int, default=10_000)
+    parser.add_argument("--stored", type=int, default=1_000_000)
+    parser.add_argument("--rasa-port", type=int, help="of a Rasa on this machine that has the same FAQ")
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    with tempfile.TemporaryDirectory() as scratch:
+        uvloop.run(main(parser.parse_args(), Path(scratch)))
