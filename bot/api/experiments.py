@@ -2,8 +2,8 @@
 
 from bot.http.routing import Access, Call, Routes
 from bot.refusal import Refusal
+from bot.store.paging import number_in
 from bot.studio import draft, experiments, flow_edits, publishing, releases
-from bot.studio.paging import number_in
 from bot.studio.results import results
 from bot.studio.thread import aside
 from bot.wire.experiments import ExperimentList, ExperimentNew, ExperimentResults, ExperimentView

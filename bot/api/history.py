@@ -1,8 +1,8 @@
 """Every change to the knowledge base, the flow and the canned replies. `subject` is knowledge, flow or canned."""
 
 from bot.http.routing import Access, Call, Routes
+from bot.store.paging import number_in
 from bot.studio import history, publishing
-from bot.studio.paging import number_in
 from bot.wire.draft import DiffList, DraftPublished, HistoryList, HistoryQuery
 from bot.wire.paging import PageQuery
 

@@ -3,7 +3,7 @@
 from bot.http.routing import Access, Call, Routes
 from bot.insight import why
 from bot.insight.timeline import timeline
-from bot.studio.paging import number_in
+from bot.store.paging import number_in
 from bot.wire.paging import PageQuery
 from bot.wire.traces import Timeline, TurnTrace, TurnTraces
 

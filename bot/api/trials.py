@@ -3,9 +3,9 @@
 from aiohttp import web
 
 from bot.http.routing import Access, Call, Routes
+from bot.store.paging import number_in
 from bot.studio import cases, playground, replay
 from bot.studio.bench import benches
-from bot.studio.paging import number_in
 from bot.studio.single_node import run_node
 from bot.wire.paging import PageQuery
 from bot.wire.trials import (

@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from bot.insight import state
 from bot.refusal import Refusal
+from bot.store.paging import number_in
 from bot.store.tables.insight import gaps, questions
 from bot.store.tokens import DAY_S
-from bot.studio.paging import number_in
 from bot.wire.gaps import Gap, GapEntry, GapKind, GapPhrasing, GapQuery, Gaps, GapState
 from kb.entry import Entry
 from kb.text import phrasing_key

@@ -10,8 +10,8 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from bot.insight.names import staff_names
 from bot.insight.outcomes import RESOLVED
 from bot.insight.period import Period
+from bot.store.paging import page_of
 from bot.store.tables.insight import tallies
-from bot.studio.paging import page_of
 from bot.wire.paging import PageQuery
 from bot.wire.reports import (
     Durations,

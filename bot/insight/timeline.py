@@ -7,8 +7,8 @@ from sqlalchemy import Connection, select
 
 from bot.insight.names import staff_names
 from bot.refusal import Refusal
+from bot.store.paging import page_of
 from bot.store.tables.conversations import ticket_changes
-from bot.studio.paging import page_of
 from bot.wire.paging import PageQuery
 from bot.wire.traces import Timeline, TimelineChange, TimelineEvent
 from graph.values import Language

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, Row, func, select
 
 from bot.conversation.work import read_conversation
 from bot.refusal import Refusal
+from bot.store.paging import number_in
 from bot.store.tables.conversations import log, traces
-from bot.studio.paging import number_in
 from bot.wire.paging import PageQuery
 from bot.wire.traces import TurnBlock, TurnLookup, TurnReply, TurnTrace, TurnTraces
 from graph.turn import Trace

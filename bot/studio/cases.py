@@ -8,9 +8,9 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from bot.conversation.work import read_conversation
 from bot.refusal import Refusal
+from bot.store.paging import below, next_number
 from bot.store.tables.studio import saved_cases
 from bot.studio import playground
-from bot.studio.paging import below, newest_first
 from bot.studio.scripts import script_of
 from bot.wire.paging import PageQuery
 from bot.wire.trials import CaseList, CaseNew, CaseScript, CaseStep, CaseView, TrialReply
@@ -25,11 +25,9 @@ def gist(replies: Sequence[TrialReply]) -> list[tuple[Kind, str | None]]:
 
 
 def listed(conn: Connection, query: PageQuery) -> CaseList:
-    rows = conn.execute(
-        select(saved_cases).where(_c.id < below(query.cursor)).order_by(_c.id.desc()).limit(query.limit + 1)
-    )
-    items, more = newest_first(list(map(_view, rows)), query.limit, lambda case: case.id)
-    return CaseList(items=items, next=more)
+    rows = conn.execute(select(saved_cases).where(_c.id < below(query)).order_by(_c.id.desc()).limit(query.limit + 1))
+    found = list(map(_view, rows))
+    return CaseList(items=found[: query.limit], next=next_number([case.id for case in found], query))
 
 
 def get(conn: Connection, case_id: int) -> CaseView:

@@ -7,8 +7,8 @@ from sqlalchemy import Connection
 
 from bot.knowledge.edits import check_edited_entry
 from bot.refusal import Refusal
+from bot.store.paging import page_of
 from bot.studio import draft
-from bot.studio.paging import page_of
 from bot.wire.draft import DiffAction
 from bot.wire.knowledge import EntryEdit, EntryFields, EntryList, EntryQuery, EntryView
 from kb.entry import Entry, entry_id

@@ -5,10 +5,10 @@ import time
 from sqlalchemy import Connection, insert, select
 
 from bot.refusal import Refusal
+from bot.store.paging import below, next_number
 from bot.store.tables.studio import experiments
 from bot.studio import draft, releases, split
 from bot.studio.draft import FLOW
-from bot.studio.paging import below, newest_first
 from bot.wire.experiments import ExperimentList, ExperimentNew, ExperimentView
 from bot.wire.paging import PageQuery
 
@@ -16,11 +16,9 @@ _c = experiments.c
 
 
 def listed(conn: Connection, query: PageQuery) -> ExperimentList:
-    rows = conn.execute(
-        select(experiments).where(_c.id < below(query.cursor)).order_by(_c.id.desc()).limit(query.limit + 1)
-    )
-    items, more = newest_first(list(map(split.view, rows)), query.limit, lambda experiment: experiment.id)
-    return ExperimentList(items=items, next=more)
+    rows = conn.execute(select(experiments).where(_c.id < below(query)).order_by(_c.id.desc()).limit(query.limit + 1))
+    found = list(map(split.view, rows))
+    return ExperimentList(items=found[: query.limit], next=next_number([one.id for one in found], query))
 
 
 def get(conn: Connection, experiment_id: int) -> ExperimentView:

@@ -6,10 +6,10 @@ from bot.knowledge import store
 from bot.knowledge.edits import check_edited_word
 from bot.refusal import Refusal
 from bot.staff import canned
+from bot.store.paging import below, next_number, page_of
 from bot.store.tables.studio import canned_changes
 from bot.studio import draft, releases
 from bot.studio.differences import difference
-from bot.studio.paging import below, newest_first, page_of
 from bot.studio.publishing import check_questions_differ
 from bot.studio.releases import Release
 from bot.wire.draft import DiffList, HistoryItem, HistoryList, HistoryQuery
@@ -23,8 +23,8 @@ _Side = draft.Body | Canned | None
 
 def listed(conn: Connection, query: HistoryQuery) -> HistoryList:
     read = {"knowledge": _knowledge_versions, "flow": _flow_releases, "canned": _canned_changes}[query.subject]
-    items, more = newest_first(read(conn, below(query.cursor), query.limit + 1), query.limit, lambda item: item.number)
-    return HistoryList(items=items, next=more)
+    found = read(conn, below(query), query.limit + 1)
+    return HistoryList(items=found[: query.limit], next=next_number([item.number for item in found], query))
 
 
 def differences(conn: Connection, subject: str, number: int, query: PageQuery) -> DiffList:

@@ -13,10 +13,10 @@ from bot.flows.brain import Brain
 from bot.knowledge import store
 from bot.refusal import Refusal
 from bot.store.database import Database
+from bot.store.paging import page_of
 from bot.studio import draft, flow_edits, releases
 from bot.studio.differences import difference
 from bot.studio.draft import FLOW, Draft, Key
-from bot.studio.paging import page_of
 from bot.studio.thread import aside
 from bot.wire.draft import DraftChange, DraftChanges, DraftPublish, DraftPublished
 from bot.wire.paging import PageQuery

@@ -7,10 +7,10 @@ from sqlalchemy import Connection, func, insert, select
 
 from bot.flows import versions
 from bot.refusal import Refusal
+from bot.store.paging import LARGEST_NUMBER
 from bot.store.tables.flows import flow_releases, flow_versions
 from bot.store.tables.studio import release_notes
 from bot.studio import split
-from bot.studio.paging import below
 
 _c = flow_releases.c
 _NEWEST_FIRST = (
@@ -43,7 +43,7 @@ def before(conn: Connection, number: int, limit: int) -> list[Release]:
 
 
 def live(conn: Connection) -> Release:
-    return before(conn, below(None), 1)[0]
+    return before(conn, LARGEST_NUMBER, 1)[0]
 
 
 def source_of(conn: Connection, version: str) -> str:

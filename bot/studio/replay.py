@@ -7,25 +7,23 @@ import re
 import time
 from typing import NamedTuple
 
-from sqlalchemy import Connection, exists, tuple_
+from sqlalchemy import Connection, exists
 
 from bot.hub import Hub
-from bot.refusal import Refusal
 from bot.store import conversations
+from bot.store.paging import cursor_after, newest_first
 from bot.store.tables import conversations as tables
 from bot.studio import cases
 from bot.studio.bench import Bench, Benches, benches
 from bot.studio.same_answers import SameAnswers
 from bot.studio.scripts import script_of
 from bot.studio.talk import Talk
-from bot.wire.paging import PageQuery
 from bot.wire.trials import CaseScript, CaseStep, ReplayPage, ReplayRequest, ReplayResult, ReplayStep, TrialOutcome
 from graph.ticket import REFERENCE_PREFIX
 
 _PAGE_S = 3
 _LONGEST_NAME = 60
 _REFERENCE = re.compile(rf"{REFERENCE_PREFIX}[A-Z0-9]{{8}}")
-_CURSOR = re.compile(r"([0-9]{1,12}\.[0-9]{1,20}) ([^\x00]+)")
 
 
 class _Recording(NamedTuple):
@@ -88,22 +86,19 @@ def _comparable(outcome: TrialOutcome) -> str:
 
 
 def _saved(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], str | None]:
-    page = cases.listed(conn, PageQuery.model_construct(cursor=request.cursor, limit=request.limit))
+    page = cases.listed(conn, request)
     return [_Recording(case.id, case.name, case, case.id) for case in page.items], page.next
 
 
 def _recent(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], str | None]:
     c, log = tables.conversations.c, tables.log.c
     wanted = [c.customer_seq.is_not(None), exists().where(log.conversation_id == c.id, log.turn.is_not(None))]
-    if request.cursor:
-        if not (mark := _CURSOR.fullmatch(request.cursor)):
-            raise Refusal("invalid", "cursor: it is not one of ours")
-        wanted.append(tuple_(c.updated_at, c.id) < (float(mark[1]), mark[2]))
-    query = conversations.EVERY.where(*wanted).order_by(c.updated_at.desc(), c.id.desc()).limit(request.limit + 1)
+    query = newest_first(conversations.EVERY.where(*wanted), c.updated_at, c.id, request)
     found = [conversations.Conversation(*row) for row in conn.execute(query)]
     recordings = []
     for conversation in found[: request.limit]:
         script = script_of(conn, conversation)
         name = next((text for step in script.steps for text in step.move.say), "")[:_LONGEST_NAME]
-        recordings.append(_Recording(conversation.id, name, script, f"{conversation.updated_at!r} {conversation.id}"))
+        cursor = cursor_after(conversation.updated_at, conversation.id)
+        recordings.append(_Recording(conversation.id, name, script, cursor))
     return recordings, recordings[-1].cursor if len(found) > request.limit else None

@@ -4,8 +4,8 @@ from sqlalchemy import Connection
 
 from bot.knowledge.edits import check_edited_word
 from bot.refusal import Refusal
+from bot.store.paging import page_of
 from bot.studio import draft
-from bot.studio.paging import page_of
 from bot.wire.knowledge import WordEdit, WordFields, WordList, WordQuery, WordView
 from kb.words import Word
 

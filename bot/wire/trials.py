@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from bot.wire.base import Id, Label, PageSize, Payload, Text
-from bot.wire.paging import Paged
+from bot.wire.paging import Paged, PageQuery
 from graph.values import Kind, Language, TicketStatus, Tier, Verdict
 
 LONGEST_UTTERANCE = 20_000
@@ -143,11 +143,10 @@ class CaseNew(Payload):
         return self
 
 
-class ReplayRequest(Payload):
+class ReplayRequest(PageQuery):
     """One page of a replay. A page ends early when it has taken a few seconds."""
 
     of: Literal["conversations", "cases"]
-    cursor: Annotated[Text, Field(max_length=300)] | None = None
     limit: PageSize = 20
     with_model: bool = True
 
