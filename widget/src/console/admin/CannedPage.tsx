@@ -119,7 +119,7 @@ export function CannedPage() {
           danger
           title={t.deleteThing(removing.shortcut)}
           action={t.delete}
-          onSubmit={() => api.delete(`canned/${removing.id}`).finally(replies.reload)}
+          onSubmit={() => api.delete(`canned/${removing.id}?revision=${removing.revision}`).finally(replies.reload)}
           onClose={() => setRemoving(undefined)}
         >
           <p class="inset text clamped">{removing.text}</p>
