@@ -6,19 +6,25 @@ from sqlalchemy import Connection
 
 from bot.conversation.work import read_conversation
 from bot.hub import Hub
+from bot.refusal import Refusal
 from bot.shop.views import order_views
 from bot.store import log, tickets
 from bot.store.conversations import Conversation
 from bot.wire.agent import Orders, Suggestion, Suggestions
 from bot.wire.chat import PageContext
 from graph.dialogue import Dialogue
+from graph.shop import ShopUnavailable
+from graph.understanding.entities import EntityFinder, half_width
+from graph.understanding.reading import EntityKind
 from graph.values import Role, Summary
 from kb.match import Decision
 
 SUGGESTED = 3
 # "转人工" matches nothing, so the messages before it are tried too.
 QUESTIONS_TRIED = 3
-_ORDER = "order"
+LINES_READ = 30
+TYPED_NUMBERS = 2
+RECENT_ORDERS = 3
 
 
 async def suggestions(hub: Hub, conversation_id: str) -> Suggestions:
@@ -41,26 +47,45 @@ async def suggestions(hub: Hub, conversation_id: str) -> Suggestions:
 
 
 async def orders(hub: Hub, conversation_id: str) -> Orders:
-    conversation, named, proved = await hub.db.read(_named_orders, conversation_id)
-    return Orders(
-        orders=await order_views(hub.brain.shop, named, conversation.customer_id, hub.settings.language, proved)
-    )
+    """The orders that the conversation names, or else a signed-in customer's latest."""
+    shop, language = hub.brain.shop, hub.settings.language
+    finder = EntityFinder(hub.settings.understanding.patterns)
+    conversation, named, proved = await hub.db.read(_named_orders, conversation_id, finder)
+    views = await order_views(shop, named, conversation.customer_id, language, proved)
+    if shop and conversation.customer_id and not views:
+        try:
+            recent = await shop.recent_orders(conversation.customer_id, language)
+        except ShopUnavailable as error:
+            raise Refusal("shop_unavailable", str(error)) from None
+        views = await order_views(
+            shop, [order.id for order in recent[:RECENT_ORDERS]], conversation.customer_id, language
+        )
+    return Orders(orders=views)
+
+
+def _latest_texts(conn: Connection, conversation_id: str) -> list[str]:
+    """The customer's, newest first."""
+    recent = reversed(log.before_seq(conn, conversation_id, log.END, LINES_READ))
+    return [entry.text for entry in recent if entry.role == Role.CUSTOMER and entry.text]
 
 
 def _last_questions(conn: Connection, conversation_id: str) -> tuple[Conversation, list[str]]:
     conversation = read_conversation(conn, conversation_id)
-    recent = reversed(log.before_seq(conn, conversation.id, log.END, 30))
-    return conversation, [entry.text for entry in recent if entry.role == Role.CUSTOMER and entry.text][
-        :QUESTIONS_TRIED
-    ]
+    return conversation, _latest_texts(conn, conversation.id)[:QUESTIONS_TRIED]
 
 
-def _named_orders(conn: Connection, conversation_id: str) -> tuple[Conversation, list[str], set[str]]:
+def _named_orders(
+    conn: Connection, conversation_id: str, finder: EntityFinder
+) -> tuple[Conversation, list[str], set[str]]:
     conversation = read_conversation(conn, conversation_id)
     dialogue = Dialogue.model_validate_json(conversation.dialogue or "{}")
-    named = [stored.outline.details.get(_ORDER) for stored in tickets.of_conversation(conn, conversation.id)]
+    # What is written to a person never reaches the graph, so it is in no ticket.
+    typed = [found.entity for text in _latest_texts(conn, conversation.id) for found in finder.find(half_width(text))]
+    numbers = [entity.value for entity in typed if entity.kind in (EntityKind.ORDER, EntityKind.NUMBER)]
+    named: list[str | None] = [*numbers[:TYPED_NUMBERS]]
+    named += [stored.outline.details.get(EntityKind.ORDER) for stored in tickets.of_conversation(conn, conversation.id)]
     if conversation.summary:
-        named.append(Summary.model_validate_json(conversation.summary).entities.get(_ORDER))
-    named += [*dialogue.proofs, dialogue.loose.get(_ORDER)]
+        named.append(Summary.model_validate_json(conversation.summary).entities.get(EntityKind.ORDER))
+    named += [*dialogue.proofs, dialogue.loose.get(EntityKind.ORDER)]
     named.append(PageContext.model_validate_json(conversation.context or "{}").order_id)
     return conversation, [order_id for order_id in named if order_id], set(dialogue.proofs)

@@ -24,6 +24,8 @@ from bot.wire.staff import Staff
 from graph.values import Holder, Kind
 
 BATCH = 200
+# An agent who reloads the page is gone for a moment, and customers must not be told that nobody is there.
+BACK_WITHIN_S = 5
 _c = table.c
 
 
@@ -36,7 +38,9 @@ async def make_rounds(committer: Committer, started_at: float) -> None:
     if settings.desk.auto_assign:
         for conversation_id, staff_id in await db.read(_assignments, now):
             await committer.commit(conversation_id, _assign, conversation_id, staff_id)
-    for waiting, key in await db.read(_owed_offers, settings, now):
+    # A restart drops every console, however long it took.
+    seen_since = now - (BACK_WITHIN_S if now - started_at > 2 * BACK_WITHIN_S else settings.desk.grace_s)
+    for waiting, key in await db.read(_owed_offers, settings, now, seen_since):
         await committer.commit(waiting.id, _offer, waiting.id, key)
 
 
@@ -78,9 +82,12 @@ def _assign(work: Work, conversation_id: str, staff_id: str) -> None:
         holding.to_agent(work, conversation, agent, "assigned")
 
 
-def _owed_offers(conn: Connection, settings: Settings, now: float) -> list[tuple[Conversation, str]]:
+def _owed_offers(conn: Connection, settings: Settings, now: float, seen_since: float) -> list[tuple[Conversation, str]]:
     waiting = conversations.where(conn, _c.holder.in_(WITH_PEOPLE), _c.queued_at.is_not(None), ~_c.offered)
-    online = [agent for agent in staff.where(conn, now) if is_online(agent)] if waiting else []
+    if not waiting:
+        return []
+    gone = staff.gone_since(conn, seen_since)
+    online = [agent for agent in staff.where(conn, now) if is_online(agent) or not (agent.away or agent.id in gone)]
     keys = ((conversation, _offer_for(conversation, online, settings, now)) for conversation in waiting)
     return [(conversation, key) for conversation, key in keys if key][:BATCH]
 

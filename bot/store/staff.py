@@ -55,12 +55,13 @@ def gone_since(conn: Connection, moment: float) -> set[str]:
 
 
 def set_present(conn: Connection, worker: str, staff_ids: set[str], now: float, until: float) -> None:
-    """Replace the list of accounts that have a socket on this worker."""
+    """Replace the list of accounts that have a socket on this worker. Those who leave it were seen just now."""
     stale = (presence.c.worker == worker) | (presence.c.until < now)
+    were_here = select(presence.c.staff_id).where(presence.c.worker == worker)
+    conn.execute(update(staff).where(_c.id.in_(staff_ids) | _c.id.in_(were_here)).values(seen_at=now))
     conn.execute(delete(presence).where(stale))
     if staff_ids:
         conn.execute(insert(presence), [{"staff_id": one, "worker": worker, "until": until} for one in staff_ids])
-        conn.execute(update(staff).where(_c.id.in_(staff_ids)).values(seen_at=now))
 
 
 def clear_presence(conn: Connection) -> None:

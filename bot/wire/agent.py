@@ -238,7 +238,7 @@ class OrderView(Payload):
 
 
 class Orders(Payload):
-    """The orders that this conversation names. Empty with no shop; refused with `shop_unavailable`."""
+    """The orders that it names, or else the customer's latest. Empty with no shop; refused with `shop_unavailable`."""
 
     orders: list[OrderView]
 

@@ -112,6 +112,19 @@ async def test_with_nobody_in_the_team_online_one_offer_is_made_and_a_message_st
     assert (row.holder, row.left_message, row.contact, row.preview) == ("queued", True, "a@shop.example", "Call me")
 
 
+async def test_an_agent_who_reloads_or_awaits_a_restart_is_not_nobody(office):
+    desk = office(grace_s=60)
+    agent, key = desk.agent("one"), await desk.waiting()
+    desk.store.write_now(staff.change, agent, seen_at=time.time() - 30)
+    desk.store.write_now(staff.set_present, "one", set(), time.time() + 60, 0)
+    await desk.rounds()
+    desk.store.write_now(staff.change, agent, seen_at=time.time() - 30)
+    await desk.rounds(up_for=0)
+    assert desk.offers(key) == []
+    await desk.rounds()
+    assert len(desk.offers(key)) == 1
+
+
 async def test_a_long_wait_gets_an_offer_until_a_person_has_replied(office):
     desk = office(max_wait_s=0.001)
     agent, silent, answered = desk.agent("one"), await desk.waiting(), await desk.waiting()

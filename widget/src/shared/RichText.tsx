@@ -4,7 +4,9 @@ import type { ComponentChild } from "preact";
 const ADDRESS = /https?:\/\/[!#-;=?-[\]_a-z~]+/gi;
 const LABELLED = /\[([^[\]\n]{1,200})\]\(((?:https?:\/\/|mailto:|tel:)[^\s()]+)\)/;
 const BOLD = /\*\*([^*\n]+)\*\*/;
-const INLINE = new RegExp([LABELLED, BOLD, ADDRESS].map((part) => part.source).join("|"), "gi");
+// A ticket's reference or a model's code, which must not be broken at its hyphen.
+const CODE = /\b([a-z]{1,4}-[a-z\d]{2,12})\b(?![-:])/;
+const INLINE = new RegExp([LABELLED, BOLD, ADDRESS, CODE].map((part) => part.source).join("|"), "gi");
 const BULLET = /^\s*(?:[-*]\s+|[•·]\s*)(\S.*)/;
 // "3.5 元" is a price, not a third step.
 const NUMBERED = /^\s*(\d{1,2})(?:[.．](?!\d)|[、)）])\s*(\S.*)/;
@@ -29,11 +31,17 @@ function inline(text: string, marks = INLINE): ComponentChild[] {
   const parts: ComponentChild[] = [];
   let done = 0;
   for (const match of text.matchAll(marks)) {
-    const [whole, label, href, bold] = match;
-    const used = label || bold ? whole : bareAddress(whole);
+    const [whole, label, href, bold, code] = match;
+    const used = label || bold || code ? whole : bareAddress(whole);
     parts.push(
       text.slice(done, match.index),
-      bold ? <strong>{inline(bold)}</strong> : link(href ?? used, label ?? used),
+      bold ? (
+        <strong>{inline(bold)}</strong>
+      ) : code ? (
+        <span class="code">{code}</span>
+      ) : (
+        link(href ?? used, label ?? used)
+      ),
     );
     done = match.index + used.length;
   }

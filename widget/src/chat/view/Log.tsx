@@ -1,5 +1,5 @@
 import { Fragment } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { RichText } from "../../shared/RichText";
 import type * as wire from "../../shared/wire";
 import { isSpoken, type Outgoing } from "../state/outbox";
@@ -79,8 +79,15 @@ export function Log({ chat, words, ...actions }: ChatProps & RowActions) {
 
   function onScroll() {
     scroll.onScroll();
-    if (transcript.hasOlder && !paging && scroll.scroller.current!.scrollTop < LOAD_WITHIN_PX) void loadOlder();
+    loadIfNearTop();
   }
+
+  function loadIfNearTop() {
+    const top = scroll.scroller.current?.scrollTop ?? Infinity;
+    if (transcript.hasOlder && !paging && top < LOAD_WITHIN_PX) void loadOlder();
+  }
+  // A quick reader is at the top again before a page has settled, and can scroll no further.
+  useEffect(() => void (scroll.away && loadIfNearTop()), [paging]);
 
   return (
     <div class="middle">
@@ -134,6 +141,11 @@ export function Log({ chat, words, ...actions }: ChatProps & RowActions) {
                     message={message}
                     outgoing={pending[index - transcript.messages.length]}
                     leads={paused || before.role !== message.role || before.sender !== message.sender}
+                    picked={
+                      message.role === "customer"
+                        ? before?.choices?.find(({ text }) => text === message.text)?.order
+                        : undefined
+                    }
                     current={message.seq > spokenThrough}
                     receipt={message === lastOwn && index === messages.length - 1}
                   />

@@ -20,6 +20,8 @@ interface Props extends ChatProps, RowActions {
   outgoing?: Outgoing;
   /** The first of a run by one sender. */
   leads: boolean;
+  /** The order whose card this message was picked from. */
+  picked?: wire.OrderCard;
   /** The customer has not written since. */
   current: boolean;
   receipt: boolean;
@@ -79,6 +81,7 @@ export function Row(props: Props) {
       )}
       {message.text && (
         <div class={notice ? "notice" : "bubble"}>
+          {props.picked && <b>{props.picked.title}</b>}
           <Words message={message} />
           {message.source && <div class="source">{words.source(message.source)}</div>}
         </div>

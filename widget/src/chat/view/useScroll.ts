@@ -8,22 +8,27 @@ const NEAR_PX = 48;
  */
 export function useScroll(first: number | undefined, last: number, own: string | undefined) {
   const scroller = useRef<HTMLDivElement>(null);
-  const place = useRef({ pinned: true, top: 0, height: 0 }).current;
+  const place = useRef({ pinned: true, top: 0, height: 0, window: 0 }).current;
   /** The newest seq when the reader left the end. */
   const [leftAt, setLeftAt] = useState<number>();
 
   function toEnd() {
     place.pinned = true;
     setLeftAt(undefined);
-    if (scroller.current)
-      place.top = scroller.current.scrollTop = scroller.current.scrollHeight - scroller.current.clientHeight;
+    const box = scroller.current;
+    if (!box) return;
+    place.window = box.clientHeight;
+    place.top = box.scrollTop = box.scrollHeight - box.clientHeight;
   }
 
   function onScroll() {
-    const { scrollTop, scrollHeight, clientHeight } = scroller.current!;
-    // Only moving up unpins: growing content and a rising keyboard also put the end out of sight.
+    // The event can come a frame after the panel has gone.
+    if (!scroller.current) return;
+    const { scrollTop, scrollHeight, clientHeight } = scroller.current;
+    // Only the reader's moving up unpins: growing content hides the end too, and a rising keyboard also scrolls.
     if (scrollHeight - scrollTop - clientHeight < NEAR_PX) place.pinned = true;
-    else if (scrollTop < place.top - 1) place.pinned = false;
+    else if (scrollTop < place.top - 1 && clientHeight === place.window) place.pinned = false;
+    place.window = clientHeight;
     place.top = scrollTop;
     setLeftAt((since) => (place.pinned ? undefined : (since ?? last)));
   }

@@ -5,6 +5,7 @@ import { t } from "../text/catalogue";
 import { Button } from "../ui/Button";
 import { icons } from "../ui/icons";
 import { Empty } from "../ui/States";
+import { useMedia } from "../ui/useMedia";
 import { takeNext } from "./actions";
 import { ConversationPane } from "./ConversationPane";
 import { DetailsPane } from "./DetailsPane";
@@ -12,7 +13,7 @@ import { show } from "./places";
 import { QueuePane } from "./QueuePane";
 
 // Below this width details.css lays the details over the conversation.
-const THREE_PANES = matchMedia("(min-width: 75rem)");
+const THREE_PANES = "(min-width: 75rem)";
 
 /** Points to the most pressing work. */
 function NothingOpen() {
@@ -34,19 +35,14 @@ function NothingOpen() {
 export function Inbox({ route }: { route: Route }) {
   const desk = useDesk();
   const sessionId = route.parts[1];
-  const [details, setDetails] = useState(THREE_PANES.matches);
+  const wide = useMedia(THREE_PANES);
+  const [details, setDetails] = useState(wide);
   useLayoutEffect(() => {
     desk.open(sessionId);
-    if (!THREE_PANES.matches) setDetails(false);
+    if (!wide) setDetails(false);
   }, [sessionId]);
-  useLayoutEffect(() => {
-    const follow = () => setDetails(THREE_PANES.matches);
-    THREE_PANES.addEventListener("change", follow);
-    return () => {
-      THREE_PANES.removeEventListener("change", follow);
-      desk.open(undefined);
-    };
-  }, []);
+  useLayoutEffect(() => setDetails(wide), [wide]);
+  useLayoutEffect(() => () => desk.open(undefined), []);
 
   const opened = desk.opened.value;
   return (

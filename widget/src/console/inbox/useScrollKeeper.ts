@@ -9,6 +9,7 @@ export function useScrollKeeper(transcript: Transcript) {
   const scroller = useRef<HTMLDivElement>(null);
   const anchor = useRef<{ element: HTMLElement; top: number }>(undefined);
   const lastTop = useRef(0);
+  const lastHeight = useRef(0);
 
   function keepPlace() {
     const box = scroller.current;
@@ -21,6 +22,7 @@ export function useScrollKeeper(transcript: Transcript) {
       anchor.current.top = element.offsetTop;
     }
     lastTop.current = box.scrollTop;
+    lastHeight.current = box.clientHeight;
   }
 
   function onScroll() {
@@ -28,9 +30,10 @@ export function useScrollKeeper(transcript: Transcript) {
     const stretch = transcript.stretch.peek();
     if (!box || !stretch) return;
     const below = box.scrollHeight - box.scrollTop - box.clientHeight;
-    // Content that grows also moves the end away; only scrolling up means that the reader has left it.
+    // Content that grows also moves the end away, and a resize also scrolls. Neither means that the reader has left it.
     if (below < AT_END_PX) transcript.following.value = !stretch.newer;
-    else if (box.scrollTop < lastTop.current) transcript.following.value = false;
+    else if (box.scrollTop < lastTop.current && box.clientHeight === lastHeight.current)
+      transcript.following.value = false;
     lastTop.current = box.scrollTop;
     const element = [...box.querySelectorAll<HTMLElement>("[data-position]")].find(
       (message) => message.offsetTop >= box.scrollTop,

@@ -1,0 +1,25 @@
+import type { RefObject } from "preact";
+import { t } from "../text/catalogue";
+import { Button } from "./Button";
+import { icons } from "./icons";
+import { toast } from "./Toasts";
+
+export function CopyButton({ from }: { from: RefObject<HTMLElement | null> }) {
+  async function copy() {
+    if (!from.current) return;
+    try {
+      await navigator.clipboard.writeText(from.current.textContent);
+      toast(t.copied);
+    } catch {
+      // Pages on plain HTTP have no clipboard.
+      getSelection()?.selectAllChildren(from.current);
+      toast(t.copyByHand);
+    }
+  }
+
+  return (
+    <Button look="primary" icon={icons.copy} onClick={copy}>
+      {t.copy}
+    </Button>
+  );
+}
