@@ -4,7 +4,6 @@ Each module named in `_MODULES` has an `app` and imports its heavy parts inside 
 """
 
 import importlib
-import importlib.util
 import os
 import sys
 
@@ -21,8 +20,7 @@ def main() -> None:
         os.environ.setdefault(variable, "1")
     app = typer.Typer(help="Kefu, a customer-service system.", no_args_is_help=True, pretty_exceptions_enable=False)
     for name in _MODULES:
-        if importlib.util.find_spec(f"bot.cli.{name}"):
-            app.add_typer(importlib.import_module(f"bot.cli.{name}").app)
+        app.add_typer(importlib.import_module(f"bot.cli.{name}").app)
     try:
         app()
     except Refusal as refusal:

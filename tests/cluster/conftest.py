@@ -2,6 +2,7 @@ import contextlib
 
 import pytest
 
+from tests.browser.conftest import browser, new_page  # noqa: F401
 from tests.support.provider import SlowProvider
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis

@@ -12,8 +12,11 @@ from bot.rates import Rates
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store.tables.conversations import log, tickets
+from tests.browser.console_page import ConsolePage
+from tests.browser.widget_page import WidgetPage
 from tests.support.clients import refusal, until
 from tests.support.provider import UNCLEAR
+from tests.support.server import PASSWORD
 from tests.support.services import Nginx
 
 QUESTION = "运费怎么算"
@@ -153,13 +156,15 @@ async def test_behind_the_documented_nginx_with_a_prefix_and_round_robin_everyth
     both = " ".join(f"server 127.0.0.1:{server.port};" for server in (cluster.one, cluster.two))
     with Nginx(site.replace("server 127.0.0.1:8000;", both).replace("listen 80;", "listen PORT;")) as nginx:
         base, name = f"http://127.0.0.1:{nginx.port}/support", cluster.one.add_staff()
-        console = await ConsolePage(await new_page()).log_in(base, name)
+        console = await ConsolePage(await new_page(), base).sign_in(name, PASSWORD)
         pages = [await new_page() for _ in range(2)]
         for number, page in enumerate(pages):
             await page.goto(f"{base}/chat")
             chat = WidgetPage(page)
             await chat.say(f"转人工，我是第{number}位")
-            await console.take(f"第{number}位")
+            await console.go("inbox", "waiting")
+            await console.rows.filter(has_text=f"第{number}位").click()
+            await console.claim()
             await console.say(f"回复{number}")
             await chat.sees(f"回复{number}")
 

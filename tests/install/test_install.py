@@ -54,7 +54,7 @@ async def test_an_installed_kefu_serves_the_demo_with_its_pages_and_data(source,
     server = await start_server(demo=True, faq=None, command=[environment / "bin/kefu"])
     for path in (
         "/demo/",
-        "/demo/shop.js",
+        "/demo/static/shop.js",
         "/widget.js",
         "/chat",
         "/console",

@@ -91,7 +91,7 @@ class Storm:
             )
             with contextlib.suppress(Refusal):
                 await self.committer.commit(verdict, reviews.decide, self.agent, request)
-                self.decided[outline.pause_id] += 1
+                self.decided[key, outline.pause_id] += 1
 
         for stored in await self.store.read(tickets.of_conversation, key):
             if stored.review_since:
@@ -159,9 +159,12 @@ class Storm:
         assert sum(one.outline.status == "review" for one in stored) <= 1
         assert all(one.review_since for one in stored if one.outline.status == "review")
         inputs = [json.loads(entry.input) for entry in self.store.read_now(log.inputs_after, key, 0)]
-        for pause in self.decided:
-            assert self.decided[pause] == 1
-            assert sum(f"[{pause}]" in entry.text for entry in seen) <= 1
+        for pause in (pause for owner, pause in self.decided if owner == key):
+            assert self.decided[key, pause] == 1
+            assert sum(given["type"] == "decided" and given["pause_id"] == pause for given in inputs) == 1
+            # It is told again only to a customer who has asked again.
+            told = {entry.turn: entry.reply_to for entry in seen if f"[{pause}]" in entry.text}
+            assert len(told) == len(set(told.values()))
         return Counter(given["type"] for given in inputs)
 
 

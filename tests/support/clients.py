@@ -1,6 +1,7 @@
 """A customer and an agent on real sockets."""
 
 import asyncio
+import contextlib
 import time
 import uuid
 
@@ -101,7 +102,9 @@ class Client:
 
     async def close(self):
         if self.io:
-            await self.io.disconnect()
+            # A long-polling client would wait out its last poll.
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.io.disconnect(), 1)
             if self.io.eio.http:
                 await self.io.eio.http.close()
 

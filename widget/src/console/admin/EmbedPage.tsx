@@ -3,12 +3,10 @@ import type { WidgetConfig } from "../../shared/wire";
 import { api, BASE } from "../http";
 import { language } from "../preferences";
 import { t } from "../text/catalogue";
-import { Button } from "../ui/Button";
+import { CopyButton } from "../ui/CopyButton";
 import { Field } from "../ui/Form";
-import { icons } from "../ui/icons";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/States";
-import { toast } from "../ui/Toasts";
 import { useLoad } from "../ui/useLoad";
 import { useSettled } from "../ui/useSettled";
 
@@ -55,17 +53,6 @@ function Designer({ config }: { config: WidgetConfig }) {
     </select>
   );
 
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(snippet(chosen));
-      toast(t.copied);
-    } catch {
-      // Pages on plain HTTP have no clipboard.
-      if (code.current) getSelection()?.selectAllChildren(code.current);
-      toast(t.copyByHand);
-    }
-  }
-
   return (
     <div class="embed">
       <div class="stack">
@@ -103,9 +90,7 @@ function Designer({ config }: { config: WidgetConfig }) {
         <div class="card stack">
           <div class="card-head">
             <h2>{t.snippet}</h2>
-            <Button look="primary" icon={icons.copy} onClick={copy}>
-              {t.copy}
-            </Button>
+            <CopyButton from={code} />
           </div>
           <pre ref={code}>{snippet(chosen)}</pre>
           <small>{t.snippetHint}</small>

@@ -1,0 +1,67 @@
+import asyncio
+import uuid
+
+import pytest
+
+from tests.support.clients import refusal
+
+
+@pytest.fixture
+def thread():
+    return f"/channels/wechat/threads/{uuid.uuid4().hex}"
+
+
+def post(system, path, text, **more):
+    return system.http("POST", path, json={"client_id": uuid.uuid4().hex, "text": text} | more)
+
+
+async def test_a_posted_message_is_answered_once_however_often_it_is_posted(system, thread):
+    posts = [post(system, f"{thread}/messages", "运费怎么算", client_id="same") for _ in range(3)]
+    first, *others = await asyncio.gather(*posts)
+    assert others == [first, first]
+    assert [(message["kind"], message["reply_to"]) for message in first["messages"]] == [("answer", 1)]
+    listed = (await system.http("GET", "/conversations", params={"channel": "wechat"}))["items"]
+    assert (listed[0]["session_id"], listed[0]["channel"]) == (first["session_id"], "wechat")
+
+
+async def test_a_posted_ticket_goes_to_review_and_its_decision_is_polled(system, thread):
+    given = {"request": "refund", "details": {"order": "555500007777"}, "customer": {"id": "u-7", "tier": "vip"}}
+    posted = await post(system, f"{thread}/tickets", "来自邮件：杯子有裂纹", **given)
+    assert posted["messages"][-1]["kind"] == "ticket"
+    (ticket,) = (await system.http("GET", "/tickets", params={"session_id": posted["session_id"]}))["items"]
+    assert (ticket["status"], ticket["details"]["order"]) == ("review", "555500007777")
+
+    poll = {"after": posted["messages"][-1]["seq"], "wait_s": 30}
+    news = asyncio.create_task(system.http("GET", f"{thread}/messages", params=poll))
+    decision = {"pause_id": ticket["pause_id"], "decision": "reject", "note": "已过期限"}
+    await system.http("POST", f"/tickets/{ticket['ticket_id']}/decision", json=decision)
+    assert "已过期限" in (await news)["messages"][0]["text"]
+    assert (
+        await refusal(system.http("POST", f"/tickets/{ticket['ticket_id']}/decision", json=decision)) == "stale_review"
+    )
+
+
+async def test_a_ticket_without_its_details_is_asked_for_them_and_unknown_names_are_refused(system, thread):
+    assert (await post(system, f"{thread}/tickets", "见附件", request="refund"))["messages"][-1]["kind"] == "ask"
+    assert await refusal(post(system, f"{thread}/tickets", "见附件", request="teleport")) == "invalid"
+    assert await refusal(post(system, f"{thread}/tickets", "见附件", request="refund", details={"x": "1"})) == "invalid"
+    assert await refusal(post(system, "/channels/web/threads/1/messages", "你好")) == "invalid"
+
+
+async def test_a_thread_stays_with_its_first_customer(system, thread):
+    await post(system, f"{thread}/messages", "你好", customer={"id": "first"})
+    assert await refusal(post(system, f"{thread}/messages", "你好", customer={"id": "second"})) == "wrong_identity"
+
+
+async def test_pages_of_conversations_and_messages_leave_nothing_out(system):
+    channel = uuid.uuid4().hex
+    made = [
+        (await post(system, f"/channels/{channel}/threads/{n}/messages", "运费怎么算"))["session_id"] for n in range(5)
+    ]
+
+    async def every(path, **query):
+        page = await system.http("GET", path, params=query)
+        return page["items"] + (await every(path, **query | {"cursor": page["next"]}) if "next" in page else [])
+
+    assert [row["session_id"] for row in await every("/conversations", channel=channel, limit=2)] == made[::-1]
+    assert [one["role"] for one in await every(f"/conversations/{made[0]}/messages", limit=1)] == ["customer", "bot"]
