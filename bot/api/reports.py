@@ -46,7 +46,7 @@ async def list_entries_by_use(call: Call, query: ReportEntryQuery) -> ReportEntr
 
 @routes.add("GET", "/reports/conversations", Access.ADMIN)
 async def list_conversations_behind_a_figure(call: Call, query: FigurePageQuery) -> ReportVisits:
-    return await call.hub.db.read(visits_behind, _period(call, query), query.figure, query.cursor, query.limit)
+    return await call.hub.db.read(visits_behind, _period(call, query), query.figure, query)
 
 
 @routes.add("GET", "/reports/conversations.xlsx", Access.ADMIN)

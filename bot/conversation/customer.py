@@ -67,6 +67,8 @@ def leave_message(work: Work, conversation_id: str, message: LeaveMessage) -> Se
 
 
 def give_feedback(work: Work, conversation_id: str, feedback: Feedback) -> None:
+    # A vote changes only the log, and reports must notice it.
+    work.open(conversation_id).revision += 1
     if not log.mark(work.conn, conversation_id, feedback.seq, Kind.ANSWER, helpful=feedback.helpful):
         raise Refusal("not_found", "there is no answer with this seq")
 

@@ -11,7 +11,7 @@ from bot.events import ALL_STAFF, Event, chat_room
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store import conversations
-from bot.store.conversations import COLUMNS, WITH_PEOPLE, Conversation
+from bot.store.conversations import COLUMNS, DIGEST_DELAY_S, WITH_PEOPLE, Conversation
 from bot.wire.chat import Status
 from graph.values import Holder
 
@@ -54,6 +54,8 @@ class Work:
             after = _values(conversation)
             if after != before:
                 changed = {name: new for name, old, new in zip(COLUMNS, before, after, strict=True) if old != new}
+                if conversation.position and conversation.digest_at is None:
+                    changed["digest_at"] = conversation.digest_at = self.now + conversation.position * DIGEST_DELAY_S
                 conversation.revision += 1
                 conversations.save(self.conn, conversation.id, changed | {"revision": conversation.revision})
                 self._announce(conversation, before[_HOLDER], moved="holds" in changed)

@@ -7,10 +7,11 @@ from sqlalchemy import ColumnElement, Connection, Row, or_, select, true
 
 from bot.insight.outcomes import RESOLVED
 from bot.insight.period import Period
-from bot.insight.places import after_place, place
 from bot.refusal import Refusal
+from bot.store.paging import newest_first, next_cursor
 from bot.store.tables.insight import visits
 from bot.store.tables.staff import staff
+from bot.wire.paging import PageQuery
 from bot.wire.reports import ReportVisit, ReportVisits
 
 FIGURES = (
@@ -20,16 +21,15 @@ FIGURES = (
 _v = visits.c
 
 
-def visits_behind(conn: Connection, period: Period, figure: str, cursor: str | None, limit: int) -> ReportVisits:
+def visits_behind(conn: Connection, period: Period, figure: str, page: PageQuery) -> ReportVisits:
     """The newest first."""
     start, end = period.moments
     query = select(visits).where(_v.started_at >= start, _v.started_at < end, _counted_in(conn, figure))
-    query = query.where(after_place(cursor, _v.started_at, _v.conversation_id))
     if period.channel:
         query = query.where(_v.channel == period.channel)
-    rows = conn.execute(query.order_by(_v.started_at.desc(), _v.conversation_id.desc()).limit(limit + 1)).all()
-    items = [_view(row) for row in rows[:limit]]
-    return ReportVisits(items=items, next=place(items[-1].started_at, items[-1].session_id) if rows[limit:] else None)
+    rows = conn.execute(newest_first(query, _v.started_at, _v.conversation_id, page)).all()
+    following = next_cursor([(row.started_at, row.conversation_id) for row in rows], page)
+    return ReportVisits(items=[_view(row) for row in rows[: page.limit]], next=following)
 
 
 def _counted_in(conn: Connection, figure: str) -> ColumnElement[bool]:

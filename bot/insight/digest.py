@@ -4,14 +4,15 @@ A conversation is always derived whole and replaces what it gave before, so read
 """
 
 import json
-import secrets
+import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
+from itertools import accumulate
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, bindparam, case, delete, select, union, update
+from sqlalchemy import Connection, bindparam, case, delete, select, update
 
 from bot.insight import state
 from bot.insight.marks import intent_of, marks_of, reason_of
@@ -19,18 +20,27 @@ from bot.insight.outcomes import outcome_of
 from bot.insight.story import DEMO_CHANNEL, TURNS, Story, Visit, read_stories
 from bot.insight.tallies import replace_visits
 from bot.insight.unsettled import unsettled_in
-from bot.settings import Settings
+from bot.store.conversations import DIGEST_DELAY_S
 from bot.store.database import Database
-from bot.store.tables.conversations import conversations, moves
+from bot.store.tables.conversations import conversations
 from bot.store.tables.insight import digests, questions, visits
 from bot.wire.gaps import GapKind, GapState
-from graph.values import Holder, Role
+from graph.values import Role
 
-BATCH = 20
-# A change may be committed this long after its own time, or be stamped by a worker whose clock is behind.
-OVERLAP_S = 60
+log = logging.getLogger(__name__)
+
+# A batch ends at either limit, and has at least one conversation.
+BATCH, BATCH_ROWS = 25, 250
+_MARKED_AT_ONCE = 1000
 _OPENING_CHARS = 120
 _c, _d, _q = conversations.c, digests.c, questions.c
+_QUESTION_KEY = ("conversation_id", "position", "part")
+# One that has changed since it was read waits again.
+_MARK_AS_READ = (
+    update(conversations)
+    .where(_c.id == bindparam("key"))
+    .values(digest_at=case((_c.revision != bindparam("seen"), bindparam("again", type_=_c.digest_at.type))))
+)
 
 
 class Digest(NamedTuple):
@@ -40,43 +50,42 @@ class Digest(NamedTuple):
     questions: list[dict[str, Any]]
 
 
-def nudge(conn: Connection, conversation_id: str) -> None:
-    """Have a conversation read again after a change that leaves its own row as it was."""
-    token = secrets.token_hex(4)
-    statement = state.upsert(conn, digests).values(conversation_id=conversation_id, revision=0, nudge=token, turns="{}")
-    conn.execute(statement.on_conflict_do_update(index_elements=[_d.conversation_id], set_={"nudge": token}))
+def digest_some(db: Database, zone: ZoneInfo, now: float) -> int:
+    """One short batch of those that are due. Returns their number."""
+    made = []
+    for story in db.read_now(_due, now):
+        try:
+            made.append(derive(story, zone))
+        except Exception:
+            # Or it would stay at the head of the line, and hold up all the others.
+            log.exception("a conversation was left out of the reports", extra={"conversation_id": story.id})
+            made.append(Digest(story, "{}", [], []))
+    if made:
+        db.write_now(save, made)
+    return len(made)
 
 
-def digest_now(db: Database, settings: Settings) -> None:
-    for _ in digest_changes(db, settings.timezone):
-        pass
+def _due(conn: Connection, now: float) -> list[Story]:
+    rows = conn.execute(select(_c.id, _c.position).where(_c.digest_at <= now).order_by(_c.digest_at).limit(BATCH)).all()
+    totals = accumulate(row.position for row in rows)
+    ids = [row.id for row, total in zip(rows, totals, strict=True) if total <= BATCH_ROWS or row is rows[0]]
+    return read_stories(conn, ids) if ids else []
 
 
-def digest_changes(db: Database, zone: ZoneInfo) -> Iterator[None]:
-    """Pauses before each short batch, so that the caller sets the pace. With nothing to do it writes nothing."""
-    began = time.time()
-    changed = db.read_now(_changed, zone)
-    for start in range(0, len(changed), BATCH):
-        yield
-        stories = db.read_now(read_stories, changed[start : start + BATCH])
-        db.write_now(save, [derive(story, zone) for story in stories])
-    if changed:
-        db.write_now(state.put, "digested", f"{zone.key} {began}")
+async def follow_zone(db: Database, zone: ZoneInfo) -> None:
+    """In another time zone any visit may belong to another day, so all are derived again."""
+    if await db.read(state.get, "zone") != zone.key:
+        last: str | None = ""
+        while last is not None:
+            last = await db.write(_mark_some_as_due, last)
+        await db.write(state.put, "zone", zone.key)
 
 
-def _changed(conn: Connection, zone: ZoneInfo) -> list[str]:
-    zone_then, _, through = (state.get(conn, "digested") or f"{zone.key} 0").partition(" ")
-    if zone_then != zone.key:
-        # Every visit may belong to another day now.
-        return list(conn.scalars(select(_c.id).where(_c.position > 0)))
-    since = float(through) - OVERLAP_S
-    unread = select(_c.id).where(
-        ~select(_d.revision).where(_d.conversation_id == _c.id, _d.revision == _c.revision).exists()
-    )
-    # Naming every holder lets the desk's index on (holder, updated_at) serve.
-    spoken = unread.where(_c.holder.in_(list(Holder)), _c.updated_at > since)
-    moved = unread.where(_c.id.in_(select(moves.c.conversation_id).where(moves.c.at > since)))
-    return list(conn.scalars(union(spoken, moved, select(_d.conversation_id).where(_d.nudge.is_not(None)))))
+def _mark_some_as_due(conn: Connection, after: str) -> str | None:
+    some = select(_c.id).where(_c.id > after, _c.position > 0).order_by(_c.id).limit(_MARKED_AT_ONCE)
+    ids = conn.scalars(some).all()
+    conn.execute(update(conversations).where(_c.id.in_(ids)).values(digest_at=time.time()))
+    return ids[-1] if ids else None
 
 
 def derive(story: Story, zone: ZoneInfo) -> Digest:
@@ -131,10 +140,12 @@ def save(conn: Connection, made: Sequence[Digest]) -> None:
     changes = {"revision": new.revision, "turns": new.turns}
     rows = [{"conversation_id": one.story.id, "revision": one.story.revision, "turns": one.turns} for one in made]
     conn.execute(statement.on_conflict_do_update(index_elements=[_d.conversation_id], set_=changes), rows)
-    if heeded := [{"id": one.story.id, "seen": one.story.nudge} for one in made if one.story.nudge]:
-        # A nudge that came after the reading stays.
-        cleared = case((_d.nudge == bindparam("seen"), None), else_=_d.nudge)
-        conn.execute(update(digests).where(_d.conversation_id == bindparam("id")).values(nudge=cleared), heeded)
+    now = time.time()
+    read = [
+        {"key": story.id, "seen": story.revision, "again": now + len(story.entries) * DIGEST_DELAY_S}
+        for story, *_ in made
+    ]
+    conn.execute(_MARK_AS_READ, read)
 
 
 def _with_checks_kept(conn: Connection, ids: list[str], rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -147,15 +158,18 @@ def _with_checks_kept(conn: Connection, ids: list[str], rows: list[dict[str, Any
 
 def _replace_questions(conn: Connection, ids: list[str], rows: list[dict[str, Any]]) -> None:
     """A question keeps what the support lead decided about it, and its group unless a pick now says better."""
-    key = ("conversation_id", "position", "part")
-    theirs = delete(questions).where(_q.conversation_id.in_(ids)).returning(*_q[*key, "kind", "gap_id", "state"])
-    was = {row[: len(key)]: row for row in conn.execute(theirs)}
-    kept = []
+    theirs = conn.execute(select(questions).where(_q.conversation_id.in_(ids))).mappings()
+    stale = {tuple(row[name] for name in _QUESTION_KEY): row for row in theirs}
+    fresh = []
     for row in rows:
-        old = was.get(tuple(row[name] for name in key))
-        stays = old and (old.kind == row["kind"] or row["kind"] != GapKind.PICKED)
-        kept.append(
-            row | {"gap_id": old.gap_id if old and stays else None, "state": old.state if old else GapState.OPEN}
-        )
-    if kept:
-        conn.execute(questions.insert(), kept)
+        old = stale.get(key := tuple(row[name] for name in _QUESTION_KEY))
+        if old and row.items() <= dict(old).items():
+            del stale[key]
+            continue
+        gap_id = old["gap_id"] if old and (old["kind"] == row["kind"] or row["kind"] != GapKind.PICKED) else None
+        fresh.append(row | {"gap_id": gap_id, "state": old["state"] if old else GapState.OPEN})
+    if stale:
+        one = delete(questions).where(*(_q[name] == bindparam(name) for name in _QUESTION_KEY))
+        conn.execute(one, [dict(zip(_QUESTION_KEY, key, strict=True)) for key in stale])
+    if fresh:
+        conn.execute(questions.insert(), fresh)

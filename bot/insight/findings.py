@@ -1,8 +1,9 @@
 """Stored quality findings: making them for closed visits, listing them, and reviewing one."""
 
 import hashlib
+import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column, ColumnElement, Connection, RowMapping, delete, func, select, update
@@ -10,13 +11,15 @@ from sqlalchemy import Column, ColumnElement, Connection, RowMapping, delete, fu
 from bot.insight import rules, state
 from bot.insight.checks import Found, LookUp, check
 from bot.insight.names import staff_names
-from bot.insight.places import after_place, place
 from bot.insight.story import DEMO_CHANNEL, Story, Visit, read_stories
 from bot.refusal import Refusal
 from bot.store.database import Database
+from bot.store.paging import newest_first, next_cursor
 from bot.store.tables.insight import findings, visits
 from bot.wire.quality import Finding, FindingAuthor, FindingKind, FindingQuery, FindingReview, Findings, FindingState
 from graph.values import Language
+
+log = logging.getLogger(__name__)
 
 BATCH = 10
 # The customer may yet rate it, and the model should read it only once.
@@ -43,23 +46,27 @@ class Due(NamedTuple):
 
 
 def due(conn: Connection, column: Column[Any], now: float, limit: int) -> list[Due]:
-    rows = conn.execute(
-        select(_v.conversation_id, _v.number, column).where(column <= now).order_by(column).limit(limit)
-    )
-    keys = rows.all()
-    stories = {story.id: story for story in read_stories(conn, [key[0] for key in keys])} if keys else {}
-    return [Due(stories[id], number, since) for id, number, since in keys if id in stories]
+    """A conversation is read whole, so all of its visits that are due come together."""
+    ids = list(set(conn.scalars(select(_v.conversation_id).where(column <= now).order_by(column).limit(limit))))
+    if not ids:
+        return []
+    stories = {story.id: story for story in read_stories(conn, ids)}
+    theirs = conn.execute(select(_v.conversation_id, _v.number, column).where(_v.conversation_id.in_(ids)))
+    return [Due(stories[id], number, since) for id, number, since in theirs if since is not None and since <= now]
 
 
-def check_closed(db: Database, look_up: LookUp, now: float) -> Iterator[None]:
-    """Pauses before each short batch."""
-    while db.read_now(lambda conn: conn.scalar(select(_v.check_at).where(_v.check_at <= now).limit(1))):
-        yield
-        current, batch = db.read_now(rules.current), db.read_now(due, _v.check_at, now, BATCH)
-        if not batch:
-            return
-        checked = [(one, check(one.visit, current, look_up) if one.visit else []) for one in batch]
+def check_some(db: Database, look_up: LookUp, now: float) -> int:
+    """One short batch of closed visits. Returns their number."""
+    current, checked = db.read_now(rules.current), []
+    for one in db.read_now(due, _v.check_at, now, BATCH):
+        try:
+            checked.append((one, check(one.visit, current, look_up) if one.visit else []))
+        except Exception:
+            log.exception("a conversation was left unchecked", extra={"conversation_id": one.story.id})
+            checked.append((one, []))
+    if checked:
         db.write_now(_save_checked, checked, FindingKind.JUDGEMENT in current.checks)
+    return len(checked)
 
 
 def _save_checked(conn: Connection, checked: Sequence[tuple[Due, list[Found]]], judged: bool) -> None:
@@ -111,12 +118,10 @@ def listed(conn: Connection, query: FindingQuery, language: Language) -> Finding
         kinds[kind] += count
         authors[author] += count
     wanted = [_f[name] == value for name in ("state", "kind", "author") if (value := getattr(query, name))]
-    page = select(findings).where(*wanted, after_place(query.cursor, _f.at, _f.id)).limit(query.limit + 1)
-    rows = conn.execute(page.order_by(_f.at.desc(), _f.id.desc())).mappings().all()
-    items = [_view(row, names) for row in rows[: query.limit]]
+    rows = conn.execute(newest_first(select(findings).where(*wanted), _f.at, _f.id, query)).mappings().all()
     return Findings(
-        items=items,
-        next=place(items[-1].at, items[-1].id) if len(rows) > query.limit else None,
+        items=[_view(row, names) for row in rows[: query.limit]],
+        next=next_cursor([(row["at"], row["id"]) for row in rows], query),
         kinds=kinds,
         authors=[FindingAuthor(id=id, name=_name(id, names), count=count) for id, count in authors.most_common()],
     )

@@ -48,6 +48,8 @@ def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], find_
     latest = conn.execute(select(questions).where(*wanted).order_by(_q.at.desc()).limit(_SAMPLE)).all()
     keys = {text: phrasing_key(text) for text in {row.text for row in latest}}
     newest = {keys[row.text]: row for row in reversed(latest)}
+    asked = Counter(keys[row.text] for row in latest)
+    commonest = [(newest[key], count) for key, count in asked.most_common(PHRASINGS_SHOWN)]
     verdicts = Counter((row.entry_id, row.kind) for row in latest)
     named = Counter(row.entry_id for row in latest if row.entry_id)
     likeliest = sorted(named, key=lambda id: (-verdicts[id, GapKind.PICKED], -named[id]))
@@ -59,8 +61,8 @@ def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], find_
         kinds=kinds,
         last_asked_at=latest[0].at,
         phrasings=[
-            GapPhrasing(text=newest[key].text, count=count, session_id=newest[key].conversation_id)
-            for key, count in Counter(keys[row.text] for row in latest).most_common(PHRASINGS_SHOWN)
+            GapPhrasing(text=row.text, count=count, session_id=row.conversation_id, position=row.position)
+            for row, count in commonest
         ],
         entry=entry
         and GapEntry(

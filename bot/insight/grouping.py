@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -48,19 +48,18 @@ class Grouper:
         # A copy of rows that never change.
         self._founders: dict[str, Founder] = {}
 
-    def group_new(self) -> Iterator[None]:
-        """Pauses before each short batch."""
-        while self._db.read_now(_ungrouped, 1):
-            yield
-            waiting = self._db.read_now(_ungrouped, BATCH)
+    def group_some(self) -> int:
+        """One short batch. Returns the number of its questions."""
+        if waiting := self._db.read_now(_ungrouped):
             self._db.read_now(self._catch_up)
             vectors = self._embed([question.text for question in waiting])
             placed = [self._place(question, vector) for question, vector in zip(waiting, vectors, strict=True)]
             self._db.write_now(_save, placed, self._model)
+        return len(waiting)
 
     def _embed(self, texts: list[str]) -> "Sequence[Vectors | None]":
         try:
-            return list(self._embedder.embed(texts)) if self._embedder and texts else [None] * len(texts)
+            return list(self._embedder.embed(texts)) if self._embedder else [None] * len(texts)
         except EmbeddingUnavailable:
             return [None] * len(texts)
 
@@ -110,8 +109,8 @@ def _grams(text: str) -> frozenset[str]:
     return frozenset(grams)
 
 
-def _ungrouped(conn: Connection, limit: int) -> Sequence[Question]:
-    return conn.execute(select(questions).where(_q.gap_id.is_(None)).order_by(_q.state, _q.at).limit(limit)).all()
+def _ungrouped(conn: Connection) -> Sequence[Question]:
+    return conn.execute(select(questions).where(_q.gap_id.is_(None)).order_by(_q.state, _q.at).limit(BATCH)).all()
 
 
 def _save(conn: Connection, placed: Sequence[Placed], model: str | None) -> None:

@@ -32,7 +32,6 @@ def lock(conn: Connection) -> None:
 
 
 def take_lease(conn: Connection, name: str, worker: str, now: float, until: float) -> bool:
-    """A lease only saves workers from doing the same work twice: every write checks for itself."""
     lock(conn)
     owner, _, lapses = (get(conn, name) or " 0").partition(" ")
     if owner != worker and float(lapses) > now:

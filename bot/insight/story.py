@@ -88,7 +88,6 @@ class Story:
     id: str
     channel: str
     revision: int
-    nudge: str | None
     entries: list[Entry]
     moves: list[Move]
     turns: dict[int, TurnFacts]
@@ -124,7 +123,7 @@ def _is_customers(entry: Entry) -> bool:
 
 _IDS = bindparam("ids", expanding=True, type_=conversations.c.id.type)
 _HEADS = (
-    select(conversations.c["id", "channel", "revision"], digests.c.nudge, func.coalesce(digests.c.turns, "{}"))
+    select(conversations.c["id", "channel", "revision"], func.coalesce(digests.c.turns, "{}"))
     .outerjoin(digests, digests.c.conversation_id == conversations.c.id)
     .where(conversations.c.id.in_(_IDS))
 )
@@ -139,8 +138,8 @@ def read_stories(conn: Connection, conversation_ids: Sequence[str]) -> list[Stor
     """Only the traces that are new since the last digest are parsed."""
     ids = {"ids": list(conversation_ids)}
     stories = {
-        id: Story(id, channel, revision, nudge, [], [], TURNS.validate_json(turns))
-        for id, channel, revision, nudge, turns in conn.execute(_HEADS, ids)
+        id: Story(id, channel, revision, [], [], TURNS.validate_json(turns))
+        for id, channel, revision, turns in conn.execute(_HEADS, ids)
     }
     for row in conn.execute(_ENTRIES, ids):
         stories[row[0]].entries.append(Entry._make(row))

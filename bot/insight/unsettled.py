@@ -29,7 +29,9 @@ class Unsettled(NamedTuple):
 
 
 def unsettled_in(visit: Visit) -> list[Unsettled]:
-    found = [one for one in _put_to_the_bot(visit) if len(_letters(one.text)) >= _SHORTEST_QUESTION]
+    # Somebody who repeats a question has asked it once, and its last try tells how it ended.
+    distinct = {_letters(one.text): one for one in _put_to_the_bot(visit)}
+    found = [one for letters, one in distinct.items() if len(letters) >= _SHORTEST_QUESTION]
     if visit.handoff is None:
         return found
     handed_at = visit.handoff.at

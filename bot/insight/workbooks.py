@@ -14,6 +14,7 @@ from bot.insight.story import DEMO_CHANNEL
 from bot.insight.texts import named, words
 from bot.refusal import Refusal
 from bot.store.database import Database
+from bot.wire.paging import PageQuery
 from bot.wire.reports import OutcomeCounts, Report
 from graph.values import Language
 from kb.entry import Entry
@@ -69,7 +70,7 @@ def visits_workbook(db: Database, period: Period, figure: str, language: Languag
 def _every_visit(db: Database, period: Period, figure: str) -> Iterator[dict[str, Any]]:
     cursor = None
     while True:
-        page = db.read_now(visits_behind, period, figure, cursor, _ROWS_AT_ONCE)
+        page = db.read_now(visits_behind, period, figure, PageQuery(cursor=cursor, limit=_ROWS_AT_ONCE))
         for visit in page.items:
             began = datetime.fromtimestamp(visit.started_at, period.zone).replace(tzinfo=None)
             yield dict(visit) | {"started_at": began}

@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_
 from bot.conversation import holding, views
 from bot.conversation.work import Work, read_conversation
 from bot.events import ALL_STAFF, DISCONNECT, Event, chat_room
+from bot.insight import erasure
 from bot.integrations.settings import Retention
 from bot.refusal import Refusal
 from bot.store import tickets, tokens
@@ -48,6 +49,7 @@ def export(conn: Connection, conversation_ids: list[str]) -> CustomerData:
 
 
 def erase(work: Work, conversation_ids: list[str]) -> Erased:
+    erasure.forget(work.conn, conversation_ids)
     for key in conversation_ids:
         _take_off_the_desk(work, key)
         tokens.revoke_all(work.conn, key)

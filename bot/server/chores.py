@@ -10,6 +10,7 @@ from functools import partial
 from bot.courier import Courier
 from bot.desk import rounds
 from bot.hub import Hub
+from bot.insight.analyst import Analyst
 from bot.integrations import privacy
 from bot.refusal import Refusal
 from bot.sockets import reminders
@@ -34,7 +35,7 @@ def keeping_hold(hub: Hub, courier: Courier) -> list[Chore]:
 
 
 def finding_work(hub: Hub, courier: Courier, chat: ChatNamespace) -> list[Chore]:
-    committer, timing = hub.committer, hub.settings.timing
+    committer, timing, analyst = hub.committer, hub.settings.timing, Analyst(hub)
     return [
         every(timing.sweep_s, partial(sweeper.sweep, committer)),
         every(timing.sweep_s, courier.deliver_due, sooner=committer.parcels_waiting),
@@ -44,6 +45,8 @@ def finding_work(hub: Hub, courier: Courier, chat: ChatNamespace) -> list[Chore]
         every(timing.head_s / 2, partial(reminders.tell_heads, chat)),
         every(timing.sweep_s * 60, partial(rounds.close_idle, committer)),
         every(timing.sweep_s, hub.webhooks.refresh),
+        every(timing.sweep_s, analyst.catch_up),
+        every(timing.sweep_s * 10, analyst.judge),
         every(HOUR_S, partial(privacy.forget_old, hub.db, hub.settings.retention)),
         every(HOUR_S, lambda: hub.db.write(tokens.forget_expired, time.time())),
     ]

@@ -11,6 +11,8 @@ from bot.store.tables.conversations import conversations, moves
 from graph.values import ConversationId, Holder, Language, Tier
 
 WITH_PEOPLE = (Holder.QUEUED, Holder.AGENT)
+# Reports read a conversation whole, so they wait this long for each row of its log before they read it again.
+DIGEST_DELAY_S = 0.05
 
 
 @dataclass(slots=True)
@@ -58,6 +60,8 @@ class Conversation:
     # The message rate is counted here, so that it holds across workers and a resend costs nothing.
     minute: int = 0
     minute_messages: int = 0
+    # Set from a change until reports have taken it in: the time from which they may.
+    digest_at: float | None = None
 
     def __post_init__(self) -> None:
         self.holder = Holder(self.holder)

@@ -35,8 +35,9 @@ class GapQuery(PageQuery):
 class GapPhrasing(Payload):
     text: str
     count: int
-    # The latest conversation in which it was asked.
+    # Where it was last asked.
     session_id: str
+    position: int
 
 
 class GapEntry(Payload):

@@ -160,6 +160,9 @@ class ReportVisit(Payload):
     session_id: str
     started_at: float
     closed_at: float | None = None
+    # The rows of the conversation's log that it covers.
+    first_position: int
+    last_position: int
     channel: str
     # The customer's first request.
     opening: str

@@ -52,7 +52,9 @@ conversations = Table(
     Column("has_tickets", Boolean, nullable=False),
     Column("minute", Integer, nullable=False),
     Column("minute_messages", Integer, nullable=False),
+    Column("digest_at", Double),
     Index(None, "holder", "updated_at"),
+    _index_where_set("conversations", "digest_at"),
     _index_where_set("conversations", "customer_id"),
     _index_where_set("conversations", "lease_until"),
 )

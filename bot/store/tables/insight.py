@@ -10,7 +10,7 @@ def _index_where_set(table: str, column: str) -> Index:
     return Index(f"ix_{table}_{column}", column, sqlite_where=where, postgresql_where=where)
 
 
-# Named values: each chore's lease and place, the quality rules, and whether the demo has its history.
+# Named values: leases, the time zone of the days, the quality rules, and whether the demo is owed its history.
 insight_state = Table(
     "insight_state",
     metadata,
@@ -24,11 +24,8 @@ digests = Table(
     metadata,
     Column("conversation_id", Text, primary_key=True),
     Column("revision", Integer, nullable=False),
-    # Set, to a new value each time, by a change that the conversation's revision does not show.
-    Column("nudge", Text),
     # What each turn's trace said. It outlives the traces.
     Column("turns", Text, nullable=False),
-    _index_where_set("insight_digests", "nudge"),
 )
 
 # A visit is a stretch of a conversation, from the customer's first message to its close.

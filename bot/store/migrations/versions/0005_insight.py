@@ -18,16 +18,16 @@ def upgrade() -> None:
         "insight_digests",
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("nudge", sa.Text(), nullable=True),
         sa.Column("turns", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("conversation_id", name=op.f("pk_insight_digests")),
     )
+    op.add_column("conversations", sa.Column("digest_at", sa.Double(), nullable=True))
     op.create_index(
-        "ix_insight_digests_nudge",
-        "insight_digests",
-        ["nudge"],
-        sqlite_where=sa.text("nudge IS NOT NULL"),
-        postgresql_where=sa.text("nudge IS NOT NULL"),
+        "ix_conversations_digest_at",
+        "conversations",
+        ["digest_at"],
+        sqlite_where=sa.text("digest_at IS NOT NULL"),
+        postgresql_where=sa.text("digest_at IS NOT NULL"),
     )
     op.create_table(
         "insight_visits",
