@@ -4,6 +4,7 @@ A turn changes nothing outside, so the server may throw its result away and run 
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pydantic import JsonValue
 
@@ -36,7 +37,7 @@ class Customer(Value):
     context_order_id: str | None = None
 
 
-class Said(Value):
+class Said(NamedTuple):
     role: Role
     kind: Kind
     text: str

@@ -2,11 +2,13 @@
 
 import contextlib
 from dataclasses import asdict, dataclass, fields
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, func, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
+from bot.store.prepared import Prepared
 from bot.store.tables.conversations import conversations, moves
 from graph.values import ConversationId, Holder, Language, Tier
 
@@ -69,16 +71,16 @@ class Conversation:
 
 COLUMNS = tuple(field.name for field in fields(Conversation))
 EVERY: Select[*tuple[Any, ...]] = select(*(conversations.c[name] for name in COLUMNS))
-_ONE = EVERY.where(conversations.c.id == bindparam("key"))
-_LOCKED = _ONE.with_for_update()
+_THIS = conversations.c.id == bindparam("key")
+_ONE = Prepared(EVERY.where(_THIS))
+_LOCKED = Prepared(EVERY.where(_THIS).with_for_update())
 _INSERT = insert(conversations)
-_UPDATE = update(conversations).where(conversations.c.id == bindparam("key"))
 _INSERT_MOVE = insert(moves)
 
 
 def find(conn: Connection, conversation_id: str, *, lock: bool = False) -> Conversation | None:
-    row = conn.execute(_LOCKED if lock else _ONE, {"key": conversation_id}).first()
-    return Conversation(*row) if row else None
+    rows = (_LOCKED if lock else _ONE).run(conn, {"key": conversation_id})
+    return Conversation(*rows[0]) if rows else None
 
 
 def where(conn: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Conversation]:
@@ -99,7 +101,12 @@ def add_if_new(conn: Connection, conversation: Conversation) -> None:
 
 
 def save(conn: Connection, conversation_id: ConversationId, changed: dict[str, Any]) -> None:
-    conn.execute(_UPDATE, {"key": conversation_id, **changed})
+    _update_of(*changed).run(conn, {"key": conversation_id, **changed})
+
+
+@lru_cache(maxsize=512)
+def _update_of(*columns: str) -> Prepared:
+    return Prepared(update(conversations).where(_THIS), columns)
 
 
 def record_move(conn: Connection, conversation: Conversation, at: float, cause: str, staff_id: str | None) -> None:

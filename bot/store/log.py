@@ -1,9 +1,11 @@
 """A conversation's log: messages, private notes, and inputs for the graph."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 
+from bot.store.prepared import Prepared
 from bot.store.tables.conversations import log
 from graph.values import ConversationId, Kind, Role
 
@@ -36,24 +38,34 @@ class Entry(NamedTuple):
 _c = log.c
 _OF = select(*(_c[name] for name in Entry._fields)).where(_c.conversation_id == bindparam("key"))
 _LIMIT = bindparam("limit", type_=_c.seq.type)
-_INSERT = insert(log)
-_BY_CLIENT_ID = _OF.where(_c.client_id == bindparam("client_id"))
-_INPUTS = _OF.where(_c.position > bindparam("mark"), _c.input.is_not(None)).order_by(_c.position)
-_SEEN_AFTER = _OF.where(_c.seq > bindparam("mark")).order_by(_c.seq).limit(_LIMIT)
-_SEEN_BEFORE = _OF.where(_c.seq < bindparam("mark")).order_by(_c.seq.desc()).limit(_LIMIT)
+_INSERT = Prepared(insert(log), Entry._fields)
+_BY_CLIENT_ID = Prepared(_OF.where(_c.client_id == bindparam("client_id")))
+_INPUTS = Prepared(_OF.where(_c.position > bindparam("mark"), _c.input.is_not(None)).order_by(_c.position))
+_SEEN_AFTER = Prepared(_OF.where(_c.seq > bindparam("mark")).order_by(_c.seq).limit(_LIMIT))
+_SEEN_BEFORE = Prepared(_OF.where(_c.seq < bindparam("mark")).order_by(_c.seq.desc()).limit(_LIMIT))
 _SAID = _OF.where(_c.role.is_not(None)).limit(_LIMIT)
-_SAID_AFTER = _SAID.where(_c.position > bindparam("mark")).order_by(_c.position)
-_SAID_BEFORE = _SAID.where(_c.position < bindparam("mark")).order_by(_c.position.desc())
+_SAID_AFTER = Prepared(_SAID.where(_c.position > bindparam("mark")).order_by(_c.position))
+_SAID_BEFORE = Prepared(_SAID.where(_c.position < bindparam("mark")).order_by(_c.position.desc()))
+_LATELY = (_c.conversation_id == bindparam("key"), _c.seq > bindparam("mark"))
+_TURNS_START = select(_c.seq).where(*_LATELY, _c.role == Role.CUSTOMER).order_by(_c.seq.desc()).limit(1)
+_LAST_TURNS = Prepared(
+    select(_c.position, _c.role, _c.kind, _c.text)
+    .where(
+        _LATELY[0],
+        _c.seq >= func.coalesce(_TURNS_START.offset(_LIMIT).correlate(None).scalar_subquery(), bindparam("mark") + 1),
+    )
+    .order_by(_c.seq)
+)
 
 END = 2**31 - 1
 
 
-def _entries(conn: Connection, query: Executable, conversation_id: str, **values: Any) -> list[Entry]:
-    return list(map(Entry._make, conn.execute(query, {"key": conversation_id, **values}).all()))
+def _entries(conn: Connection, query: Prepared, conversation_id: str, **values: Any) -> list[Entry]:
+    return list(map(Entry._make, query.run(conn, {"key": conversation_id, **values})))
 
 
 def add(conn: Connection, entry: Entry) -> None:
-    conn.execute(_INSERT, entry._asdict())
+    _INSERT.run(conn, entry._asdict())
 
 
 def by_client_id(conn: Connection, conversation_id: str, client_id: str) -> Entry | None:
@@ -70,6 +82,11 @@ def after_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> l
 
 def before_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[Entry]:
     return _entries(conn, _SEEN_BEFORE, conversation_id, mark=seq, limit=limit)[::-1]
+
+
+def last_turns(conn: Connection, conversation_id: str, turns: int, after_seq: int) -> list[Sequence[Any]]:
+    """Position, role, kind and text, from the customer's `turns`th message from the end."""
+    return _LAST_TURNS.run(conn, {"key": conversation_id, "mark": after_seq, "limit": turns - 1})
 
 
 def after_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[Entry]:

@@ -93,3 +93,7 @@ class SqliteDatabase(Database):
 def _make_durable(driver: sqlite3.Connection, _record: object) -> None:
     driver.execute("PRAGMA journal_mode=WAL")
     driver.execute("PRAGMA synchronous=FULL")
+    # A savepoint's journal would otherwise spill into a file.
+    driver.execute("PRAGMA temp_store=MEMORY")
+    # Turns rewrite the same few pages, so a rarer checkpoint copies far fewer.
+    driver.execute("PRAGMA wal_autocheckpoint=8000")

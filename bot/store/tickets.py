@@ -3,8 +3,9 @@
 import json
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, insert, select, update
 
+from bot.store.prepared import Prepared
 from bot.store.tables.conversations import conversations, ticket_changes, tickets
 from graph.ticket import Ticket, TicketOutline
 from graph.values import ConversationId, TicketId
@@ -27,6 +28,9 @@ class StoredTicket(NamedTuple):
 
 _c = tickets.c
 EVERY: Select[*tuple[Any, ...]] = select(*(_c[name] for name in StoredTicket._fields))
+_MINE = _c.conversation_id == bindparam("key")
+_ENDED = select(_c.id).where(_MINE, ~_c.live).order_by(_c.created_at.desc()).limit(RECENT_ENDED)
+_FOR_TURN = Prepared(select(_c.state, _c.revision).where(_MINE, _c.live | _c.id.in_(_ENDED)).order_by(_c.created_at))
 
 
 def fetch(conn: Connection, query: Select[*tuple[Any, ...]]) -> list[StoredTicket]:
@@ -61,10 +65,8 @@ def due(conn: Connection, now: float, limit: int) -> list[tuple[ConversationId, 
 
 def for_turn(conn: Connection, conversation_id: str) -> list[tuple[Ticket, int]]:
     """Every live ticket and the latest ended ones, oldest first, each with its revision."""
-    mine = _c.conversation_id == conversation_id
-    ended = select(_c.id).where(mine, ~_c.live).order_by(_c.created_at.desc()).limit(RECENT_ENDED)
-    query = select(_c.state, _c.revision).where(mine, _c.live | _c.id.in_(ended)).order_by(_c.created_at)
-    return [(Ticket.model_validate_json(state), revision) for state, revision in conn.execute(query)]
+    rows = _FOR_TURN.run(conn, {"key": conversation_id})
+    return [(Ticket.model_validate_json(state), revision) for state, revision in rows]
 
 
 def save(conn: Connection, stored: StoredTicket, state: str, before: StoredTicket | None, author: str) -> None:

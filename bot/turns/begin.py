@@ -13,7 +13,7 @@ from bot.wire.chat import PageContext
 from graph.dialogue import Dialogue
 from graph.inputs import ButtonPressed, CustomerMessage, Input
 from graph.turn import Customer, Said, Turn
-from graph.values import Holder, Role, TicketId
+from graph.values import Holder, Kind, Role, TicketId
 
 HISTORY_TURNS = 5
 # Enough messages for five turns in which the bot says several things.
@@ -77,12 +77,6 @@ def _customer(conversation: Conversation) -> Customer:
 
 def _history(conn: Connection, conversation: Conversation, pending: list[Entry]) -> tuple[Said, ...]:
     unhandled = {entry.position for entry in pending}
-    said: list[Said] = []
-    turns = 0
-    for entry in reversed(log.before_seq(conn, conversation.id, log.END, _HISTORY_MESSAGES + len(pending))):
-        if entry.role and entry.kind and entry.position not in unhandled:
-            said.append(Said(role=entry.role, kind=entry.kind, text=entry.text))
-            turns += entry.role == Role.CUSTOMER
-            if turns == HISTORY_TURNS:
-                break
-    return tuple(reversed(said))
+    turns = HISTORY_TURNS + sum(entry.role == Role.CUSTOMER for entry in pending)
+    rows = log.last_turns(conn, conversation.id, turns, conversation.seq - _HISTORY_MESSAGES - len(pending))
+    return tuple(Said(Role(role), Kind(kind), text) for position, role, kind, text in rows if position not in unhandled)

@@ -11,6 +11,7 @@ from bot.events import ALL_STAFF, Event, chat_room, rooms_serving, watch_room
 from bot.store import outbox, tickets
 from bot.store.conversations import WITH_PEOPLE, Conversation
 from bot.store.outbox import Parcel
+from bot.store.prepared import Prepared
 from bot.store.tables.conversations import traces
 from bot.store.tickets import StoredTicket
 from bot.texts import text
@@ -22,7 +23,7 @@ from graph.turn import TurnResult
 from graph.values import Holder, Kind, Role
 
 EFFECT_TOPIC = "effect"
-_INSERT_TRACE = insert(traces)
+_INSERT_TRACE = Prepared(insert(traces), traces.c.keys())
 _NOT_TYPING = Typing(on=False)
 
 
@@ -57,8 +58,8 @@ def commit_turn(work: Work, begun: Begun, result: TurnResult, may_run_again: boo
         outbox.add(work.conn, Parcel(parcel_id, EFFECT_TOPIC, conversation.id, effect.model_dump_json()), work.now)
         work.has_parcels = True
     trace = result.trace.model_dump_json(exclude_defaults=True)
-    work.conn.execute(
-        _INSERT_TRACE, {"conversation_id": conversation.id, "turn": begun.through, "at": work.now, "body": trace}
+    _INSERT_TRACE.run(
+        work.conn, {"conversation_id": conversation.id, "turn": begun.through, "at": work.now, "body": trace}
     )
     return _move_cursor(work, conversation, begun.through)
 
