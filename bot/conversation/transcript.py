@@ -101,7 +101,7 @@ def _count_as_seen(work: Work, conversation: Conversation, line: Line) -> None:
     conversation.seq += 1
     conversation.updated_at = work.now
     # In a queue, what the customer wants says more than the bot's or the desk's notice.
-    if line.role in (Role.CUSTOMER, Role.AGENT) or not conversation.preview:
+    if line.role in (Role.CUSTOMER, Role.AGENT):
         conversation.preview = line.text[:PREVIEW_CHARS].replace("\0", "") or text(work.settings.language, "image")
     if line.role is Role.CUSTOMER:
         conversation.customer_seq = conversation.seq

@@ -43,6 +43,8 @@ def detail(conn: Connection, conversation_id: str) -> Detail:
     conversation = read_conversation(conn, conversation_id)
     others = (_c.customer_id == conversation.customer_id, _c.id != conversation.id, _c.updated_at.is_not(None))
     earlier = conversations.where(conn, *others, limit=EARLIER_SHOWN) if conversation.customer_id else []
+    # The bot reports on a request from an earlier visit, so the agent has to see it too.
+    theirs = [stored for one in (conversation, *earlier) for stored in tickets.of_conversation(conn, one.id)]
     return Detail(
         conversation=views.row(conversation),
         customer_id=conversation.customer_id,
@@ -51,7 +53,7 @@ def detail(conn: Connection, conversation_id: str) -> Detail:
         contact=conversation.contact,
         summary=Summary.model_validate_json(conversation.summary) if conversation.summary else None,
         rating=conversation.rating,
-        tickets=[views.ticket(stored) for stored in tickets.of_conversation(conn, conversation.id)],
+        tickets=[views.ticket(stored) for stored in theirs],
         earlier=[views.row(one) for one in earlier],
         created_at=conversation.created_at,
     )

@@ -30,6 +30,8 @@ class Proxy:
         self.refuses = None
         self.from_browsers, self.to_browsers, self.paths = [], [], []
         self.sockets = set()
+        # The HTML of the site's own home page, on the same origin as Kefu.
+        self.page = ""
 
     async def cut(self):
         self.down = True
@@ -37,6 +39,9 @@ class Proxy:
 
     def mend(self):
         self.down = False
+
+    async def home(self, _):
+        return web.Response(text=self.page, content_type="text/html")
 
     async def handle(self, request):
         if self.down:
@@ -89,6 +94,7 @@ async def proxy_to(upstream):
     async with ClientSession() as client:
         proxy = Proxy(upstream, client)
         app = web.Application(client_max_size=50_000_000)
+        app.router.add_get("/", proxy.home)
         app.router.add_route("*", "/support/{path:.*}", proxy.handle)
         async with TestServer(app) as listening:
             proxy.url = str(listening.make_url("/support"))

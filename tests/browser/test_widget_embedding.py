@@ -77,7 +77,7 @@ async def test_settings_give_the_look_and_attributes_override_them(site):
     await expect(chat.root.get_by_role("dialog", name="<b>店</b>")).to_contain_text("欢迎")
     await expect(chat.log.get_by_role("button")).to_have_text(["甲", "乙"])
     await expect(chat.launcher).to_have_css("background-color", "rgb(255, 221, 0)")
-    assert (await chat.launcher.bounding_box())["x"] == 20
+    await expect(chat.launcher).to_have_css("left", "20px")
 
 
 async def test_the_full_page_works_behind_the_proxy_and_a_link_cannot_word_its_greeting(site, page):

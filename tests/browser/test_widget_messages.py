@@ -10,6 +10,7 @@ from PIL import Image
 from playwright.async_api import expect
 
 from tests.browser.audit import serious_faults
+from tests.browser.console.scenes import new_buyer
 from tests.browser.shop_site import PHONE
 from tests.support.clients import until
 from tests.support.server import identity
@@ -29,9 +30,11 @@ def png(image=None):
 
 
 async def choose_file(chat, content, mime="image/png", button="添加图片"):
+    """`content` is bytes, or a path."""
     async with chat.page.expect_file_chooser() as opening:
         await chat.button(button).click()
-    await (await opening.value).set_files({"name": "photo", "mimeType": mime, "buffer": content})
+    file = {"name": "photo", "mimeType": mime, "buffer": content} if isinstance(content, bytes) else content
+    await (await opening.value).set_files(file)
 
 
 async def shows_picture(message, width=300):
@@ -99,6 +102,7 @@ async def test_an_order_is_picked_from_cards_which_then_go_quiet(site):
     await expect(cards.first).to_be_disabled()
     order = next(m for m in site.received("message") if "choices" in m)["choices"][0]
     await expect(cards.first).to_contain_text(order["order"]["title"])
+    await expect(chat.messages("customer").last).to_contain_text(order["order"]["title"])
     assert site.sent("send")[-1]["text"] == order["text"]
     assert await serious_faults(chat.page) == []
 
@@ -140,23 +144,27 @@ async def test_with_nobody_there_the_customer_leaves_a_message_and_goes_back_to_
     await chat.sees("留言已收到")
     await expect(chat.texts("customer")).to_have_text(["请明天联系我"])
     assert (await (await site.server.agent()).about("open", site.customer))["contact"] == "13800000000"
-    await chat.button("返回智能助手").click()
+    await chat.button("取消排队").click()
     await expect(chat.person_button).to_be_enabled()
     await expect(chat.typing).to_be_hidden()
+    await chat.person_button.click()
+    await chat.button("返回智能助手").click()
+    await expect(chat.person_button).to_be_enabled()
 
 
-@pytest.mark.parametrize("way", ["picker", "camera", "paste", "drop"])
-async def test_an_image_is_sent_with_its_caption_and_is_there_after_a_reload(site, new_page, way):
-    chat = await site.chat(await new_page(**PHONE if way == "camera" else {}))
-    if way in ("picker", "camera"):
-        await choose_file(chat, png(), button="拍照" if way == "camera" else "添加图片")
-    else:
-        await chat.composer.evaluate(GIVE_FILE, [way, base64.b64encode(png()).decode()])
-    await expect(chat.button("移除图片")).to_be_visible()
-    await chat.say("收到时就破了")
+async def test_an_image_by_picker_camera_paste_or_drop_is_sent_with_its_caption_and_outlives_a_reload(site, new_page):
+    chat = await site.chat(await new_page(**PHONE))
+    for way in ("添加图片", "拍照", "paste", "drop"):
+        if way.isascii():
+            await chat.composer.evaluate(GIVE_FILE, [way, base64.b64encode(png()).decode()])
+        else:
+            await choose_file(chat, png(), button=way)
+        await expect(chat.button("移除图片")).to_be_visible()
+        await chat.say(f"收到时就破了 {way}")
     await chat.page.reload()
     await chat.open()
-    await shows_picture(chat.messages("customer"))
+    for sent in range(4):
+        await shows_picture(chat.messages("customer").nth(sent))
 
 
 async def test_an_agents_image_is_shown_and_enlarged(site):
@@ -183,10 +191,11 @@ async def test_an_image_chosen_offline_goes_later_in_its_place(site):
     assert await site.stored() == ["", "就是这张"]
 
 
-async def test_a_photo_over_the_upload_limit_is_made_small_enough(site):
+async def test_a_photo_over_the_upload_limit_is_made_small_enough(site, tmp_path):
     chat = await site.chat()
-    photo = png(Image.frombytes("RGB", (30, 20), random.Random(1).randbytes(1800)).resize((3000, 2000)))
-    assert len(photo) > site.customer.max_upload_bytes
+    photo = tmp_path / "photo.png"
+    photo.write_bytes(png(Image.frombytes("RGB", (30, 20), random.Random(1).randbytes(1800)).resize((3000, 2000))))
+    assert photo.stat().st_size > site.customer.max_upload_bytes
     await choose_file(chat, photo)
     await chat.say("原图")
     image = (await until(lambda: site.received("message")))[0]["image"]
@@ -214,13 +223,17 @@ async def test_axe_finds_no_serious_fault_closed_empty_busy_or_offline(site, new
     chat = await site.visit(await new_page(**device), lang=lang, attributes=f'data-color="{color}"')
     await expect(chat.launcher).to_be_visible()
     faults = await serious_faults(chat.page)
+    customer_id, order_id = new_buyer(site.server)
+    await chat.page.evaluate("jwt => Kefu.identify(jwt)", identity(customer_id))
     await chat.open()
     faults += await serious_faults(chat.page)
     await chat.say("运费怎么算")
     await chat.sees(kind="answer")
-    await chat.say("我要投诉你们，态度太差了")
+    await chat.say(f"我要退款，订单号{order_id}")
+    await (await chat.sees(kind="choices")).get_by_role("button").first.click()
+    await expect(chat.log.locator(".ticket")).to_contain_text(order_id)
+    await chat.person_button.click()
     await chat.sees(kind="offer")
-    await expect(chat.log.locator(".ticket")).to_be_visible()
     await site.proxy.cut()
     await expect(chat.connection).not_to_be_empty()
     await chat.type("在吗")

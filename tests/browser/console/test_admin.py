@@ -84,8 +84,8 @@ async def test_the_copied_snippet_embeds_the_chat_that_the_preview_showed(admin,
     snippet = await page.evaluate("navigator.clipboard.readText()")
 
     site = await page.context.new_page()
-    await site.route("**/shop", lambda route: route.fulfill(content_type="text/html;charset=utf-8", body=snippet))
-    await site.goto(f"{proxy.url}/shop")
+    proxy.page = snippet
+    await site.goto(proxy.url.removesuffix("/support"))
     chat = await WidgetPage(site).open()
     await expect(chat.root.get_by_text(title)).to_be_visible()
     await expect(chat.button("怎么退货")).to_be_visible()

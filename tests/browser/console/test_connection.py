@@ -16,7 +16,7 @@ async def screen(console):
 
 async def test_after_a_long_disconnect_the_console_equals_a_fresh_load(console, new_page, proxy, desk, waiting):
     colleague, taken, closed = await desk.agent(), await waiting("甲"), await waiting("乙")
-    decided, watched = await asking_for_refund(desk), await asking_for_refund(desk, "880126000104")
+    decided, watched = await asking_for_refund(desk), await asking_for_refund(desk)
     answer = (await watched.ask("运费怎么算"))[0]
     await console.open(watched.session_id)
     await expect(console.tab("reviews")).to_have_text("待审核 2")

@@ -1,9 +1,8 @@
 import uuid
 
-import pytest
 from playwright.async_api import expect
 
-from tests.browser.console.scenes import DELIVERED_ORDER, asking_for_refund, png
+from tests.browser.console.scenes import asking_for_refund, png
 from tests.support.clients import until
 from tests.support.server import identity
 
@@ -43,10 +42,10 @@ async def test_typing_shows_both_ways_but_not_for_a_note(console, served):
     assert served.got("typing", on=True)
 
 
-@pytest.mark.parametrize("key", [{"isComposing": True}, {"keyCode": 229}], ids=["chrome", "safari"])
-async def test_enter_that_confirms_a_candidate_sends_nothing(console, served, key):
+async def test_enter_that_confirms_a_candidate_sends_nothing(console, served):
     await console.composer.fill("ni hao")
-    await console.composer.dispatch_event("keydown", {"key": "Enter"} | key)
+    for chrome_or_safari in ({"isComposing": True}, {"keyCode": 229}):
+        await console.composer.dispatch_event("keydown", {"key": "Enter"} | chrome_or_safari)
     await console.composer.press("Shift+Enter")
     await expect(console.composer).to_have_value("ni hao\n")
 
@@ -163,7 +162,6 @@ async def test_an_approval_above_the_limit_is_announced_and_goes_up_a_tier(new_c
 
 async def test_an_order_shows_its_tracking_and_warns_when_it_may_be_someone_elses(console, desk, waiting):
     owner, stranger = await asking_for_refund(desk), await waiting()
-    await stranger.call("context", order_id=DELIVERED_ORDER)
     order = console.details.locator(".order")
     await console.open(owner.session_id)
     await expect(order).to_contain_text("¥96.00")
@@ -171,7 +169,25 @@ async def test_an_order_shows_its_tracking_and_warns_when_it_may_be_someone_else
     await expect(order.get_by_role("listitem")).to_have_count(5)
     await expect(order).not_to_contain_text("尚未核实")
     await console.open(stranger.session_id)
+    await console.claim()
+    await expect(order).to_have_count(0)
+    await stranger.send(f"帮我查下{owner.order_id}到哪了")
     await expect(order).to_contain_text("尚未核实")
+
+
+async def test_a_returning_customers_latest_order_and_earlier_ticket_stand_beside_a_new_conversation(
+    console, desk, waiting
+):
+    before, colleague = await asking_for_refund(desk), await desk.agent()
+    await colleague.decide(await colleague.review_of(before), "reject")
+    await before.sees("未通过")
+    await colleague.about("close", before)
+    again = await waiting(identity=identity(before.customer_id))
+    assert again.session_id != before.session_id
+    await console.open(again.session_id)
+    await expect(console.row(again.session_id)).to_contain_text("还没有发言")
+    await expect(console.details.locator(".order")).to_contain_text(before.order_id)
+    await expect(console.details.locator(".ticket")).to_contain_text("已驳回")
 
 
 async def test_markup_and_long_ids_stay_text_everywhere(new_console, desk):

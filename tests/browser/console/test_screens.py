@@ -74,6 +74,22 @@ async def test_on_a_phone_the_composer_and_last_message_stay_above_the_keyboard(
     await expect(console.row(session_id)).to_be_visible()
 
 
+async def test_an_admin_reaches_every_page_on_a_laptop_and_on_a_phone(new_console):
+    console = await new_console(role="admin", page={"viewport": {"width": 1366, "height": 650}})
+    links = console.rail.get_by_role("link")
+    addresses = await links.evaluate_all("links => links.map(link => link.hash)")
+    await expect(links.last).to_be_in_viewport(ratio=1)
+    await console.page.set_viewport_size({"width": 320, "height": 600})
+    await expect(links).to_have_count(3)
+    await console.button("更多", console.rail).click()
+    listed = console.dialog.get_by_role("link")
+    assert await listed.evaluate_all("links => links.map(link => link.hash)") == addresses
+    assert await serious_faults(console.page) == []
+    await listed.last.click()
+    await expect(console.button("更多", console.rail)).to_have_attribute("aria-current", "page")
+    await expect(console.dialog).to_be_hidden()
+
+
 async def test_language_and_theme_change_at_once_and_are_remembered(console):
     await console.account()
     await console.dialog.get_by_role("radio", name="深色").check()

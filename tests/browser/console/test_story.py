@@ -7,12 +7,11 @@ from tests.browser.console_page import ConsolePage
 from tests.browser.widget_page import WidgetPage
 
 
-async def test_a_newcomer_is_answered_gets_a_refund_and_talks_to_a_person(start_server, new_page):
-    demo = await start_server(demo=True)
-    password = (demo.data / "secrets/demo-admin").read_text().strip()
-    assert password in demo.log.read_text()
+async def test_a_newcomer_is_answered_gets_a_refund_and_talks_to_a_person(desk, new_page):
+    password = (desk.data / "secrets/demo-admin").read_text().strip()
+    assert password in desk.log.read_text()
     shop = await new_page()
-    await shop.goto(f"{demo.url}/demo/")
+    await shop.goto(f"{desk.url}/demo/")
     chat = await WidgetPage(shop).open()
 
     await chat.say("买到多少钱就不用出邮费了")
@@ -28,7 +27,7 @@ async def test_a_newcomer_is_answered_gets_a_refund_and_talks_to_a_person(start_
     await chat.pick("确认")
     await chat.sees("KF-", kind="ticket")
 
-    console = await ConsolePage(await new_page(), demo.url).sign_in("admin", password)
+    console = await ConsolePage(await new_page(), desk.url).sign_in("admin", password)
     await console.tab("reviews").click()
     await console.rows.first.click()
     await expect(console.reviews).to_contain_text(DELIVERED_ORDER)

@@ -166,7 +166,7 @@ export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () =
               <h3>{t.earlier}</h3>
               {detail.earlier.map((row) => (
                 <a key={row.session_id} class="earlier" href={conversationHref(row.session_id)}>
-                  <span>{row.preview || t.noMessages}</span>
+                  <span>{row.preview || t.nothingSaid}</span>
                   <small>{when(row.updated_at)}</small>
                 </a>
               ))}

@@ -42,7 +42,7 @@ export function ConversationRow({
       </span>
       <span class="row-preview">
         {!current && (reply || note) && <em>{t.draft} </em>}
-        {row.preview}
+        {row.preview || t.nothingSaid}
       </span>
       <span class="row-marks">
         {overdue && <Badge tone="bad">{t.overdue}</Badge>}

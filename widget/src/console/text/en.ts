@@ -89,6 +89,7 @@ export const en = {
   reviewsWaiting: (count: number) => (count === 1 ? "1 ticket awaits a decision" : `${count} tickets await a decision`),
   openReview: "Review",
   visitor: (code: string) => `Visitor ${code}`,
+  nothingSaid: "Has not written yet",
   draft: "Draft:",
   overdue: "Overdue",
   needsReply: "Needs reply",

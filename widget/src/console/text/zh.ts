@@ -90,6 +90,7 @@ export const zh: typeof en = {
   reviewsWaiting: (count) => `${count} 个工单等待审核`,
   openReview: "去审核",
   visitor: (code) => `访客 ${code}`,
+  nothingSaid: "客户还没有发言",
   draft: "[草稿]",
   overdue: "已超时",
   needsReply: "待回复",
