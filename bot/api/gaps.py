@@ -11,7 +11,7 @@ routes = Routes()
 
 @routes.add("GET", "/gaps", Access.ADMIN)
 async def list_gaps(call: Call, query: GapQuery) -> Gaps:
-    return await call.hub.db.read(gaps.ranked, query, time.time(), call.hub.brain.knowledge.entry)
+    return await call.hub.db.read(gaps.ranked, query, time.time(), call.hub.brain.knowledge)
 
 
 @routes.add("PATCH", "/gaps/{id}", Access.ADMIN)

@@ -7,7 +7,9 @@ from aiohttp import web
 from bot.http.routing import Access, Call, Routes
 from bot.insight import report, workbooks
 from bot.insight.behind import visits_behind
+from bot.insight.demo import history
 from bot.insight.period import Period
+from bot.integrations import privacy
 from bot.wire.reports import (
     FigurePageQuery,
     FigureQuery,
@@ -54,6 +56,13 @@ async def export_conversations_behind_a_figure(call: Call, query: FigureQuery) -
     period, language = _period(call, query), query.language or call.hub.settings.language
     made = await asyncio.to_thread(workbooks.visits_workbook, call.hub.db, period, query.figure, language)
     return _download("conversations", period, made)
+
+
+@routes.add("DELETE", "/reports/demo", Access.ADMIN)
+async def remove_demo_history(call: Call) -> None:
+    """Erases the conversations that `--demo` made up."""
+    while some := await call.hub.db.read(history.some_conversations):
+        await call.hub.committer.commit(some[0], privacy.erase, some)
 
 
 def _period(call: Call, query: ReportQuery) -> Period:

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Row, select, true
 
 from bot.insight.outcomes import RESOLVED
 from bot.insight.period import Period
@@ -16,7 +16,7 @@ from bot.wire.reports import ReportVisit, ReportVisits
 
 FIGURES = (
     *("outcome", "resolved", "open", "hour", "intent", "reason", "first_response", "wait", "unanswered", "rating"),
-    *("entry", "agent", "model", "model_failed", "guard_blocked"),
+    *("entry", "agent", "agent_decision", "model", "model_failed", "guard_blocked"),
 )
 _v = visits.c
 
@@ -42,9 +42,9 @@ def _counted_in(conn: Connection, figure: str) -> ColumnElement[bool]:
         return _v.outcome.in_(RESOLVED)
     if name in ("outcome", "intent", "reason") and key:
         return _v[name] == key
-    if name == "agent" and key:
-        login = conn.scalar(select(staff.c.name).where(staff.c.id == key)) or key
-        return or_(_marked(name, key), _marked("agent_decision", login))
+    if name == "agent_decision":
+        # Decisions are signed with the login.
+        key = conn.scalar(select(staff.c.name).where(staff.c.id == key)) or key
     return _marked(name, key)
 
 

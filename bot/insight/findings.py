@@ -82,9 +82,9 @@ def _save_checked(conn: Connection, checked: Sequence[tuple[Due, list[Found]]], 
 
 
 def replace(conn: Connection, one: Due, found: Sequence[Found], which: ColumnElement[bool]) -> None:
-    """A finding's id comes from what it is about, so one that has been reviewed stays as it is."""
+    """A finding's id comes from what it is about, so one that has been reviewed or noted stays as it is."""
     theirs = _f.conversation_id == one.story.id, _f.visit == one.number
-    conn.execute(delete(findings).where(*theirs, which, _f.state == FindingState.OPEN))
+    conn.execute(delete(findings).where(*theirs, which, _f.state == FindingState.OPEN, _f.note == ""))
     rows = [
         {
             "id": hashlib.blake2b(

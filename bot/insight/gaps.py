@@ -1,17 +1,18 @@
 """The list of gaps, and the support lead's word on one."""
 
 from collections import Counter
-from collections.abc import Callable
 
 from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from bot.insight import state
+from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
 from bot.store.paging import number_in
 from bot.store.tables.insight import gaps, questions
 from bot.store.tokens import DAY_S
 from bot.wire.gaps import Gap, GapEntry, GapKind, GapPhrasing, GapQuery, Gaps, GapState
 from kb.entry import Entry
+from kb.match import Decision
 from kb.text import phrasing_key
 
 PHRASINGS_SHOWN = 12
@@ -19,10 +20,9 @@ _ANSWERS_SHOWN = 3
 # A gap is described from its latest questions, however many it has.
 _SAMPLE = 100
 _q = questions.c
-FindEntry = Callable[[str], Entry | None]
 
 
-def ranked(conn: Connection, query: GapQuery, now: float, find_entry: FindEntry) -> Gaps:
+def ranked(conn: Connection, query: GapQuery, now: float, knowledge: LiveKnowledge) -> Gaps:
     start = number_in(query.cursor, "invalid") if query.cursor else 0
     wanted = [_q.gap_id.is_not(None), _q.state == query.state, _q.at >= now - query.days * DAY_S]
     wanted += [_q.kind == query.kind] if query.kind else []
@@ -30,7 +30,7 @@ def ranked(conn: Connection, query: GapQuery, now: float, find_entry: FindEntry)
     total = conn.execute(select(func.count()).select_from(groups.subquery())).scalar_one()
     order = (func.count().desc(), func.max(_q.at).desc(), _q.gap_id)
     ids = conn.scalars(groups.order_by(*order).offset(start).limit(query.limit)).all()
-    items = [_gap(conn, gap_id, [_q.gap_id == gap_id, *wanted], find_entry) for gap_id in ids]
+    items = [_gap(conn, gap_id, [_q.gap_id == gap_id, *wanted], knowledge) for gap_id in ids]
     return Gaps(items=items, total=total, next=str(start + query.limit) if start + query.limit < total else None)
 
 
@@ -43,7 +43,7 @@ def change_state(conn: Connection, gap_id: str, to: GapState) -> None:
     conn.execute(update(questions).where(_q.gap_id == gap_id, *which).values(state=to))
 
 
-def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], find_entry: FindEntry) -> Gap:
+def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], knowledge: LiveKnowledge) -> Gap:
     kinds = {kind: n for kind, n in conn.execute(select(_q.kind, func.count()).where(*wanted).group_by(_q.kind))}  # noqa: C416
     latest = conn.execute(select(questions).where(*wanted).order_by(_q.at.desc()).limit(_SAMPLE)).all()
     keys = {text: phrasing_key(text) for text in {row.text for row in latest}}
@@ -53,7 +53,10 @@ def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], find_
     verdicts = Counter((row.entry_id, row.kind) for row in latest)
     named = Counter(row.entry_id for row in latest if row.entry_id)
     likeliest = sorted(named, key=lambda id: (-verdicts[id, GapKind.PICKED], -named[id]))
-    entry = next(filter(None, map(find_entry, likeliest)), None)
+    entry = next(filter(None, map(knowledge.entry, likeliest)), None)
+    if entry is None and GapKind.HANDOFF in kinds:
+        # What is asked of an agent has never been put to the knowledge base.
+        entry = _closest(commonest[0][0].text, knowledge)
     answers = Counter(row.agent_answer for row in latest if row.agent_answer)
     return Gap(
         id=gap_id,
@@ -75,3 +78,8 @@ def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], find_
         agent_answers=[answer for answer, _ in answers.most_common(_ANSWERS_SHOWN)],
         demo=all(row.demo for row in latest),
     )
+
+
+def _closest(text: str, knowledge: LiveKnowledge) -> Entry | None:
+    match = knowledge.match(text)
+    return None if match.decision is Decision.NONE else match.candidates[0].entry

@@ -1,5 +1,7 @@
 """Playing a conversation at a chosen time, through the same units of work and the same graph as a live one."""
 
+import asyncio
+import json
 import secrets
 import time
 from collections.abc import Awaitable, Callable
@@ -9,6 +11,7 @@ from typing import Any, Self
 from sqlalchemy import Connection
 
 from bot.conversation import admission, customer, holding
+from bot.conversation.transcript import feed
 from bot.conversation.work import Work, read_conversation
 from bot.desk import actions, reviews
 from bot.settings import Settings
@@ -18,7 +21,8 @@ from bot.turns.begin import begin_if_ours
 from bot.turns.commit import commit_turn
 from bot.wire.agent import Decide, StaffSend
 from bot.wire.chat import Action, Feedback, Rate, Send
-from graph.turn import Turn, TurnResult
+from graph.inputs import EffectFinished
+from graph.turn import Effect, Turn, TurnResult
 from graph.values import Holder, Kind, Language, Verdict
 
 _WORKER = "player"
@@ -30,6 +34,8 @@ class Stage:
     # Runs a unit of work in a transaction.
     write: Callable[[Callable[[Connection], Any]], Any]
     take_turn: Callable[[Turn], Awaitable[TurnResult]]
+    # Stands in for the courier. Without it, a write to the shop stays in the outbox.
+    perform: Callable[[Effect], EffectFinished] | None = None
 
 
 class Played:
@@ -54,6 +60,14 @@ class Played:
     def last(self, kind: Kind | None = None) -> Entry | None:
         said: list[Entry] = self._stage.write(lambda conn: log.before_seq(conn, self.id, log.END, 100))
         return next((entry for entry in reversed(said) if kind in (None, entry.kind)), None)
+
+    async def signs_in(self, identity: admission.Identity) -> None:
+        await self.act(lambda work: admission.identify(work.open(self.id), identity))
+
+    async def picks(self, index: int) -> None:
+        """Nothing happens unless the bot has just asked the customer to choose."""
+        if (asked := self.last()) and asked.kind in (Kind.CHOICES, Kind.ASK) and asked.extras:
+            await self.says(json.loads(asked.extras)["choices"][index]["text"])
 
     async def says(self, text: str) -> None:
         await self.act(customer.send, self.id, Send(client_id=secrets.token_hex(8), text=text))
@@ -89,16 +103,21 @@ class Played:
 
     async def goes_idle(self) -> None:
         if self.holder is Holder.BOT:
+            self.after(self._stage.settings.desk.close_idle_after_s)
             await self.act(lambda work: holding.move(work, work.open(self.id), Holder.CLOSED, "idle"))
 
     async def act(self, unit: Callable[..., object], *args: object) -> None:
         """Runs a unit, and then the turn that it calls for."""
         self._do(unit, *args)
+        # A turn whose text is known never waits, and real chats may share the event loop.
+        await asyncio.sleep(0)
         if begun := self._stage.write(lambda conn: begin_if_ours(conn, self.id, _WORKER)):
             began = time.perf_counter()
             result = await self._stage.take_turn(replace(begun.turn, now=self.now))
             self.now += time.perf_counter() - began if self.thinking_s is None else self.thinking_s
             self._do(commit_turn, begun, result, False)
+            for finished in map(self._stage.perform, result.effects) if self._stage.perform else ():
+                await self.after(1).act(lambda work, given: feed(work, work.open(self.id), given), finished)
 
     def _do(self, unit: Callable[..., Any], *args: object) -> Any:
         def job(conn: Connection) -> Any:

@@ -1,4 +1,4 @@
-"""What `--demo` adds: a fictional shop, its FAQ, and an admin."""
+"""What `--demo` adds: a fictional shop, its FAQ, an admin, and some history."""
 
 from importlib.resources import as_file, files
 
@@ -47,11 +47,14 @@ def demo_admin(db: Database, settings: Settings) -> str | None:
 
 def import_demo_faq(db: Database, settings: Settings) -> None:
     """Only into an empty knowledge base, so that it never mixes with a real shop's answers."""
+    from bot.insight.demo.history import owe_history
     from bot.knowledge.importing import import_files
 
     if db.read_now(current_version) == 0:
         with as_file(files("bot.demo") / "faq.csv") as path:
             import_files(db, [path], author="demo")
+        if not (settings.shop.enabled or settings.tools or settings.flow.plugins):
+            db.write_now(owe_history)
 
 
 async def add_storefront(app: web.Application, settings: Settings) -> None:

@@ -23,8 +23,8 @@ def serve(settings: Settings, host: str, port: int, *, with_demo: bool, workers:
             check_can_scale_out(settings, db)
         address = _address(host, listener.getsockname()[1])
         if with_demo:
-            settings = demo.demo_settings(settings, address)
             demo.import_demo_faq(db, settings)
+            settings = demo.demo_settings(settings, address)
         banner = _demo_banner(settings, db, address) if with_demo else _banner(settings, db, address)
         announce = partial(print, banner, flush=True)
         if workers > 1:

@@ -21,6 +21,7 @@ from bot.flows.brain import Brain
 from bot.http.app import build_app
 from bot.http.peer import origin_allowed
 from bot.hub import Hub
+from bot.insight.demo.history import play_history
 from bot.integrations import webhooks
 from bot.integrations.dispatch import Dispatcher
 from bot.integrations.metrics import Metrics
@@ -86,6 +87,8 @@ async def serving(settings: Settings, db: Database, listener: socket.socket, *, 
         _run_in_background(stack, chores.keeping_hold(hub, courier))
         stack.push_async_callback(_drain, hub, courier)
         _run_in_background(stack, chores.finding_work(hub, courier, chat))
+        if with_demo:
+            _run_in_background(stack, [chores.every(chores.HOUR_S, partial(play_history, hub))])
         yield hub
 
 

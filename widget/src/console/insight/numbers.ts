@@ -4,8 +4,8 @@ import { w } from "./text";
 
 const MISSING = "–";
 
-export function number(value: number | undefined, decimals = 0): string {
-  return value?.toLocaleString(locale(), { maximumFractionDigits: decimals }) ?? MISSING;
+export function number(value: number | undefined, decimals = 0, notation: "standard" | "compact" = "standard"): string {
+  return value?.toLocaleString(locale(), { maximumFractionDigits: decimals, notation }) ?? MISSING;
 }
 
 export function percent(share: number | undefined): string {

@@ -1,7 +1,34 @@
-import { addPage } from "../registry";
+import { addPage, slots } from "../registry";
+import { DashboardPage } from "./dashboard/DashboardPage";
 import { GapsPage } from "./gaps/GapsPage";
 import { insightIcons } from "./icons";
+import { QualityPage } from "./quality/QualityPage";
+import "./styles/charts.css";
+import "./styles/dashboard.css";
 import "./styles/lists.css";
+import "./styles/why.css";
 import { w } from "./text";
+import { TicketTimeline } from "./why/TicketTimeline";
+import { Why } from "./why/Why";
 
-addPage({ name: "gaps", title: () => w.gaps, icon: insightIcons.gap, order: 22, adminOnly: true, view: GapsPage });
+const adminOnly = true;
+addPage({
+  name: "dashboard",
+  title: () => w.dashboard,
+  icon: insightIcons.chart,
+  order: 20,
+  adminOnly,
+  view: DashboardPage,
+});
+addPage({ name: "gaps", title: () => w.gaps, icon: insightIcons.gap, order: 22, adminOnly, view: GapsPage });
+addPage({
+  name: "quality",
+  title: () => w.quality,
+  icon: insightIcons.shield,
+  order: 24,
+  adminOnly,
+  view: QualityPage,
+});
+
+slots.botMessage.push(Why);
+slots.ticket.push(TicketTimeline);

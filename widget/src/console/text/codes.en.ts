@@ -16,6 +16,7 @@ export const codes = {
     web: "Website",
     widget: "Website",
     api: "API",
+    demo: "Demo data",
   } as Names,
   reasons: {
     requested: "Asked for a person",

@@ -12,6 +12,7 @@ export const codes: typeof english = {
     management: "管理层",
   },
   channels: {
+    demo: "演示数据",
     web: "网页",
     widget: "网页",
     api: "API",

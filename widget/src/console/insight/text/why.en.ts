@@ -46,6 +46,8 @@ export const why = {
     link: "An unknown link",
     form: "Not fit to send",
     length: "Too long",
+    identifier: "A code with no source",
+    date: "A date with no source",
     number: "A number with no source",
   } as Names,
   path: "The path through the flow",

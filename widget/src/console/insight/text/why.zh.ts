@@ -42,6 +42,8 @@ export const why: typeof en = {
     link: "来历不明的链接",
     form: "格式不宜发送",
     length: "太长",
+    identifier: "无依据的编号",
+    date: "无依据的日期",
     number: "无依据的数字",
   },
   path: "在流程中走过的路径",

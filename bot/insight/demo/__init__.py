@@ -1,0 +1,1 @@
+"""The demo's history: two weeks of made-up customers, played through the real graph."""

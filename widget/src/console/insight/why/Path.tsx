@@ -1,0 +1,92 @@
+/** A turn's steps, beside the flow's drawing. Choosing a step in one shows it in the other. */
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { FlowGraph, JsonValue, TraceStep, TurnTrace } from "../../../shared/wire";
+import { api } from "../../http";
+import { FlowDrawing, typeName } from "../../studio/FlowDrawing";
+import { Facts } from "../../ui/Facts";
+import { Loaded } from "../../ui/States";
+import { useLoad } from "../../ui/useLoad";
+import { number } from "../numbers";
+import { w } from "../text";
+
+function shown(value: JsonValue): string {
+  if (typeof value === "string") return value;
+  return Array.isArray(value) ? value.map(shown).join("\n") : JSON.stringify(value);
+}
+
+function Values({ title, of }: { title: string; of: Record<string, JsonValue> }) {
+  const rows = Object.entries(of).map(([name, value]): [string, string] => [name, shown(value)]);
+  return rows.some(([, value]) => value) ? (
+    <>
+      <h4>{title}</h4>
+      <Facts of={rows} />
+    </>
+  ) : null;
+}
+
+function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onToggle: () => void }) {
+  const { node, type, decided = "", ms = 0, tokens } = step;
+  const item = useRef<HTMLLIElement>(null);
+  useLayoutEffect(() => {
+    if (open) item.current?.scrollIntoView({ block: "nearest" });
+  }, [open]);
+  return (
+    <li ref={item}>
+      <button aria-expanded={open} onClick={onToggle}>
+        <span>
+          <b>{typeName(type)}</b> <small>{decided ? `${node} → ${decided}` : node}</small>
+        </span>
+        <small>
+          {[tokens && w.tokenCount(number(tokens)), w.milliseconds(number(ms, 1))].filter(Boolean).join(" · ")}
+        </small>
+      </button>
+      {open && (
+        <div class="step-values">
+          <Values title={w.stepInput} of={step.read ?? {}} />
+          <Values title={w.stepOutput} of={{ [w.stepResult]: decided, ...step.changed }} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function Path({ trace: { steps, flow_version } }: { trace: TurnTrace }) {
+  const graph = useLoad(() => api.get<FlowGraph>(`flows/${encodeURIComponent(flow_version)}/graph`), [flow_version]);
+  const [opened, setOpened] = useState(-1);
+  const path = steps.map(({ node }) => node);
+  const ranFlow = steps.some(({ ticket_id }) => ticket_id);
+  return (
+    <div class="why-path">
+      {ranFlow && (
+        <section>
+          <h3>{w.path}</h3>
+          <Loaded from={graph}>
+            {(value) => (
+              <FlowDrawing
+                graph={value}
+                path={path}
+                selected={path[opened]}
+                onSelect={({ name }) => setOpened(path.indexOf(name))}
+              />
+            )}
+          </Loaded>
+        </section>
+      )}
+      {steps.length > 0 && (
+        <section>
+          <h3>{w.steps}</h3>
+          <ol class="why-steps">
+            {steps.map((step, index) => (
+              <Step
+                key={index}
+                step={step}
+                open={index === opened}
+                onToggle={() => setOpened(index === opened ? -1 : index)}
+              />
+            ))}
+          </ol>
+        </section>
+      )}
+    </div>
+  );
+}
