@@ -13,7 +13,7 @@ routes = Routes()
 
 @routes.add("GET", "/draft", Access.ADMIN)
 async def get_draft(call: Call) -> DraftSummary:
-    return await call.hub.db.read(lambda conn: draft.load(conn).summary())
+    return await call.hub.db.read(publishing.summary, call.hub.brain.model is not None)
 
 
 @routes.add("DELETE", "/draft", Access.ADMIN)

@@ -6,6 +6,7 @@ from bot.store.paging import number_in
 from bot.studio import draft, experiments, flow_edits, publishing, releases
 from bot.studio.results import results
 from bot.studio.thread import aside
+from bot.wire.draft import DiffItem
 from bot.wire.experiments import ExperimentList, ExperimentNew, ExperimentResults, ExperimentView
 from bot.wire.paging import PageQuery
 
@@ -35,6 +36,12 @@ async def start_experiment(call: Call, body: ExperimentNew) -> ExperimentView:
 @routes.add("GET", "/experiments/{id}", Access.ADMIN)
 async def get_experiment_results(call: Call, id: str) -> ExperimentResults:
     return await call.hub.db.read(results, await call.hub.db.read(experiments.get, number_in(id)))
+
+
+@routes.add("GET", "/experiments/{id}/difference", Access.ADMIN)
+async def get_experiment_difference(call: Call, id: str) -> DiffItem:
+    """From the control's text to the variant's."""
+    return await call.hub.db.read(experiments.compared_texts, number_in(id))
 
 
 @routes.add("POST", "/experiments/{id}/promote", Access.ADMIN)

@@ -3,9 +3,11 @@
 from bot.http.routing import Access, Call, Routes
 from bot.refusal import Refusal
 from bot.studio import draft, flow_edits, releases
+from bot.studio.differences import difference
 from bot.studio.flow_views import graph_of
 from bot.studio.thread import aside
-from bot.wire.flows import FlowCheck, FlowDraft, FlowEdit, FlowGraph, FlowView
+from bot.wire.draft import DiffItem
+from bot.wire.flows import FlowCheck, FlowDraft, FlowEdit, FlowGraph, FlowTexts, FlowView
 
 routes = Routes()
 
@@ -28,6 +30,11 @@ async def edit_draft_flow(call: Call, body: FlowEdit) -> FlowDraft:
 async def check_flow(call: Call, body: FlowCheck) -> FlowView:
     """Saves nothing."""
     return await aside(flow_edits.examined, call.hub.brain, body.source, body.settings)
+
+
+@routes.add("POST", "/flows/compare", Access.ADMIN)
+async def compare_flow_texts(call: Call, body: FlowTexts) -> DiffItem:
+    return await aside(difference, body.before, body.after)
 
 
 @routes.add("GET", "/flows/{version}", Access.ADMIN)

@@ -18,6 +18,11 @@ async def add_word(call: Call, body: WordFields) -> WordView:
     return await call.hub.db.write(words.add, body, call.staff.name)
 
 
+@routes.add("GET", "/words/{id}", Access.STAFF)
+async def get_word(call: Call, id: str) -> WordView:
+    return await call.hub.db.read(words.get, id)
+
+
 @routes.add("PUT", "/words/{id}", Access.ADMIN)
 async def edit_word(call: Call, id: str, body: WordEdit) -> WordView:
     """A word that is spelled anew gets a new id."""

@@ -16,7 +16,7 @@ from bot.knowledge import store
 from bot.refusal import Refusal
 from bot.store.tables.studio import draft_items
 from bot.studio import releases
-from bot.wire.draft import DiffAction, DraftSummary
+from bot.wire.draft import DiffAction
 from kb.entry import Entry
 from kb.words import Word
 
@@ -71,16 +71,6 @@ class Draft:
     def action(self, body: Body) -> DiffAction | None:
         item = self.items.get(key_of(body))
         return action_of(item.before, item.after) if item else None
-
-    def summary(self) -> DraftSummary:
-        subjects = [subject for subject, _ in self.items]
-        return DraftSummary(
-            revision=self.revision,
-            entries=subjects.count("entry"),
-            words=subjects.count("word"),
-            flow=FLOW in self.items,
-            conflicts=len(self.conflicts()),
-        )
 
     def _over(self, live: list[T], of: type[T]) -> list[T]:
         merged: dict[Key, Body | None] = {key_of(item): item for item in live}
@@ -171,10 +161,10 @@ def drop(conn: Connection, keys: Iterable[Key]) -> None:
 
 def keep(conn: Connection, key: Key, seen: str) -> None:
     """Settle a conflict in the draft's favour."""
-    _seen_change(conn, key, seen)
-    conn.execute(
-        update(draft_items).where(_ONE).values(before=_text(live_body(conn, key))), {"of": key[0], "item": key[1]}
-    )
+    if _seen_change(conn, key, seen).after == (live := live_body(conn, key)):
+        drop(conn, [key])
+    else:
+        conn.execute(update(draft_items).where(_ONE).values(before=_text(live)), {"of": key[0], "item": key[1]})
 
 
 def discard(conn: Connection, key: Key, seen: str) -> None:
@@ -192,11 +182,12 @@ def change_revision(live: Body | None, after: Body | None) -> str:
     return _digest(revision_of(live) + revision_of(after))
 
 
-def _seen_change(conn: Connection, key: Key, seen: str) -> None:
+def _seen_change(conn: Connection, key: Key, seen: str) -> Drafted:
     lock(conn)
     if (item := find(conn, key)) is None:
         raise Refusal("not_found", "the draft has no such change")
     check_seen(seen, change_revision(live_body(conn, key), item.after))
+    return item
 
 
 def _items(conn: Connection, only: Key | None = None) -> dict[Key, Drafted]:

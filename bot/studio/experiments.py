@@ -8,7 +8,9 @@ from bot.refusal import Refusal
 from bot.store.paging import below, next_number
 from bot.store.tables.studio import experiments
 from bot.studio import draft, releases, split
+from bot.studio.differences import difference
 from bot.studio.draft import FLOW
+from bot.wire.draft import DiffItem
 from bot.wire.experiments import ExperimentList, ExperimentNew, ExperimentView
 from bot.wire.paging import PageQuery
 
@@ -25,6 +27,11 @@ def get(conn: Connection, experiment_id: int) -> ExperimentView:
     if row := conn.execute(select(experiments).where(_c.id == experiment_id)).first():
         return split.view(row)
     raise Refusal("not_found", "there is no such experiment")
+
+
+def compared_texts(conn: Connection, experiment_id: int) -> DiffItem:
+    control = releases.source_of(conn, get(conn, experiment_id).control)
+    return difference(control, _variant_source(conn, experiment_id))
 
 
 def start(conn: Connection, new: ExperimentNew, source: str, author: str) -> ExperimentView:
@@ -46,12 +53,17 @@ def stop(conn: Connection, experiment_id: int, author: str) -> ExperimentView:
 
 def promote(conn: Connection, experiment_id: int, author: str) -> ExperimentView:
     experiment = _running(conn, experiment_id)
-    source = conn.execute(select(_c.variant_source).where(_c.id == experiment_id)).scalar_one()
+    source = _variant_source(conn, experiment_id)
     split.end(conn, experiment, "promoted", author)
     releases.release(conn, experiment.variant, source, author, f"A/B: {experiment.name}")
     if draft.current(conn, FLOW) == source:
         draft.drop(conn, [FLOW])
     return get(conn, experiment_id)
+
+
+def _variant_source(conn: Connection, experiment_id: int) -> str:
+    source: str = conn.execute(select(_c.variant_source).where(_c.id == experiment_id)).scalar_one()
+    return source
 
 
 def _running(conn: Connection, experiment_id: int) -> ExperimentView:

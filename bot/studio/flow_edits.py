@@ -26,7 +26,8 @@ def examined(brain: Brain, source: str, settings: Sequence[FlowSetting] = ()) ->
         flow = load_flow(source, brain.types, brain.tools.specs)
     except FlowInvalid as invalid:
         return FlowView(source=source, problems=[FlowProblem(**vars(problem)) for problem in invalid.problems])
-    return FlowView(source=source, problems=[], graph=graph_of(flow, Source(source)), form=form_of(flow))
+    graph, form = graph_of(flow, Source(source)), form_of(flow, brain.tools.specs)
+    return FlowView(source=source, problems=[], graph=graph, form=form)
 
 
 def sound(brain: Brain, source: str, settings: Sequence[FlowSetting] = ()) -> tuple[str, Flow]:

@@ -1,6 +1,6 @@
 """A flow's drawing and its common settings, as data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import get_args
 
 from bot.wire.flows import FlowEdge, FlowForm, FlowGraph, FlowIntent, FlowNode, FlowPrompt, FlowRequest, FlowText
@@ -8,6 +8,8 @@ from graph.catalogue import Text, catalogue
 from graph.flow.definition import Flow
 from graph.flow.source import Source
 from graph.node import DEFAULT, Fork, Node
+from graph.shop import ACTION_TOOL
+from graph.tools import ToolSpec
 from graph.values import Language
 
 
@@ -27,12 +29,13 @@ def graph_of(flow: Flow, source: Source | None = None) -> FlowGraph:
     return FlowGraph(version=flow.version, name=flow.tables.name, start=flow.tables.start, nodes=nodes, edges=edges)
 
 
-def form_of(flow: Flow) -> FlowForm:
+def form_of(flow: Flow, tools: Mapping[str, ToolSpec]) -> FlowForm:
     tables = flow.tables
 
     def in_both(text: Text | None, name: str) -> dict[str, str]:
         return {language: flow.words(text, language) if text else name for language in get_args(Language)}
 
+    writing = {ACTION_TOOL, *(name for name, spec in tools.items() if spec.writes)}
     keys = dict.fromkeys([*catalogue("zh"), *(key for texts in tables.texts.values() for key in texts)])
     return FlowForm(
         limits=tables.limits.model_dump(),
@@ -49,7 +52,7 @@ def form_of(flow: Flow) -> FlowForm:
                 examples=list(row.examples),
                 intent=row.intent,
                 team=row.team,
-                approval=row.approval,
+                approval=row.approval if row.tool in writing else None,
             )
             for name, row in tables.requests.items()
         ],

@@ -14,17 +14,31 @@ from bot.knowledge import store
 from bot.refusal import Refusal
 from bot.store.database import Database
 from bot.store.paging import page_of
-from bot.studio import draft, flow_edits, releases
+from bot.studio import draft, flow_edits, releases, split
 from bot.studio.differences import difference
 from bot.studio.draft import FLOW, Draft, Key
 from bot.studio.thread import aside
-from bot.wire.draft import DraftChange, DraftChanges, DraftPublish, DraftPublished
+from bot.wire.draft import DraftChange, DraftChanges, DraftPublish, DraftPublished, DraftSummary
 from bot.wire.paging import PageQuery
 from graph.flow.definition import Flow
 from kb.entry import Entry, entry_id
 
 _WAIT_S = 20
 _LOOK_EVERY_S = 0.05
+
+
+def summary(conn: Connection, model: bool) -> DraftSummary:
+    whole, experiment = draft.load(conn), split.running(conn)
+    subjects = Counter(subject for subject, _ in whole.items)
+    return DraftSummary(
+        revision=whole.revision,
+        entries=subjects["entry"],
+        words=subjects["word"],
+        flow=FLOW in whole.items,
+        conflicts=len(whole.conflicts()),
+        experiment=experiment.name if experiment else None,
+        model=model,
+    )
 
 
 def changes(conn: Connection, query: PageQuery) -> DraftChanges:
@@ -52,9 +66,9 @@ async def publish(db: Database, brain: Brain, request: DraftPublish, author: str
     keys = {key for key in whole.items if ("flow" if key == FLOW else "knowledge") in request.parts}
     if not keys:
         raise Refusal("nothing_to_publish", "the draft has no such changes")
-    knowledge = await aside(_checked_knowledge, whole, keys)
+    knowledge = await aside(checked_knowledge, whole, keys)
     flow = (await aside(flow_edits.sound, brain, whole.source))[1] if FLOW in keys else None
-    await db.write(_commit, whole, knowledge, flow, request.note, author)
+    await db.write(commit, whole, knowledge, flow, request.note, author)
     return await gone_live(db, brain)
 
 
@@ -80,7 +94,7 @@ def check_questions_differ(entries: Iterable[Entry], changed: Iterable[object]) 
             raise Refusal("duplicate_question", f'another entry already has the question "{entry.question}"')
 
 
-def _checked_knowledge(whole: Draft, keys: set[Key]) -> list[store.Change]:
+def checked_knowledge(whole: Draft, keys: set[Key]) -> list[store.Change]:
     if keys & whole.conflicts():
         raise Refusal("conflict", "something in the draft was changed live meanwhile; keep or discard it first")
     live = whole.live_bodies()
@@ -90,7 +104,7 @@ def _checked_knowledge(whole: Draft, keys: set[Key]) -> list[store.Change]:
     return found
 
 
-def _commit(
+def commit(
     conn: Connection, whole: Draft, knowledge: list[store.Change], flow: Flow | None, note: str, publisher: str
 ) -> None:
     def authors(keys: list[Key]) -> str:

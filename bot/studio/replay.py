@@ -36,7 +36,7 @@ class _Recording(NamedTuple):
 
 async def replay(hub: Hub, request: ReplayRequest) -> ReplayPage:
     both = await benches(hub)
-    recordings, more = await hub.db.read(_saved if request.of == "cases" else _recent, request)
+    recordings, more = await hub.db.read(_saved if request.of == "cases" else recent, request)
     deadline = time.monotonic() + _PAGE_S
     results = []
     for recording in recordings:
@@ -90,7 +90,7 @@ def _saved(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], 
     return [_Recording(case.id, case.name, case, case.id) for case in page.items], page.next
 
 
-def _recent(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], str | None]:
+def recent(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], str | None]:
     c, log = tables.conversations.c, tables.log.c
     wanted = [c.customer_seq.is_not(None), exists().where(log.conversation_id == c.id, log.turn.is_not(None))]
     query = newest_first(conversations.EVERY.where(*wanted), c.updated_at, c.id, request)

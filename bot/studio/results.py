@@ -39,7 +39,8 @@ def results(conn: Connection, experiment: ExperimentView) -> ExperimentResults:
     for version, count in conn.execute(select(_members.version, func.count()).where(ours).group_by(_members.version)):
         sides[version].conversations = count
     v = visits.c
-    place = func.row_number().over(func.coalesce(_members.customer_id, _members.conversation_id), v.started_at)
+    customer = func.coalesce(_members.customer_id, _members.conversation_id)
+    place = func.row_number().over(partition_by=customer, order_by=v.started_at)
     asked = select(_members.version, v.outcome, v.rating, place.label("place")).where(
         ours, v.conversation_id == _members.conversation_id, v.outcome != Outcome.NO_QUESTION, v.channel != "demo"
     )

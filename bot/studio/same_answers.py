@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from graph.model.port import Completion, Message, Model, ModelFailed, ModelTurn
+from graph.model.port import Completion, Message, Model, ModelFailed, ModelTurn, Schema
 
 _Answers = dict[tuple[Message, ...], Completion | ModelFailed]
 
@@ -30,10 +30,12 @@ class _Turn:
     def seconds_left(self) -> float:
         return self._turn.seconds_left
 
-    async def complete(self, messages: Sequence[Message], *, temperature: float | None = None) -> Completion:
+    async def complete(
+        self, messages: Sequence[Message], *, temperature: float | None = None, schema: Schema | None = None
+    ) -> Completion:
         if (asked := tuple(messages)) not in self._answers:
             try:
-                self._answers[asked] = await self._turn.complete(messages, temperature=temperature)
+                self._answers[asked] = await self._turn.complete(messages, temperature=temperature, schema=schema)
             except ModelFailed as failure:
                 self._answers[asked] = failure
         if isinstance(answer := self._answers[asked], ModelFailed):

@@ -19,6 +19,7 @@ from bot.wire.trials import (
     TrialReply,
 )
 from graph.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Released, TimerFired
+from graph.values import Kind
 
 # Of a long conversation, only the end is taken.
 _MOST_INPUTS = 50
@@ -39,6 +40,7 @@ def script_of(conn: Connection, conversation: Conversation) -> CaseScript:
         said[row.turn].append(TrialReply(kind=row.kind, text=row.text, choices=choices, entry_id=row.entry_id))
 
     steps: list[CaseStep] = []
+    handed_off = False
     clock = previous = inputs[0].at if inputs else 0.0
     for row in inputs:
         given, replies = _INPUT.validate_json(row.input), said[row.position]
@@ -48,11 +50,14 @@ def script_of(conn: Connection, conversation: Conversation) -> CaseScript:
             steps.append(CaseStep(move=TrialMove(wait_hours=hours), replies=replies if timer else []))
             clock = row.at
         previous = row.at
-        if move := _move(given):
+        # An agent who stepped in unasked is no part of the script, so neither is their leaving.
+        if (move := _move(given)) and (handed_off or not move.release):
+            handed_off = handed_off and not move.release
             if move.say and steps and steps[-1].move.say and not steps[-1].replies:
                 # A burst, which one turn took.
                 move = TrialMove(say=[*steps.pop().move.say, *move.say])
             steps.append(CaseStep(move=move, replies=replies))
+        handed_off = handed_off or any(reply.kind is Kind.HANDOFF for reply in replies)
 
     context = PageContext.model_validate_json(conversation.context) if conversation.context else None
     customer = TrialCustomer(

@@ -11,7 +11,7 @@ import yaml
 from bot.refusal import Refusal
 from graph.flow.source import FlowInvalid, Source
 
-Setting = bool | int | str | list[str]
+Setting = bool | int | str | list[str] | None
 
 _BARE = re.compile(r"(?!(?:true|false|null)$)[a-z_][a-z0-9_.]*")
 # JSON leaves these as they are, and YAML refuses them or takes them for line ends.
@@ -81,7 +81,7 @@ def _written(path: Sequence[str], value: Setting, indent: int, inline: bool) -> 
     return f" [{','.join(deeper + item for item in items)}]" if inline else "".join(f"{deeper}- {i}" for i in items)
 
 
-def _scalar(value: bool | int | str) -> str:
+def _scalar(value: bool | int | str | None) -> str:
     if isinstance(value, str) and _BARE.fullmatch(value):
         return value
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))

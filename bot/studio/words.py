@@ -6,6 +6,7 @@ from bot.knowledge.edits import check_edited_word
 from bot.refusal import Refusal
 from bot.store.paging import page_of
 from bot.studio import draft
+from bot.wire.draft import DiffAction
 from bot.wire.knowledge import WordEdit, WordFields, WordList, WordQuery, WordView
 from kb.words import Word
 
@@ -14,7 +15,12 @@ def search(conn: Connection, query: WordQuery) -> WordList:
     whole, wanted = draft.load(conn), query.q.strip().casefold()
     found = [word for word in whole.words() if wanted in "\n".join((word.text, *word.synonyms)).casefold()]
     page, more = page_of(found[::-1], query)
-    return WordList(items=[_view(word, whole) for word in page], next=more, total=len(found))
+    return WordList(items=[_view(word, whole.action(word)) for word in page], next=more, total=len(found))
+
+
+def get(conn: Connection, word_id: str) -> WordView:
+    item = draft.find(conn, ("word", word_id))
+    return _view(_existing(conn, word_id), draft.action_of(item.before, item.after) if item else None)
 
 
 def add(conn: Connection, fields: WordFields, author: str) -> WordView:
@@ -31,11 +37,16 @@ def remove(conn: Connection, word_id: str, revision: str, author: str) -> None:
     draft.stage(conn, [(_seen(conn, word_id, revision), None)], author)
 
 
-def _seen(conn: Connection, word_id: str, revision: str) -> Word:
-    draft.lock(conn)
+def _existing(conn: Connection, word_id: str) -> Word:
     word = draft.current(conn, ("word", word_id))
     if not isinstance(word, Word):
         raise Refusal("not_found", "there is no such word")
+    return word
+
+
+def _seen(conn: Connection, word_id: str, revision: str) -> Word:
+    draft.lock(conn)
+    word = _existing(conn, word_id)
     draft.check_seen(revision, draft.revision_of(word))
     return word
 
@@ -48,8 +59,8 @@ def _save(conn: Connection, before: Word | None, fields: WordFields, author: str
     check_edited_word(word, others)
     respelled = before is not None and before.id != word.id
     draft.stage(conn, [(before, None), (None, word)] if respelled else [(before, word)], author)
-    return _view(word, draft.load(conn))
+    return get(conn, word.id)
 
 
-def _view(word: Word, whole: draft.Draft) -> WordView:
-    return WordView(**word.model_dump(), id=word.id, revision=draft.revision_of(word), draft=whole.action(word))
+def _view(word: Word, action: DiffAction | None) -> WordView:
+    return WordView(**word.model_dump(), id=word.id, revision=draft.revision_of(word), draft=action)

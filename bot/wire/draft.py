@@ -49,11 +49,15 @@ class DraftChanges(Paged):
 
 
 class DraftSummary(Payload):
+    """While `experiment`, which is a name, is running, the flow cannot be published. `model`: one is connected."""
+
     revision: str
     entries: int
     words: int
     flow: bool
     conflicts: int
+    experiment: str | None
+    model: bool
 
 
 class DraftPublish(DraftSeen):

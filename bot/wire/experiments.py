@@ -18,7 +18,7 @@ class ExperimentNew(Payload):
     name: Label
     variant: Id
     share: Annotated[int, Field(ge=1, le=99)] = 50
-    sample: Annotated[int, Field(ge=30, le=1_000_000)] = 200
+    sample: Annotated[int, Field(ge=30, le=1_000_000)] = 400
 
 
 class ExperimentView(Payload):

@@ -7,6 +7,8 @@ from pydantic import Field
 from bot.wire.base import Id, Payload, Text
 from bot.wire.draft import Revision
 
+Lines = Annotated[list[Text], Field(max_length=2000)]
+
 
 class FlowNode(Payload):
     """`line` is missing for a node that comes from the flow which this one extends."""
@@ -41,9 +43,11 @@ class FlowIntent(Payload):
 
 
 class FlowRequest(FlowIntent):
+    """`approval` is missing where the request has no tool that writes, so that it would change nothing."""
+
     intent: str
     team: str | None
-    approval: bool
+    approval: bool | None
 
 
 class FlowPrompt(Payload):
@@ -90,17 +94,22 @@ class FlowDraft(FlowView):
 
 
 class FlowSetting(Payload):
-    """Such as the path `["limits", "misses"]` with the value 3."""
+    """Such as the path `["limits", "misses"]` with the value 3. With no value, the setting is `null`."""
 
     path: Annotated[list[Id], Field(min_length=1, max_length=6)]
-    value: bool | Annotated[int, Field(ge=0, lt=10**9)] | Text | Annotated[list[Text], Field(max_length=2000)]
+    value: bool | Annotated[int, Field(ge=0, lt=10**9)] | Text | Lines | None = None
 
 
 class FlowCheck(Payload):
     """The settings are written into the text, which otherwise stays as it is, comments included."""
 
     source: Text
-    settings: Annotated[list[FlowSetting], Field(max_length=20)] = []
+    settings: Annotated[list[FlowSetting], Field(max_length=50)] = []
+
+
+class FlowTexts(Payload):
+    before: Text
+    after: Text
 
 
 class FlowEdit(FlowCheck):

@@ -2,6 +2,7 @@ import { render } from "preact";
 import "./styles/index.css";
 import "./inbox/pages";
 import "./admin/pages";
+import "./studio/pages";
 import "./insight/pages";
 import "./integrations/pages";
 import { App } from "./shell/App";

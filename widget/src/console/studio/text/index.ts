@@ -1,5 +1,7 @@
 import { catalogue } from "../../text/catalogue";
-import { en } from "./en";
-import { zh } from "./zh";
+import { editingEn } from "./editing.en";
+import { editingZh } from "./editing.zh";
+import { publishingEn } from "./publishing.en";
+import { publishingZh } from "./publishing.zh";
 
-export const s = catalogue({ en, zh });
+export const s = catalogue({ en: { ...editingEn, ...publishingEn }, zh: { ...editingZh, ...publishingZh } });

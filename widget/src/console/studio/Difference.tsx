@@ -1,0 +1,80 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { DiffItem, DiffLine } from "../../shared/wire";
+import { named } from "../text/catalogue";
+import { Badge } from "../ui/Badge";
+import { s } from "./text";
+
+const TONES = { added: "good", changed: "accent", removed: "bad" } as const;
+const TAGS = { added: "ins", removed: "del", same: "span", gap: "span" } as const;
+
+export function DraftMark({ action }: { action: DiffItem["action"] | undefined }) {
+  return action ? <Badge tone={TONES[action]}>{s.inDraft[action]}</Badge> : null;
+}
+
+function Line({ mark, text }: DiffLine) {
+  const Tag = TAGS[mark];
+  return <Tag class="diff-line">{mark === "gap" ? "⋯" : text}</Tag>;
+}
+
+export function Difference({ item }: { item: DiffItem }) {
+  if (!item.fields.length) return <p class="muted">{s.noDifference}</p>;
+  return (
+    <dl class="diff" data-subject={item.subject}>
+      {item.fields.map(({ name, lines }) => (
+        <div key={name}>
+          <dt>{named(s.fields, name)}</dt>
+          <dd>
+            {lines.map((line, index) => (
+              <Line key={index} {...line} />
+            ))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface FoldProps {
+  head: ComponentChildren;
+  open?: boolean;
+  children: ComponentChildren;
+}
+
+/** A row that opens. Its content is not drawn, and so not loaded, before that. Closing it keeps what was typed. */
+export function Fold({ head, open = false, children }: FoldProps) {
+  const [shown, setShown] = useState(open);
+  const [drawn, setDrawn] = useState(open);
+  function toggled({ currentTarget }: { currentTarget: HTMLDetailsElement }) {
+    setShown(currentTarget.open);
+    setDrawn(true);
+  }
+  return (
+    <details class="fold" open={shown} onToggle={toggled}>
+      <summary>{head}</summary>
+      {drawn && <div class="fold-body">{children}</div>}
+    </details>
+  );
+}
+
+export function ChangeTitle({ item }: { item: DiffItem }) {
+  return (
+    <>
+      <Badge tone={TONES[item.action]}>{s.actions[item.action]}</Badge>
+      <b class="grow">{item.title || s.subjects[item.subject]}</b>
+      {item.title && <small>{s.subjects[item.subject]}</small>}
+    </>
+  );
+}
+
+export function Differences({ items }: { items: DiffItem[] }) {
+  return (
+    <div class="folds">
+      {items.map((item) => (
+        <Fold key={item.subject + item.id} open={items.length <= 3} head={<ChangeTitle item={item} />}>
+          <Difference item={item} />
+        </Fold>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ComponentChildren, ComponentType } from "preact";
+import { useEffect } from "preact/hooks";
+import { href, type Route } from "../route";
+import { Page } from "../ui/Page";
+import { tabIn, Tabs } from "../ui/Tabs";
+import { changeCount, draft, refreshDraft } from "./draft";
+import { s } from "./text";
+
+interface Props<T extends string> {
+  title: string;
+  hint: string;
+  route: Route;
+  tabs: Record<T, string>;
+  views: Record<T, ComponentType<{ route: Route }>>;
+  actions?: ComponentChildren;
+}
+
+/** Says that edits are not live yet, and leads on to trying and publishing them. */
+export function DraftLinks() {
+  const count = draft.value ? changeCount(draft.value) : 0;
+  if (!count) return null;
+  return (
+    <>
+      <span class="muted">{s.unpublished(count)}</span>
+      <a class="button" href={href("publish", "playground")}>
+        {s.tryIt}
+      </a>
+      <a class="button primary" href={href("publish")}>
+        {s.goPublish}
+      </a>
+    </>
+  );
+}
+
+export function StudioPage<T extends string>({ route, tabs, views, ...page }: Props<T>) {
+  const tab = tabIn(route, tabs);
+  const View: ComponentType<{ route: Route }> = views[tab];
+  // A failure shows in the tab itself, which asks the same server.
+  useEffect(() => void refreshDraft().catch(() => undefined), [tab]);
+  return (
+    <Page {...page}>
+      <Tabs label={page.title} route={route} tabs={tabs} />
+      <View route={route} />
+    </Page>
+  );
+}

@@ -1,0 +1,58 @@
+import { named } from "../../text/catalogue";
+import { Button } from "../../ui/Button";
+import { Field, Form, typed } from "../../ui/Form";
+import { Fold } from "../Difference";
+import { draft } from "../draft";
+import { linesOf } from "../lines";
+import { s } from "../text";
+import { Toolbar } from "../Toolbar";
+import { type FormProps, useSaving } from "./useFlow";
+
+const ROWS = { context: 3, role: 2, task: 3, constraints: 10 };
+const PARTS = Object.keys(ROWS) as (keyof typeof ROWS)[];
+
+function Prompt({ name, ...props }: FormProps & { name: string }) {
+  const prompt = props.form.prompts[name];
+  const { save, action, theirs } = useSaving(
+    PARTS.map((part) => ({
+      label: s.promptParts[part],
+      path: ["prompts", name, part],
+      read: (form) => form.prompts[name]?.[part],
+      typed: (fields) => (part === "constraints" ? linesOf(typed(fields, part)) : typed(fields, part)),
+    })),
+    props,
+  );
+  return (
+    <Form
+      key={JSON.stringify(prompt)}
+      onSubmit={save}
+      buttons={(busy) => (
+        <Button submit look="primary" busy={busy}>
+          {action}
+        </Button>
+      )}
+    >
+      {PARTS.map((part) => (
+        <Field key={part} label={s.promptParts[part]} hint={s.promptHints[part]}>
+          <textarea name={part} rows={ROWS[part]} defaultValue={[prompt?.[part]].flat().join("\n")} />
+        </Field>
+      ))}
+      {theirs}
+    </Form>
+  );
+}
+
+export function Prompts(props: FormProps) {
+  return (
+    <>
+      {draft.value?.model === false ? <p class="notice">{s.noModel}</p> : <Toolbar hint={s.promptsHint} />}
+      <div class="folds">
+        {Object.keys(props.form.prompts).map((name) => (
+          <Fold key={name} open={name === "reply"} head={<b>{named(s.promptNames, name)}</b>}>
+            <Prompt name={name} {...props} />
+          </Fold>
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+import { useId, useState } from "preact/hooks";
+import { RichText } from "../../../shared/RichText";
+import type { EntryFields, EntryView } from "../../../shared/wire";
+import { api } from "../../http";
+import { t } from "../../text/catalogue";
+import { dateAndTime } from "../../text/format";
+import { Dialog, FormDialog } from "../../ui/Dialog";
+import { Facts } from "../../ui/Facts";
+import { Field, typed } from "../../ui/Form";
+import { Failed } from "../../ui/States";
+import { toast } from "../../ui/Toasts";
+import { useLoad } from "../../ui/useLoad";
+import { changing, refusedAs } from "../draft";
+import { linesOf, wordsOf } from "../lines";
+import { s } from "../text";
+import { Theirs } from "../Theirs";
+
+interface Props {
+  entry?: EntryView;
+  categories: string[];
+  onSaved: () => void;
+  onClose: () => void;
+}
+
+const FIELDS = [
+  "question",
+  "similar",
+  "answer",
+  "answer_en",
+  "category",
+  "keywords",
+  "needs_person",
+  "valid_from",
+  "valid_until",
+] as const;
+
+function fieldsIn(form: FormData): EntryFields {
+  return {
+    question: typed(form, "question"),
+    similar: linesOf(typed(form, "similar")),
+    answer: typed(form, "answer"),
+    answer_en: typed(form, "answer_en"),
+    category: typed(form, "category"),
+    keywords: wordsOf(typed(form, "keywords")),
+    needs_person: form.has("needs_person"),
+    valid_from: typed(form, "valid_from") || undefined,
+    valid_until: typed(form, "valid_until") || undefined,
+  };
+}
+
+function shown(value: EntryView[(typeof FIELDS)[number]]): string {
+  return (Array.isArray(value) ? value.join("\n") : value === true ? "✓" : value) || "—";
+}
+
+export function EntryDialog({ entry, categories, onSaved, onClose }: Props) {
+  /** The server's copy, read again after a refusal. It is missing once somebody has deleted it. */
+  const [latest, setLatest] = useState(entry);
+  const [answer, setAnswer] = useState(entry?.answer ?? "");
+  const [person, setPerson] = useState(entry?.needs_person ?? false);
+  const theirs = latest === entry ? undefined : latest;
+  const known = useId();
+
+  async function save(form: FormData) {
+    const body = { ...fieldsIn(form), revision: latest?.revision };
+    try {
+      await changing(latest ? api.put(`entries/${latest.id}`, body) : api.post("entries", body));
+    } catch (error) {
+      if (refusedAs(error, "not_found")) setLatest(undefined);
+      if (latest && refusedAs(error, "conflict")) setLatest(await api.get<EntryView>(`entries/${latest.id}`));
+      throw error;
+    } finally {
+      onSaved();
+    }
+    toast(s.savedToDraft);
+  }
+
+  return (
+    <FormDialog
+      wide
+      title={entry ? s.editEntry : s.newEntry}
+      action={theirs ? t.saveOverTheirs : entry && !latest ? s.saveAsNew : s.saveToDraft}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      {entry?.stale && <p class="notice warn">{s.staleHint}</p>}
+      <div class="halves">
+        <div class="stack">
+          <Field label={s.fields.question}>
+            <input name="question" required autocomplete="off" defaultValue={entry?.question} />
+          </Field>
+          <Field label={s.fields.similar} hint={s.similarHint}>
+            <textarea name="similar" rows={8} defaultValue={entry?.similar.join("\n")} />
+          </Field>
+          <div class="fields narrow">
+            <Field label={s.fields.category}>
+              <input name="category" list={known} maxLength={200} autocomplete="off" defaultValue={entry?.category} />
+            </Field>
+            <Field label={s.fields.keywords}>
+              <input name="keywords" autocomplete="off" defaultValue={entry?.keywords.join(t.comma)} />
+            </Field>
+          </div>
+          <div class="fields narrow">
+            <Field label={s.fields.valid_from}>
+              <input name="valid_from" type="date" defaultValue={entry?.valid_from} />
+            </Field>
+            <Field label={s.fields.valid_until}>
+              <input name="valid_until" type="date" defaultValue={entry?.valid_until} />
+            </Field>
+          </div>
+        </div>
+        <div class="stack">
+          <Field label={s.fields.answer} hint={s.answerHint}>
+            <textarea
+              name="answer"
+              rows={5}
+              required={!person}
+              value={answer}
+              onInput={(event) => setAnswer(event.currentTarget.value)}
+            />
+          </Field>
+          {answer.trim() && (
+            <div class="talk" role="group" aria-label={s.customerSees}>
+              <small>{s.customerSees}</small>
+              <div class="talk-bot">
+                <RichText text={answer} />
+              </div>
+            </div>
+          )}
+          <Field label={s.fields.answer_en}>
+            <textarea name="answer_en" rows={3} lang="en" defaultValue={entry?.answer_en} />
+          </Field>
+          <label class="check">
+            <input name="needs_person" type="checkbox" checked={person} onChange={() => setPerson(!person)} />
+            {s.fields.needs_person}
+          </label>
+          <Facts
+            of={[
+              [s.fields.source, entry?.source],
+              [s.fields.updated_at, entry?.updated_at && dateAndTime(entry.updated_at)],
+            ]}
+          />
+        </div>
+      </div>
+      <datalist id={known}>
+        {categories.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+      {entry && theirs && (
+        <Theirs>
+          <Facts
+            of={FIELDS.filter((name) => shown(theirs[name]) !== shown(entry[name])).map((name) => [
+              s.fields[name],
+              <span class="text">{shown(theirs[name])}</span>,
+            ])}
+          />
+        </Theirs>
+      )}
+    </FormDialog>
+  );
+}
+
+export function OpenEntry({ id, ...props }: Props & { id: string }) {
+  const { value, error, reload } = useLoad(() => api.get<EntryView>(`entries/${encodeURIComponent(id)}`), [id]);
+  if (value) return <EntryDialog entry={value} {...props} />;
+  return error === undefined ? null : (
+    <Dialog title={s.editEntry} onClose={props.onClose}>
+      <Failed error={error} retry={reload} />
+    </Dialog>
+  );
+}

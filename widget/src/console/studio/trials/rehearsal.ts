@@ -1,0 +1,45 @@
+/** The playground's conversation. It is kept while the lead goes away to edit something. */
+import { effect, signal } from "@preact/signals";
+import type { TrialCustomer, TrialMove, TrialStarted, TrialTurn } from "../../../shared/wire";
+import { api } from "../../http";
+import { language } from "../../preferences";
+import { token } from "../../session";
+import { reworded } from "../draft";
+
+interface Rehearsal {
+  target: "draft" | "live";
+  customer: TrialCustomer;
+  id?: string;
+  played: { move: TrialMove; turn: TrialTurn }[];
+  /** A move whose outcome has not come yet. */
+  pending?: TrialMove;
+}
+
+const FIRST: Rehearsal = { target: "draft", customer: {}, played: [] };
+export const rehearsal = signal(FIRST);
+
+// It may show a real customer's orders, so it ends with the sign-in.
+effect(() => {
+  if (!token.value) rehearsal.value = FIRST;
+});
+
+export function startOver(changes: Partial<Pick<Rehearsal, "target" | "customer">> = {}): void {
+  const { target, customer } = rehearsal.peek();
+  rehearsal.value = { target, customer, played: [], ...changes };
+}
+
+export async function make(move: TrialMove): Promise<void> {
+  const before = rehearsal.peek();
+  if (before.pending) return;
+  const waiting = (rehearsal.value = { ...before, pending: move });
+  let after = before;
+  try {
+    const start = { target: before.target, customer: { ...before.customer, locale: language.peek() } };
+    const id = before.id ?? (await api.post<TrialStarted>("playgrounds", start)).id;
+    const turn = await api.post<TrialTurn>(`playgrounds/${id}/moves`, move).catch(reworded);
+    after = { ...before, id, played: [...before.played, { move, turn }] };
+  } finally {
+    // Unless it was started over meanwhile.
+    if (rehearsal.peek() === waiting) rehearsal.value = after;
+  }
+}
