@@ -104,6 +104,12 @@ class Context:
         spec = self.ports.tools.specs.get(row.tool)
         return "none" if not spec else "write" if spec.writes else "read"
 
+    def under_way(self, request: str | None) -> bool:
+        """Whether this request, or one that stands for it, has been made and is not over."""
+        row = self.flow.request(request)
+        alike = {request, *row.chases} if row else set()
+        return any(run.control.pause and run.findings.request in alike for run in self._scene.tickets.values())
+
     def title(self, intent: str, request: str | None, language: Language) -> str:
         row = self.flow.request(request) or self.flow.tables.intents.get(intent)
         return self.flow.words(row.title if row and row.title else "ticket.untitled", language)

@@ -13,6 +13,7 @@ class Meaning(StrEnum):
     NONE_OF_THESE = "none_of_these"
     WITHDRAW = "withdraw"
     KEEP = "keep"
+    CORRECT = "correct"
 
 
 class Offer(Value):
@@ -48,6 +49,8 @@ class Dialogue(Value):
     # Details that were given and that no ticket has used.
     loose: dict[str, str] = Field(default_factory=dict)
     loose_images: tuple[str, ...] = ()
+    # Statements that got neither an answer nor a request. They describe the request that comes next.
+    unplaced: tuple[str, ...] = ()
     # What a guest gave to prove each order theirs.
     proofs: dict[str, str] = Field(default_factory=dict)
     wrong_proofs: int = 0

@@ -32,6 +32,8 @@ def guess_offer(ticket: Ticket, context: Context) -> Offer | None:
     """The choice that confirms what the message was taken to ask for, if that is more than a question."""
     findings = ticket.findings
     if findings.request in context.flow.tables.requests:
+        if findings.mode is Mode.ASK and context.under_way(findings.request):
+            return None
         return request_offer(findings.request, ticket, context)
     row = context.flow.tables.intents.get(findings.intent)
     if not row or not row.offer:

@@ -5,13 +5,18 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from graph.values import Choice
-from kb.text import has_chinese, normalise, phrasing_key
+from kb.text import HAN, has_chinese, normalise, phrasing_key
 
 _ORDINALS = ("1一", "2二", "3三", "4四", "5五")
 _ENGLISH = ("first", "second", "third", "fourth", "fifth")
 _BY_PLACE = re.compile(
     rf"(?:就|是|选|要|我要|我选|the)*第?([1-5一二三四五]|{'|'.join(_ENGLISH)})(?:个|单|项|条|笔|one)?(?:订单|order)?[吧啊呀]?"
 )
+_LATEST = re.compile(
+    r"(?:就|是|the|my)*(?:最近|最新|最后|刚刚?[买下拍]|latest|newest|mostrecent|last)(?:[买下的那这一个单笔次订]|one|order)*"
+)
+# A title may end in one of these, which a request has too.
+_NO_GOODS = "单子款货票装色号件个品"
 
 # Narrower than an acknowledgement, which takes in "one moment": this yes lets something be done.
 _AGREEMENT = re.compile(
@@ -49,12 +54,19 @@ def by_place(text: str, count: int) -> int | None:
 def by_goods(text: str, choices: Sequence[Choice]) -> int | None:
     """The one order card whose goods the text names."""
     text = normalise(text)
-    named = [index for index, choice in enumerate(choices) if choice.order and _names(text, choice.order.title)]
-    return named[0] if len(named) == 1 else None
+    titles = {index: normalise(choice.order.title) for index, choice in enumerate(choices) if choice.order}
+    for names in (_names, _names_the_kind):
+        if named := [index for index, title in titles.items() if names(text, title)]:
+            return named[0] if len(named) == 1 else None
+    return next(iter(titles), None) if _LATEST.fullmatch(phrasing_key(text)) else None
+
+
+def _names_the_kind(text: str, title: str) -> bool:
+    """A Chinese name ends in what the thing is: 白瓷对杯 is a 杯子, and 乌龙茶 is 茶叶."""
+    return any(kind not in _NO_GOODS and kind in text for kind in re.findall(f"([{HAN}])(?![{HAN}])", title))
 
 
 def _names(text: str, title: str) -> bool:
-    title = normalise(title)
     if set(re.findall(r"[a-z][a-z\d-]{3,}", title)) & set(re.findall(r"[a-z][a-z\d-]{3,}", text)) - {"with", "from"}:
         return True
     block = SequenceMatcher(None, text, title, autojunk=False).find_longest_match()

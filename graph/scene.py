@@ -72,6 +72,12 @@ class Scene:
     def focus(self) -> Ticket | None:
         return self.tickets.get(self.dialogue.focus) if self.dialogue.focus else None
 
+    @property
+    def in_hand(self) -> Ticket | None:
+        """The request that the talk is about."""
+        ticket = next(iter(self.waiting), self.focus)
+        return ticket if ticket and ticket.findings.request else None
+
     async def match(self, text: str) -> Match:
         found = await self.ports.comprehension.match(text)
         self.knowledge_version = found.version

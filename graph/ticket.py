@@ -6,6 +6,7 @@ A run is a draft until a step opens it. Only then does it get a reference and re
 import secrets
 from decimal import Decimal
 from enum import StrEnum
+from typing import Self
 
 from pydantic import Field, JsonValue
 
@@ -17,6 +18,8 @@ REFERENCE_PREFIX = "KF-"
 # No vowels, so no words, and nothing that is easily misread.
 _LETTERS = "BCDFGHJKMNPQRSTVWXYZ"
 _SIGNS = _LETTERS + "23456789"
+_NOTES_KEPT = 10
+_IMAGES_KEPT = 20
 
 
 class TicketOutline(Value):
@@ -175,6 +178,25 @@ class Ticket(Value):
     def undecided(self) -> bool:
         """Opened, and still waiting for a reviewer's first word on it."""
         return self.opened and self.outcome.result is None and self.awaited in (Awaited.REVIEW, Awaited.INFORMATION)
+
+    def with_words(self, text: str, image_ids: tuple[str, ...] = ()) -> Self:
+        """With more of what the customer has said or sent, also in a review under way."""
+        origin, pause = self.input, self.control.pause
+        fresh = bool(text) and text not in (origin.text, *origin.notes) and len(origin.notes) < _NOTES_KEPT
+        if fresh and pause and pause.review:
+            pause = pause.but(review=pause.review.but(request=f"{pause.review.request}\n{text}"))
+        origin = origin.but(
+            notes=(*origin.notes, text) if fresh else origin.notes,
+            image_ids=tuple(dict.fromkeys((*origin.image_ids, *image_ids)))[-_IMAGES_KEPT:],
+        )
+        return self.but(input=origin, control=self.control.but(pause=pause))
+
+    def with_details(self, details: dict[str, str]) -> Self:
+        pause = self.control.pause
+        if pause and pause.review:
+            pause = pause.but(review=pause.review.but(entities=pause.review.entities | details))
+        findings = self.findings.but(details=self.findings.details | details)
+        return self.but(findings=findings, control=self.control.but(pause=pause))
 
     def outline(self) -> TicketOutline:
         pause, outcome = self.control.pause, self.outcome

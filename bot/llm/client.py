@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from bot.llm.breaker import Breaker
 from bot.llm.settings import LlmSettings
 from bot.refusal import Refusal
-from graph.model.port import Completion, Failure, Message, ModelFailed
+from graph.model.port import Completion, Failure, Message, ModelFailed, Schema
 
 if TYPE_CHECKING:
     from bot.llm.provider import Provider
@@ -62,7 +62,9 @@ class ChatModel:
         if self._loading:
             await (await self._loading).close()
 
-    async def call(self, messages: Sequence[Message], temperature: float | None, seconds: float) -> Completion:
+    async def call(
+        self, messages: Sequence[Message], temperature: float | None, schema: Schema | None, seconds: float
+    ) -> Completion:
         provider = await self.warm()
         from bot.llm.provider import BadRequest
 
@@ -75,7 +77,7 @@ class ChatModel:
             async with asyncio.timeout(seconds), self._places:
                 payload = await self._payload(messages)
                 sent = True
-                completion = await provider.complete(payload, temperature)
+                completion = await provider.complete(payload, temperature, schema)
         except TimeoutError:
             # A wait for a place is our own load, and no fault of the provider's.
             if sent:
@@ -122,13 +124,15 @@ class ChatTurn:
     def seconds_left(self) -> float:
         return self._model.settings.timeout_s if self._deadline is None else max(self._deadline - time.monotonic(), 0)
 
-    async def complete(self, messages: Sequence[Message], *, temperature: float | None = None) -> Completion:
+    async def complete(
+        self, messages: Sequence[Message], *, temperature: float | None = None, schema: Schema | None = None
+    ) -> Completion:
         if self.tokens >= self._tokens_left:
             raise ModelFailed(Failure.OVER_BUDGET, "this conversation has used its tokens")
         if self._deadline is None:
             await self._model.warm()
             self._deadline = time.monotonic() + self.seconds_left
-        completion = await self._model.call(messages, temperature, self.seconds_left)
+        completion = await self._model.call(messages, temperature, schema, self.seconds_left)
         texts = (completion.text, *(message.text for message in messages))
         tokens = completion.tokens or sum(len(text.encode(errors="replace")) for text in texts) // _BYTES_A_TOKEN
         self.tokens += tokens

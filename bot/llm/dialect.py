@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from bot.llm.settings import LlmSettings, Provider
+from graph.model.port import Schema
 
 _HOSTS: dict[str, Provider] = {"api.openai.com": "openai", "api.deepseek.com": "deepseek", "aliyuncs.com": "qwen"}
 _OLLAMA_PORT = 11434
@@ -16,9 +17,12 @@ _NO_THINKING: dict[Provider, dict[str, Any]] = {
     "vllm": {"chat_template_kwargs": {"enable_thinking": False}},
     "llama.cpp": {"chat_template_kwargs": {"enable_thinking": False}},
 }
+# These decode by a grammar. A small model needs that: asked only for JSON, it invents keys of its own.
+_TAKE_A_SCHEMA = ("ollama", "vllm", "llama.cpp")
+_ANY_OBJECT, _BY_SCHEMA = {"type": "json_object"}, {"type": "json_schema"}
 # What a refusal says when it is about a field that Kefu can do without.
 _COMPLAINTS = {
-    "response_format": r"response_format|json[_ ](?:object|mode)",
+    "response_format": r"response_format|json[_ ](?:object|mode|schema)",
     "temperature": "temperature",
     "thinking": r"\bthinking\b",
     "enable_thinking": "enable_thinking",
@@ -35,8 +39,17 @@ def first_fields(settings: LlmSettings) -> Fields:
     provider = settings.provider or _guess(settings.base_url)
     fields: Fields = {"temperature": settings.temperature, _ESSENTIAL[provider == "openai"]: settings.max_tokens}
     if settings.json_mode:
-        fields["response_format"] = {"type": "json_object"}
+        fields["response_format"] = _BY_SCHEMA if provider in _TAKE_A_SCHEMA else _ANY_OBJECT
     return fields | _NO_THINKING.get(provider, {})
+
+
+def for_one_call(fields: Fields, temperature: float | None, schema: Schema | None) -> Fields:
+    if temperature is not None and "temperature" in fields:
+        fields = fields | {"temperature": temperature}
+    if fields.get("response_format") == _BY_SCHEMA:
+        shaped = {**_BY_SCHEMA, "json_schema": {"name": "answer", "schema": schema}}
+        fields = fields | {"response_format": shaped if schema else _ANY_OBJECT}
+    return fields
 
 
 def mend(fields: Fields, refusal: str) -> Fields | None:

@@ -6,9 +6,9 @@ from typing import Any
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
-from bot.llm.dialect import first_fields, mend
+from bot.llm.dialect import first_fields, for_one_call, mend
 from bot.llm.settings import LlmSettings
-from graph.model.port import Completion, Failure, ModelFailed
+from graph.model.port import Completion, Failure, ModelFailed, Schema
 
 log = logging.getLogger(__name__)
 
@@ -52,12 +52,12 @@ class Provider:
         self._client = openai.AsyncOpenAI(base_url=settings.base_url, api_key=key, max_retries=0, timeout=None)
         self._create = self._client.chat.completions.with_raw_response.create
 
-    async def complete(self, messages: list[Any], temperature: float | None) -> Completion:
+    async def complete(self, messages: list[Any], temperature: float | None, schema: Schema | None) -> Completion:
         fields, mends = self._fields, 0
         while True:
-            chosen = {"temperature": temperature} if temperature is not None and "temperature" in fields else {}
+            chosen = for_one_call(fields, temperature, schema)
             try:
-                completion = await self._send(messages, fields | chosen | self._settings.extra_body)
+                completion = await self._send(messages, chosen | self._settings.extra_body)
             except BadRequest as refusal:
                 mended = mend(fields, refusal.detail)
                 if mended is None or mends == MAX_MENDS:

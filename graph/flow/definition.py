@@ -38,6 +38,8 @@ class Detail(Written):
     pattern: re.Pattern[str] | None = None
     # The whole reply to the question will do, if it is at least this long.
     free_text: int | None = Field(default=None, ge=1)
+    # A reply that is no more than this is too vague to be taken whole.
+    vague: re.Pattern[str] | None = None
     # It is never stored itself: any of these will do.
     any_of: Names = ()
     choices: tuple[Text, ...] = ()
@@ -139,6 +141,11 @@ class Flow:
 
     def request(self, name: str | None) -> RequestRow | None:
         return self.tables.requests.get(name) if name else None
+
+    @cached_property
+    def chasing(self) -> str | None:
+        """The request that asks after any ticket."""
+        return next((name for name, row in self.tables.requests.items() if "any" in row.chases), None)
 
     def holders(self, detail: str) -> tuple[str, ...]:
         """The stored details that satisfy this one."""

@@ -1,10 +1,16 @@
 """What a language model looks like to the graph."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Literal, Protocol
 
 from graph.values import Value
+
+Schema = Mapping[str, object]
+
+
+def object_of(**properties: Schema) -> dict[str, object]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 class Message(Value):
@@ -46,8 +52,10 @@ class ModelTurn(Protocol):
     @property
     def seconds_left(self) -> float: ...
 
-    async def complete(self, messages: Sequence[Message], *, temperature: float | None = None) -> Completion:
-        """Ask for one JSON object. Raises `ModelFailed`, and nothing else."""
+    async def complete(
+        self, messages: Sequence[Message], *, temperature: float | None = None, schema: Schema | None = None
+    ) -> Completion:
+        """Ask for one JSON object, held to `schema` if the provider can. Raises `ModelFailed`, and nothing else."""
 
 
 class Model(Protocol):

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from graph.model.guards import check_reply, closest_passage
 from graph.model.messages import MAX_PASSAGES, build_messages, describe_sources
 from graph.model.parsing import as_flag, as_text, find_object
-from graph.model.port import ModelFailed, ModelTurn
+from graph.model.port import ModelFailed, ModelTurn, object_of
 from graph.model.prompts import Prompt
 from graph.model.values import Question, Sources, Wording
 from kb.embedding.embedder import Embedder
 
 MAX_DRAFT = 1000
+_SCHEMA = object_of(reply={"type": "string"}, need_human={"type": "boolean"})
 
 
 async def word_reply(
@@ -20,7 +21,7 @@ async def word_reply(
     """Without an embedder, a reply that translates its passage cannot be judged, and is blocked."""
     before = model.tokens
     try:
-        completion = await model.complete(build_messages(prompt, question, describe_sources(sources)))
+        completion = await model.complete(build_messages(prompt, question, describe_sources(sources)), schema=_SCHEMA)
         wording = await judge(find_object(completion.text, "reply", "need_human"), question, sources, embedder)
     except ModelFailed as error:
         wording = Wording(failure=error.failure, failure_detail=error.detail)

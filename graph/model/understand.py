@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from graph.model.messages import build_messages
 from graph.model.parsing import as_text, find_object
-from graph.model.port import Failure, ModelFailed, ModelTurn
+from graph.model.port import Failure, ModelFailed, ModelTurn, object_of
 from graph.model.prompts import Prompt
 from graph.model.values import Question, Understood
 from graph.understanding.reading import Entity, EntityKind, Intent, Request
@@ -54,9 +54,16 @@ async def understand(
         "Requests": {name: text or _REQUESTS.get(name, name) for name, text in requests.items()},
         "Kinds of detail": list(entity_kinds),
     }
+    schema = object_of(
+        intent={"enum": list(intents)},
+        confidence={"type": "number"},
+        request={"enum": [None, *requests]},
+        entities=object_of(**{kind: {"type": "string"} for kind in entity_kinds}) | {"required": []},
+        question={"type": "string"},
+    )
     before = model.tokens
     try:
-        completion = await model.complete(build_messages(prompt, question, known), temperature=0)
+        completion = await model.complete(build_messages(prompt, question, known), temperature=0, schema=schema)
         answer = find_object(completion.text, "intent")
         intent = _choose(answer["intent"], intents)
         if intent is None:

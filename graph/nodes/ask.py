@@ -65,8 +65,10 @@ async def _ask_for(name: str, asks: int, ticket: Ticket, context: Context) -> As
         choices = await _order_choices(ticket, context)
         if asks == 1 and choices and choices[0].text == context.customer.context_order_id:
             words = "ask.this_order"
-        elif asks == 1 and any(choice.order for choice in choices):
-            words = "ask.pick_order"
+        elif any(choice.order for choice in choices):
+            words = "ask.pick_order" if asks == 1 else "ask.pick_order_again"
+        elif asks == 1 and len(choices) == 1:
+            words = "ask.same_order"
     text = context.text(
         words, ticket, label=context.flow.label(name, context.language), first=choices[0].text if choices else ""
     )
@@ -84,7 +86,7 @@ async def _order_choices(ticket: Ticket, context: Context) -> tuple[Choice, ...]
     row = context.flow.request(ticket.findings.request)
     allowed = row.states if row else ()
     cards = {order.id: _card(order, context) for order in sorted(recent, key=lambda order: order.state not in allowed)}
-    earlier = [other.findings.details.get("order") for other in reversed(context.tickets)]
+    earlier = [] if ticket.findings.also else [t.findings.details.get("order") for t in reversed(context.tickets)]
     ids = dict.fromkeys(each for each in (customer.context_order_id, *(cards or earlier)) if each)
     return tuple(Choice(text=each, order=cards.get(each)) for each in ids)[:_ORDERS_SHOWN]
 

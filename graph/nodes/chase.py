@@ -31,7 +31,10 @@ class Chase(Node):
         chased = [other for other in meant if other.status in _OPEN][:_REPORTED] or meant[:1]
         if not chased:
             return Go("none")
-        others = [_hurried(here[o.id], context) for o in chased if o.id in here and o.status in _OPEN]
+        # A request made again may say more than it did the first time.
+        words = "" if {"any", "latest"} & set(row.chases) else ticket.input.text
+        waiting = [here[o.id] for o in chased if o.id in here and o.status in _OPEN]
+        others = [_hurried(other.with_words(words, ticket.input.image_ids), context) for other in waiting]
         return Go(
             "reported",
             say=[_report(outline, here.get(outline.id), context) for outline in chased],

@@ -29,8 +29,7 @@ class Knowledge(Node):
             return Go("not_helped", read=read)
         text = entry.answer_in(context.language)
         source = entry.source or entry.question if entry.is_passage else None
-        under_way = {run.findings.request for run in (*context.earlier.drafts, *context.tickets) if run.control.pause}
-        doable = findings.request if findings.sure and findings.request not in under_way else None
+        doable = None if context.under_way(findings.request) else findings.request
         return Go(
             "needs_person" if entry.needs_person else "answered",
             say=[Reply(kind=Kind.ANSWER, text=text, entry_id=entry.id, source=source)] if text else (),
@@ -44,7 +43,9 @@ class Knowledge(Node):
 
 
 def answered(dialogue: Dialogue, entry_id: str | None) -> Dialogue:
-    return dialogue.but(answered=entry_id or "", unhelpful=None, looked_up=None, misses=0, fruitless=0, focus=None)
+    return dialogue.but(
+        answered=entry_id or "", unhelpful=None, looked_up=None, misses=0, fruitless=0, focus=None, unplaced=()
+    )
 
 
 def _sure_entry(match: Match, picked: str | None) -> Entry | None:

@@ -1,10 +1,11 @@
 """The customer's own order: prove that it is theirs, heed its state, and tell where its parcel is."""
 
 from graph.context import Context
+from graph.leanings import denies_delivery
 from graph.node import Node
 from graph.nodes.knowledge import answered
 from graph.offers import person_offer, request_offer
-from graph.shop import Claim, Order, ShopUnavailable, TrackingEvent
+from graph.shop import Claim, Order, OrderState, ShopUnavailable, TrackingEvent
 from graph.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
 from graph.ticket import Findings, Prompt, Ticket
 from graph.values import Kind
@@ -118,7 +119,7 @@ class Steer(Node):
 
 class Track(Node):
     name = "tracking"
-    outcomes = ("answered", "unavailable")
+    outcomes = ("answered", "disputed", "unavailable")
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         shop, order = context.ports.shop, ticket.findings.order
@@ -134,11 +135,14 @@ class Track(Node):
             reply = context.reply(Kind.ANSWER, "order.tracking", ticket, parcel=parcel, events=events)
         else:
             reply = context.reply(Kind.ANSWER, "order.no_parcel", ticket)
-        hurry = context.flow.request("hurry")
+        hurry, earlier = context.flow.request("hurry"), context.earlier
+        again = earlier.answered == "" and bool(earlier.looked_up) and earlier.loose.get("order") == order.id
+        delivered = order.state is OrderState.DELIVERED
+        offers = [request_offer("hurry", ticket, context)] if hurry and order.state in hurry.states else []
         return Go(
-            "answered",
-            say=[reply],
-            offers=[request_offer("hurry", ticket, context)] if hurry and order.state in hurry.states else (),
+            "disputed" if delivered and (again or denies_delivery(ticket.input.text)) else "answered",
+            say=[] if delivered and again else [reply],
+            offers=[*offers, person_offer(context)] if again or delivered else offers,
             dialogue=answered(context.dialogue, None).but(looked_up=ticket.findings.request),
             tried=context.staff_text("tried.tracked", ticket),
             read={"tracking": tracking.model_dump(mode="json") if tracking else None},

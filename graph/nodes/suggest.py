@@ -1,14 +1,18 @@
 """What the bot does when it is not sure: offer its best guesses, or admit that it does not know."""
 
 from graph.context import Context
-from graph.dialogue import Meaning, Offer
+from graph.dialogue import Dialogue, Meaning, Offer
 from graph.node import Node
 from graph.offers import entry_offer, guess_offer, person_offer
 from graph.steps import Go, Step
 from graph.ticket import Ticket
+from graph.understanding.acts import is_question
 from graph.understanding.reading import Mode
 from graph.values import Kind
 from kb.match import MAX_CHOICES, Decision
+from kb.text import normalise
+
+_UNPLACED_KEPT = 3
 
 
 class Suggest(Node):
@@ -41,7 +45,7 @@ class Suggest(Node):
             "offered",
             say=[context.reply(Kind.CHOICES, "suggest.one" if alone else "suggest.several", choice=listed)],
             offers=[*offers, none],
-            dialogue=context.dialogue.but(fruitless=fruitless, answered=None, focus=None),
+            dialogue=_unanswered(ticket, context).but(fruitless=fruitless),
             tried=context.staff_text("tried.suggested", choices=listed),
         )
 
@@ -64,6 +68,12 @@ class Miss(Node):
                 context.reply(Kind.MISS, "miss.rephrase" if ticket.input.cause == "none_of_these" else "miss.unknown")
             ],
             offers=[*([guess] if guess else ()), person_offer(context)],
-            dialogue=context.dialogue.but(misses=misses, fruitless=fruitless, answered=None, focus=None),
+            dialogue=_unanswered(ticket, context).but(misses=misses, fruitless=fruitless),
             tried=tried,
         )
+
+
+def _unanswered(ticket: Ticket, context: Context) -> Dialogue:
+    text, dialogue = ticket.input.text, context.dialogue
+    told = () if text in dialogue.unplaced or is_question(normalise(text)) else (text,)
+    return dialogue.but(answered=None, unplaced=(*dialogue.unplaced, *told)[-_UNPLACED_KEPT:])

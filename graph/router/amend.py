@@ -1,10 +1,11 @@
 """Changes that a customer makes to a request: a correction, an addition, or taking it back."""
 
-from graph import runner
+from graph import leanings, runner
 from graph.context import Context
 from graph.dialogue import Meaning, Offer
-from graph.router.details import details_in, orders_in, wanted_by
-from graph.router.heard import Heard
+from graph.offers import request_offer
+from graph.router.details import details_in, orders_in, revision_of, wanted_by
+from graph.router.heard import Heard, switches
 from graph.router.runs import begin, request_of
 from graph.scene import Scene
 from graph.ticket import Cause, Findings, Origin, Ticket
@@ -12,29 +13,7 @@ from graph.understanding.reading import Act, Intent, Mode
 from graph.values import Kind, TicketStatus
 from kb.match import Decision
 
-_NOTES_KEPT = 10
-_IMAGES_KEPT = 20
-
-
-def with_words(ticket: Ticket, text: str, image_ids: tuple[str, ...] = ()) -> Ticket:
-    """The ticket with more of what the customer has said or sent, also in a review under way."""
-    origin, pause = ticket.input, ticket.control.pause
-    fresh = bool(text) and text not in (origin.text, *origin.notes) and len(origin.notes) < _NOTES_KEPT
-    if fresh and pause and pause.review:
-        pause = pause.but(review=pause.review.but(request=f"{pause.review.request}\n{text}"))
-    origin = origin.but(
-        notes=(*origin.notes, text) if fresh else origin.notes,
-        image_ids=tuple(dict.fromkeys((*origin.image_ids, *image_ids)))[-_IMAGES_KEPT:],
-    )
-    return ticket.but(input=origin, control=ticket.control.but(pause=pause))
-
-
-def with_details(ticket: Ticket, details: dict[str, str]) -> Ticket:
-    pause = ticket.control.pause
-    if pause and pause.review:
-        pause = pause.but(review=pause.review.but(entities=pause.review.entities | details))
-    findings = ticket.findings.but(details=ticket.findings.details | details)
-    return ticket.but(findings=findings, control=ticket.control.but(pause=pause))
+_WITHDRAWALS_OFFERED = 3
 
 
 def differing(ticket: Ticket, details: dict[str, str]) -> dict[str, str]:
@@ -61,7 +40,7 @@ async def correct(ticket: Ticket, details: dict[str, str], text: str, scene: Sce
     replaced = ticket.findings.details.values()
     scene.remember(loose={name: value for name, value in scene.dialogue.loose.items() if value not in replaced})
     scene.replies = [r for r in scene.replies if not r.ticket or r.ticket.reference != ticket.outcome.reference]
-    ticket = with_words(ticket, text)
+    ticket = ticket.with_words(text)
     again = ticket.but(
         findings=ticket.findings.but(details=ticket.findings.details | details, order=None, results={}),
         control=ticket.control.but(pause=None, visits={}, corrections=corrections),
@@ -73,17 +52,25 @@ async def correct(ticket: Ticket, details: dict[str, str], text: str, scene: Sce
 async def take_amendment(heard: Heard, scene: Scene) -> bool:
     """Whether the message corrected or added to an opened ticket."""
     reading = heard.reading
-    correcting = reading.act is Act.CORRECT and not reading.also
+    slipped = bool(orders_in(reading.entities)) and not reading.request and leanings.slipped(heard.text)
+    correcting = (reading.act is Act.CORRECT or (slipped and not reading.question)) and not reading.also
     ticket = _meant(heard, correcting, scene)
     if ticket is None or heard.match.plain:
         return False
-    if reading.also and reading.bare and (orders := orders_in(reading.entities)):
+    same_again = reading.bare or (reading.request == scene.flow.chasing and not reading.question)
+    if reading.also and same_again and (orders := orders_in(reading.entities)):
         # "And 123" asks the same for one more order.
         findings = ticket.findings.but(details={"order": orders[0]}, order=None, results={}, also=True)
         await begin(Origin(text=heard.text), findings, scene)
         return True
     context = runner.context_of(ticket, scene)
     requests = {request_of(part, scene.flow) for part in reading.parts if part.request and part.mode is Mode.DO}
+    if revision := differing(ticket, revision_of(ticket, heard.text)):
+        await correct(ticket, revision, heard.text, scene)
+        return True
+    if instead := _instead_of(ticket, heard, context):
+        await correct(ticket.but(findings=ticket.findings.but(request=instead)), {}, heard.text, scene)
+        return True
     # A correction may put the same request in other words.
     reworded = correcting and (reading.retracted or (reading.entities and reading.intent == ticket.findings.intent))
     if requests - {(ticket.findings.request, Mode.DO)} and reading.sure and not reworded:
@@ -99,8 +86,20 @@ async def take_amendment(heard: Heard, scene: Scene) -> bool:
         scene.say(context.reply(Kind.TEXT, "ticket.correct_what", ticket))
     elif correcting and requests - {(ticket.findings.request, Mode.DO)}:
         return False
+    elif reading.bare and ticket.undecided and "order" in changes and ticket.findings.request:
+        # Another number and nothing else may be a correction, or one more order.
+        more = request_offer(ticket.findings.request, ticket.but(findings=Findings(details=changes)), context)
+        mend = Offer(
+            text=context.text("offer.correct"),
+            meaning=Meaning.CORRECT,
+            findings=Findings(details=changes),
+            ticket_id=ticket.id,
+        )
+        scene.remember(loose=scene.dialogue.loose | changes)
+        offers = [mend, more.but(text=context.text("offer.one_more"), words=heard.text)]
+        scene.say(context.reply(Kind.TEXT, "ticket.which_number", ticket, value=changes["order"]), offers)
     elif ticket.undecided and not changes and _adds_to(ticket, details, heard):
-        scene.put(with_details(with_words(ticket, heard.text, heard.image_ids), details))
+        scene.put(ticket.with_words(heard.text, heard.image_ids).with_details(details))
         scene.say(context.reply(Kind.TEXT, "ticket.added", ticket))
     else:
         return False
@@ -112,10 +111,27 @@ def _meant(heard: Heard, correcting: bool, scene: Scene) -> Ticket | None:
     wrong = {entity.value for entity in heard.reading.retracted}
     if named := [ticket for ticket in opened if wrong & set(ticket.findings.details.values())]:
         return named[-1]
+    undecided = [ticket for ticket in opened if ticket.undecided]
+    named = [t for t in _about(heard, undecided) if t.findings.request == heard.reading.request]
+    if named and heard.reading.entities and not correcting:
+        return named[-1]
     if (focus := scene.focus) and focus.opened and focus.findings.request:
         return focus
-    undecided = [ticket for ticket in opened if ticket.undecided]
     return undecided[-1] if correcting and undecided else None
+
+
+def _about(heard: Heard, tickets: list[Ticket]) -> list[Ticket]:
+    """Those on an order that the message names, or all when it names none."""
+    orders = orders_in(heard.reading.entities)
+    return [ticket for ticket in tickets if not orders or ticket.findings.details.get("order") in orders]
+
+
+def _instead_of(ticket: Ticket, heard: Heard, context: Context) -> str | None:
+    """The request that the customer would rather have for the same order."""
+    reading = heard.reading
+    if not ticket.undecided or not _about(heard, [ticket]) or reading.also:
+        return None
+    return reading.request if switches(reading, ticket, context.flow) else None
 
 
 def _adds_to(ticket: Ticket, details: dict[str, str], heard: Heard) -> bool:
@@ -130,16 +146,35 @@ def _adds_to(ticket: Ticket, details: dict[str, str], heard: Heard) -> bool:
     if reading.sure and reading.mode is Mode.DO:
         return False
     unknown = heard.match.decision is Decision.NONE and any(sign.isdigit() for sign in heard.text)
-    return unknown or reading.intent == ticket.findings.intent
+    trouble = not heard.answerable and not reading.request and leanings.tells_of_trouble(heard.text)
+    return unknown or trouble or reading.intent == ticket.findings.intent
 
 
-def offer_withdrawal(ticket: Ticket, scene: Scene) -> None:
-    context = runner.context_of(ticket, scene)
-    offers = [
-        Offer(text=context.text("offer.withdraw"), meaning=Meaning.WITHDRAW, ticket_id=ticket.id),
-        Offer(text=context.text("offer.keep"), meaning=Meaning.KEEP, ticket_id=ticket.id),
-    ]
-    scene.say(context.reply(Kind.CHOICES, "ticket.withdraw", ticket), offers)
+async def take_withdrawal(heard: Heard, scene: Scene) -> bool:
+    """Whether the message took back a ticket, which it must never seem to do while the ticket goes on."""
+    reading, focus = heard.reading, scene.focus
+    if heard.match.plain or len(reading.parts) > 1 or not leanings.takes_back(heard.text):
+        return False
+    live = _about(heard, [t for t in scene.tickets.values() if t.opened and t.findings.request and t.control.pause])
+    wants_another = reading.sure and reading.mode is Mode.DO and reading.act is Act.CANCEL
+    if not live or (wants_another and reading.request not in {t.findings.request for t in live}):
+        return False
+    if undecided := [ticket for ticket in live if ticket.undecided]:
+        offer_withdrawal(undecided[-_WITHDRAWALS_OFFERED:], scene)
+    elif (focus or live[-1]).outcome.result is TicketStatus.REJECTED:
+        return False
+    else:
+        await begin(Origin(cause=Cause.TOO_LATE, text=heard.text), Findings(intent=Intent.HUMAN), scene)
+    return True
+
+
+def offer_withdrawal(tickets: list[Ticket], scene: Scene) -> None:
+    context, alone = Context(scene, scene.flow), len(tickets) == 1
+    key = "offer.withdraw" if alone else "offer.withdraw_this"
+    offers = [Offer(text=context.text(key, each), meaning=Meaning.WITHDRAW, ticket_id=each.id) for each in tickets]
+    keep = Offer(text=context.text("offer.keep"), meaning=Meaning.KEEP)
+    question = context.reply(Kind.CHOICES, "ticket.withdraw" if alone else "ticket.withdraw_which", tickets[0])
+    scene.say(question, [*offers, keep])
 
 
 def withdraw(ticket: Ticket, scene: Scene) -> None:

@@ -12,7 +12,7 @@ from graph.turn import Handoff, Reply, Trace, TurnResult
 from graph.values import Kind, Role, Summary, TicketStatus
 
 # A question is put again once after a side question. After that it only stays open.
-_PROMPTS = 2
+PROMPTS = 2
 _MESSAGES_QUOTED = 4
 _QUOTE_LENGTH = 300
 
@@ -61,6 +61,7 @@ async def drop_questions(scene: Scene) -> None:
         else:
             scene.put(runner.ended(ticket, TicketStatus.CLOSED))
     scene.offers = ()
+    scene.remember(unplaced=())
     scene.remember(
         offers=(), prompted=None, just_prompted=False, misses=0, fruitless=0, answered=None, unhelpful=None, focus=None
     )
@@ -83,12 +84,14 @@ def _prompt(scene: Scene) -> None:
     if not scene.heard or not prompting or not (pause := prompting.control.pause) or not pause.prompt:
         return
     times = scene.dialogue.prompts if scene.dialogue.prompted == pause.id else 0
-    if last and (times >= _PROMPTS or (times and last.kind in (Kind.CHOICES, Kind.RATING))):
+    if last and (times >= PROMPTS or (times and last.kind in (Kind.CHOICES, Kind.RATING))):
         return
     text = pause.prompt.text
     if times and pause.awaited is Awaited.DETAIL and pause.detail:
         context = runner.context_of(prompting, scene)
-        text = context.text("ask.reminder", prompting, label=context.flow.label(pause.detail, scene.language))
+        cards = any(choice.order for choice in pause.prompt.choices)
+        key = "ask.reminder_to_pick" if cards else "ask.reminder"
+        text = context.text(key, prompting, label=context.flow.label(pause.detail, scene.language))
     scene.say(Reply(kind=pause.prompt.kind, text=text, choices=pause.prompt.choices))
     scene.remember(prompted=pause.id, prompts=times + 1, just_prompted=True)
 

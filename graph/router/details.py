@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from graph.flow.definition import Flow
-from graph.ticket import REFERENCE_PREFIX
+from graph.router.readdress import revised
+from graph.ticket import REFERENCE_PREFIX, Ticket
 from graph.understanding.reading import Entity, EntityKind
 
 _REFERENCE = re.compile(rf"(?<![a-z\d]){REFERENCE_PREFIX}?((?:[a-z][a-z\d]){{4}})(?![a-z\d])", re.IGNORECASE)
@@ -36,6 +37,13 @@ def details_in(text: str, entities: Sequence[Entity], wanted: Iterable[str], flo
         elif row.pattern and (match := row.pattern.search(unicodedata.normalize("NFKC", text))):
             found[name] = next((group for group in match.groups() if group), match[0]).strip()[:_LONGEST]
     return found
+
+
+def revision_of(ticket: Ticket, text: str) -> dict[str, str]:
+    """The ticket's address, if the text is one more piece of it."""
+    held = ticket.findings.details.get(EntityKind.ADDRESS)
+    address = revised(held, text) if held else None
+    return {EntityKind.ADDRESS.value: address} if address else {}
 
 
 def orders_in(entities: Sequence[Entity]) -> list[str]:

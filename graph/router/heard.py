@@ -4,10 +4,15 @@ import re
 from dataclasses import dataclass
 from time import perf_counter
 
+from graph import leanings
+from graph.context import Context
+from graph.flow.definition import Flow
 from graph.model.understand import understand
 from graph.model.values import Question
 from graph.scene import Scene
-from graph.understanding.reading import CONFIRM_BELOW, EntityKind, Intent, Mode, Part, Reading
+from graph.ticket import Ticket
+from graph.understanding.reader import reread
+from graph.understanding.reading import CONFIRM_BELOW, Act, EntityKind, Intent, Mode, Part, Reading
 from graph.values import Role
 from kb.match import Decision, Match
 
@@ -43,10 +48,18 @@ async def hear(text: str, image_ids: tuple[str, ...], scene: Scene) -> Heard:
     question, match = text, await scene.match(text)
     if reading.language and not reading.bare:
         scene.language = reading.language
-    if reading.follow_up and not match.plain:
+    # Doubt about "thanks" or "yes" means that something else was said.
+    doubted = not reading.sure and reading.act not in (None, Act.DONT_KNOW, Act.FAILED)
+    if not reading.parts and (doubted or (match.plain and reading.act is None)):
+        reading = _as_one_part(reading.model_copy(update={"act": None}))
+    in_hand = scene.in_hand
+    # "Who pays the postage?" is about the return that is being made.
+    beside = in_hand and reading.question and not reading.request and match.decision is not Decision.ANSWER
+    if (reading.follow_up or beside) and not match.plain:
         question, match = await _with_history(reading, match, scene)
-    if match.plain and not reading.parts and reading.act is None:
-        reading = _as_one_part(reading)
+    if in_hand and switches(reading, in_hand, scene.flow):
+        found = {"intent": in_hand.findings.intent, "confidence": 1.0, "mode": Mode.DO}
+        reading = _as_one_part(reading.model_copy(update=found))
     heard = Heard(text, image_ids, reading, question, match)
     read = {"text": text, "question": question} if question != text else {"text": text}
     changed = reading.model_dump(mode="json", exclude_defaults=True, exclude={"text"})
@@ -75,22 +88,26 @@ async def ask_the_model(heard: Heard, scene: Scene) -> Heard:
     if understood.failure:
         scene.flags.append("model_failed")
     if understood.intent and understood.confidence >= CONFIRM_BELOW and not reading.sure:
-        found = {
-            "intent": understood.intent,
-            "confidence": understood.confidence,
-            "layer": "model",
-            "request": understood.request,
-            "mode": Mode.DO if understood.request else None,
-            "entities": reading.entities or understood.entities,
-        }
+        reading = reread(reading, understood.intent, understood.confidence, understood.request)
+        found = {"mode": Mode.DO if understood.request else None, "entities": reading.entities or understood.entities}
         reading = _as_one_part(reading.model_copy(update=found))
         scene.intent, scene.layer = reading.intent, reading.layer
     question, match = heard.question, heard.match
-    if understood.question:
+    if understood.question and understood.confidence >= CONFIRM_BELOW:
         rewritten = await scene.match(understood.question)
-        if _STRENGTH[rewritten.decision] > _STRENGTH[match.decision]:
+        # No guard sees a sure match, so a rewrite may only settle what the customer's own words point to.
+        own = {candidate.entry.id for candidate in (match.candidates if reading.follow_up else match.choices)}
+        if _STRENGTH[rewritten.decision] > _STRENGTH[match.decision] and rewritten.candidates[0].entry.id in own:
             question, match = understood.question, rewritten
     return Heard(heard.text, heard.image_ids, reading, question, match)
+
+
+def switches(reading: Reading, in_hand: Ticket, flow: Flow) -> bool:
+    """Whether it names another way to settle the matter in hand: "not a return, an exchange"."""
+    row = flow.request(reading.request)
+    if not row or len(reading.parts) != 1 or reading.request in (in_hand.findings.request, flow.chasing):
+        return False
+    return row.intent == in_hand.findings.intent == Intent.REFUND and leanings.prefers_another(reading.text)
 
 
 async def _with_history(reading: Reading, alone: Match, scene: Scene) -> tuple[str, Match]:
@@ -100,6 +117,8 @@ async def _with_history(reading: Reading, alone: Match, scene: Scene) -> tuple[s
     earlier = [await scene.ports.comprehension.read(each) for each in said[: -_EARLIER_MESSAGES - 1 : -1] if each]
     topic = next((each for each in earlier if each.parts and not each.follow_up), None)
     named = next((codes[0] for each in earlier if (codes := each.values(EntityKind.PRODUCT))), None)
+    if (in_hand := scene.in_hand) and not products and in_hand.findings.request:
+        topic = await scene.ports.comprehension.read(Context(scene, scene.flow).text("{ticket.title}", in_hand))
     if topic is None:
         return text, alone
     rest = topic.text

@@ -1,18 +1,18 @@
 """Where one customer message goes. The first reading of it that fits wins."""
 
-from graph import picks, runner
+from graph import leanings, picks, runner
 from graph.context import Context
 from graph.dialogue import Meaning, Offer
 from graph.inputs import CustomerMessage
-from graph.router.amend import correct, take_amendment, withdraw
-from graph.router.details import details_in, reference_in, wanted_by
-from graph.router.heard import Heard, ask_the_model, hear
+from graph.router.amend import correct, take_amendment, take_withdrawal, withdraw
+from graph.router.details import details_in, orders_in, reference_in, wanted_by
+from graph.router.heard import Heard, ask_the_model, hear, switches
 from graph.router.prompt import AtPrompt, take_choice
-from graph.router.runs import begin, serve
-from graph.router.small_talk import take_act, take_bare_details, take_feedback, take_image, take_rating
+from graph.router.runs import begin, begin_request, serve
+from graph.router.small_talk import take_act, take_bare_details, take_feedback, take_image, take_rating, take_verb
 from graph.scene import Scene
 from graph.ticket import Cause, Findings, Origin
-from graph.understanding.reading import Act, Intent, Mode
+from graph.understanding.reading import Act, Intent, Mode, Urgency
 from graph.values import Kind, TicketStatus
 
 
@@ -21,12 +21,26 @@ async def take_message(message: CustomerMessage, scene: Scene) -> None:
     _forget_the_stale(scene)
     offers = () if scene.heard else scene.dialogue.offers
     scene.heard.append(text)
-    if images and not text:
+    if message.request in scene.flow.tables.requests:
+        await _take_known(message, await hear(text, images, scene), scene)
+    elif images and not text:
         await take_image(images[0], scene)
     elif (index := picks.by_text(text, [offer.text for offer in offers])) is not None:
         await _take_offer(offers[index], scene)
     elif not await take_choice(text, scene):
-        await _route(await hear(text, images, scene), offers if scene.dialogue.offers_asked else (), scene)
+        await _route(await hear(text, images, scene), offers, scene)
+
+
+async def _take_known(message: CustomerMessage, heard: Heard, scene: Scene) -> None:
+    """Another system has said what is wanted. The words give only the language and the urgency."""
+    scene.intent = scene.flow.tables.requests[message.request or ""].intent
+    scene.trace("router", "router", f"given: {message.request}", changed={"details": message.details})
+    # Words that are only a note read as a question, and a request is never that low.
+    urgency = Urgency.NORMAL if heard.reading.urgency is Urgency.LOW else heard.reading.urgency
+    findings = Findings(
+        intent=scene.intent, request=message.request, mode=Mode.DO, urgency=urgency, also=True, details=message.details
+    )
+    await begin(Origin(text=heard.text, image_ids=heard.image_ids), findings, scene)
 
 
 async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
@@ -35,7 +49,7 @@ async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
         scene.remember(rating_asked=dialogue.rating_asked and not reading.parts, correcting=None)
     if heard.for_a_person:
         return await serve(reading.parts, heard, scene)
-    if offer := _offer_meant(heard, offers):
+    if offer := _offer_meant(heard, offers) if dialogue.offers_asked else _aside_taken_up(heard, offers, scene):
         return await _take_offer(offer, scene)
     if dialogue.rating_asked and reading.rating:
         return take_rating(reading.rating, scene)
@@ -47,7 +61,10 @@ async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
         flow = runner.context_of(ticket, scene).flow
         if details := details_in(heard.text, reading.entities, wanted_by(ticket.findings.request, flow), flow):
             return await correct(ticket, details, heard.text, scene)
-    if scene.tickets and (await take_feedback(heard, scene) or await take_amendment(heard, scene)):
+    for take in (_take_pressing, take_feedback, _take_change) if scene.tickets else ():
+        if await take(heard, scene):
+            return None
+    if not reading.request and not scene.waiting and take_verb(heard.text, scene):
         return None
     if not reading.parts:
         return await (take_bare_details if reading.entities else take_act)(heard, scene)
@@ -61,13 +78,31 @@ async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
     return await serve(heard.reading.parts, heard, scene)
 
 
+async def _take_pressing(heard: Heard, scene: Scene) -> bool:
+    """Whether the message only asked how long an open ticket will take."""
+    waiting = [ticket for ticket in scene.tickets.values() if ticket.undecided]
+    in_focus = scene.focus in waiting and not heard.answerable
+    if not waiting or heard.match.plain or not scene.flow.chasing:
+        return False
+    if pressing := leanings.presses(heard.text, in_focus=in_focus):
+        await begin_request(scene.flow.chasing, heard.text, {}, scene)
+    return pressing
+
+
+async def _take_change(heard: Heard, scene: Scene) -> bool:
+    if (focus := scene.focus) and switches(heard.reading, focus, scene.flow):
+        return await take_amendment(heard, scene)
+    return await take_withdrawal(heard, scene) or await take_amendment(heard, scene)
+
+
 def _forget_the_stale(scene: Scene) -> None:
     now, dialogue = scene.turn.now, scene.dialogue
     if dialogue.heard_at and now - dialogue.heard_at > scene.ports.policy.forget_after_s:
         for draft in scene.waiting:
             if not draft.opened:
                 scene.put(runner.ended(draft, TicketStatus.CANCELLED))
-        scene.remember(loose={}, loose_images=(), offers=(), tried=(), misses=0, fruitless=0, answered=None)
+        scene.remember(loose={}, loose_images=(), unplaced=(), offers=(), tried=())
+        scene.remember(misses=0, fruitless=0, answered=None)
     scene.remember(heard_at=now)
 
 
@@ -78,19 +113,39 @@ def _offer_meant(heard: Heard, offers: tuple[Offer, ...]) -> Offer | None:
     if (index := picks.by_place(heard.text, len(offers))) is not None:
         return offers[index]
     act, first, last = heard.reading.act, offers[0], offers[-1]
-    if picks.agrees(heard.text) and (len(offers) == 2 or act is Act.YES):
+    if picks.agrees(heard.text) and (len(offers) <= 2 or (act is Act.YES and first.meaning is Meaning.START)):
         return first
+    echoed = [offer for offer in offers if leanings.echoes(heard.text, offer.text)]
+    # An FAQ's question may share the word, but "do it" is said to a request.
+    if len(echoed := [offer for offer in echoed if offer.findings and offer.findings.request] or echoed) == 1:
+        return echoed[0]
+    if heard.reading.bare and (orders := orders_in(heard.reading.entities)):
+        # An order's number in answer to "shall I?" says yes.
+        wanted = first.findings
+        if wanted and wanted.request:
+            return first.but(findings=wanted.but(details=wanted.details | {"order": orders[0]}))
     if heard.reading.parts or heard.reading.entities:
         return None
-    if first.meaning is Meaning.WITHDRAW and act is Act.CANCEL:
+    if first.meaning is Meaning.WITHDRAW and act is Act.CANCEL and len(offers) == 2:
         return first
     return last if act in (Act.NO, Act.FAILED) and last.meaning is not Meaning.START else None
+
+
+def _aside_taken_up(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> Offer | None:
+    """The request offered under an answer. "OK" only acknowledges the answer, so it takes more than that."""
+    # A person is offered under many replies, and a yes does not ask for one.
+    open_to = [offer for offer in offers if offer.findings and offer.findings.intent != Intent.HUMAN]
+    if not (heard.reading.act is Act.YES and picks.agrees(heard.text)):
+        open_to = [offer for offer in open_to if leanings.echoes(heard.text, offer.text)]
+    return open_to[0] if len(open_to) == 1 and not scene.waiting else None
 
 
 async def _take_offer(offer: Offer, scene: Scene) -> None:
     scene.trace("router", "router", f"picked: {offer.text}")
     ticket = scene.tickets.get(offer.ticket_id) if offer.ticket_id else None
-    if offer.findings:
+    if offer.meaning is Meaning.CORRECT and ticket and offer.findings:
+        await correct(ticket, offer.findings.details, offer.text, scene)
+    elif offer.findings:
         scene.intent = offer.findings.intent
         scene.flags.append("picked")
         await begin(Origin(cause=Cause.PICK, text=offer.words or offer.text), offer.findings, scene)
@@ -106,11 +161,7 @@ async def _take_offer(offer: Offer, scene: Scene) -> None:
 
 async def _take_reference(heard: Heard, scene: Scene) -> bool:
     """Whether the message named a ticket by its reference, which asks after it."""
-    if not (reference := reference_in(heard.text)):
+    if not (reference := reference_in(heard.text)) or not scene.flow.chasing or leanings.takes_back(heard.text):
         return False
-    for name, row in scene.flow.tables.requests.items():
-        if "any" in row.chases:
-            findings = Findings(intent=row.intent, request=name, mode=Mode.DO, details={"ticket": reference})
-            await begin(Origin(text=heard.text), findings, scene)
-            return True
-    return False
+    await begin_request(scene.flow.chasing, heard.text, {"ticket": reference}, scene)
+    return True

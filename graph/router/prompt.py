@@ -2,23 +2,26 @@
 
 import re
 
-from graph import picks, runner
+from graph import leanings, picks, runner
 from graph.nodes.order import PROOF
-from graph.router.amend import correct, differing, offer_withdrawal, with_details, with_words, withdraw
-from graph.router.details import details_in, orders_in, wanted_by
+from graph.router.amend import correct, differing, offer_withdrawal, withdraw
+from graph.router.closing import PROMPTS
+from graph.router.details import details_in, orders_in, revision_of, wanted_by
 from graph.router.heard import Heard
 from graph.router.runs import begin, request_of, serve
 from graph.scene import Scene
 from graph.steps import Answered, Unanswered
 from graph.ticket import Awaited, Pause, Ticket
-from graph.understanding.reading import CONFIRM_BELOW, Act, Intent, Mode, Part
+from graph.understanding.reading import CONFIRM_BELOW, Act, Intent, Mode, Part, Request
 from graph.values import Kind
 from kb.match import Decision
+from kb.text import phrasing_key
 
 # These neither answer a question nor fail to.
 _IN_PASSING = (Act.GREETING, Act.THANKS, Act.ACKNOWLEDGE, Act.GOODBYE, Act.SMALL_TALK)
 _SENTENCE_END = re.compile(r"[\s。.!！~～]+$")
 _MORE_ORDERS = 3
+_MERE_CANCEL = ("取消", "取消吧", "cancel", "cancelit")
 
 
 async def take_choice(text: str, scene: Scene) -> bool:
@@ -50,7 +53,9 @@ class AtPrompt:
         # A number with nothing to say what it is replaces a detail only when it is all that the message holds.
         replacing = self.reading.bare or self.reading.act is Act.CORRECT or self.reading.also
         open_to = [name for name in self.wanted if replacing or name not in ticket.findings.details]
-        self.details = details_in(heard.text, self.reading.entities, [*self.asked, *open_to], flow)
+        self.details = revision_of(ticket, heard.text) or details_in(
+            heard.text, self.reading.entities, [*self.asked, *open_to], flow
+        )
 
     @property
     def _given(self) -> bool:
@@ -61,6 +66,11 @@ class AtPrompt:
         reading = self.reading
         if self.pause.awaited is Awaited.INFORMATION:
             return await self._take_information()
+        if self._confirms_in_its_words():
+            # A bare "cancel" may mean the order or the request to cancel it.
+            doubtful = reading.act is Act.CANCEL and phrasing_key(reading.text) in _MERE_CANCEL
+            await runner.resume(self.ticket, self.scene, Unanswered() if doubtful else Answered())
+            return True
         others = tuple(part for part in reading.parts if self._is_another_matter(part))
         wants_it_still = any(part not in others and part.mode is Mode.DO for part in reading.parts)
         if reading.act is Act.CANCEL and not self._given and not (wants_it_still and reading.sure):
@@ -81,14 +91,20 @@ class AtPrompt:
             else:
                 await correct(ticket, self.details, heard.text, scene)
             return True
+        if self._confirming and not self.details and leanings.disputes(heard.text):
+            await self._ask_afresh()
+            return True
         if not self._given and (index := self._choice_meant()) is not None:
             await _pick(index, ticket, self.pause, scene)
             return True
         if not self._given and self._is_free_text():
             self.details[self.asked[0]] = _SENTENCE_END.sub("", heard.text)
-        ticket = with_details(
-            with_words(ticket, heard.text if self.reading.parts else "", heard.image_ids), self.details
-        )
+        if self._given and ticket.input.notes:
+            # The city may have come first, and been too little for an address.
+            self.details |= revision_of(ticket.with_details(self.details), ticket.input.notes[-1])
+        # Beside an address there may be a name to deliver to.
+        says_more = self.reading.parts or self.details.get("address", heard.text) != heard.text
+        ticket = ticket.with_words(heard.text if says_more else "", heard.image_ids).with_details(self.details)
         if not self._given:
             return await self._take_no_answer(ticket)
         await _answer(ticket, self.details, scene)
@@ -96,6 +112,24 @@ class AtPrompt:
             findings = ticket.findings.but(details=ticket.findings.details | {"order": order}, also=True)
             await begin(ticket.input, findings, scene)
         return True
+
+    @property
+    def _confirming(self) -> bool:
+        return self.pause.awaited is Awaited.CONFIRMATION and self.just_asked and self.seen
+
+    def _confirms_in_its_words(self) -> bool:
+        row = self.context.flow.request(self.ticket.findings.request)
+        if not row or not self._confirming:
+            return False
+        return leanings.echoes(self.heard.text, self.context.text(row.offer or row.title))
+
+    async def _ask_afresh(self) -> None:
+        """What is to be confirmed is wrong, and the customer has not said what is right."""
+        findings, flow = self.ticket.findings, self.context.flow
+        row = flow.request(findings.request)
+        wrong = flow.holders(row.needs[-1]) if row and row.needs else ()
+        kept = {name: value for name, value in findings.details.items() if name not in wrong}
+        await correct(self.ticket.but(findings=findings.but(details=kept)), {}, self.heard.text, self.scene)
 
     async def _take_no_answer(self, ticket: Ticket) -> bool:
         reading, scene = self.reading, self.scene
@@ -106,7 +140,9 @@ class AtPrompt:
         elif not reading.parts and reading.act in _IN_PASSING:
             patient = reading.act is Act.ACKNOWLEDGE and self.just_asked
             scene.say(self.context.reply(Kind.TEXT, "talk.waiting" if patient else f"talk.{reading.act}"))
-            scene.still_asking = patient or reading.act is Act.GOODBYE
+            scene.still_asking = patient
+            if reading.act is Act.GOODBYE:
+                scene.remember(prompted=self.pause.id, prompts=PROMPTS)
         elif fresh and self.pause.awaited is Awaited.CONFIRMATION:
             await runner.resume(ticket, scene, Unanswered())
         elif fresh:
@@ -129,24 +165,42 @@ class AtPrompt:
         reading, match, sure = self.reading, self.heard.match, part.confidence >= CONFIRM_BELOW
         if not reading.question and part.mode is not Mode.DO and self._choice_meant() is not None:
             return False
+        if self.just_asked and self._is_about_the_question():
+            return False
         if match.plain or (sure and part.intent in (Intent.COMPLAINT, Intent.ACCOUNT)):
             return True
         if sure and part.mode is Mode.DO and part.request in self.scene.flow.tables.requests:
             return part.request != self.ticket.findings.request or (reading.also and len(reading.parts) > 1)
         if reading.act is Act.DONT_KNOW:
             return False
-        labels = [self.context.flow.label(name, self.scene.language).lower() for name in self.asked]
-        if not reading.entities and any(label in part.text.lower() for label in labels):
-            # "Where is the order number?" is answered by asking again, with where to find it.
+        if self._names_the_detail():
             return False
         if reading.question:
             return True
         known = match.decision is not Decision.NONE and (part.intent == Intent.CONSULT or not sure)
-        return known and not reading.entities and not (self.detail and self.detail.free_text)
+        describes = not self.heard.answerable and leanings.tells_of_trouble(part.text)
+        return known and not (reading.entities or describes or (self.detail and self.detail.free_text))
+
+    def _names_the_detail(self) -> bool:
+        """The answer to "where is the order number?" is to ask again, with where to find it."""
+        labels = [self.context.flow.label(name, self.scene.language).lower() for name in self.asked]
+        return not self.reading.entities and any(label in self.heard.text.lower() for label in labels)
+
+    def _is_about_the_question(self) -> bool:
+        text = self.heard.text
+        if self.reading.request == Request.TRACK and not self.heard.match.plain and self._names_the_detail():
+            return True
+        if differing(self.ticket, self.details) and not self.reading.request:
+            return True
+        impatient = not self.context.tickets and not self.reading.question and leanings.presses(text, in_focus=False)
+        return impatient or leanings.asks_about_the_question(text)
 
     def _is_free_text(self) -> bool:
         reading, text = self.reading, self.heard.text
         if not self.seen or not self.detail or not self.detail.free_text or len(text) < self.detail.free_text:
+            return False
+        other_detail = self.details.keys() - self.ticket.findings.details.keys() - {"phone", "product"}
+        if other_detail or (self.detail.vague and self.detail.vague.fullmatch(phrasing_key(text))):
             return False
         asks_again = reading.sure and reading.mode is Mode.DO and not any(sign.isdigit() for sign in text)
         return reading.act in (None, Act.CORRECT) and not (reading.question or asks_again or reading.bare)
@@ -158,7 +212,7 @@ class AtPrompt:
                 return 0
             return 1 if self.just_asked and not reading.parts and reading.act is Act.NO else None
         alone = len(choices) == 1 or (choices and choices[0].text == self.context.customer.context_order_id)
-        if alone and self.just_asked and reading.act is Act.YES:
+        if alone and "order" in self.asked and self.just_asked and reading.act is Act.YES:
             return 0
         for index, choice in enumerate(choices):
             if choice.text.lower() in text.lower():
@@ -169,14 +223,14 @@ class AtPrompt:
     async def _take_information(self) -> bool:
         reading, heard, ticket = self.reading, self.heard, self.ticket
         if reading.act is Act.CANCEL and not reading.parts:
-            offer_withdrawal(ticket, self.scene)
+            offer_withdrawal([ticket], self.scene)
             return True
         other_work = reading.sure and reading.mode is Mode.DO and reading.intent != ticket.findings.intent
         other_order = reading.mode is Mode.DO and "order" in differing(ticket, self.details)
         in_passing = not reading.parts and reading.act in _IN_PASSING
         if heard.match.plain or in_passing or other_order or (reading.question and (heard.answerable or other_work)):
             return False
-        await runner.resume(with_words(ticket, heard.text, heard.image_ids), self.scene, Answered(heard.text))
+        await runner.resume(ticket.with_words(heard.text, heard.image_ids), self.scene, Answered(heard.text))
         return True
 
 
@@ -189,7 +243,7 @@ async def _pick(index: int, ticket: Ticket, pause: Pause, scene: Scene) -> None:
         return
     holder = runner.context_of(ticket, scene).flow.holders(pause.detail)[0]
     details = {holder: pause.prompt.choices[index].text}
-    await _answer(with_details(ticket, details), details, scene)
+    await _answer(ticket.with_details(details), details, scene)
 
 
 async def _answer(ticket: Ticket, details: dict[str, str], scene: Scene) -> None:
@@ -200,6 +254,6 @@ async def _answer(ticket: Ticket, details: dict[str, str], scene: Scene) -> None
         if other.id == ticket.id or other.input.at != ticket.input.at or not pause or pause.awaited != Awaited.DETAIL:
             continue
         if "order" in details and "order" not in held:
-            await runner.resume(with_details(other, {"order": details["order"]}), scene, Answered())
+            await runner.resume(other.with_details({"order": details["order"]}), scene, Answered())
         elif pause.detail == PROOF and held.get("order") in scene.dialogue.proofs:
             await runner.resume(other, scene, Answered())

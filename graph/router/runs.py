@@ -1,13 +1,13 @@
 """Start new runs for what a message asks."""
 
-from graph import runner
+from graph import leanings, runner
 from graph.flow.definition import Flow
 from graph.router.details import details_in, orders_in, wanted_by
 from graph.router.heard import Heard
 from graph.scene import Scene
 from graph.ticket import Control, Findings, Origin, Ticket, new_ticket_id
 from graph.understanding.reading import CONFIRM_BELOW, Intent, Mode, Part, Urgency
-from graph.values import TicketStatus
+from graph.values import Kind, TicketStatus
 from kb.match import Decision
 
 _MOST_RUNS = 5
@@ -25,8 +25,13 @@ async def begin(origin: Origin, findings: Findings, scene: Scene) -> None:
     if findings.mode is Mode.DO and findings.sure and not findings.plain:
         findings = _with_what_is_known(findings, scene)
         images = (*scene.dialogue.loose_images, *origin.image_ids)
-        origin = origin.but(image_ids=tuple(dict.fromkeys(images)))
-        scene.remember(misses=0, fruitless=0, answered=None, loose_images=())
+        told = tuple(text for text in scene.dialogue.unplaced if text != origin.text)
+        if set(told) & set(scene.heard[:-1]):
+            # The start of a burst led up to this request, and needs no guesses of its own.
+            scene.replies = [reply for reply in scene.replies if reply.kind not in (Kind.CHOICES, Kind.MISS)]
+            scene.offers = ()
+        origin = origin.but(image_ids=tuple(dict.fromkeys(images)), notes=told or origin.notes)
+        scene.remember(misses=0, fruitless=0, answered=None, loose_images=(), unplaced=())
     elif findings.details:
         scene.remember(loose=scene.dialogue.loose | findings.details)
     ticket = Ticket(
@@ -38,6 +43,12 @@ async def begin(origin: Origin, findings: Findings, scene: Scene) -> None:
     await runner.start(ticket, scene)
     for draft in [draft for draft in scene.waiting if not draft.opened][_MOST_DRAFTS:]:
         scene.put(runner.ended(draft, TicketStatus.CANCELLED))
+
+
+async def begin_request(request: str, text: str, details: dict[str, str], scene: Scene) -> None:
+    """For a request that is known without reading the message."""
+    scene.intent = scene.flow.tables.requests[request].intent
+    await begin(Origin(text=text), Findings(intent=scene.intent, request=request, mode=Mode.DO, details=details), scene)
 
 
 async def serve(parts: tuple[Part, ...], heard: Heard, scene: Scene) -> None:
@@ -77,8 +88,14 @@ async def _findings(part: Part, whole: bool, heard: Heard, scene: Scene) -> Find
     elif mode is Mode.UNCLEAR and reading.question and match.decision is Decision.ANSWER:
         # The answer comes with the offer to do it.
         mode = Mode.ASK
-    row, confidence = flow.request(request), part.confidence
-    if row and "any" in row.chases and match.decision is Decision.NONE and scene.focus:
+    elif whole and _only_asks(request, heard, flow):
+        mode = Mode.ASK
+    elif reading.question and reading.follow_up and (in_hand := scene.in_hand) and not reading.entities:
+        # "Do I send it back myself, then?" asks about the return, and not for another.
+        same = request == in_hand.findings.request and part.intent == Intent.REFUND and request != flow.chasing
+        mode = Mode.ASK if same and not reading.also else mode
+    confidence = part.confidence
+    if request and request == flow.chasing and match.decision is Decision.NONE and scene.focus:
         # A doubtful "any news?" is plain enough while a ticket is being talked about.
         confidence = max(confidence, CONFIRM_BELOW)
     details: dict[str, str] = {}
@@ -98,6 +115,14 @@ async def _findings(part: Part, whole: bool, heard: Heard, scene: Scene) -> Find
         also=reading.also,
         details=details,
     )
+
+
+def _only_asks(request: str | None, heard: Heard, flow: Flow) -> bool:
+    """A question that the FAQ answers, and that names neither the customer nor an order, asks for no change to one."""
+    row, reading = flow.request(request), heard.reading
+    changes_an_order = row is not None and "order" in row.needs and request != flow.chasing
+    general = reading.question and not reading.entities and leanings.is_impersonal(heard.text)
+    return changes_an_order and general and heard.answerable
 
 
 def _with_what_is_known(findings: Findings, scene: Scene) -> Findings:

@@ -1,18 +1,18 @@
 """Messages that ask for nothing: greetings, thanks, a verdict on an answer, a rating, a bare number, an image."""
 
-from graph import runner
+from graph import leanings, runner
 from graph.context import Context
+from graph.dialogue import Meaning, Offer
 from graph.offers import person_offer, request_offer
-from graph.router.amend import offer_withdrawal, with_words
+from graph.router.amend import offer_withdrawal
 from graph.router.details import details_in
 from graph.router.heard import Heard
-from graph.router.runs import begin
+from graph.router.runs import begin, begin_request
 from graph.scene import Scene
 from graph.steps import Answered
 from graph.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
 from graph.understanding.reading import Act, Intent, Mode
 from graph.values import Kind, TicketStatus
-from kb.match import Decision
 
 _POOR_RATING = 2
 _LOOSE_IMAGES = 10
@@ -37,13 +37,14 @@ async def take_feedback(heard: Heard, scene: Scene) -> bool:
     just_asked = bool(pause and dialogue.prompted == pause.id and dialogue.just_prompted)
     if solved is None and not reading.parts and just_asked:
         solved = {Act.YES: True, Act.THANKS: True, Act.NO: False, Act.FAILED: False}.get(reading.act or Act.GREETING)
-    protests = ticket.outcome.result is TicketStatus.REJECTED and heard.match.decision is Decision.NONE
-    if solved is None and protests and just_asked and reading.parts and reading.mode is not Mode.DO:
+    objects = reading.mode is not Mode.DO if reading.parts else reading.act is Act.SMALL_TALK
+    protests = ticket.outcome.result is TicketStatus.REJECTED and objects and not heard.answerable
+    if solved is None and protests and just_asked:
         solved = False
     if solved is None or (solved and reading.parts):
         return False
     scene.solved = solved
-    await runner.resume(with_words(ticket, heard.text) if reading.parts else ticket, scene, Answered(yes=solved))
+    await runner.resume(ticket.with_words(heard.text) if reading.parts else ticket, scene, Answered(yes=solved))
     return True
 
 
@@ -55,7 +56,7 @@ async def take_image(image_id: str, scene: Scene) -> None:
         scene.remember(loose_images=(*scene.dialogue.loose_images, image_id)[-_LOOSE_IMAGES:])
         scene.say(context.reply(Kind.TEXT, "image.received"))
         return
-    ticket = with_words(ticket, "", (image_id,))
+    ticket = ticket.with_words("", (image_id,))
     scene.put(ticket)
     if ticket.awaited is Awaited.INFORMATION:
         await runner.resume(ticket, scene, Answered())
@@ -69,18 +70,18 @@ async def take_bare_details(heard: Heard, scene: Scene) -> None:
     context, flow = Context(scene, scene.flow), scene.flow
     details = details_in(heard.text, heard.reading.entities, ["order"], flow)
     numbers = {name: details[name] for name in ("order", "tracking") if name in details}
-    chasing = next((name for name, row in flow.tables.requests.items() if "any" in row.chases), None)
     known = any(numbers.items() & ticket.findings.details.items() for ticket in context.tickets)
     # After a look-up, another number asks for the same. A ticket's number asks after the ticket.
     request = scene.dialogue.looked_up if scene.dialogue.answered == "" else None
-    request = request or (chasing if known else None)
-    if numbers and (row := flow.request(request)):
-        findings = Findings(intent=row.intent, request=request, mode=Mode.DO, details=details)
-        await begin(Origin(text=heard.text), findings, scene)
+    request = request or (flow.chasing if known else None)
+    if numbers and request in flow.tables.requests:
+        await begin_request(request, heard.text, details, scene)
         return
     scene.remember(loose=scene.dialogue.loose | details)
     about = Ticket(id=new_ticket_id(), findings=Findings(details=details))
-    offers = [request_offer(request, about, context) for request in flow.tables.menu] if numbers else []
+    offered = [offer.findings.request for offer in scene.dialogue.offers if offer.findings]
+    menu = [name for name in dict.fromkeys((*offered, *flow.tables.menu)) if name in flow.tables.requests]
+    offers = [request_offer(name, about, context) for name in menu] if numbers else []
     value = next(iter((numbers or details).values()), heard.text)
     scene.say(context.reply(Kind.TEXT, "talk.noted", value=value), offers)
 
@@ -99,7 +100,9 @@ async def take_act(heard: Heard, scene: Scene) -> None:
         scene.solved = False
         await begin(Origin(cause=Cause.NOT_HELPED, text=heard.text), Findings(intent=Intent.HUMAN), scene)
     elif reading.act is Act.CANCEL and focus and focus.undecided:
-        offer_withdrawal(focus, scene)
+        offer_withdrawal([focus], scene)
+    elif reading.act is Act.NO and (dialogue.offers or focus) and not leanings.disputes(heard.text):
+        scene.say(context.reply(Kind.TEXT, "talk.cancel"))
     elif reading.act in (None, Act.DONT_KNOW, Act.CORRECT, Act.NO):
         # Each is an answer to a question that nobody asked, or a sign that the last reply was off.
         fruitless = scene.turn.dialogue.fruitless + 1
@@ -110,3 +113,15 @@ async def take_act(heard: Heard, scene: Scene) -> None:
         scene.say(context.reply(Kind.TEXT, "talk.say_more"), [person_offer(context)])
     else:
         scene.say(context.reply(Kind.TEXT, f"talk.{reading.act}"))
+
+
+def take_verb(text: str, scene: Scene) -> bool:
+    """With an order in mind and no request to drop, "cancel it" may be about the order."""
+    if "order" not in scene.dialogue.loose or any(ticket.undecided for ticket in scene.tickets.values()):
+        return False
+    context, about = Context(scene, scene.flow), Ticket(id=new_ticket_id(), input=Origin(text=text))
+    offers = (request_offer(name, about, context) for name in scene.flow.tables.requests)
+    if offer := next((offer for offer in offers if leanings.echoes(text, offer.text)), None):
+        no = Offer(text=context.text("offer.not_this"), meaning=Meaning.NONE_OF_THESE, words=text)
+        scene.say(context.reply(Kind.CHOICES, "suggest.one", choice=offer.text), [offer, no])
+    return offer is not None

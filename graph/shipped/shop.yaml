@@ -21,13 +21,21 @@ details:
   address: {label: detail.address, takes: address, free_text: 8, ask: ask.address, again: ask.address_again}
   invoice_title:
     label: detail.invoice_title
-    pattern: '(?i)(?:抬头(?!发票|的)(?:就|请|要)?(?:是|为|写|填|开|用|改)+[成为]?\s*:?|抬头\s*:|made out to)\s*([^,。;!?\n]{2,})'
+    pattern: >-
+      (?xi) (个人)(?:的?(?:抬头|发票|普票)|的\W*$)
+      | (?: 抬头(?!发票|的)(?:(?:就|请|要)?[是为写填开用改]+[成为]?\s*:?|\s*:|\s|(?=\w{2,30}公司|个人)) | 开给(?!我) | made\ out\ to )
+        \s* (?!(?:公司|单位|企业)的?(?:\W|$)|错) ([^,。;!?\n]{2,}?) \s* (?=[,。;!?\n]|税号|纳税人|$)
+      | (?:^|[\s,:]) (?:公司名称?|改成|是)* ((?:(?![开改]|发票|抬头)[\w()]){2,40}有限(?:责任)?公司)
     free_text: 2
+    vague: '[我要是开给的吧个改成]*(?:公司|单位|企业|专票|普票|增值税)(?:抬头|发票|[的吧])*|(?:a|my|for|the)*(?:company|business)'
     choices: [offer.personal_invoice]
     ask: ask.invoice_title
+    again: ask.invoice_title_again
+  tax_id: {label: detail.tax_id, pattern: '(?i)(?:税号|识别号|信用代码|tax (?:id|number)|vat)[^a-z\d]{0,4}(?:is )?([a-z\d]{9,20})|\b(9[1-3]\d{6}[A-Z\d]{10})\b'}
+  email: {label: detail.email, pattern: '[A-Za-z\d][A-Za-z\d._+-]{0,63}@[A-Za-z\d-]+(?:\.[A-Za-z\d-]+)+'}
   exchange_for:
     label: detail.exchange_for
-    pattern: '(?i)(?:换成|换为|(?:exchange|swap) .{0,30}?for )([^,。;!?\n]+)'
+    pattern: '(?i)(?:换[成为](?![退换])|换一?[个件双只台条](?=[^,。;!?\s吧啊呀可行]{2})|(?:exchange|swap) .{0,30}?for )([^,。;!?\n]+)'
   # What a guest gives to prove that an order is theirs.
   proof: {label: detail.proof, takes: phone, pattern: '(?<![\d-])\d{4}(?![\d-]| \d)'}
   ticket: {label: detail.ticket}
@@ -123,6 +131,7 @@ requests:
     title: request.invoice
     offer: offer.invoice
     needs: [order, invoice_title]
+    optional: [tax_id, email]
     tool: shop.action
     approval: false
     states: [paid, shipped, delivered]
@@ -225,7 +234,7 @@ nodes:
     next: {tracking: tracking, read: look_up, write: confirm, default: dispatch}
   tracking:
     type: tracking
-    next: {answered: end, unavailable: shop_unavailable}
+    next: {answered: end, disputed: not_received, unavailable: shop_unavailable}
   look_up:
     type: tool
     next: {done: end, failed: shop_unavailable}
@@ -284,6 +293,7 @@ nodes:
   risk: {type: handoff, reason: high_risk, ticket: true, next: {unattended: left_open, default: end}}
   complaint: {type: handoff, reason: complaint, ticket: true, next: {unattended: left_open, default: end}}
   shop_unavailable: {type: handoff, reason: shop_unavailable, ticket: true, next: {unattended: left_open, default: end}}
+  not_received: {type: handoff, reason: not_received, ticket: true, next: {unattended: left_open, default: end}}
   reopened: {type: handoff, reason: not_solved, next: {unattended: left_open, default: end}}
   # The customer left the queue before anybody came, and the ticket must not be lost.
   left_open:

@@ -40,6 +40,9 @@ offer.invoice: Send me an invoice
 offer.status: Check on my request
 offer.personal_invoice: Personal
 offer.withdraw: Withdraw it
+offer.withdraw_this: Withdraw the {ticket.subject}
+offer.correct: Correct the number
+offer.one_more: This order too
 offer.keep: Keep it open
 
 # Names
@@ -65,6 +68,8 @@ detail.phone: phone number
 detail.product: product
 detail.address: delivery address
 detail.invoice_title: name on the invoice
+detail.tax_id: tax number
+detail.email: email address
 detail.exchange_for: exchange for
 detail.proof: last four digits of the phone number
 detail.ticket: ticket
@@ -88,17 +93,21 @@ status.closed: closed
 # Asking
 ask.detail: Please send me the {label}.
 ask.reminder: To carry on with your {ticket.title}, I still need the {label}.
+ask.reminder_to_pick: To carry on with your {ticket.title}, pick the order.
 ask.order: I can help with that. What is your order number? It's the long number on the order's page under "My orders".
 ask.order_again: I still need the order number. Open the order under "My orders", or look in your confirmation email or text. If you can't find it, say so and I'll get a person.
 ask.parcel: I'll look into it. What is your order number or tracking number? Both are long numbers on the order's page under "My orders".
 ask.parcel_again: I still need the order number or tracking number. Open the order under "My orders", or look in your shipping email. If you can't find it, say so and I'll get a person.
 ask.pick_order: Which order is it? Pick one, or type its order number.
+ask.pick_order_again: Please pick one of these orders. If it isn't here, type its order number.
 ask.this_order: Is it the order that you're looking at, {first}? Pick it, or type another order number.
+ask.same_order: Is it the same order, {first}? Pick it, or type another order number.
 ask.address: What is the new delivery address? Please include the street, house number and city.
 ask.address_again: I still need the full new address, with the house number, street and city.
 ask.invoice_title: Who should the invoice be made out to? Pick "Personal", or send the company's name and tax number.
+ask.invoice_title_again: Please send the full name for the invoice, and the tax number if there is one.
 ask.proof: To keep orders private, please send the last four digits of the phone number on order {details.order}.
-ask.proof_again: I need the last four digits of the phone number given with the order. If you sign in, this check isn't needed.
+ask.proof_again: So that nobody else can see your order, I need the last four digits of its phone number. If you sign in, this check isn't needed.
 ask.proof_wrong: Order number {details.order} and that phone number don't match. Please send the last four digits again, or the right order number.
 confirm.request: "Shall I go ahead with this {ticket.title}?\n{goods}\n{ticket.details}"
 confirm.goods: "Item: {order.title} ({order.price})"
@@ -119,6 +128,7 @@ ticket.detail: "{label}: {value}"
 ticket.opened: I've opened ticket {ticket.reference} for your {ticket.subject}. A colleague will review it, and you'll hear back here.
 ticket.corrected: "I've corrected ticket {ticket.reference} ({ticket.title}). It will be reviewed with these details.\n{ticket.details}"
 ticket.correct_what: No problem. Send me the right details and I'll correct ticket {ticket.reference}.
+ticket.which_number: Is {value} a correction to your {ticket.title}, or one more order?
 ticket.added: Thanks, I've added that to ticket {ticket.reference}.
 ticket.escalated: Your {ticket.subject} has gone to a more senior colleague. You'll hear back here.
 ticket.need_information: "We need a little more for your {ticket.subject}:\n{note}"
@@ -134,6 +144,7 @@ ticket.action_failed: Sorry, I couldn't confirm that your {ticket.subject} went 
 ticket.left_open: Ticket {ticket.reference} ({ticket.title}) stays open, and you'll hear back here.
 ticket.answered: "A colleague has looked at ticket {ticket.reference} ({ticket.title}).\n{ticket.note}"
 ticket.withdraw: Do you want to withdraw your {ticket.subject}?
+ticket.withdraw_which: Which request do you want to withdraw?
 ticket.withdrawn: Ticket {ticket.reference} ({ticket.title}) is withdrawn.
 ticket.kept: All right, it stays open. You'll hear back here.
 chase.hurried: Your {subject}, ticket {reference}, is {status}. I've flagged that you're waiting, and you'll hear back here.
@@ -159,6 +170,7 @@ handoff.no_details: Never mind, a person can look it up for you. I'm connecting 
 handoff.model: A person is better placed to help with this. I'm connecting you now.
 handoff.unverified: Sorry, I couldn't verify that order. I'm connecting you to a person.
 handoff.shop_unavailable: Sorry, I can't get an answer from our order system just now. I'm connecting you to a person.
+handoff.not_received: The carrier says that it was delivered. If you don't have it, a person needs to check with them, so I'm connecting you now.
 handoff.not_solved: Sorry it isn't solved. I've reopened the ticket and am connecting you to a person.
 handoff.too_late: I can no longer change that request myself, so I'm connecting you to a person.
 handoff.error: Sorry, something went wrong on my side. I'm connecting you to a person.
@@ -177,6 +189,7 @@ suggest.no_details: The customer could not give the details. Find the order by a
 suggest.model: The model judged that this needs a person. Read the conversation.
 suggest.unverified: The customer failed the order check. Reveal nothing about it until you have verified them.
 suggest.shop_unavailable: The shop's system failed. Check that the order is theirs, and handle it by hand. {ticket.error}
+suggest.not_received: Tracking says delivered, and the customer may not have it. Ask the carrier who signed, and where.
 suggest.not_solved: The customer says that the ticket did not solve it. Find out why.
 suggest.too_late: The customer wants to change a request that is already decided. Handle it by hand.
 suggest.error: The flow failed. Take over by hand. {error}

@@ -40,6 +40,9 @@ offer.invoice: 帮我开发票
 offer.status: 查我的申请进度
 offer.personal_invoice: 个人
 offer.withdraw: 撤销申请
+offer.withdraw_this: 撤销{ticket.subject}
+offer.correct: 更正订单号
+offer.one_more: 这一单也要办
 offer.keep: 继续办理
 
 # Names
@@ -65,7 +68,9 @@ detail.phone: 手机号
 detail.product: 商品型号
 detail.address: 收货地址
 detail.invoice_title: 发票抬头
-detail.exchange_for: 换成
+detail.tax_id: 税号
+detail.email: 邮箱
+detail.exchange_for: 想换的款式
 detail.proof: 收货手机号后四位
 detail.ticket: 工单号
 order_state.unpaid: 待付款
@@ -88,17 +93,21 @@ status.closed: 已结束
 # Asking
 ask.detail: 请告诉我{label}。
 ask.reminder: 您的{ticket.title}还差{label}，发给我就能继续。
+ask.reminder_to_pick: 您的{ticket.title}是哪一笔订单？点选就能继续。
 ask.order: 好的，我来帮您提交{ticket.title}。请发我订单号：它是一长串数字，在“我的订单”的订单详情里可以复制。
 ask.order_again: 我还需要订单号才能继续。打开“我的订单”，点进这笔订单就能看到那串数字，下单的短信或邮件里也有。实在找不到也没关系，告诉我一声，我帮您转人工。
 ask.parcel: 我来帮您看看。请发我订单号或快递单号：都是一长串数字，在“我的订单”的订单详情里可以复制。
 ask.parcel_again: 我还需要订单号或快递单号才能查。打开“我的订单”，点进这笔订单就能看到，发货短信里也有。实在找不到就告诉我，我帮您转人工。
 ask.pick_order: 请问是哪一笔订单？点选即可，也可以直接发订单号。
+ask.pick_order_again: 请点选下面的一笔订单。如果不在其中，请发我订单号。
 ask.this_order: 是您正在看的这笔订单（订单号 {first}）吗？点选确认，或者发我其他订单号。
+ask.same_order: 还是刚才那笔订单（订单号 {first}）吗？是的话点选确认，否则请发我另一个订单号。
 ask.address: 请发我新的收货地址，写明省市区、街道和门牌号。
 ask.address_again: 我还需要完整的新地址，例如“某市某区某路 10 号 2 栋 301”。
 ask.invoice_title: 发票抬头写什么？开给个人请选“个人”，开给单位请发单位全称和税号。
+ask.invoice_title_again: 请发我发票抬头的全称，例如“某某科技有限公司”，有税号请一起发来。
 ask.proof: 为保护订单信息，请发我订单 {details.order} 收货手机号的后四位。
-ask.proof_again: 我需要下单时填写的收货手机号后四位，核对后才能继续。登录后再来咨询则无需核对。
+ask.proof_again: 为了不让别人查到您的订单，我需要核对收货手机号的后四位。登录后再来咨询则无需核对。
 ask.proof_wrong: 订单号 {details.order} 和这个手机号没有对上。请再发一次手机号后四位；如果是订单号有误，请发正确的订单号。
 confirm.request: "请确认，是否为您提交{ticket.title}？\n{goods}\n{ticket.details}"
 confirm.goods: 商品：{order.title}（{order.price}）
@@ -119,6 +128,7 @@ ticket.detail: "{label}：{value}"
 ticket.opened: 已为您提交{ticket.subject}，工单号 {ticket.reference}。客服处理后会在这里通知您。
 ticket.corrected: "已更正工单 {ticket.reference}（{ticket.title}），客服会按新信息处理。\n{ticket.details}"
 ticket.correct_what: 没关系，请把正确的信息发给我，我来更正工单 {ticket.reference}。
+ticket.which_number: 收到 {value}。是要更正刚才{ticket.title}的订单号，还是这一单也要办？
 ticket.added: 收到，已补充到工单 {ticket.reference}，客服处理时会看到。
 ticket.escalated: 您的{ticket.subject}已升级给更高一级的同事处理，有结果会在这里通知您。
 ticket.need_information: "处理您的{ticket.subject}还需要一点信息：\n{note}"
@@ -134,6 +144,7 @@ ticket.action_failed: 抱歉，您的{ticket.subject}未能确认办理成功，
 ticket.left_open: 您的{ticket.subject}已留作工单 {ticket.reference}，客服处理后会在这里回复您。
 ticket.answered: "客服已处理您的工单 {ticket.reference}（{ticket.title}）。\n{ticket.note}"
 ticket.withdraw: 要撤销{ticket.subject}吗？
+ticket.withdraw_which: 要撤销哪一个申请？
 ticket.withdrawn: 工单 {ticket.reference}（{ticket.title}）已撤销。
 ticket.kept: 好的，申请继续办理，有结果会在这里通知您。
 chase.hurried: 您的{subject}{status}，工单号 {reference}。我已帮您催办，有结果会在这里通知您。
@@ -159,6 +170,7 @@ handoff.no_details: 没关系，我请人工客服来帮您查，正在为您转
 handoff.model: 这个问题需要人工客服来处理，正在为您转接。
 handoff.unverified: 抱歉，我没能核实这笔订单，正在为您转接人工客服。
 handoff.shop_unavailable: 抱歉，订单系统暂时查不到结果，正在为您转接人工客服。
+handoff.not_received: 物流显示已签收，如果您没有收到，需要向快递核实。正在为您转接人工客服。
 handoff.not_solved: 抱歉还没解决。工单已重新打开，正在为您转接人工客服。
 handoff.too_late: 这笔申请我已无法直接修改，正在为您转接人工客服。
 handoff.error: 抱歉，我这边出了点问题，正在为您转接人工客服。
@@ -177,6 +189,7 @@ suggest.no_details: 客户没能提供所需信息，请用账号或手机号帮
 suggest.model: 模型认为需要人工处理，请查看对话。
 suggest.unverified: 客户未通过订单核验。核实身份前，请勿透露订单信息。
 suggest.shop_unavailable: 店铺系统查询失败，请核实订单归属后人工处理。{ticket.error}
+suggest.not_received: 物流显示已签收，客户可能没有收到。请向快递核实签收人和地点。
 suggest.not_solved: 客户表示工单未解决，请了解原因后重新处理。
 suggest.too_late: 客户想修改或撤销已处理的申请，请核实后人工处理。
 suggest.error: 流程出错，请人工接手。{error}

@@ -5,6 +5,8 @@ import asyncio
 import pytest
 from aiohttp import web
 
+from bot.demo.orders import sample_orders
+from tests.llm.endpoint import hang
 from tests.shop.running import CUSTOMER, DELIVERED, GUESTS, GUESTS_PROOF, PAID, SECRET, SHIPPED, UNPAID, demo_api
 from tests.support.clients import until
 from tests.support.server import Server, identity
@@ -17,7 +19,7 @@ base_url = "{url}"
 secret = "{secret}"
 retry_after_s = [0]
 timeout_s = 2
-deadline_s = 3
+deadline_s = 2
 
 [flow]
 order_guesses_per_day = 6
@@ -52,7 +54,7 @@ async def running(tmp_path_factory):
 @pytest.fixture
 async def shop(running):
     running.fault = None
-    running.ledger.reset()
+    running.ledger.put(*sample_orders())
     with running.server.store() as db:
         # Or a signed-in customer's request would be taken for a chase of an earlier test's.
         db.write_now(lambda conn: conn.exec_driver_sql("UPDATE conversations SET customer_id = NULL"))
@@ -155,6 +157,32 @@ async def test_only_a_real_yes_confirms(shop):
     assert not shop.changes(PAID)
 
 
+async def test_a_confirmation_is_disputed_and_then_given_in_the_customers_own_words(shop):
+    customer = await shop.customer()
+    await customer.ask("我要退款")
+    assert PAID in words(await customer.ask("最近那单"))
+    assert kinds(await customer.ask("不是这个")) == ["ask"]
+    assert DELIVERED in words(await customer.ask("杯子"))
+    assert kinds(await customer.ask("嗯 退吧")) == ["ticket"]
+
+
+async def test_a_bare_cancel_does_not_settle_whether_to_cancel(shop):
+    customer = await shop.customer()
+    await customer.ask(f"把订单{PAID}取消掉")
+    assert kinds(await customer.ask("取消")) == ["choices"]
+    assert kinds(await customer.ask("确认取消")) == ["ticket"]
+
+
+@pytest.mark.parametrize(
+    "messages", [(f"订单{DELIVERED}显示签收了，我没收到",), (f"订单{DELIVERED}走到哪了", "我没收到货啊")]
+)
+async def test_a_delivery_that_the_customer_denies_goes_to_a_person(shop, messages):
+    customer, agent = await shop.customer(), await shop.server.agent()
+    for text in messages:
+        await customer.ask(text)
+    assert (await agent.gets("handoff", session_id=customer.session_id))["reason"] == "not_received"
+
+
 async def test_a_shipped_order_cannot_be_cancelled_so_a_return_is_offered(shop):
     customer = await shop.customer()
     offer = await customer.ask(f"把订单{SHIPPED}取消掉")
@@ -199,7 +227,12 @@ async def test_new_conversations_give_no_new_guesses(shop):
 
 
 async def slow(request, handler):
-    await asyncio.sleep(30)
+    await hang(request)
+
+
+async def gone(request, handler):
+    request.transport.abort()
+    return web.Response()
 
 
 async def down(request, handler):
@@ -210,7 +243,7 @@ async def nonsense(request, handler):
     return web.json_response({"id": ["?"], "status": "perhaps"})
 
 
-@pytest.mark.parametrize("fault", [slow, down, nonsense])
+@pytest.mark.parametrize("fault", [slow, gone, down, nonsense])
 async def test_a_shop_that_cannot_be_read_means_a_ticket_and_a_person(shop, fault):
     customer, agent = await shop.customer(), await shop.server.agent()
     shop.fault = fault
@@ -235,19 +268,29 @@ async def test_a_failed_action_goes_back_to_a_person_with_the_reason_and_never_r
     assert not shop.changes(order)
 
 
-async def test_a_crash_between_approval_and_result_leaves_one_refund(shop):
-    async def acts_and_never_answers(request, handler):
-        await handler(request)
-        await asyncio.sleep(30)
+@pytest.mark.parametrize("shop_has_acted", [True, False])
+async def test_a_crash_between_approval_and_result_leaves_one_refund(shop, shop_has_acted):
+    keys, under_way = [], asyncio.Event()
+
+    async def holds_the_first_action(request, handler):
+        if request.method == "POST":
+            keys.append(request.headers["Idempotency-Key"])
+        if request.method != "POST" or under_way.is_set():
+            return await handler(request)
+        if shop_has_acted:
+            await handler(request)
+        under_way.set()
+        return await hang(request)
 
     customer, agent = await shop.customer(), await shop.server.agent()
     await confirm(customer, await customer.ask(f"给订单{DELIVERED}退款"))
-    shop.fault = acts_and_never_answers
+    shop.fault = holds_the_first_action
     await agent.decide(await agent.review_of(customer), "approve")
-    await until(lambda: shop.changes(DELIVERED))
-    shop.server.kill()
-    shop.fault = None
-    await shop.server.start()
-    await customer.connect()
+    await until(under_way.is_set)
+    await shop.server.crash_and_restart()
+
+    await customer.connect(identity=identity(CUSTOMER))
     await customer.sees("¥96.00 已原路退回", kind="ticket")
-    assert shop.changes(DELIVERED) == ["refund"]
+    assert (len(keys), len(set(keys))) == (2, 1)
+    assert (shop.changes(DELIVERED), shop.ledger.order(DELIVERED).refunded) == (["refund"], 96)
+    assert words(customer.messages).count("已原路退回") == 1

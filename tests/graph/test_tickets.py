@@ -106,7 +106,11 @@ async def test_details_come_in_any_order(talk, messages):
 async def test_a_number_inside_free_text_does_not_replace_the_order(talk):
     await talk.say(f"订单{ORDER}帮我开张发票")
     await talk.say("样例茶业有限公司 913301007654321098")
-    assert only_ticket(talk).details == {"order": ORDER, "invoice_title": "样例茶业有限公司 913301007654321098"}
+    assert only_ticket(talk).details == {
+        "order": ORDER,
+        "invoice_title": "样例茶业有限公司",
+        "tax_id": "913301007654321098",
+    }
 
 
 async def test_two_requests_in_one_message_share_the_order_and_ask_one_thing_at_a_time(talk):

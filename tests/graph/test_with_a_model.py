@@ -1,7 +1,10 @@
 """The default flow with a language model: the real client, and a provider played at HTTP."""
 
+from dataclasses import replace
+
 import pytest
 
+from kb.match import Decision
 from tests.graph.stage import ORDER, kinds, words
 from tests.llm.endpoint import hang, model_that, says
 
@@ -46,10 +49,14 @@ async def test_the_models_own_need_for_a_person_hands_off(stage):
 
 
 class Doubtful:
-    """The real reader, never sure."""
+    """The real reader, never sure, and the real matcher, sure only of the FAQ's own phrasings."""
 
     def __init__(self, real):
-        self.real, self.match = real, real.match
+        self.real = real
+
+    async def match(self, text):
+        match = await self.real.match(text)
+        return match if match.plain else replace(match, decision=Decision.CHOICES)
 
     async def read(self, text):
         reading = await self.real.read(text)
@@ -60,9 +67,20 @@ class Doubtful:
 async def test_the_model_settles_what_is_unclear_and_a_person_still_approves(stage):
     async with model_that(says({"intent": "refund", "request": "refund", "confidence": 0.95})) as (model, _):
         talk = stage.talk(model=model, comprehension=Doubtful(stage.ports.comprehension))
-        result = await talk.say(f"{ORDER}这笔你懂我意思吧")
+        result = await talk.say(f"{ORDER}那台机器我是一天都不想多留")
     assert result.trace.layer == "model" and not result.effects
     assert result.tickets[0].outline().status == "review"
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "confidence", "answered"),
+    [("寄回商品的运费由谁出", 0.9, True), ("寄回商品的运费由谁出", 0.1, False), ("有实体店吗", 0.9, False)],
+)
+async def test_a_rewritten_question_may_settle_a_match_and_not_change_the_subject(stage, rewrite, confidence, answered):
+    async with model_that(replying("", question=rewrite, confidence=confidence)) as (model, _):
+        talk = stage.talk(model=model, comprehension=Doubtful(stage.ports.comprehension))
+        result = await talk.say(VAGUE)
+    assert kinds(result) == (["answer"] if answered else ["choices"])
 
 
 async def test_reasoning_can_read_the_customers_tickets(stage):

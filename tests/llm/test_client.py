@@ -87,6 +87,15 @@ def test_a_known_provider_is_told_from_its_address(base_url, field):
     assert field not in first_fields(LlmSettings(base_url=base_url, model="m", provider="other"))
 
 
+@pytest.mark.parametrize(("name", "kind"), [("llama.cpp", "json_schema"), ("deepseek", "json_object")])
+async def test_only_a_server_that_can_hold_a_model_to_a_schema_is_sent_one(name, kind):
+    async with model_that(says("{}"), provider=name) as (model, provider):
+        await model.begin().complete(HELLO, schema={"required": ["reply"]})
+        await model.begin().complete(HELLO)
+    first, second = (call.body["response_format"] for call in provider.calls)
+    assert (first["type"], "reply" in str(first), second) == (kind, kind == "json_schema", {"type": "json_object"})
+
+
 async def test_a_content_filter_neither_opens_the_breaker_nor_turns_json_mode_off():
     filtered = picky(lambda body: "你好" in str(body), "inappropriate content")
     async with model_that(filtered, breaker_failures=1) as (model, provider):
