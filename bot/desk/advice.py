@@ -36,8 +36,8 @@ async def suggestions(hub: Hub, conversation_id: str) -> Suggestions:
             return Suggestions(
                 suggestions=[
                     Suggestion(
-                        question=entry.question,
-                        answer=(conversation.language == "en" and entry.answer_en) or entry.answer,
+                        question=entry.label(conversation.language),
+                        answer=entry.answer_in(conversation.language),
                         stale=entry.is_stale(today),
                     )
                     for entry in (candidate.entry for candidate in match.candidates[:SUGGESTED])

@@ -1,19 +1,20 @@
 """What a full desk costs the console's page, against a quiet one: `python -m tests.bench.console`."""
 
 import asyncio
-import os
-import shutil
 import tempfile
 from pathlib import Path
 
 from playwright.async_api import async_playwright, expect
 
+from tests.browser.chromium import launch
 from tests.browser.console.scenes import fill_queue
 from tests.browser.console_page import ConsolePage
+from tests.support.clients import until
 from tests.support.server import PASSWORD, Server
 
 DESKS = {"30 waiting, 50 messages": (30, 50), "1,000 waiting, 5,000 messages": (1000, 5000)}
 FRAME = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+DRAWN = "async () => { while (!document.querySelector('[data-position]')) await new Promise(requestAnimationFrame); }"
 SCROLL = "([selector, by]) => { document.querySelector(selector).scrollTop += by; }"
 
 
@@ -24,6 +25,8 @@ async def measure(browser, waiting, messages):
             fill_queue(server, waiting)
             [long] = fill_queue(server, 1, messages=messages)
             page = await browser.new_page(locale="zh-CN", viewport={"width": 1440, "height": 900})
+            frames = []
+            page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
             console = await ConsolePage(page, server.url).sign_in(server.add_staff(), PASSWORD)
             devtools = await page.context.new_cdp_session(page)
             await devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
@@ -46,7 +49,12 @@ async def measure(browser, waiting, messages):
             async def reopen(_):
                 await page.evaluate("location.hash = '#/inbox/mine'")
                 await page.evaluate(f"location.hash = '#/inbox/mine/{long}'")
-                await page.wait_for_function("document.querySelector('[data-position]')")
+                await page.evaluate(DRAWN)
+
+            async def resync(_):
+                before = sum('"overdue_after_s"' in frame for frame in frames)
+                await page.evaluate("dispatchEvent(new Event('online'))")
+                await until(lambda: sum('"overdue_after_s"' in frame for frame in frames) > before)
 
             def swing(selector, reach):
                 return lambda turn: page.evaluate(SCROLL, [selector, reach if turn // 10 % 2 else -reach])
@@ -57,6 +65,7 @@ async def measure(browser, waiting, messages):
             await console.open(long)
             await timed("scroll the queue, a frame", swing(".long-list", 150), 60)
             await timed("a customer joins the queue", arrive, 20)
+            await timed("the periodic check of the whole desk", resync, 10)
             await timed("scroll the transcript, a frame", lambda _: page.evaluate(SCROLL, [".log", -250]), 9)
             while await console.messages().count() < min(messages, 200):
                 await page.evaluate(SCROLL, [".log", -5000])
@@ -70,8 +79,7 @@ async def measure(browser, waiting, messages):
 
 async def main():
     async with async_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        browser = await playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        browser = await launch(playwright)
         quiet, full = [await measure(browser, *size) for size in DESKS.values()]
     print(f"| CPU ms | {' | '.join(DESKS)} | ratio |\n|---|---|---|---|")
     for name in quiet:

@@ -1,31 +1,25 @@
 """A real Chromium, with a fresh profile for each visitor."""
 
 import json
-import os
-import shutil
 
 import pytest
 from aiohttp.test_utils import TestServer
 from playwright.async_api import async_playwright, expect
 
+from tests.browser.chromium import launch
 from tests.browser.proxy import proxy_to
 from tests.browser.shop_site import Files, Site, example
 from tests.support.server import Server
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # Generous, because only a failing test waits this long.
 PATIENCE_MS = 20_000
 
 
 @pytest.fixture(scope="session")
 async def browser():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
-    if path is None:
-        pytest.skip("Install Chromium (apt install chromium fonts-noto-cjk), or set CHROMIUM to its path.")
     expect.set_options(timeout=PATIENCE_MS)
     async with async_playwright() as playwright:
-        chromium = await playwright.chromium.launch(executable_path=path, args=FLAGS)
+        chromium = await launch(playwright)
         yield chromium
         await chromium.close()
 

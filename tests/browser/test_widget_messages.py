@@ -61,10 +61,9 @@ async def test_an_answer_has_lines_lists_and_safe_links_and_nothing_else(site, t
     faq = tmp_path / "faq.csv"
     faq.write_text(f'标准问题,标准答案\n紫砂壶怎么保养,"{answer}"\n', encoding="utf-8")
     site.server.kefu("kb", "import", faq)
-    asker = await site.server.customer()
 
     async def known():
-        return (await asker.ask("紫砂壶怎么保养"))[0]["kind"] == "answer"
+        return (await (await site.server.customer()).ask("紫砂壶怎么保养"))[0]["kind"] == "answer"
 
     await until(known)
     chat = await site.chat()
@@ -133,8 +132,12 @@ async def test_the_button_leads_through_the_queue_to_an_agent_and_a_rating(site)
     await expect(chat.root.get_by_role("radio", name="满意", exact=True)).to_be_checked()
 
 
-async def test_with_nobody_there_the_customer_leaves_a_message_and_goes_back_to_the_bot(site):
+async def test_with_nobody_there_the_customer_goes_back_to_the_bot_or_leaves_a_message(site):
     chat = await site.chat()
+    await chat.person_button.click()
+    await chat.button("返回智能助手").click()
+    await expect(chat.person_button).to_be_enabled()
+    await expect(chat.typing).to_be_hidden()
     await chat.person_button.click()
     await chat.button("留言").click()
     await chat.root.get_by_label("留言内容").fill("请明天联系我")
@@ -144,12 +147,6 @@ async def test_with_nobody_there_the_customer_leaves_a_message_and_goes_back_to_
     await chat.sees("留言已收到")
     await expect(chat.texts("customer")).to_have_text(["请明天联系我"])
     assert (await (await site.server.agent()).about("open", site.customer))["contact"] == "13800000000"
-    await chat.button("取消排队").click()
-    await expect(chat.person_button).to_be_enabled()
-    await expect(chat.typing).to_be_hidden()
-    await chat.person_button.click()
-    await chat.button("返回智能助手").click()
-    await expect(chat.person_button).to_be_enabled()
 
 
 async def test_an_image_by_picker_camera_paste_or_drop_is_sent_with_its_caption_and_outlives_a_reload(site, new_page):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.browser.console_page import ConsolePage
 from tests.browser.proxy import proxy_to
+from tests.support.clients import Agent
 from tests.support.server import PASSWORD, Server
 
 
@@ -13,11 +14,16 @@ async def running_desk(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="session")
+async def tidier(running_desk):
+    return await Agent(running_desk.url).log_in(running_desk.add_staff(role="admin"), PASSWORD)
+
+
 @pytest.fixture
-async def desk(running_desk):
+async def desk(running_desk, tidier):
     server = running_desk
     yield server
-    tidier = await server.agent(role="admin")
+    server.clients.append(await tidier.connect())
     left = await tidier.call("sync")
     for review in left["reviews"]:
         await tidier.decide(review, "reject")

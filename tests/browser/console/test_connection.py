@@ -20,6 +20,7 @@ async def test_after_a_long_disconnect_the_console_equals_a_fresh_load(console, 
     answer = (await watched.ask("运费怎么算"))[0]
     await console.open(watched.session_id)
     await expect(console.tab("reviews")).to_have_text("待审核 2")
+    await expect(console.details.locator(".order")).to_be_visible()
 
     await proxy.cut()
     await expect(console.outage).to_be_visible()
@@ -31,6 +32,7 @@ async def test_after_a_long_disconnect_the_console_equals_a_fresh_load(console, 
         await watched.send(f"断线期间第{number}条")
     await watched.call("feedback", seq=answer["seq"], helpful=True)
     await waiting("丙")
+    await expect(console.details.locator(".order")).to_be_visible()
     proxy.mend()
     await console.sees("断线期间第119条")
     await expect(console.outage).to_be_hidden()

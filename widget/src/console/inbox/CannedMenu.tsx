@@ -33,7 +33,7 @@ export function useCannedMenu(text: string, setText: (text: string) => void) {
   const [cursor, setCursor] = useState({ query, index: 0 });
   const open = query !== undefined && !dismissed;
   useEffect(() => void (query === undefined && setDismissed(false)), [query]);
-  const loaded = useLoad(async () => (open ? (await api.get<CannedList>("canned")).items : undefined), [open]);
+  const loaded = useLoad(async () => (await api.get<CannedList>("canned")).items, [], open);
   const replies = open ? matching(loaded.value ?? [], query) : [];
   const active = cursor.query === query ? Math.min(cursor.index, replies.length - 1) : 0;
   const pick = (reply: Canned) => setText(text.slice(0, text.length - (query ?? "").length - 1) + reply.text);

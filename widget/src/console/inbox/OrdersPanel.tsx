@@ -64,8 +64,9 @@ export function OrdersPanel({ opened, detail }: { opened: Opened; detail: Detail
     detail.context?.order_id,
   ]);
   const { value, error, reload } = useLoad(
-    async () => (ready ? link.call("orders", { session_id: opened.id }) : undefined),
-    [ready, asked, mentions],
+    () => link.call("orders", { session_id: opened.id }),
+    [asked, mentions],
+    ready,
   );
   if (!error && !value?.orders.length) return null;
   return (

@@ -11,10 +11,8 @@ import { focusComposer } from "./places";
 export function Suggestions({ opened }: { opened: Opened }) {
   const { link, drafts } = useDesk();
   const asked = opened.transcript.lastAsked.value;
-  const { value, error } = useLoad(
-    async () => (asked ? link.call("suggest", { session_id: opened.id }) : undefined),
-    [asked, link.state.value],
-  );
+  const due = asked > 0 && link.state.value === "online";
+  const { value, error } = useLoad(() => link.call("suggest", { session_id: opened.id }), [asked], due);
   if (error || !value?.suggestions.length) return null;
   return (
     <div class="suggestions" role="group" aria-label={t.suggestions}>

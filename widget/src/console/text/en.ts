@@ -193,7 +193,7 @@ export const en = {
   ticket: "Ticket",
   tickets: "Tickets",
   amount: "Amount",
-  amountAtStake: "Amount to approve",
+  amountAtStake: "To approve",
   earlier: "Earlier conversations",
   orders: "Orders",
   refreshOrders: "Refresh the orders",

@@ -6,11 +6,15 @@ export interface Loadable<T> {
   reload: () => void;
 }
 
-/** Loads now and when `inputs` change. The last value stays meanwhile, and an overtaken answer is dropped. */
-export function useLoad<T>(load: () => Promise<T>, inputs: unknown[]): Loadable<T> {
+/**
+ * Loads now and when `inputs` change, but only while `due`.
+ * The last value stays meanwhile, and an overtaken answer is dropped.
+ */
+export function useLoad<T>(load: () => Promise<T>, inputs: unknown[], due = true): Loadable<T> {
   const [state, setState] = useState<{ value?: T | undefined; error?: unknown }>({});
   const [round, setRound] = useState(0);
   useEffect(() => {
+    if (!due) return;
     let wanted = true;
     load().then(
       (value) => {
@@ -21,7 +25,7 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown[]): Loadable<
       },
     );
     return () => (wanted = false);
-  }, [...inputs, round]);
+  }, [...inputs, round, due]);
   return {
     ...state,
     reload: () => {
