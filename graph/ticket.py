@@ -3,6 +3,7 @@
 A run is a draft until a step opens it. Only then does it get a reference and reach the staff.
 """
 
+import random
 import secrets
 from decimal import Decimal
 from enum import StrEnum
@@ -131,6 +132,8 @@ class Control(Value):
     # Of the nodes that have `max_visits`.
     visits: dict[str, int] = Field(default_factory=dict)
     corrections: int = 0
+    # Corrected after it was opened.
+    amended: bool = False
 
 
 class Write(Value):
@@ -220,8 +223,12 @@ class Ticket(Value):
         )
 
 
+_IDS = random.Random()
+
+
 def new_ticket_id() -> TicketId:
-    return TicketId(secrets.token_hex(12))
+    # Every run takes one, and asking the system would give up the GIL in the middle of each turn.
+    return TicketId(_IDS.randbytes(12).hex())
 
 
 def new_pause_id() -> PauseId:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from itertools import islice
 from typing import Protocol
 
 from graph.understanding.reader import Reader
@@ -12,6 +11,8 @@ from kb.match import Match
 
 # Larger batches save little, and cost memory and the first message's time.
 _BATCH = 16
+# While one batch is embedded, which frees the GIL, the other is matched and read.
+BATCHES_AT_ONCE = 2
 
 _Both = tuple[Reading, Match]
 
@@ -30,7 +31,8 @@ class BatchedComprehension:
         self._knowledge = knowledge
         self._thread = thread
         self._waiting: dict[str, asyncio.Future[_Both]] = {}
-        self._worker: asyncio.Task[None] | None = None
+        self._unstarted: list[str] = []
+        self._workers: list[asyncio.Task[None]] = []
 
     async def read(self, text: str) -> Reading:
         return self._reader.cached(text) or (await self._both(text))[0]
@@ -41,14 +43,17 @@ class BatchedComprehension:
     async def _both(self, text: str) -> _Both:
         if text not in self._waiting:
             self._waiting[text] = asyncio.get_running_loop().create_future()
-        if self._worker is None or self._worker.done():
-            self._worker = asyncio.create_task(self._work())
+            self._unstarted.append(text)
+            self._workers = [worker for worker in self._workers if not worker.done()]
+            if len(self._workers) < BATCHES_AT_ONCE:
+                self._workers.append(asyncio.create_task(self._work()))
         # Several turns may wait for one text, and one of them being cancelled must not fail the rest.
         return await asyncio.shield(self._waiting[text])
 
     async def _work(self) -> None:
-        while self._waiting:
-            await self._settle(list(islice(self._waiting, _BATCH)))
+        while self._unstarted:
+            batch, self._unstarted = self._unstarted[:_BATCH], self._unstarted[_BATCH:]
+            await self._settle(batch)
 
     async def _settle(self, texts: list[str]) -> None:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
-from bot.flows.comprehension import BatchedComprehension
+from bot.flows.comprehension import BATCHES_AT_ONCE, BatchedComprehension
 from bot.flows.guesses import GuardedShop
 from bot.flows.lessons import Lessons, lessons_of
 from bot.knowledge.embedder import open_embedder
@@ -27,7 +27,7 @@ class Faculties:
         self._db = db
         self._settings = settings
         self._embedder = embedder
-        self._thread = ThreadPoolExecutor(1, "kefu-comprehend")
+        self._thread = ThreadPoolExecutor(BATCHES_AT_ONCE, "kefu-comprehend")
         self._taught: tuple[Lessons, BatchedComprehension] | None = None
         self.knowledge = knowledge
         self.tools, self.shop = connect(settings.tools, settings.shop)

@@ -40,6 +40,8 @@ from bot.turns.runner import TurnRunner
 
 BACKLOG = 2048
 _CLOSE_SOCKETS_S = 2
+# At Python's 700, every turn in flight is walked several times before it ends.
+_ALLOCATIONS_A_COLLECTION = 20_000
 
 
 def run_worker(
@@ -82,6 +84,7 @@ async def serving(settings: Settings, db: Database, listener: socket.socket, *, 
         stack.push_async_callback(_close_sockets, sio)
         # What exists by now lives as long as the process, and the collector need not walk it again.
         gc.freeze()
+        gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
         await web.SockSite(http, listener, backlog=BACKLOG).start()
 
         _run_in_background(stack, chores.keeping_hold(hub, courier))

@@ -1,5 +1,7 @@
 """SQLite: one writer thread, which commits whatever has queued up in one transaction."""
 
+import asyncio
+import contextlib
 import sqlite3
 import threading
 from concurrent.futures import Future
@@ -17,7 +19,10 @@ MAX_BATCH = 256
 
 class _Queued(NamedTuple):
     job: Job[Any]
-    future: Future[Any]
+    future: Future[Any] | asyncio.Future[Any]
+
+
+_Outcome = tuple[Any, Exception | None]
 
 
 class SqliteDatabase(Database):
@@ -40,6 +45,12 @@ class SqliteDatabase(Database):
         self._writer.join()
         super().close()
 
+    def write_in_order(self, lane: str, job: Job[T]) -> asyncio.Future[T]:
+        """With the loop's own future, so that a whole batch wakes the loop once."""
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._queue.put(_Queued(job, future))
+        return future
+
     def _submit(self, lane: str, job: Job[T]) -> Future[T]:
         future: Future[T] = Future()
         self._queue.put(_Queued(job, future))
@@ -55,7 +66,7 @@ class SqliteDatabase(Database):
             while len(taken) < MAX_BATCH and not self._queue.empty():
                 taken.append(self._queue.get())
             closing = None in taken
-            batch = [queued for queued in taken if queued and queued.future.set_running_or_notify_cancel()]
+            batch = [queued for queued in taken if queued and not queued.future.cancelled()]
             if batch:
                 self._settle(batch)
 
@@ -64,15 +75,20 @@ class SqliteDatabase(Database):
             outcomes = self._commit(batch)
         except Exception as error:
             outcomes = [(None, outage(error))] * len(batch)
-        for queued, (result, failure) in zip(batch, outcomes, strict=True):
-            if failure:
-                queued.future.set_exception(failure)
+        by_loop: dict[asyncio.AbstractEventLoop, list[tuple[_Queued, _Outcome]]] = {}
+        for queued, outcome in zip(batch, outcomes, strict=True):
+            if isinstance(queued.future, asyncio.Future):
+                by_loop.setdefault(queued.future.get_loop(), []).append((queued, outcome))
             else:
-                queued.future.set_result(result)
+                _tell([(queued, outcome)])
+        for loop, settled in by_loop.items():
+            # A loop that has closed has nobody to tell.
+            with contextlib.suppress(RuntimeError):
+                loop.call_soon_threadsafe(_tell, settled)
 
-    def _commit(self, batch: list[_Queued]) -> list[tuple[Any, Exception | None]]:
+    def _commit(self, batch: list[_Queued]) -> list[_Outcome]:
         """A savepoint a unit, so that one unit's refusal cannot fail the others."""
-        outcomes: list[tuple[Any, Exception | None]] = []
+        outcomes: list[_Outcome] = []
         with self.engine.begin() as conn:
             driver = cast(sqlite3.Connection, conn.connection.driver_connection)
             driver.execute("BEGIN IMMEDIATE")
@@ -88,6 +104,16 @@ class SqliteDatabase(Database):
                     outcomes.append((None, error))
                 driver.execute("RELEASE unit")
         return outcomes
+
+
+def _tell(settled: list[tuple[_Queued, _Outcome]]) -> None:
+    for queued, (result, failure) in settled:
+        if queued.future.cancelled():
+            continue
+        if failure:
+            queued.future.set_exception(failure)
+        else:
+            queued.future.set_result(result)
 
 
 def _make_durable(driver: sqlite3.Connection, _record: object) -> None:

@@ -19,6 +19,8 @@ HISTORY_TURNS = 5
 # Enough messages for five turns in which the bot says several things.
 _HISTORY_MESSAGES = 24
 _INPUT: TypeAdapter[Input] = TypeAdapter(Input)
+# Far quicker than calling the enums.
+_ROLES, _KINDS = {role.value: role for role in Role}, {kind.value: kind for kind in Kind}
 
 
 class Begun(NamedTuple):
@@ -79,4 +81,6 @@ def _history(conn: Connection, conversation: Conversation, pending: list[Entry])
     unhandled = {entry.position for entry in pending}
     turns = HISTORY_TURNS + sum(entry.role == Role.CUSTOMER for entry in pending)
     rows = log.last_turns(conn, conversation.id, turns, conversation.seq - _HISTORY_MESSAGES - len(pending))
-    return tuple(Said(Role(role), Kind(kind), text) for position, role, kind, text in rows if position not in unhandled)
+    return tuple(
+        Said(_ROLES[role], _KINDS[kind], text) for position, role, kind, text in rows if position not in unhandled
+    )
