@@ -22,6 +22,7 @@ from tests.bench.load import EchoLink, KefuLink, RasaLink, session, talk
 from tests.support.server import Server, free_port
 
 CONVERSATIONS = 50
+ECHO = Path(__file__).with_name("echo.py")
 OPENINGS = [
     "",
     "请问",
@@ -80,8 +81,8 @@ def add_old_messages(conn, count):
 
 
 class Bench:
-    def __init__(self, http, seconds):
-        self.http, self.seconds, self.echo_rate = http, seconds, None
+    def __init__(self, http, seconds, echo_url):
+        self.http, self.seconds, self.echo_url = http, seconds, echo_url
 
     async def links(self, kind, url, count=CONVERSATIONS):
         made = []
@@ -89,16 +90,22 @@ class Bench:
             made += await asyncio.gather(*(kind().open(self.http, url) for _ in range(min(100, count - start))))
         return made
 
-    async def run(self, name, kind, url, questions, rate=None):
+    async def measure(self, kind, url, questions, seconds, rate=None):
         links = await self.links(kind, url)
-        await talk(links, questions, 1, rate)
-        measured = await talk(links, questions, self.seconds, rate)
+        await talk(links, questions, seconds / 5, rate)
+        measured = await talk(links, questions, seconds, rate)
         await asyncio.gather(*(link.socket.close() for link in links))
-        self.echo_rate = self.echo_rate or measured.rate
-        share, answers = measured.rate / self.echo_rate, measured.kinds["answer"] / len(measured.latencies)
-        print(
-            f"{name:42}{measured.rate:7.0f} turns/s {share:7.1%} of the echo  p95 {measured.p95_ms:5.0f} ms  {answers:4.0%} answers"
+        return measured
+
+    async def run(self, name, kind, url, questions, rate=None):
+        """The echo runs just before each load, since a shared machine's speed drifts."""
+        echo = await self.measure(EchoLink, self.echo_url, itertools.repeat("运费怎么算"), self.seconds / 3)
+        measured = await self.measure(kind, url, questions, self.seconds, rate)
+        share, answers = measured.rate / echo.rate, measured.kinds["answer"] / len(measured.latencies)
+        speed = (
+            f"{measured.rate:7.0f} turns/s {share:7.1%} of the echo's {echo.rate:5.0f}  p95 {measured.p95_ms:5.0f} ms"
         )
+        print(f"{name:42}{speed}  {answers:4.0%} answers")
         return measured.rate
 
     @contextlib.asynccontextmanager
@@ -128,25 +135,28 @@ class Bench:
         )
 
 
+@contextlib.asynccontextmanager
+async def echo_server():
+    port = free_port()
+    process = await asyncio.create_subprocess_exec(sys.executable, "-u", ECHO, str(port), stdout=subprocess.PIPE)
+    try:
+        # It prints once it listens.
+        await process.stdout.readline()
+        yield f"http://127.0.0.1:{port}", process.pid
+    finally:
+        process.kill()
+        await process.wait()
+
+
 async def main(options, folder):
-    async with session() as http, Server(folder / "data") as kefu:
-        bench, known, port = Bench(http, options.seconds), phrasings(kefu), free_port()
+    async with session() as http, Server(folder / "data") as kefu, echo_server() as (echo_url, echo_pid):
+        bench, known = Bench(http, options.seconds, echo_url), phrasings(kefu)
         seen, new = itertools.cycle(random.Random(1).sample(known, len(known))), never_twice(known)
         kefu.kill()
         start = time.perf_counter()
         await kefu.start()
         print(f"{'start':42}{time.perf_counter() - start:7.1f} s, {memory_mb(kefu.process.pid):.0f} MB")
 
-        with subprocess.Popen(
-            [sys.executable, Path(__file__).with_name("echo.py"), str(port)], stdout=subprocess.PIPE
-        ) as echo:
-            try:
-                await asyncio.sleep(3)
-                await bench.run("echo", EchoLink, f"http://127.0.0.1:{port}", seen)
-                async with bench.idle_sockets("echo", EchoLink, f"http://127.0.0.1:{port}", echo.pid, options.idle):
-                    pass
-            finally:
-                echo.kill()
         if options.rasa_port:
             await bench.run("Rasa", RasaLink, f"http://127.0.0.1:{options.rasa_port}", seen)
         for name, questions in [("seen before", seen), ("every question new", new)]:
@@ -161,6 +171,8 @@ async def main(options, folder):
             db.write_now(add_old_messages, options.stored)
         await kefu.start()
         await bench.run(f"seen before, {options.stored:,} messages stored", KefuLink, kefu.url, seen)
+        async with bench.idle_sockets("echo", EchoLink, echo_url, echo_pid, options.idle):
+            pass
 
 
 if __name__ == "__main__":

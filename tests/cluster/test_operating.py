@@ -1,39 +1,15 @@
 import asyncio
-import io
 import os
 import re
 import signal
 
-from PIL import Image
 from sqlalchemy import select
 
 from bot.store.copy import whole_schema
 from tests.support.clients import Agent, until
-from tests.support.server import PASSWORD, Server, free_port
+from tests.support.paused_shop import carry_on, shop_with_paused_tickets
+from tests.support.server import Server, free_port
 from tests.support.services import Redis
-
-ORDER = "555500005555"
-
-
-async def shop_with_paused_tickets(server):
-    """One customer is being asked for an order number; another has an image and awaits a review."""
-    asked, waiting = await server.customer(), await server.customer()
-    await asked.ask("这个茶壶我想申请退款")
-    await waiting.ask(f"请把订单{ORDER}的钱退给我")
-    Image.new("RGB", (8, 8)).save(picture := io.BytesIO(), "PNG")
-    image = await waiting.http("POST", "/uploads", data=picture.getvalue())
-    return asked.token, waiting.token, image["id"], server.add_staff()
-
-
-async def carry_on(server, asked_token, waiting_token, image_id, name):
-    asked, waiting = await server.customer(token=asked_token), await server.customer(token=waiting_token)
-    server.clients.append(agent := Agent(server.url))
-    await (await agent.log_in(name, PASSWORD)).connect()
-    assert (await asked.ask("555500006666"))[0]["kind"] == "ticket"
-    assert (await waiting.http("GET", f"/uploads/{image_id}")).startswith(b"\x89PNG")
-    await agent.decide(await agent.review_of(waiting), "approve", "搬家之后批准")
-    await waiting.sees("搬家之后批准")
-    assert (await (await server.customer()).ask("运费怎么算"))[0]["kind"] == "answer"
 
 
 def every_row(server):
@@ -50,7 +26,7 @@ async def test_a_backup_of_a_live_server_restores_with_uploads_settings_and_paus
 
     Server(tmp_path / "restored").kefu("restore", archive)
     restored = await start_server("restored", faq=None)
-    await carry_on(restored, *shop)
+    await carry_on(restored, shop)
     assert (await Agent(restored.url).http("GET", "/widget"))["title"]["zh"] == "备份里的标题"
 
 
@@ -79,7 +55,7 @@ async def test_a_sqlite_shop_moves_to_postgresql_whole_and_two_workers_serve_it(
         await until(lambda: "Kefu is ready" in large.log.read_text(), 120)
         os.kill(int(workers()[0]), signal.SIGKILL)
         await until(lambda: len(workers()) == 3)
-        await carry_on(large, *shop)
+        await carry_on(large, shop)
         large.process.terminate()
         assert await asyncio.to_thread(large.process.wait, 60) == 0
 

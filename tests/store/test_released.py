@@ -1,0 +1,13 @@
+import json
+
+import pytest
+
+from tests.store.freeze import RELEASED
+from tests.support.paused_shop import carry_on
+from tests.support.server import Server
+
+
+@pytest.mark.parametrize("backup", sorted(RELEASED.glob("*.zip")), ids=lambda path: path.stem)
+async def test_a_store_of_a_released_version_opens_and_its_paused_tickets_go_on(backup, start_server, tmp_path):
+    Server(tmp_path / "data").kefu("restore", backup)
+    await carry_on(await start_server(faq=None), json.loads(backup.with_suffix(".json").read_bytes()))
