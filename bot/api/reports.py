@@ -43,7 +43,10 @@ async def export_report(call: Call, query: ReportExportQuery) -> web.Response:
 async def list_entries_by_use(call: Call, query: ReportEntryQuery) -> ReportEntries:
     period, entries = _period(call, query), call.hub.brain.knowledge.entries
     uses = report.most_used if query.use == "most" else report.never_used
-    return await call.hub.db.read(lambda conn: report.entry_page(uses(report.sums_of(conn, period), entries), query))
+    language = query.language or call.hub.settings.language
+    return await call.hub.db.read(
+        lambda conn: report.entry_page(uses(report.sums_of(conn, period), entries), query, language)
+    )
 
 
 @routes.add("GET", "/reports/conversations", Access.ADMIN)

@@ -2,15 +2,20 @@
 
 import asyncio
 import time
+from collections.abc import Callable
+from itertools import compress
 
 from sqlalchemy import Connection, bindparam, select
 
+from bot.flows.brain import Brain
 from bot.hub import Hub
-from bot.insight import digest
+from bot.insight.digest import digest_some, follow_zone
 from bot.insight.findings import check_some
 from bot.insight.grouping import Grouper
 from bot.insight.judge import judge_closed
 from bot.insight.pace import Lease, rest_after
+from bot.settings import Settings
+from bot.store.database import Database
 from bot.store.tables.conversations import conversations
 from bot.store.tables.insight import questions, visits
 from graph.model.values import Passage
@@ -25,39 +30,47 @@ _WAITING = select(
 )
 
 
+class Jobs:
+    """Each does one short batch, and returns its size. They block."""
+
+    def __init__(self, db: Database, settings: Settings, brain: Brain, clock: Callable[[], float] = time.time) -> None:
+        self._db, self._zone, self._knowledge, self._clock = db, settings.timezone, brain.knowledge, clock
+        self.group = Grouper(db, brain.ports.embedder).group_some
+
+    def digest(self) -> int:
+        return digest_some(self._db, self._zone, self._clock())
+
+    def check(self) -> int:
+        return check_some(self._db, self._look_up, self._clock())
+
+    def _look_up(self, text: str) -> list[Passage]:
+        language: Language = "zh" if has_chinese(text) else "en"
+        candidates = self._knowledge.match(text).candidates
+        return [Passage.of(found.entry, language, self._knowledge.today()) for found in candidates]
+
+
 class Analyst:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._grouper = Grouper(hub.db, hub.brain.ports.embedder)
+        self._jobs = Jobs(hub.db, hub.settings, hub.brain)
         self._lease = Lease(hub.db, "analyst", hub.committer.worker)
         self._knows_zone = False
 
     async def catch_up(self) -> None:
         """The jobs take turns, so that a backlog in one does not hold up the others."""
-        db, zone = self._hub.db, self._hub.settings.timezone
+        db, jobs = self._hub.db, self._jobs
         if not self._knows_zone:
-            await digest.follow_zone(db, zone)
+            await follow_zone(db, self._hub.settings.timezone)
             self._knows_zone = True
-        jobs = (
-            lambda: digest.digest_some(db, zone, time.time()),
-            self._grouper.group_some,
-            lambda: check_some(db, self._look_up, time.time()),
-        )
         while any(waiting := await db.read(_waiting)) and await self._lease.held():
-            for job, is_due in zip(jobs, waiting, strict=True):
-                if is_due:
-                    began = time.perf_counter()
-                    await asyncio.to_thread(job)
-                    await rest_after(time.perf_counter() - began)
+            for job in compress((jobs.digest, jobs.group, jobs.check), waiting):
+                began = time.perf_counter()
+                await asyncio.to_thread(job)
+                await rest_after(time.perf_counter() - began)
 
     async def judge(self) -> None:
         if model := self._hub.brain.model:
             await judge_closed(self._hub.db, model, self._hub.settings.language, time.time())
-
-    def _look_up(self, text: str) -> list[Passage]:
-        knowledge = self._hub.brain.knowledge
-        language: Language = "zh" if has_chinese(text) else "en"
-        return [Passage.of(found.entry, language, knowledge.today()) for found in knowledge.match(text).candidates]
 
 
 def _waiting(conn: Connection) -> list[bool]:

@@ -29,7 +29,7 @@ def visits_behind(conn: Connection, period: Period, figure: str, page: PageQuery
         query = query.where(_v.channel == period.channel)
     rows = conn.execute(newest_first(query, _v.started_at, _v.conversation_id, page)).all()
     following = next_cursor([(row.started_at, row.conversation_id) for row in rows], page)
-    return ReportVisits(items=[_view(row) for row in rows[: page.limit]], next=following)
+    return ReportVisits(items=[_view(row) for row in rows[: page.limit]], next=following, time_zone=period.zone.key)
 
 
 def _counted_in(conn: Connection, figure: str) -> ColumnElement[bool]:

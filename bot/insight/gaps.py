@@ -13,7 +13,7 @@ from bot.store.tokens import DAY_S
 from bot.wire.gaps import Gap, GapEntry, GapKind, GapPhrasing, GapQuery, Gaps, GapState
 from kb.entry import Entry
 from kb.match import Decision
-from kb.text import phrasing_key
+from kb.text import has_chinese, phrasing_key
 
 PHRASINGS_SHOWN = 12
 _ANSWERS_SHOWN = 3
@@ -57,6 +57,8 @@ def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], knowl
     if entry is None and GapKind.HANDOFF in kinds:
         # What is asked of an agent has never been put to the knowledge base.
         entry = _closest(commonest[0][0].text, knowledge)
+    # The entry as these customers would have seen it.
+    language = "zh" if has_chinese(commonest[0][0].text) else "en"
     answers = Counter(row.agent_answer for row in latest if row.agent_answer)
     return Gap(
         id=gap_id,
@@ -70,8 +72,8 @@ def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], knowl
         entry=entry
         and GapEntry(
             id=entry.id,
-            question=entry.question,
-            answer=entry.answer,
+            question=entry.label(language),
+            answer=entry.answer_in(language),
             picked=verdicts[entry.id, GapKind.PICKED],
             unhelpful=verdicts[entry.id, GapKind.UNHELPFUL],
         ),

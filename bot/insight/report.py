@@ -70,8 +70,8 @@ def report(conn: Connection, period: Period, entries: Sequence[Entry], language:
         unanswered=times["unanswered"].total(),
         ratings=ReportRatings(count=rated.times, mean=rated.mean, scores=scores),
         intents=_intents(times["intent"]),
-        most_used=entry_page(most_used(sums, entries), ENTRIES_SHOWN),
-        never_used=entry_page(never_used(sums, entries), ENTRIES_SHOWN),
+        most_used=entry_page(most_used(sums, entries), ENTRIES_SHOWN, language),
+        never_used=entry_page(never_used(sums, entries), ENTRIES_SHOWN, language),
         agents=_agents(sums, staff_names(conn, language)),
         model=ReportModel(
             tokens=round(sum(one.total for one in sums["model"].values())),
@@ -92,26 +92,32 @@ def sums_of(conn: Connection, period: Period, *narrower: ColumnElement[bool]) ->
     return sums
 
 
-Use = tuple[str, str | None, Sum]
+# An entry's id, the entry unless it has been removed, and its uses.
+Use = tuple[str, Entry | None, Sum]
 
 
 def most_used(sums: Sums, entries: Sequence[Entry]) -> list[Use]:
-    questions = {entry.id: entry.question for entry in entries}
-    return sorted(((id, questions.get(id), use) for id, use in sums["entry"].items()), key=lambda one: -one[2].times)
+    live = {entry.id: entry for entry in entries}
+    return sorted(((id, live.get(id), use) for id, use in sums["entry"].items()), key=lambda one: -one[2].times)
 
 
 def never_used(sums: Sums, entries: Sequence[Entry]) -> list[Use]:
     used, never = sums["entry"], Sum()
-    return [(entry.id, entry.question, never) for entry in entries if entry.id not in used]
+    return [(entry.id, entry, never) for entry in entries if entry.id not in used]
 
 
-def entry_views(uses: Sequence[Use]) -> list[ReportEntry]:
-    return [ReportEntry(id=id, question=text, uses=use.times, unhelpful=round(use.total)) for id, text, use in uses]
+def entry_views(uses: Sequence[Use], language: Language) -> list[ReportEntry]:
+    return [
+        ReportEntry(
+            id=id, question=entry.label(language) if entry else None, uses=use.times, unhelpful=round(use.total)
+        )
+        for id, entry, use in uses
+    ]
 
 
-def entry_page(uses: Sequence[Use], query: PageQuery) -> ReportEntries:
+def entry_page(uses: Sequence[Use], query: PageQuery, language: Language) -> ReportEntries:
     page, cursor = page_of(uses, query)
-    return ReportEntries(items=entry_views(page), next=cursor, total=len(uses))
+    return ReportEntries(items=entry_views(page, language), next=cursor, total=len(uses))
 
 
 def _within(period: Period) -> list[ColumnElement[bool]]:

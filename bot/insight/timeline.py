@@ -17,7 +17,7 @@ from graph.values import Language
 def timeline(conn: Connection, ticket_id: str, query: PageQuery, language: Language) -> Timeline:
     c, names = ticket_changes.c, staff_names(conn, language)
     fields: dict[str, Any] = {}
-    events = []
+    events: list[TimelineEvent] = []
     for row in conn.execute(select(ticket_changes).where(c.ticket_id == ticket_id).order_by(c.revision)):
         changed = json.loads(row.changed)
         decision, note = changed.pop("decision", None), changed.pop("note", None)
@@ -31,6 +31,10 @@ def timeline(conn: Connection, ticket_id: str, query: PageQuery, language: Langu
         ]
         fields |= {change.field: change.after for change in changes}
         author = names.get(row.author, (None, row.author))[1] or None
+        if events and events[-1].decision and not events[-1].changes and not decision and author == events[-1].author:
+            # A decision is applied by the turn after it.
+            events[-1] = events[-1].model_copy(update={"changes": changes})
+            continue
         events.append(
             TimelineEvent(
                 revision=row.revision, at=row.at, author=author, decision=decision, note=note or None, changes=changes

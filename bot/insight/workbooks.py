@@ -40,7 +40,7 @@ def report_workbook(db: Database, period: Period, entries: Sequence[Entry], lang
     report, sums = db.read_now(
         lambda conn: (reports.report(conn, period, entries, language), reports.sums_of(conn, period))
     )
-    uses = reports.entry_views([*reports.most_used(sums, entries), *reports.never_used(sums, entries)])
+    uses = reports.entry_views([*reports.most_used(sums, entries), *reports.never_used(sums, entries)], language)
     scores = [{"rating": score, "conversations": count} for score, count in enumerate(report.ratings.scores, 1)]
     sheets = [
         Sheet("summary", ("figure", "value"), [{"figure": k, "value": v} for k, v in _summary(report, period).items()]),

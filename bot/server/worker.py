@@ -91,7 +91,8 @@ async def serving(settings: Settings, db: Database, listener: socket.socket, *, 
         stack.push_async_callback(_drain, hub, courier)
         _run_in_background(stack, chores.finding_work(hub, courier, chat))
         if with_demo:
-            _run_in_background(stack, [chores.every(chores.HOUR_S, partial(play_history, hub))])
+            history = partial(play_history, db, hub.brain, settings, hub.committer.worker)
+            _run_in_background(stack, [chores.every(chores.HOUR_S, history)])
         yield hub
 
 

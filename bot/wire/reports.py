@@ -100,7 +100,7 @@ class ReportEntry(Payload):
     unhelpful: int
 
 
-class ReportEntryQuery(ReportQuery, PageQuery):
+class ReportEntryQuery(ReportExportQuery, PageQuery):
     use: Literal["most", "never"] = "most"
 
 
@@ -176,3 +176,4 @@ class ReportVisit(Payload):
 
 class ReportVisits(Paged):
     items: list[ReportVisit]
+    time_zone: str

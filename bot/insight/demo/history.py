@@ -14,7 +14,6 @@ from sqlalchemy import Connection, create_engine, insert, select
 from bot.conversation.admission import Identity
 from bot.demo.orders import PRICES
 from bot.flows.brain import Brain
-from bot.hub import Hub
 from bot.insight import state
 from bot.insight.demo.scripts import act_out, scripts_in
 from bot.insight.demo.shop import PastShop
@@ -27,6 +26,7 @@ from bot.settings import Settings
 from bot.staff.accounts import add_account
 from bot.store import staff
 from bot.store.copy import whole_schema
+from bot.store.database import Database
 from bot.store.tables import conversations as tables
 from bot.wire.staff import NewStaff
 from graph.router.turn import take_turn
@@ -58,20 +58,20 @@ def some_conversations(conn: Connection) -> list[str]:
     return list(conn.scalars(select(_c.id).where(_c.channel == DEMO_CHANNEL).limit(25)))
 
 
-async def play_history(hub: Hub) -> None:
+async def play_history(db: Database, brain: Brain, settings: Settings, worker: str) -> None:
     """A worker that is stopped half way leaves nothing, and the next one starts again."""
-    lease = Lease(hub.db, "demo_player", hub.committer.worker)
-    while await hub.db.read(_is_owed):
+    lease = Lease(db, "demo_player", worker)
+    while await db.read(_is_owed):
         if not await lease.held():
-            await asyncio.sleep(hub.settings.timing.sweep_s)
+            await asyncio.sleep(settings.timing.sweep_s)
             continue
         with create_engine("sqlite://").connect() as scratch:
             began = time.perf_counter()
-            async for _ in played_into(scratch, hub.brain, hub.settings, time.time()):
+            async for _ in played_into(scratch, brain, settings, time.time()):
                 await rest_after(time.perf_counter() - began)
                 await lease.held()
                 began = time.perf_counter()
-            await hub.db.write(_save, finished_in(scratch))
+            await db.write(_save, finished_in(scratch))
 
 
 async def played_into(scratch: Connection, brain: Brain, settings: Settings, now: float) -> AsyncIterator[None]:

@@ -3,6 +3,7 @@ import { locale } from "../preferences";
 import { w } from "./text";
 
 const MISSING = "–";
+export const SHORTEST_S = 0.1;
 
 export function number(value: number | undefined, decimals = 0, notation: "standard" | "compact" = "standard"): string {
   return value?.toLocaleString(locale(), { maximumFractionDigits: decimals, notation }) ?? MISSING;
@@ -14,7 +15,7 @@ export function percent(share: number | undefined): string {
 
 export function span(seconds: number | undefined): string {
   if (seconds === undefined) return MISSING;
-  if (seconds < 0.1) return w.seconds(`<${number(0.1, 1)}`);
+  if (seconds < SHORTEST_S) return w.seconds(`<${number(SHORTEST_S, 1)}`);
   if (seconds < 90) return w.seconds(number(seconds, seconds < 10 ? 1 : 0));
   return seconds < 5400 ? w.minutes(number(seconds / 60, seconds < 600 ? 1 : 0)) : w.hours(number(seconds / 3600, 1));
 }

@@ -14,7 +14,7 @@ import { Why } from "./why/Why";
 const adminOnly = true;
 addPage({
   name: "dashboard",
-  title: () => w.dashboard,
+  title: () => w.reports,
   icon: insightIcons.chart,
   order: 20,
   adminOnly,

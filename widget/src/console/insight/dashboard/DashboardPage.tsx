@@ -1,8 +1,8 @@
 /** The overview, and the two lists that its figures open. */
 import { useState } from "preact/hooks";
 import type { ReportEntries, ReportVisit, ReportVisits } from "../../../shared/wire";
+import { language, locale } from "../../preferences";
 import { href, type Route } from "../../route";
-import { dateAndTime } from "../../text/format";
 import { Badge } from "../../ui/Badge";
 import { Icon } from "../../ui/Icon";
 import { icons } from "../../ui/icons";
@@ -47,6 +47,8 @@ function Conversations({ route }: { route: Route }) {
   const figure = route.query.get("figure") ?? "";
   const query = { ...periodQuery(), figure };
   const visits = usePaged<ReportVisits>("reports/conversations", query);
+  const timeZone = visits.value?.time_zone ?? "UTC";
+  const moments = new Intl.DateTimeFormat(locale(), { dateStyle: "medium", timeStyle: "short", timeZone });
   const [reading, setReading] = useState<ReportVisit>();
   const title = [figureName(figure), route.query.get("name")].filter(Boolean).join(" · ");
   const opening = (visit: ReportVisit) => (
@@ -81,7 +83,7 @@ function Conversations({ route }: { route: Route }) {
               rowKey={(visit) => `${visit.session_id} ${visit.first_position}`}
               columns={[
                 { title: w.firstRequest, cell: opening },
-                { title: w.began, kind: "minor", cell: (visit) => dateAndTime(visit.started_at) },
+                { title: w.began, kind: "minor", cell: (visit) => moments.format(visit.started_at * 1000) },
                 { title: w.intent, kind: "minor", cell: ({ intent }) => intent && intentName(intent) },
                 { title: w.outcome, cell: (visit) => <Ending visit={visit} /> },
                 Object.hasOwn(measured, figure)
@@ -102,7 +104,7 @@ function Conversations({ route }: { route: Route }) {
 
 function Entries() {
   const use = chosen("use", w.entryUses) ?? "most";
-  const entries = usePaged<ReportEntries>("reports/entries", { ...periodQuery(), use });
+  const entries = usePaged<ReportEntries>("reports/entries", { ...periodQuery(), use, language: language.value });
   return (
     <Page title={w.entryUses[use]} hint={`${shownPeriod()} · ${w.defined[use]}`} actions={<Back />}>
       <Loaded from={entries}>

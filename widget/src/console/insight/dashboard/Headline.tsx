@@ -1,7 +1,7 @@
 /** The six figures at the top, and their definitions. */
 import type { Durations, Report } from "../../../shared/wire";
 import { Facts } from "../../ui/Facts";
-import { number, percent, span } from "../numbers";
+import { number, percent, SHORTEST_S, span } from "../numbers";
 import { w } from "../text";
 import { behind, OUTCOMES } from "./figures";
 import { Tile } from "./pieces";
@@ -27,7 +27,7 @@ function Change({ now, before, rise }: ChangeProps) {
 }
 
 export function Slowest({ of }: { of: Durations }) {
-  return of.count ? <small>{w.mostWithin(span(of.p90))}</small> : null;
+  return of.count ? <small>{w.mostWithin(span(Math.max(of.p90 ?? 0, SHORTEST_S)))}</small> : null;
 }
 
 export function Headline({ report }: { report: Report }) {

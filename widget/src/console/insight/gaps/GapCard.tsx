@@ -112,6 +112,12 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
         </ul>
       </div>
       <div class="remedies">
+        {answer && (
+          <div class="remedy">
+            <h3>{w.agentAnswered}</h3>
+            <p class="text clamped">{answer}</p>
+          </div>
+        )}
         {entry && (
           <div class="remedy">
             <h3>{about(entry)}</h3>
@@ -127,12 +133,6 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
                 {w.addToThis}
               </Button>
             )}
-          </div>
-        )}
-        {answer && (
-          <div class="remedy">
-            <h3>{w.agentAnswered}</h3>
-            <p class="text clamped">{answer}</p>
           </div>
         )}
         {!entry && !answer && <p class="remedy muted">{w.nothingNear}</p>}

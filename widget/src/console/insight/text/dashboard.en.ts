@@ -1,6 +1,7 @@
 type Names = Record<string, string>;
 
 export const dashboard = {
+  reports: "Reports",
   dashboard: "Dashboard",
   periodIn: (period: string, zone: string) => `${period}, by the shop's time (${zone})`,
   period: "Period",

@@ -1,7 +1,8 @@
 import type { dashboard as en } from "./dashboard.en";
 
 export const dashboard: typeof en = {
-  dashboard: "数据",
+  reports: "报表",
+  dashboard: "数据概览",
   periodIn: (period, zone) => `${period}，按店铺时区（${zone}）`,
   period: "时间范围",
   periods: { today: "今天", week: "7 天", month: "30 天", quarter: "90 天", custom: "自选" },
@@ -15,7 +16,7 @@ export const dashboard: typeof en = {
   noConversations: "这段时间没有会话",
   noConversationsHint: "顾客发来消息几秒后，这里就会有数据。",
   nothingYet: "这段时间没有。",
-  backToDashboard: "返回数据页",
+  backToDashboard: "返回概览",
   seeAll: (count) => `查看全部 ${count} 条`,
 
   conversations: "会话数",

@@ -1,7 +1,7 @@
 import { dashboard } from "./dashboard.en";
 import { why } from "./why.en";
 
-const times = (count: number) => (count === 1 ? "once" : `${count.toLocaleString("en")} times`);
+const times = (count: number) => ["once", "twice"][count - 1] ?? `${count.toLocaleString("en")} times`;
 
 export const en = {
   ...dashboard,
@@ -111,7 +111,7 @@ export const en = {
   needsModel: "Connect a language model to use this.",
   slowBot: "Bot's reply (s)",
   slowAgent: "Agent's reply (s)",
-  slowQueue: "Wait in the queue (s)",
+  slowQueue: "Queue wait (s)",
   lowRating: "Low rating",
   starsOrFewer: (score: number) => (score === 1 ? "1 star" : `${score} stars or fewer`),
   forbiddenWords: "Forbidden words",

@@ -62,13 +62,13 @@ export const why = {
 
   timeline: "Timeline",
   timelineOf: (reference: string) => `Timeline of ${reference}`,
-  opened: "Opened the ticket",
-  changed: "Changed the ticket",
+  opened: "opened the ticket",
+  changed: "changed the ticket",
   decisionsMade: {
-    approve: "Approved",
-    reject: "Rejected",
-    request_info: "Asked for more",
-    escalate: "Escalated",
+    approve: "approved it",
+    reject: "rejected it",
+    request_info: "asked for more",
+    escalate: "escalated it",
   } as Names,
   ticketFields: {
     title: "Title",

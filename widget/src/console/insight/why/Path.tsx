@@ -1,4 +1,5 @@
-/** A turn's steps, beside the flow's drawing. Choosing a step in one shows it in the other. */
+/** A turn's steps, and the flow's drawing. Choosing a step in one shows it in the other. */
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FlowGraph, JsonValue, TraceStep, TurnTrace } from "../../../shared/wire";
 import { api } from "../../http";
@@ -9,9 +10,11 @@ import { useLoad } from "../../ui/useLoad";
 import { number } from "../numbers";
 import { w } from "../text";
 
-function shown(value: JsonValue): string {
-  if (typeof value === "string") return value;
-  return Array.isArray(value) ? value.map(shown).join("\n") : JSON.stringify(value);
+function shown(value: JsonValue, between = "\n"): string {
+  if (value === null || typeof value !== "object") return String(value ?? "");
+  if (Array.isArray(value)) return value.map((item) => shown(item, " · ")).join(between);
+  const known = Object.entries(value).map(([name, item]) => [name, shown(item, ", ")]);
+  return known.flatMap(([name, text]) => (text ? `${name}: ${text}` : [])).join(between);
 }
 
 function Values({ title, of }: { title: string; of: Record<string, JsonValue> }) {
@@ -50,28 +53,15 @@ function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onTogg
   );
 }
 
-export function Path({ trace: { steps, flow_version } }: { trace: TurnTrace }) {
+/** `children` stand beside the steps. */
+export function Path({ trace: { steps, flow_version }, children }: { trace: TurnTrace; children: ComponentChildren }) {
   const graph = useLoad(() => api.get<FlowGraph>(`flows/${encodeURIComponent(flow_version)}/graph`), [flow_version]);
   const [opened, setOpened] = useState(-1);
   const path = steps.map(({ node }) => node);
   const ranFlow = steps.some(({ ticket_id }) => ticket_id);
   return (
     <div class="why-path">
-      {ranFlow && (
-        <section>
-          <h3>{w.path}</h3>
-          <Loaded from={graph}>
-            {(value) => (
-              <FlowDrawing
-                graph={value}
-                path={path}
-                selected={path[opened]}
-                onSelect={({ name }) => setOpened(path.indexOf(name))}
-              />
-            )}
-          </Loaded>
-        </section>
-      )}
+      {children}
       {steps.length > 0 && (
         <section>
           <h3>{w.steps}</h3>
@@ -85,6 +75,21 @@ export function Path({ trace: { steps, flow_version } }: { trace: TurnTrace }) {
               />
             ))}
           </ol>
+        </section>
+      )}
+      {ranFlow && (
+        <section class="wide">
+          <h3>{w.path}</h3>
+          <Loaded from={graph}>
+            {(value) => (
+              <FlowDrawing
+                graph={value}
+                path={path}
+                selected={path[opened]}
+                onSelect={({ name }) => setOpened(path.indexOf(name))}
+              />
+            )}
+          </Loaded>
         </section>
       )}
     </div>

@@ -105,10 +105,15 @@ function Explanation({ trace }: { trace: TurnTrace }) {
     <div class="why">
       <Summary trace={trace} />
       <Blocked trace={trace} />
-      {trace.lookups.map((lookup, index) => (
-        <Candidates key={index} lookup={lookup} given={trace.replies.map(({ entry_id }) => entry_id)} />
-      ))}
-      <Path trace={trace} />
+      <Path trace={trace}>
+        {trace.lookups.length > 0 && (
+          <div class="stack">
+            {trace.lookups.map((lookup, index) => (
+              <Candidates key={index} lookup={lookup} given={trace.replies.map(({ entry_id }) => entry_id)} />
+            ))}
+          </div>
+        )}
+      </Path>
       <footer>
         <Facts
           of={[
