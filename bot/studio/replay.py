@@ -28,7 +28,8 @@ _REFERENCE = re.compile(rf"{REFERENCE_PREFIX}[A-Z0-9]{{8}}")
 
 class _Recording(NamedTuple):
     id: str
-    name: str
+    # A conversation has none, and is called by the message whose reply changes.
+    name: str | None
     script: CaseScript
     # Where the page after this recording starts.
     cursor: str
@@ -77,7 +78,9 @@ async def _compared(recording: _Recording, both: Benches, request: ReplayRequest
     ]
     changed, failed = any(step.changed for step in steps), any(step.expected is not None for step in steps)
     shown = steps if changed or failed else []
-    return ReplayResult(id=recording.id, name=recording.name, changed=changed, failed=failed, steps=shown)
+    said = (text for step in sorted(steps, key=lambda step: not step.changed) for text in step.move.say)
+    name = recording.name or next(said, "")[:_LONGEST_NAME]
+    return ReplayResult(id=recording.id, name=name, changed=changed, failed=failed, steps=shown)
 
 
 def _comparable(outcome: TrialOutcome) -> str:
@@ -97,8 +100,6 @@ def recent(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], 
     found = [conversations.Conversation(*row) for row in conn.execute(query)]
     recordings = []
     for conversation in found[: request.limit]:
-        script = script_of(conn, conversation)
-        name = next((text for step in script.steps for text in step.move.say), "")[:_LONGEST_NAME]
         cursor = cursor_after(conversation.updated_at, conversation.id)
-        recordings.append(_Recording(conversation.id, name, script, cursor))
+        recordings.append(_Recording(conversation.id, None, script_of(conn, conversation), cursor))
     return recordings, recordings[-1].cursor if len(found) > request.limit else None

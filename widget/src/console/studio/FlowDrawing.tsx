@@ -1,16 +1,15 @@
-import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FlowGraph, FlowNode } from "../../shared/wire";
-import { language } from "../preferences";
 import { named } from "../text/catalogue";
 import { Button } from "../ui/Button";
 import { icons } from "../ui/icons";
 import { Segments } from "../ui/Segments";
 import { studioIcons } from "./icons";
-import { type Box, LABEL_HEIGHT, laidOut } from "./layout";
+import { type Box, BOX_HEIGHT, laidOut } from "./layout";
 import "./styles/drawing.css";
 import { s } from "./text";
 
-const ZOOMS = [0.3, 0.45, 0.6, 0.8, 1, 1.25];
+const ZOOMS = [0.4, 0.6, 0.8, 1, 1.25];
 const FIRST_ZOOM = 3;
 
 interface Props {
@@ -24,65 +23,64 @@ interface Props {
 
 export const typeName = (type: string) => named(s.nodeTypes, type);
 
-function Step({ box, start, selected, onSelect }: { box: Box; start: string } & Pick<Props, "selected" | "onSelect">) {
-  const { node, x, y, width, height } = box;
-  if (!node) {
-    return (
-      <circle class="drawn-end" cx={x} cy={y} r={width / 2 - 1}>
-        <title>{s.flowEnds}</title>
-      </circle>
-    );
-  }
-  const button = onSelect && {
-    role: "button" as const,
-    tabindex: 0,
-    "aria-pressed": node.name === selected,
-    onClick: () => onSelect(node),
-    onKeyDown: (event: KeyboardEvent) => {
-      if (event.key !== "Enter" && event.key !== " ") return;
-      event.preventDefault();
-      onSelect(node);
-    },
-  };
+function Step({ box, selected, onSelect }: { box: Box } & Pick<Props, "selected" | "onSelect">) {
+  const { shape, node, text, x, y, width } = box;
+  const whole = shape === "node" ? node : undefined;
+  const button = onSelect &&
+    node && {
+      role: "button" as const,
+      tabindex: whole ? 0 : -1,
+      "aria-pressed": whole && whole.name === selected,
+      onClick: () => onSelect(node),
+      onKeyDown: (event: KeyboardEvent) => {
+        if (event.key !== "Enter" && event.key !== " ") return;
+        event.preventDefault();
+        onSelect(node);
+      },
+    };
   return (
     <g
       class="drawn-node"
       transform={`translate(${x} ${y})`}
-      data-node={node.name}
-      data-type={node.type}
+      data-shape={shape}
+      data-node={whole?.name}
+      data-type={whole?.type}
       data-taken={box.taken || undefined}
-      data-start={node.name === start || undefined}
       {...button}
     >
-      <rect x={-width / 2} y={-height / 2} width={width} height={height} rx={node.pauses ? height / 2 : 7} />
-      <text y={-3}>{node.name}</text>
-      <text y={13} class="drawn-type">
-        {typeName(node.type)}
+      <rect width={width} height={BOX_HEIGHT} rx={whole && !whole.pauses ? 6 : BOX_HEIGHT / 2} />
+      <text x={width / 2} y={BOX_HEIGHT / 2 + 4.5}>
+        {text}
+        {whole && <tspan dx={4}> {typeName(whole.type)}</tspan>}
       </text>
+      {box.last && <circle cx={width} cy={BOX_HEIGHT / 2} r={3} />}
     </g>
   );
 }
 
-/** A flow's graph, in a frame that scrolls, drags and zooms. CSS sets its height through `--drawing-height`. */
+/** A flow's graph, in a frame that scrolls, drags and zooms. CSS sets its greatest height through `--drawing-height`. */
 export function FlowDrawing({ graph, path = [], selected, onSelect }: Props) {
   const taken = path.filter((name) => graph.nodes.some((node) => node.name === name));
   const [view, setView] = useState<"near" | "whole">("near");
   const [step, setStep] = useState(FIRST_ZOOM);
   const near = taken.length > 0 && view === "near";
-  const drawn = useMemo(
-    () => laidOut(graph, taken, near, typeName),
-    [JSON.stringify([graph.nodes.map(({ name, type }) => [name, type]), graph.edges, taken]), near, language.value],
-  );
+  const drawn = laidOut(graph, taken, near, { type: typeName, end: s.flowEnds, others: s.otherBranches });
   const zoom = ZOOMS[step] ?? 1;
   const frame = useRef<HTMLDivElement>(null);
   const marker = useId();
 
   const first = selected ?? taken[0] ?? graph.start;
   useLayoutEffect(() => {
-    const [element, box] = [frame.current, drawn.boxes.find(({ node }) => node?.name === first)];
-    if (!element || !box) return;
-    element.scrollTo(box.x * zoom - element.clientWidth / 2, box.y * zoom - element.clientHeight / 2);
-  }, [first, near, zoom]);
+    const element = frame.current;
+    const boxes = drawn.boxes.filter(({ shape, node }) => shape === "node" && node?.name === first);
+    const tops = boxes.map(({ y }) => y * zoom);
+    if (
+      !element ||
+      tops.some((top) => top >= element.scrollTop && top + BOX_HEIGHT <= element.scrollTop + element.clientHeight)
+    )
+      return;
+    element.scrollTop = (tops[0] ?? 0) - element.clientHeight / 4;
+  }, [first, near, zoom, near && taken.join()]);
 
   function drag(event: PointerEvent) {
     if (event.pointerType === "mouse" && event.buttons === 1) {
@@ -129,31 +127,17 @@ export function FlowDrawing({ graph, path = [], selected, onSelect }: Props) {
             </marker>
           ))}
           <g aria-hidden="true">
-            {drawn.arrows.map(({ id, kind, curve, taken }) => (
-              <path
-                key={id}
-                class={`drawn-arrow ${kind}`}
-                data-taken={taken || undefined}
-                d={curve}
-                marker-end={`url(#${marker}-${taken})`}
-              />
-            ))}
-            {drawn.arrows.flatMap(({ id, labels, at, taken }) =>
-              labels.map((text, line) => (
-                <text
-                  key={id + text}
-                  class="drawn-label"
-                  data-taken={taken || undefined}
-                  x={at.x}
-                  y={at.y + (line - labels.length / 2 + 0.8) * LABEL_HEIGHT}
-                >
-                  {text}
+            {drawn.arrows.map(({ kind, line, label, x, y, taken }) => (
+              <g key={line} class="drawn-arrow" data-kind={kind} data-taken={taken || undefined}>
+                <path d={line} marker-end={`url(#${marker}-${taken})`} />
+                <text x={x} y={y}>
+                  {label}
                 </text>
-              )),
-            )}
+              </g>
+            ))}
           </g>
           {drawn.boxes.map((box) => (
-            <Step key={box.id} box={box} start={graph.start} selected={selected} onSelect={onSelect} />
+            <Step key={box.y} box={box} selected={selected} onSelect={onSelect} />
           ))}
         </svg>
       </div>

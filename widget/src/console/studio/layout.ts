@@ -1,22 +1,29 @@
-/** Where a flow's nodes, arrows and labels go. */
-import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from "@dagrejs/dagre";
+/**
+ * Where a flow's nodes, arrows and labels go. The main line runs straight down and other branches leave it to the
+ * right, so no arrows cross and the drawing fits a narrow pane. A node is drawn in full once, on its shortest route
+ * from the start; other arrows to it end at a signpost.
+ */
 import type { FlowEdge, FlowGraph, FlowNode } from "../../shared/wire";
 
-export interface Box extends Point {
-  id: string;
-  width: number;
-  height: number;
-  /** Missing for an end. */
+export interface Box {
+  /** `others` stands for several branches that were not taken. */
+  shape: "node" | "signpost" | "end" | "others";
   node?: FlowNode | undefined;
+  /** The run always ends after it. */
+  last?: boolean;
+  text: string;
+  x: number;
+  y: number;
+  width: number;
   taken: boolean;
 }
 
 export interface Arrow {
-  id: string;
   kind: FlowEdge["kind"];
-  curve: string;
-  labels: string[];
-  at: Point;
+  line: string;
+  label: string;
+  x: number;
+  y: number;
   taken: boolean;
 }
 
@@ -27,72 +34,112 @@ export interface Layout {
   arrows: Arrow[];
 }
 
+interface Names {
+  type: (type: string) => string;
+  end: string;
+  others: (count: number) => string;
+}
+
+interface Tree extends Omit<Box, "x" | "y" | "width"> {
+  branches: (Pick<Arrow, "kind" | "label" | "taken"> & { to: Tree })[];
+}
+
+export const BOX_HEIGHT = 26;
+const ROW = 33;
+const MAIN_ARROW = 20;
+const TRUNK = 16;
+const MARGIN = 14;
+const MOST_NOT_TAKEN = 4;
 const END = "end";
-export const LABEL_HEIGHT = 13;
 
 /** A fair guess, in ems: a Chinese character is a square. */
 const ems = (text: string) => [...text].reduce((sum, sign) => sum + (sign > "\u2e7f" ? 1 : 0.6), 0);
+const size = (tree: Tree): number => tree.branches.reduce((sum, { to }) => sum + size(to), 1);
 
-/** Through the first and last points, and rounded at those between. */
-function curve(points: Point[]): string {
-  const at = ({ x, y }: Point) => `${x.toFixed(1)} ${y.toFixed(1)}`;
-  const between = (a: Point, b: Point) => at({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
-  return points
-    .map((point, index) => {
-      const [before, after] = [points[index - 1], points[index + 1]];
-      if (!before || !after) return (before ? "L" : "M") + at(point);
-      return `L${between(before, point)}Q${at(point)} ${between(point, after)}`;
-    })
-    .join("");
+/** With `near`, only the path's nodes are followed further. */
+function trees(flow: FlowGraph, path: string[], near: boolean, names: Names): Tree[] {
+  const nodes = new Map(flow.nodes.map((node) => [node.name, node]));
+  const from = (name: string) => flow.edges.filter(({ source }) => source === name);
+  const isLast = (name: string) => from(name).every(({ target }) => target === END);
+  const wasTaken = ({ source, target, kind }: FlowEdge) =>
+    path.some((name, at) => name === source && (kind === "parallel" ? path.includes(target) : path[at + 1] === target));
+  const grown = new Set<string>();
+  const growing: Tree[] = [];
+
+  function tree(name: string, reached: boolean): Tree {
+    const node = nodes.get(name);
+    const leaf: Tree = { shape: "node", node, text: name, last: isLast(name), taken: reached, branches: [] };
+    if (!node) return { ...leaf, shape: "end", text: names.end, last: false };
+    if (near && !reached) return leaf;
+    if (!leaf.last && grown.has(name)) return { ...leaf, shape: "signpost", text: `↪ ${name}` };
+    grown.add(name);
+    if (!leaf.last) growing.push(Object.assign(leaf, { taken: path.includes(name) }));
+    return leaf;
+  }
+
+  function grow(parent: Tree) {
+    const edges = from(parent.text);
+    const all = [...new Set(edges.map(({ target }) => target))].map((target) => {
+      const same = edges.filter((edge) => edge.target === target);
+      const [label, taken] = [
+        same
+          .map((edge) => edge.label)
+          .filter(Boolean)
+          .join(", "),
+        same.some(wasTaken),
+      ];
+      return { kind: same[0]!.kind, label, taken, to: tree(target, taken) };
+    });
+    const taken = all.filter((branch) => branch.taken);
+    const others: Tree = { shape: "others", text: names.others(all.length - taken.length), taken: false, branches: [] };
+    const folded = near && all.length - taken.length > MOST_NOT_TAKEN;
+    parent.branches = folded ? [{ kind: "next", label: "", taken: false, to: others }, ...taken] : all;
+  }
+
+  const roots: Tree[] = [];
+  for (const name of near ? path : [flow.start, ...nodes.keys()]) {
+    if (grown.has(name)) continue;
+    roots.push(tree(name, path.includes(name)));
+    for (let next = growing.shift(); next; next = growing.shift()) grow(next);
+  }
+  return roots;
 }
 
-/** With `near`, only the path's nodes and where they could have gone. */
-export function laidOut(flow: FlowGraph, path: string[], near: boolean, typeName: (type: string) => string): Layout {
-  const edges = flow.edges.filter((edge) => !near || path.includes(edge.source));
-  const nodes = flow.nodes.filter(
-    ({ name }) => !near || path.includes(name) || edges.some((edge) => edge.target === name),
-  );
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ nodesep: 16, edgesep: 10, ranksep: 26, marginx: 16, marginy: 16 });
-  // Ids are numbered, because a node may be called anything, even `constructor`.
-  const ids = new Map(nodes.map(({ name }, index) => [name, `n${index}`]));
-  for (const { name, type } of nodes) {
-    const width = Math.max(ems(name) * 13, ems(typeName(type)) * 11, 40) + 24;
-    graph.setNode(ids.get(name)!, { width, height: 42 });
+export function laidOut(flow: FlowGraph, path: string[], near: boolean, names: Names): Layout {
+  const boxes: Box[] = [];
+  const arrows: Arrow[] = [];
+  let y = MARGIN;
+
+  function place({ branches, ...box }: Tree, x: number) {
+    const type = box.shape === "node" && box.node ? ems(names.type(box.node.type)) * 11 + 8 : 0;
+    boxes.push({ ...box, x, y, width: ems(box.text) * (type ? 13 : 11) + type + 22 });
+    const [trunk, top] = [x + TRUNK, y + BOX_HEIGHT];
+    y += ROW;
+
+    const weight = (branch: Tree["branches"][number]) => size(branch.to) + Number(near && branch.taken);
+    const heaviest = Math.max(...branches.map(weight));
+    const main =
+      heaviest > 1 || branches.length === 1 ? branches.findLast((one) => weight(one) === heaviest) : undefined;
+    const sides = branches.filter((branch) => branch !== main);
+    const reach = trunk + Math.max(0, ...sides.map(({ label }) => ems(label))) * 11 + 26;
+    for (const { to, ...arrow } of sides) {
+      const level = y + BOX_HEIGHT / 2;
+      arrows.push({ ...arrow, line: `M${trunk} ${top}V${level - 7}q0 7 7 7H${reach}`, x: trunk + 10, y: level - 4 });
+      place(to, reach);
+    }
+    if (!main) return;
+    y += MAIN_ARROW;
+    const { to, ...arrow } = main;
+    arrows.push({ ...arrow, line: `M${trunk} ${top}V${y}`, x: trunk + 10, y: y - 9 });
+    place(to, x);
   }
 
-  // Each node has an end of its own. A shared one would draw lines across the whole flow.
-  const joined = new Map<string, { from: string; to: string; edges: FlowEdge[] }>();
-  for (const edge of edges) {
-    const from = ids.get(edge.source)!;
-    const to = edge.target === END ? `${from}-end` : ids.get(edge.target)!;
-    if (edge.target === END) graph.setNode(to, { width: 14, height: 14 });
-    joined.set(`${from} ${to}`, { from, to, edges: [...(joined.get(`${from} ${to}`)?.edges ?? []), edge] });
+  for (const root of trees(flow, path, near, names)) {
+    place(root, MARGIN);
+    y += MARGIN;
   }
-  const lines = [...joined].map(([id, { from, to, edges }]) => {
-    const { source, target, kind } = edges[0]!;
-    const labels = edges.map(({ label }) => label).filter(Boolean);
-    const taken = path.some(
-      (name, index) => name === source && (kind === "parallel" ? path.includes(target) : path[index + 1] === target),
-    );
-    const size = { width: Math.max(0, ...labels.map(ems)) * 10.5, height: labels.length * LABEL_HEIGHT };
-    graph.setEdge(from, to, { ...size, labelpos: "c", weight: taken ? 8 : 1 });
-    return { id, from, to, kind, labels, taken };
-  });
-  layout(graph);
-
-  const byId = new Map(nodes.map((node) => [ids.get(node.name), node]));
-  return {
-    width: graph.graph().width ?? 0,
-    height: graph.graph().height ?? 0,
-    boxes: graph.nodes().map((id) => {
-      const { x = 0, y = 0, width, height } = graph.node(id);
-      const node = byId.get(id);
-      return { id, x, y, width, height, node, taken: !!node && path.includes(node.name) };
-    }),
-    arrows: lines.map(({ from, to, ...line }) => {
-      const { points = [], x = 0, y = 0 } = graph.edge(from, to);
-      return { ...line, curve: curve(points), at: { x, y } };
-    }),
-  };
+  const rights = [...boxes.map(({ x, width }) => x + width), ...arrows.map(({ x, label }) => x + ems(label) * 11)];
+  // What was taken is drawn last, on top of the trunk that it shares.
+  arrows.sort((a, b) => Number(a.taken) - Number(b.taken));
+  return { width: Math.max(0, ...rights) + MARGIN, height: y, boxes, arrows };
 }

@@ -62,45 +62,47 @@ export function Settings(props: FormProps) {
     );
 
   return (
-    <Form
-      // The fields start afresh when a save brings a colleague's changes with it.
-      key={JSON.stringify([limits, requests])}
-      onSubmit={save}
-      buttons={(busy) => (
-        <Button submit look="primary" busy={busy}>
-          {action}
-        </Button>
-      )}
-    >
-      <section class="card stack">
-        <h2>{s.limitsTitle}</h2>
-        <div class="fields">
-          {LIMITS.map((name) => (
-            <Field key={name} label={s.limits[name]} hint={s.limitHints[name]}>
-              <input name={name} type="number" required min={1} max={99} defaultValue={limits[name]} />
-            </Field>
-          ))}
-        </div>
-      </section>
-      {requests.length > 0 && (
-        <section class="card stack requests">
-          <div>
-            <h2>{s.requests}</h2>
-            <p class="muted">{s.requestsHint}</p>
+    <div class="flow-settings">
+      <Form
+        // The fields start afresh when a save brings a colleague's changes with it.
+        key={JSON.stringify([limits, requests])}
+        onSubmit={save}
+        buttons={(busy) => (
+          <Button submit look="primary" busy={busy}>
+            {action}
+          </Button>
+        )}
+      >
+        <section class="card stack">
+          <h2>{s.limitsTitle}</h2>
+          <div class="fields">
+            {LIMITS.map((name) => (
+              <Field key={name} label={s.limits[name]} hint={s.limitHints[name]}>
+                <input name={name} type="number" required min={1} max={99} defaultValue={limits[name]} />
+              </Field>
+            ))}
           </div>
-          <Table
-            label={s.requests}
-            rows={requests}
-            rowKey={(row) => row.name}
-            columns={[
-              { title: s.request, cell: titleOf },
-              { title: t.team, cell: team },
-              { title: s.needsApproval, cell: approval },
-            ]}
-          />
         </section>
-      )}
-      {theirs}
-    </Form>
+        {requests.length > 0 && (
+          <section class="card stack requests">
+            <div>
+              <h2>{s.requests}</h2>
+              <p class="muted">{s.requestsHint}</p>
+            </div>
+            <Table
+              label={s.requests}
+              rows={requests}
+              rowKey={(row) => row.name}
+              columns={[
+                { title: s.request, cell: titleOf },
+                { title: t.team, cell: team },
+                { title: s.needsApproval, cell: approval },
+              ]}
+            />
+          </section>
+        )}
+        {theirs}
+      </Form>
+    </div>
   );
 }

@@ -8,12 +8,11 @@ import { Dialog, FormDialog } from "../../ui/Dialog";
 import { Facts } from "../../ui/Facts";
 import { Field, typed } from "../../ui/Form";
 import { Failed } from "../../ui/States";
-import { toast } from "../../ui/Toasts";
 import { useLoad } from "../../ui/useLoad";
-import { changing, refusedAs } from "../draft";
 import { linesOf, wordsOf } from "../lines";
 import { s } from "../text";
 import { Theirs } from "../Theirs";
+import { useItem } from "./useItem";
 
 interface Props {
   entry?: EntryView;
@@ -53,33 +52,19 @@ function shown(value: EntryView[(typeof FIELDS)[number]]): string {
 }
 
 export function EntryDialog({ entry, categories, onSaved, onClose }: Props) {
-  /** The server's copy, read again after a refusal. It is missing once somebody has deleted it. */
-  const [latest, setLatest] = useState(entry);
+  const { save, action, theirs } = useItem("entries", entry, onSaved);
   const [answer, setAnswer] = useState(entry?.answer ?? "");
   const [person, setPerson] = useState(entry?.needs_person ?? false);
-  const theirs = latest === entry ? undefined : latest;
+  const [english, setEnglish] = useState(entry?.answer_en ?? "");
+  const englishLags = english && english === entry?.answer_en && answer !== entry.answer;
   const known = useId();
-
-  async function save(form: FormData) {
-    const body = { ...fieldsIn(form), revision: latest?.revision };
-    try {
-      await changing(latest ? api.put(`entries/${latest.id}`, body) : api.post("entries", body));
-    } catch (error) {
-      if (refusedAs(error, "not_found")) setLatest(undefined);
-      if (latest && refusedAs(error, "conflict")) setLatest(await api.get<EntryView>(`entries/${latest.id}`));
-      throw error;
-    } finally {
-      onSaved();
-    }
-    toast(s.savedToDraft);
-  }
 
   return (
     <FormDialog
       wide
       title={entry ? s.editEntry : s.newEntry}
-      action={theirs ? t.saveOverTheirs : entry && !latest ? s.saveAsNew : s.saveToDraft}
-      onSubmit={save}
+      action={action}
+      onSubmit={(form) => save(fieldsIn(form))}
       onClose={onClose}
     >
       {entry?.stale && <p class="notice warn">{s.staleHint}</p>}
@@ -126,8 +111,14 @@ export function EntryDialog({ entry, categories, onSaved, onClose }: Props) {
               </div>
             </div>
           )}
-          <Field label={s.fields.answer_en}>
-            <textarea name="answer_en" rows={3} lang="en" defaultValue={entry?.answer_en} />
+          <Field label={s.fields.answer_en} hint={englishLags ? s.englishToo : undefined}>
+            <textarea
+              name="answer_en"
+              rows={3}
+              lang="en"
+              value={english}
+              onInput={(event) => setEnglish(event.currentTarget.value)}
+            />
           </Field>
           <label class="check">
             <input name="needs_person" type="checkbox" checked={person} onChange={() => setPerson(!person)} />

@@ -106,7 +106,9 @@ export function ImportDialog({ file, onFile, getTemplate, onSaved, onClose }: Pr
         {current?.refusal && (
           <>
             <p class="notice bad text" role="alert">
-              {current.refusal}
+              <b>{s.importRefused}</b>
+              <br />
+              {current.refusal.replace("--skip-bad-rows", `“${s.importOptions.skip_bad_rows}”`)}
             </p>
             <div class="studio-bar">
               <FileButton small onFile={onFile}>

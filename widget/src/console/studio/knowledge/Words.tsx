@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { WordList, WordView } from "../../../shared/wire";
+import type { WordFields, WordList, WordView } from "../../../shared/wire";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";
 import { Badge } from "../../ui/Badge";
@@ -13,39 +13,25 @@ import { toast } from "../../ui/Toasts";
 import { More, usePaged } from "../../ui/usePaged";
 import { useSettled } from "../../ui/useSettled";
 import { DraftMark } from "../Difference";
-import { changing, refusedAs } from "../draft";
+import { changing } from "../draft";
 import { wordsOf } from "../lines";
 import { RemoveButton } from "../Confirm";
 import { s } from "../text";
 import { Theirs } from "../Theirs";
 import { SearchBox, Toolbar } from "../Toolbar";
+import { useItem } from "./useItem";
 
-const pathOf = (word: WordView) => `words/${encodeURIComponent(word.id)}`;
+function fieldsIn(form: FormData): WordFields {
+  return { text: typed(form, "text"), synonyms: wordsOf(typed(form, "synonyms")), product: form.has("product") };
+}
 
 function WordDialog({ word, onSaved, onClose }: { word?: WordView; onSaved: () => void; onClose: () => void }) {
-  const [latest, setLatest] = useState(word);
-  const theirs = latest === word ? undefined : latest;
-
-  async function save(form: FormData) {
-    const synonyms = wordsOf(typed(form, "synonyms"));
-    const body = { text: typed(form, "text"), synonyms, product: form.has("product"), revision: latest?.revision };
-    try {
-      await changing(latest ? api.put(pathOf(latest), body) : api.post("words", body));
-    } catch (error) {
-      if (refusedAs(error, "not_found")) setLatest(undefined);
-      if (latest && refusedAs(error, "conflict")) setLatest(await api.get<WordView>(pathOf(latest)));
-      throw error;
-    } finally {
-      onSaved();
-    }
-    toast(s.savedToDraft);
-  }
-
+  const { save, action, theirs } = useItem("words", word, onSaved);
   return (
     <FormDialog
       title={word ? t.editThing(word.text) : s.newWord}
-      action={theirs ? t.saveOverTheirs : word && !latest ? s.saveAsNew : s.saveToDraft}
-      onSubmit={save}
+      action={action}
+      onSubmit={(form) => save(fieldsIn(form))}
       onClose={onClose}
     >
       <Field label={s.word} hint={s.wordHint}>
@@ -76,7 +62,7 @@ export function Words() {
   const [editing, setEditing] = useState<{ word?: WordView }>();
 
   async function remove(word: WordView) {
-    await changing(api.delete(`${pathOf(word)}?revision=${word.revision}`)).finally(words.reload);
+    await changing(api.delete(`words/${word.id}?revision=${word.revision}`)).finally(words.reload);
     toast(word.draft === "added" ? s.removed : s.removedInDraft);
   }
 

@@ -73,6 +73,7 @@ export const publishingEn = {
   writes: { ok: "Shop succeeds", failed: "Shop refuses", unknown: "Shop does not answer" },
   releases: { released: "Back to the bot", closed: "Agent closes", left_queue: "Customer leaves the queue" },
   hoursPass: (hours: number) => `${hours || "<1"} h later`,
+  ticket: "Ticket",
   noReply: "No reply",
   openEntry: "Edit this entry",
   wouldWrite: (tool: string) => `Would call ${tool}`,

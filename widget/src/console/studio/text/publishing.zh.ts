@@ -73,6 +73,7 @@ export const publishingZh: typeof publishingEn = {
   writes: { ok: "店铺办理成功", failed: "店铺拒绝办理", unknown: "店铺没有回应" },
   releases: { released: "交回机器人", closed: "客服结束会话", left_queue: "客户退出排队" },
   hoursPass: (hours) => (hours ? `${hours} 小时后` : "稍后"),
+  ticket: "工单",
   noReply: "没有回复",
   openEntry: "编辑这个条目",
   wouldWrite: (tool) => `将会调用 ${tool}`,

@@ -62,7 +62,7 @@ export function Outcome({ outcome, onPick }: { outcome: TrialOutcome } & Pick<Re
       {!replies.length && <p class="muted">{s.noReply}</p>}
       {tickets.map(({ title, status, team }, index) => (
         <p key={index} class="talk-effect">
-          <Badge tone="accent">{t.ticket}</Badge>
+          <Badge tone="accent">{s.ticket}</Badge>
           {[title, named(t.ticketStatuses, status), teamName(team)].filter(Boolean).join(" · ")}
         </p>
       ))}

@@ -24,7 +24,7 @@ function Side({ name, title, children }: { name: string; title: string; children
 
 function Step({ step: { move, live, draft, changed, expected } }: { step: ReplayStep }) {
   return (
-    <div class="talk">
+    <div class="talk replayed">
       <Move move={move} />
       {changed || expected ? (
         <div class="sides">
@@ -33,7 +33,7 @@ function Step({ step: { move, live, draft, changed, expected } }: { step: Replay
               <Replies replies={expected} />
             </Side>
           )}
-          {changed && (
+          {changed && JSON.stringify(live.replies) !== JSON.stringify(expected) && (
             <Side name="live" title={s.targets.live}>
               <Outcome outcome={live} />
             </Side>
