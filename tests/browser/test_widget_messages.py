@@ -1,7 +1,5 @@
 """Everything that a message can be, from the customer's side."""
 
-import base64
-import io
 import random
 import re
 
@@ -11,22 +9,12 @@ from playwright.async_api import expect
 
 from tests.browser.audit import serious_faults
 from tests.browser.console.scenes import new_buyer
+from tests.browser.pictures import give_picture, png
 from tests.browser.shop_site import PHONE
 from tests.support.clients import until
 from tests.support.server import identity
 
 MARKUP = '<img src=x onerror="alert(1)"><b>粗</b> **星** [点我](https://example.com/a)\n- 一项'
-GIVE_FILE = """(target, [type, data]) => {
-  const transfer = new DataTransfer();
-  transfer.items.add(new File([Uint8Array.from(atob(data), (c) => c.charCodeAt(0))], "a.png", { type: "image/png" }));
-  const init = { bubbles: true, cancelable: true, clipboardData: transfer, dataTransfer: transfer };
-  target.dispatchEvent(new (type === "paste" ? ClipboardEvent : DragEvent)(type, init));
-}"""
-
-
-def png(image=None):
-    (image or Image.new("RGB", (300, 200), "teal")).save(saved := io.BytesIO(), "PNG", compress_level=0)
-    return saved.getvalue()
 
 
 async def choose_file(chat, content, mime="image/png", button="添加图片"):
@@ -70,7 +58,7 @@ async def test_an_answer_has_lines_lists_and_safe_links_and_nothing_else(site, t
     await chat.say("紫砂壶怎么保养")
     shown = await chat.sees(kind="answer")
     await expect(shown.locator("strong")).to_have_text("三步")
-    await expect(shown.locator("br")).to_have_count(1)
+    assert await shown.locator("p").first.inner_text() == "保养三步：\n第二行"
     await expect(shown.locator("ol li")).to_have_text(["清水冲洗", "晾干"])
     await expect(shown.locator("ul li")).to_have_count(2)
     links = await shown.get_by_role("link").evaluate_all(
@@ -153,7 +141,7 @@ async def test_an_image_by_picker_camera_paste_or_drop_is_sent_with_its_caption_
     chat = await site.chat(await new_page(**PHONE))
     for way in ("添加图片", "拍照", "paste", "drop"):
         if way.isascii():
-            await chat.composer.evaluate(GIVE_FILE, [way, base64.b64encode(png()).decode()])
+            await give_picture(chat.composer, way)
         else:
             await choose_file(chat, png(), button=way)
         await expect(chat.button("移除图片")).to_be_visible()
@@ -191,7 +179,9 @@ async def test_an_image_chosen_offline_goes_later_in_its_place(site):
 async def test_a_photo_over_the_upload_limit_is_made_small_enough(site, tmp_path):
     chat = await site.chat()
     photo = tmp_path / "photo.png"
-    photo.write_bytes(png(Image.frombytes("RGB", (30, 20), random.Random(1).randbytes(1800)).resize((3000, 2000))))
+    Image.frombytes("RGB", (30, 20), random.Random(1).randbytes(1800)).resize((3000, 2000)).save(
+        photo, compress_level=0
+    )
     assert photo.stat().st_size > site.customer.max_upload_bytes
     await choose_file(chat, photo)
     await chat.say("原图")

@@ -1,9 +1,6 @@
 """States of a desk that several tests, and the benchmark, start from."""
 
-import io
 import uuid
-
-from PIL import Image
 
 from bot.conversation import holding
 from bot.conversation.transcript import Line, say
@@ -17,12 +14,6 @@ from tests.support.server import identity
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "is_mobile": True, "has_touch": True}
 DELIVERED_ORDER = "880126000103"
-
-
-def png(width=320, height=200):
-    file = io.BytesIO()
-    Image.new("RGB", (width, height), "teal").save(file, "PNG")
-    return file.getvalue()
 
 
 def new_buyer(server):

@@ -2,7 +2,8 @@ import uuid
 
 from playwright.async_api import expect
 
-from tests.browser.console.scenes import asking_for_refund, png
+from tests.browser.console.scenes import asking_for_refund
+from tests.browser.pictures import give_picture, png
 from tests.support.clients import until
 from tests.support.server import identity
 
@@ -78,12 +79,18 @@ async def test_a_slash_finds_a_canned_reply_and_a_mistyped_one_is_not_sent(conso
     assert heard(served) == ["/没有这条"]
 
 
-async def test_the_faqs_answer_to_the_last_message_goes_into_the_draft_with_one_click(console, served):
+async def test_the_faqs_answer_to_the_last_message_goes_into_the_draft_with_one_click(console, served, waiting):
     await served.send("你们发哪家快递")
     await console.button("用什么快递").click()
     await expect(console.composer).to_be_focused()
     assert "云雀速运" in await console.composer.input_value()
     assert heard(served) == []
+    english = await waiting("How long does a refund take?", locale="en")
+    await console.open(english.session_id)
+    await console.claim()
+    best = console.page.locator(".suggestions button").first
+    await best.click()
+    assert (await best.inner_text() + await console.composer.input_value()).isascii()
 
 
 async def test_images_go_both_ways_and_another_file_is_refused(console, served):
@@ -93,6 +100,9 @@ async def test_images_go_both_ways_and_another_file_is_refused(console, served):
     picker = console.page.locator("[type=file]")
     await picker.set_input_files({"name": "fake.png", "mimeType": "image/png", "buffer": b"not an image"})
     await expect(console.toasts).to_have_text("该文件不是可用的图片。")
+    for way in ("paste", "drop"):
+        await give_picture(console.composer, way)
+        await console.button("移除图片").click()
     await picker.set_input_files({"name": "photo.png", "mimeType": "image/png", "buffer": png(200, 100)})
     await expect(console.button("移除图片")).to_be_visible()
     await console.button("发送").click()

@@ -76,8 +76,8 @@ export function RichText({ text }: { text: string }) {
     <div class="rich">
       {blocks(text).map(({ tag: Tag, lines }) => (
         <Tag>
-          {lines.map((line, index) =>
-            Tag === "p" ? [index > 0 && <br />, inline(line.text)] : <li value={line.number}>{inline(line.text)}</li>,
+          {lines.map((line) =>
+            Tag === "p" ? <span>{inline(line.text)}</span> : <li value={line.number}>{inline(line.text)}</li>,
           )}
         </Tag>
       ))}

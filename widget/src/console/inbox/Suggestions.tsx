@@ -19,7 +19,7 @@ export function Suggestions({ opened }: { opened: Opened }) {
       {value.suggestions.map(({ question, answer, stale }) => (
         <button
           key={question}
-          title={answer}
+          title={`${question}\n\n${answer}`}
           onClick={() => {
             drafts.append(opened.id, "reply", answer);
             focusComposer();

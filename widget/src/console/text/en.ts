@@ -37,7 +37,7 @@ export const en = {
   nowOnline: "You are online.",
   language: "Language",
   languages: { zh: "中文", en: "English" },
-  theme: "Appearance",
+  theme: "Theme",
   themes: { system: "System", light: "Light", dark: "Dark" },
   sound: "Sound for new work",
   desktopNotices: "Desktop notices",
