@@ -69,6 +69,9 @@ async def test_settings_give_the_look_and_attributes_override_them(site):
     await expect(chat.root.get_by_role("dialog", name="Shop support")).to_contain_text("您好！有什么可以帮您？")
     await expect(chat.button("Where is my parcel?")).to_be_visible()
     await expect(chat.launcher).to_have_css("background-color", "rgb(15, 118, 110)")
+    for scheme in ("dark", "light"):
+        await chat.page.emulate_media(color_scheme=scheme)
+        await expect(chat.composer).to_have_css("color-scheme", scheme)
 
     attributes = (
         'data-color="#fd0" data-position="left" data-title="<b>店</b>" data-suggestions="甲|乙" data-locale="zh"'
@@ -78,6 +81,7 @@ async def test_settings_give_the_look_and_attributes_override_them(site):
     await expect(chat.log.get_by_role("button")).to_have_text(["甲", "乙"])
     await expect(chat.launcher).to_have_css("background-color", "rgb(255, 221, 0)")
     await expect(chat.launcher).to_have_css("left", "20px")
+    await expect(chat.composer).to_have_css("color-scheme", "dark")
 
 
 async def test_the_full_page_works_behind_the_proxy_and_a_link_cannot_word_its_greeting(site, page):

@@ -10,6 +10,7 @@ import { Panel } from "./view/Panel";
 import { Peek } from "./view/Peek";
 
 function mount(host: Host): App {
+  const darkDevice = matchMedia("(prefers-color-scheme: dark)");
   const revoked = new Set<string>();
   let chat: Conversation | undefined;
   // A key, so that nothing typed or drawn for one visitor is there for the next.
@@ -20,6 +21,8 @@ function mount(host: Host): App {
     scheduled = false;
     if (!chat) return;
     if (host.open && !document.hidden) chat.markRead();
+    const { theme } = host.look;
+    host.stage.classList.toggle("dark", theme === "auto" ? darkDevice.matches : theme === "dark");
     const View = host.open ? Panel : Peek;
     render(<View key={generation} chat={chat} words={host.look.language === "zh" ? zh : en} />, host.stage);
     host.setUnread(host.open && !document.hidden ? 0 : chat.unread.length);
@@ -49,11 +52,13 @@ function mount(host: Host): App {
   }
 
   host.addStyle(css);
+  darkDevice.addEventListener("change", draw);
   document.addEventListener("visibilitychange", onVisibility);
   update();
   return {
     update,
     destroy() {
+      darkDevice.removeEventListener("change", draw);
       document.removeEventListener("visibilitychange", onVisibility);
       chat?.close();
       chat = undefined;

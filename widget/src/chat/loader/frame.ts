@@ -48,7 +48,7 @@ export function createFrame(nonce: string | undefined) {
   function draw(look: Look, state: { open: boolean; unread: number; loading: boolean; failed: boolean }) {
     const words = look.language === "zh" ? zh : en;
     root.lang = words.tag;
-    Object.assign(root.dataset, { theme: look.theme, position: look.position });
+    root.dataset.position = look.position;
     for (const [name, value] of Object.entries(palette(look.color))) root.style.setProperty(name, value);
     launcher.setAttribute("aria-label", words.label(state.unread));
     launcher.setAttribute("aria-expanded", `${state.open}`);
