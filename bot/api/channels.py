@@ -30,10 +30,10 @@ async def post_ticket(call: Call, channel: str, thread: str, body: ChannelTicket
     """A message whose request is already known. The flow still asks for what is missing."""
     tables = call.hub.brain.flow.tables
     for field, given, known in [
-        ("request", {body.request}, tables.requests),
-        ("details", body.details.keys(), tables.details),
+        ("request", {body.request}, tables.requests.keys()),
+        ("details", set(body.details), tables.details.keys()),
     ]:
-        if not given <= known.keys():
+        if not given <= set(known):
             raise Refusal("invalid", f"{field}: the flow has {', '.join(known)}")
     return await post_message(call, channel, thread, body)
 
