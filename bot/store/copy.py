@@ -13,7 +13,7 @@ ROWS_AT_ONCE = 2000
 # Images are large.
 _IMAGES_AT_ONCE = 20
 # What a store holds before a shop has used it.
-_SEEDED = {"teams", "kb_head", "flow_versions", "flow_releases", "presence"}
+_SEEDED = {"teams", "kb_head", "flow_versions", "flow_releases", "presence", "insight_state"}
 
 
 def whole_schema() -> MetaData:
