@@ -12,8 +12,8 @@ from kb.match import MAX_CHOICES, Decision
 
 DEFAULT_BOLDNESS = 0.5
 # At the default boldness: how likely the best entry must be to be given, and one of three to be offered.
-_ANSWER_FROM = 0.85
-_OFFER_FROM = 0.4
+_ANSWER_FROM = 0.87
+_OFFER_FROM = 0.38
 # How far the ends of the boldness scale move both, in log odds.
 _BOLDNESS_REACH = 2.0
 

@@ -18,7 +18,8 @@ class Evidence:
     nothing: dict[str, float]
 
 
-def weigh(vote: Vote[int], tally: Tally, labels: Sequence[int], text: str) -> Evidence:
+def weigh(vote: Vote, tally: Tally, labels: Sequence[int], text: str, usual_size: float) -> Evidence:
+    """`usual_size` is the mean number of texts that an entry has."""
     rows = []
     for label, covered in zip(labels, vote.space.covered(tally.wording, labels), strict=True):
         # An entry with many texts collects stray votes, so its size counts against it.
@@ -27,5 +28,5 @@ def weigh(vote: Vote[int], tally: Tally, labels: Sequence[int], text: str) -> Ev
             row["meaning"] = vote.likeness(label, tally.vector)
         rows.append(row)
     units = {unit for chinese, word in RUNS.findall(text) for unit in chinese or [word]}
-    nothing = {"always": 1.0, "usual_size": log(vote.usual_size), "length": log(1 + len(units))}
+    nothing = {"always": 1.0, "usual_size": log(usual_size), "length": log(1 + len(units))}
     return Evidence(rows, nothing)

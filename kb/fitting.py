@@ -30,7 +30,15 @@ from kb.matcher import Matcher
 
 # Shops' FAQs are often smaller and thinner than the sets. Each set is also tried with this share of its entries
 # and this many similar questions an entry, and the last number is that trial's weight.
-_TRIALS = ((1.0, None, 4.0), (0.8, None, 1.0), (0.8, 3, 1.0), (0.8, 0, 1.0), (0.25, 5, 0.5), (0.1, 1, 0.5))
+_TRIALS = (
+    (1.0, None, 4.0),
+    (0.8, None, 1.0),
+    (0.8, 3, 1.0),
+    (0.8, 0, 1.0),
+    (0.25, 5, 0.5),
+    (0.1, 1, 0.5),
+    (0, None, 0.25),
+)
 # Where a trial has questions that its FAQ does not answer, they get at most this share of its weight.
 _UNANSWERED_SHARE = 0.3
 _QUESTIONS_A_TRIAL = 1500
@@ -58,7 +66,7 @@ class _Saved:
 def examples(entries: Sequence[Entry], cases: Sequence[Case], embedder: Embedder | None) -> Iterator[Example]:
     chance = random.Random(0)
     for share, similar, weight in _TRIALS:
-        kept = chance.sample(list(entries), max(round(share * len(entries)), min(4, len(entries))))
+        kept = chance.sample(list(entries), max(round(share * len(entries)), min(2, len(entries))))
         kept = [entry.model_copy(update={"similar": entry.similar[:similar]}) for entry in kept]
         index, ids = Index(kept, (), embedder), {entry.id for entry in kept}
         # A plain phrasing is answered without the calibration.

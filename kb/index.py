@@ -17,7 +17,7 @@ from kb.products import Fit, Products
 from kb.spelling import Speller
 from kb.text import has_chinese
 from kb.vote import Vote
-from kb.voters import voters
+from kb.voters import bystanders, voters
 from kb.words import Thesaurus, Word
 
 # How many of the best are looked through for ones that are not about another product.
@@ -48,11 +48,16 @@ class Index:
         ballots = [(text, at) for at, entry in enumerate(entries) for text in voters(entry, self._thesaurus)]
         texts = [text for text, _ in ballots]
         self._speller = Speller(texts)
-        self._vote: Vote[int] = Vote(
+        self._usual_size = len(texts) / len(entries)
+        chinese_share = sum(map(has_chinese, texts)) / len(texts)
+        # Each bystander has a label of its own, past the entries' positions.
+        ballots += [(text, at) for at, text in enumerate(bystanders(entries), len(entries))]
+        texts = [text for text, _ in ballots]
+        self._vote: Vote = Vote(
             texts,
-            [position for _, position in ballots],
+            np.array([label for _, label in ballots]),
             embedder.embed(texts) if embedder else None,
-            stretch=stretch(embedder, sum(map(has_chinese, texts)) / len(texts)) if embedder else 1.0,
+            stretch=stretch(embedder, chinese_share) if embedder else 1.0,
             previous=previous._vote if previous else None,
         )
 
@@ -65,7 +70,7 @@ class Index:
     def leaders(self, reading: str, vector: Vectors | None, including: Sequence[int] = ()) -> Leaders:
         tally = self._vote.tally(reading, vector)
         asked = self._products.named_in(reading)
-        voted = np.unique(tally.voters)
+        voted = np.unique(tally.voters[tally.voters < len(self.entries)])
         positions, doubtful = list(including[:MAX_CANDIDATES]), set()
         for position in voted[np.argsort(-tally.scores[voted], kind="stable")[:_CONSIDERED]].tolist():
             if len(positions) == MAX_CANDIDATES:
@@ -74,4 +79,4 @@ class Index:
                 positions.append(position)
                 if fit is Fit.DOUBTFUL:
                     doubtful.add(position)
-        return Leaders(positions, doubtful, weigh(self._vote, tally, positions, reading))
+        return Leaders(positions, doubtful, weigh(self._vote, tally, positions, reading, self._usual_size))

@@ -103,7 +103,6 @@ def _pool_twins(chances: dict[int, float], entries: Sequence[Entry]) -> dict[int
         entry = entries[position]
         # "Yes" can answer two questions that have nothing to do with each other.
         bare = not entry.similar and len(entry.answer.encode()) >= _SHORTEST_TWIN_BYTES
-        pooled[first.setdefault((entry.answer, entry.needs_person) if bare else position, position)] += chances[
-            position
-        ]
+        leader = first.setdefault((entry.answer, entry.needs_person) if bare else position, position)
+        pooled[leader] += chances[position]
     return pooled

@@ -6,9 +6,9 @@ two labels apart weighs more than what they share.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import linalg
@@ -19,8 +19,6 @@ from kb.lexical import Floats, LexicalSpace, Rows, Wording, membership
 if TYPE_CHECKING:
     from kb.shortlist import Shortlist
 
-Label = TypeVar("Label", bound=Hashable)
-
 # Up to here all texts vote, and one system is solved ahead for every question. Its memory grows with the square.
 ALL_VOTE_UP_TO = 4000
 _RIDGE = 0.3
@@ -29,36 +27,33 @@ _BLOCK = 256
 
 @dataclass(frozen=True)
 class Tally:
-    # By position in `Vote.labels`: near 1 for a label's own text, near 0 for an unrelated one.
+    # By label: near 1 for a label's own text, near 0 for an unrelated one.
     scores: Floats
     wording: Wording
     vector: Vectors | None
-    # The position of each voting text's label.
+    # Each voting text's label.
     voters: Rows
 
 
-class Vote(Generic[Label]):
+class Vote:
     def __init__(
         self,
         texts: Sequence[str],
-        labels: Sequence[Label],
+        labels: Rows,
         vectors: Vectors | None,
         *,
         stretch: float = 1.0,
-        previous: Vote[Any] | None = None,
+        previous: Vote | None = None,
     ) -> None:
-        """At least one normalised text, each with a label and a vector; no vectors means wording alone.
+        """At least one normalised text, each with a label (0, 1, 2...) and a vector; no vectors means wording alone.
 
         `stretch` comes from `kb.embedding.stretch`. Work that `previous` did on the same texts is reused.
         """
-        positions: dict[Label, int] = {}
-        self._label_of = np.array([positions.setdefault(label, len(positions)) for label in labels])
-        self.labels: list[Label] = list(positions)
+        self._label_of = labels
         self.space: LexicalSpace = LexicalSpace(texts, self._label_of, previous.space if previous else None)
         self.sizes = np.bincount(self._label_of)
-        self.usual_size = float(self.sizes.mean())
         self._stretch = stretch
-        self._centres = np.zeros((len(positions), 0 if vectors is None else vectors.shape[1]), np.float32)
+        self._centres = np.zeros((len(self.sizes), 0 if vectors is None else vectors.shape[1]), np.float32)
         if vectors is not None:
             self._centres += membership(self._label_of) @ vectors
             self._centres /= np.maximum(np.linalg.norm(self._centres, axis=1, keepdims=True), 1e-9)
@@ -86,11 +81,11 @@ class Vote(Generic[Label]):
         if self._shortlist is None:
             scores = closeness @ self._weights
         else:
-            scores = np.bincount(voters, self._solve(pieces, vectors, closeness), len(self.labels)).astype(np.float32)
+            scores = np.bincount(voters, self._solve(pieces, vectors, closeness), len(self.sizes)).astype(np.float32)
         return Tally(scores, wording, vector, voters)
 
     def likeness(self, label: int, vector: Vectors) -> float:
-        """The cosine to the centre of the texts whose label is at that position."""
+        """The cosine to the centre of that label's texts."""
         return 1 - (1 - float(self._centres[label] @ vector)) * self._stretch
 
     def _stretched(self, cosines: Floats) -> Floats:

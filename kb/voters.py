@@ -1,8 +1,12 @@
 """The texts that speak for an entry in the vote."""
 
 import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
 
 from kb.entry import Entry
+from kb.text import has_chinese, normalise
 from kb.words import Thesaurus
 
 HEADING_MARK = " › "
@@ -23,6 +27,18 @@ def voters(entry: Entry, thesaurus: Thesaurus) -> list[str]:
         texts = [*entry.phrasings, *entry.keywords, *answers]
     standard = (thesaurus.standardise(text.replace("_", " ")) for text in texts)
     return list(dict.fromkeys(filter(None, standard))) or [entry.question]
+
+
+def bystanders(entries: Sequence[Entry]) -> list[str]:
+    """The texts that speak for no entry. In a language that the FAQ lacks, they would win by their wording alone."""
+    languages = {has_chinese(text) for entry in entries for text in entry.phrasings}
+    return [text for text in _all_bystanders() if has_chinese(text) in languages]
+
+
+@cache
+def _all_bystanders() -> list[str]:
+    lines = files("kb").joinpath("bystanders.txt").read_text(encoding="utf-8").splitlines()
+    return [normalise(line) for line in lines if not line.startswith("#")]
 
 
 def sentences(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from kb.files.read import read_files
 from kb.files.reading import Reading
 from kb.files.table import FileRefused
 from kb.merge import Merge, merge, shared_phrasings
-from kb.voters import voters
+from kb.voters import bystanders, voters
 from kb.words import Thesaurus
 
 log = logging.getLogger(__name__)
@@ -74,7 +74,7 @@ def import_reading(
 
 def _embed(embedder: Embedder, entries: Sequence[Entry], thesaurus: Thesaurus) -> None:
     try:
-        embedder.embed([text for entry in entries for text in voters(entry, thesaurus)])
+        embedder.embed([*(text for entry in entries for text in voters(entry, thesaurus)), *bystanders(entries)])
     except EmbeddingUnavailable as error:
         log.warning("The new entries will be embedded later, because %s", error)
 

@@ -1,10 +1,13 @@
 """Moves in the conversation that set phrases give away, and marks of how a message leans on others."""
 
 import re
+from functools import cache
 
 from graph.understanding.cues import cues_in, has_cue
+from graph.understanding.examples import built_in_examples
+from graph.understanding.features import tokens_of
 from graph.understanding.reading import Act, Language
-from kb.text import HAN
+from kb.text import HAN, normalise
 
 DETAIL = "◇"
 """Stands for an entity. Normalising removes this character from what customers type."""
@@ -18,8 +21,8 @@ _PHRASES = {
     Act.CANCEL: r"""算了|^取消\W*$|不用了|不需要了|不必了|当我没说
         |(?:还是|暂时)?不(?:想|用|需要)?(?:退[款货]?|换货?|查|办|弄|改|开|催|申请|处理)了
         |(?:never\ ?mind|nvm|forget\ (?:about\ )?it|don't\ bother|no,?\ thanks?(?:\ you)?)\b""",
-    Act.FAILED: r"""(?:还是|仍然|依然|根本|完全)?(?:不行|没有?用|不管用|不好使|没效果|没有?解决|未解决|没有?帮助)|试[过了]
-        |还是一样|[不没](?:明白|看?懂)
+    Act.FAILED: r"""(?:还是|仍然|依然|根本|完全)?(?:不行|没有?用|不管用|不好使|没效果|没有?解决|未解决|没有?帮助)
+        |试[过了]|还是一样|[不没](?:明白|看?懂)|听不懂(?:人?话[吗么]?)?|答非所问
         |(?:(?:it|that|this)\ )?(?:still\ )?(?:(?:did|does)(?:n'?t|\ not)\ (?:work|help)
         |not\ (?:working|solved|fixed))\b""",
     Act.DONT_KNOW: r"""(?:订?单号|号码)?我?(?:真的?|也|实在|还是)?(?:不知道|不记得|不清楚|不确定|记不[得清住]|想不起来?
@@ -28,9 +31,10 @@ _PHRASES = {
         |dunno)\b""",
     Act.GOODBYE: r"""再见|拜拜?|晚安|没事了|没有?(?:别的|其他)(?:问题|事)
         |(?:bye|goodbye|good\ night|see\ you|that's\ all)\b""",
-    Act.THANKS: r"""(?:非常|十分|太)?(?:谢+|感谢|多谢|辛苦)|(?:问题)?(?:已经?解决|(?:已经?)?(?:解决[了啦]|搞定))
+    Act.THANKS: r"""(?:非常|十分|太)?(?:谢+|蟹蟹|感谢|多谢|辛苦)|(?:问题)?(?:已经?解决|(?:已经?)?(?:解决[了啦]|搞定))
         |(?:thanks?(?:\ you)?(?:\ (?:so|very)\ much|\ a\ lot)?|thx|ty|cheers|solved)\b""",
-    Act.NO: r"(?:都?不是|不对|没有|不要|不用|不(?:好|可以|同意|确认)?|否)(?=$|\W|[的啊呀哦呢吧不没这那谢])|(?:no|nope|nah)\b",
+    Act.NO: r"""(?:都?不是|不对|没有|不要|不用|不(?:好|可以|同意|确认)?|否)(?=$|\W|[的啊呀哦呢吧不没这那谢])
+        |(?:no|nope|nah)\b""",
     Act.YES: r"""是|对|没错|确[认定]|可以(?!了)|同意|要(?!了)
         |(?:yes|yeah|yep|yup|sure|correct|confirm(?:ed)?|go\ ahead)\b""",
     Act.GREETING: r"""[你您]好|在[吗么嘛不]在?|哈[喽啰罗]|嗨|喂|(?:早上|上午|中午|下午|晚上)好|早安?
@@ -50,7 +54,7 @@ _UNSOLVED = re.compile(
 )
 
 _SLIP = r"""(?:[说打写输填弄搞记看报给抄贴]|复制|输入)错|更正|纠正|(?<=[号个])发错|(?<=[才刚])发错|不对
-    |错了(?=\W*(?:是|应该|◇))|应该是|正确的?|才对|为准
+    |(?:错了|^[哦噢啊]?不(?=\W))(?=\W*(?:是|应该|◇))|应该是|正确的?|才对|为准
     |\b(?:typo|i\ meant?|should\ (?:be|have\ been)|wrong\ (?:order\ )?(?:number|one|order)|correction|actually|oops
     |my\ (?:mistake|bad)|(?:right|correct)\ (?:one|number|order))\b"""
 _CORRECTION = re.compile(_SLIP, re.VERBOSE)
@@ -62,7 +66,7 @@ _RECIPIENT = re.compile(f"[{HAN}]{{2,4}}")
 _FILLER = re.compile(
     rf"""{_SLIP}|[订定]单|快递单?|物流单?|运单|单号|编号|号码?|手机|电话|联系方式|型号|收[货件]人?|地址|新|找到|查到
     |看到|刚[才刚]|一下|这个|那个|这单|那单|好像
-    |还有|另外?一?[个单]?|谢+|[你您]好|[改换寄送发][到成为至往]|不是|一样|[是为和在给好嗯哦对个以]|等等|尾号|后[四4]位
+    |还有|另外?一?[个单]?|谢+|[你您]好|[改换寄送发][到成为至往]|不是?|一样|[是为和在给好嗯哦对个以]|等等|尾号|后[四4]位
     |{_PARTICLES}
     |\b(?:it'?s?|is|was|the|my|here'?s?|this|that'?s?|order|tracking|phone|number|no|not|id|new|address|found|ok|okay
     |yes|sure|hi|thanks?|you|go|to|i|think|send|ship|one|but|instead|of|also|gave|sent|same|for|too|last|four|digits
@@ -121,6 +125,18 @@ def act_of(plain: str) -> Act | None:
     act = next((act for act in _PHRASES if act.name in heard), None)
     # "可以?" asks; it does not agree.
     return None if act in (Act.YES, Act.THANKS) and plain.endswith("?") else act
+
+
+def could_be_act(plain: str) -> bool:
+    """Whether most of its words are ones that acts are made of. To an embedding, any short text looks like an act."""
+    tokens = [token for token in tokens_of(plain) if token not in "?!"]
+    return 2 * sum(token in _words_of_acts() for token in tokens) > len(tokens)
+
+
+@cache
+def _words_of_acts() -> frozenset[str]:
+    texts = (text for text, label in built_in_examples() if label.act)
+    return frozenset(token for text in texts for token in tokens_of(normalise(text))) - {"0"}
 
 
 def wordless_act(text: str) -> Act:

@@ -8,18 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graph.understanding.examples import Label
-from graph.understanding.features import feature_key, features
+from graph.understanding.features import CUE_MARK, feature_key, features
 from graph.understanding.mixtures import mixtures
 
 Floats = NDArray[np.float32]
 Chances = dict[Label, float]
 
 _PASSES = 6
-_RATE = 1.0
+_RATE = 0.8
+# Cues explain most examples, which would leave wording and meaning unlearnt. So each step hides this share of them.
+_CUES_HIDDEN = 0.25
 # Each step also moves the other labels of the same intent, so that rare labels learn from their neighbours.
 _SHARED = 0.5
 # A label with fewer examples is shown them repeatedly: a shop's five must hold against our hundreds.
-_LEAST_SHOWN = 24
+_LEAST_SHOWN, _OWN_LEAST_SHOWN = 24, 80
+# A shop's label with fewer examples than this is handicapped while learning, and so reaches further afterwards.
+_WELL_TAUGHT = 100
+_HANDICAP = 2
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ class Classifier:
     def chances(self, plain: str, vector: Floats | None = None) -> Chances:
         """The probability of each label for a normalised text."""
         weights = self._weights
-        keys, values = _encoded(plain)
+        keys, values, _ = _encoded(plain)
         rows = np.searchsorted(weights.keys, keys) % len(weights.keys)
         values *= weights.keys[rows] == keys
         if vector is None:
@@ -58,10 +63,13 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
     families = [label.act or label.intent for label in columns]
     spread = (np.eye(len(columns)) + _SHARED * np.equal.outer(families, families)).astype(np.float32)
     encoded = [_encoded(text) for text in texts]
-    keys = np.unique(np.concatenate([keys for keys, _ in encoded]))
-    inputs = [(np.searchsorted(keys, own), values) for own, values in encoded]
+    keys = np.unique(np.concatenate([keys for keys, _, _ in encoded]))
+    inputs = [(np.searchsorted(keys, own), values, cues) for own, values, cues in encoded]
     sizes = Counter(labels)
-    shown = np.repeat(np.arange(len(texts)), [max(1, _LEAST_SHOWN // sizes[label]) for label in labels])
+    repeats = {label: (_OWN_LEAST_SHOWN if label.is_own else _LEAST_SHOWN) // size for label, size in sizes.items()}
+    shown = np.repeat(np.arange(len(texts)), [max(1, repeats[label]) for label in labels])
+    shortfalls = [max(_WELL_TAUGHT / sizes[label], 1) if label.is_own else 1 for label in columns]
+    handicaps = _HANDICAP * np.log(shortfalls, dtype=np.float32)
     shuffler = np.random.default_rng(0)
     order = np.concatenate([shuffler.permutation(shown) for _ in range(_PASSES)])
     rates = np.linspace(_RATE, 0, len(order), endpoint=False)
@@ -70,9 +78,10 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
         wording = np.zeros((len(keys), len(columns)), np.float32)
         meaning = np.zeros((dense.shape[1], len(columns)), np.float32)
         for index, rate in zip(order.tolist(), rates.tolist(), strict=True):
-            rows, values = inputs[index]
+            rows, values, cues = inputs[index]
+            values = np.where(cues, values * (shuffler.random(len(cues)) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN), values)
             current = wording[rows]
-            error = _softmax(values @ current + dense[index] @ meaning)
+            error = _softmax(values @ current + dense[index] @ meaning - handicaps)
             error[columns[labels[index]]] -= 1
             step = rate * (spread @ error)
             wording[rows] = current - values[:, None] * step
@@ -96,9 +105,11 @@ def _with_mixtures(
     return [*texts, *joined], [*labels, *(labels[first] for first, _ in pairs)], vectors
 
 
-def _encoded(plain: str) -> tuple[NDArray[np.uint64], Floats]:
+def _encoded(plain: str) -> tuple[NDArray[np.uint64], Floats, NDArray[np.bool_]]:
+    """The features' keys, their values, and which of them are cues."""
     found = features(plain)
-    return np.array([feature_key(name) for name in found], np.uint64), np.array(list(found.values()), np.float32)
+    keys = np.array([feature_key(name) for name in found], np.uint64)
+    return keys, np.array(list(found.values()), np.float32), np.array([name[0] == CUE_MARK for name in found])
 
 
 def _softmax(scores: Floats) -> Floats:

@@ -21,6 +21,37 @@ _DENIAL = re.compile(
     """,
     re.VERBOSE,
 )
+# What gets sent when the input method was off. None of these is an English word.
+_PINYIN = {
+    "zhuan ren gong": "转人工",
+    "ren gong": "人工",
+    "ke fu": "客服",
+    "tui kuan": "退款",
+    "tui huo": "退货",
+    "huan huo": "换货",
+    "qu xiao": "取消",
+    "ding dan": "订单",
+    "tou su": "投诉",
+    "kuai di": "快递",
+    "wu liu": "物流",
+    "fa huo": "发货",
+    "fa piao": "发票",
+    "wo yao": "我要",
+    "zen me": "怎么",
+    "ni hao": "你好",
+    "zai ma": "在吗",
+    "xie xie": "谢谢",
+}
+_SPELLED = re.compile("|".join(f"({letters.replace(' ', ' ?')})" for letters in _PINYIN))
+_ALL_SPELLED = re.compile(f"(?<![a-z])(?:(?:{_SPELLED.pattern}) ?)+(?![a-z])")
+
+
+def without_pinyin(plain: str) -> str:
+    """The few words that decide where a message goes, put back into Chinese."""
+    words = list(_PINYIN.values())
+    return _ALL_SPELLED.sub(
+        lambda run: "".join(words[(word.lastindex or 1) - 1] for word in _SPELLED.finditer(run[0])), plain
+    )
 
 
 def without_denials(plain: str) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from graph.understanding.reading import Act, Intent, Mode
+from graph.understanding.reading import Act, Intent, Mode, Request
 from graph.understanding.settings import RequestExamples, UnderstandingSettings
 
 
@@ -18,6 +18,11 @@ class Label(NamedTuple):
     mode: Mode | None = None
     act: Act | None = None
     topic: str | None = None
+
+    @property
+    def is_own(self) -> bool:
+        """Whether a shop made up the intent or the request."""
+        return self.intent not in list(Intent) or self.request not in (None, *Request)
 
 
 class Example(NamedTuple):

@@ -11,7 +11,8 @@ from kb.text import HAN
 _IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}")
 _TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
 _CHINESE = re.compile(f"[{HAN}]+")
-_CUE = 0.5
+CUE_MARK = "@"
+_WORDING, _CUE = 1.6, 0.5
 # Shortness marks an act. Length says nothing more, though stories of danger tend to be long.
 _LONG = 4
 # That no word of a whole family occurs is evidence too, which the single cues' weights cannot give.
@@ -38,9 +39,9 @@ _FAMILIES = {
 
 
 def features(plain: str) -> dict[str, float]:
-    """`plain` is normalised. Wording has unit length; a cue keeps its weight however long the message is."""
+    """`plain` is normalised. Wording has a fixed length; a cue keeps its weight however long the message is."""
     affirmed = without_denials(plain)
-    tokens = ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", affirmed))]
+    tokens = tokens_of(affirmed)
     edged = ["^", *tokens, "$"]
     grams = [*tokens, *map(" ".join, pairwise(edged))]
     grams += map(" ".join, zip(edged, edged[1:], edged[2:], strict=False))
@@ -49,12 +50,16 @@ def features(plain: str) -> dict[str, float]:
     grams += [
         f"{sound(first)}-{sound(second)}" for run in _CHINESE.findall(affirmed) for first, second in pairwise(run)
     ]
-    found = dict.fromkeys(grams, len(set(grams)) ** -0.5)
+    found = dict.fromkeys(grams, _WORDING * len(set(grams)) ** -0.5)
     cues = cues_in(affirmed)
-    found.update({f"@{cue}": _CUE for cue in cues})
-    found.update({f"@no {name}": _CUE for name, family in _FAMILIES.items() if family.isdisjoint(cues)})
-    found[f"@length{min(len(tokens).bit_length(), _LONG)}"] = _CUE
-    return found
+    cues += [f"no {name}" for name, family in _FAMILIES.items() if family.isdisjoint(cues)]
+    cues.append(f"length{min(len(tokens).bit_length(), _LONG)}")
+    return found | {CUE_MARK + cue: _CUE for cue in cues}
+
+
+def tokens_of(plain: str) -> list[str]:
+    """Chinese characters and other words. All numbers are alike, and so are all identifiers."""
+    return ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", plain))]
 
 
 def feature_key(name: str) -> int:

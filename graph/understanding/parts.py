@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from graph.understanding.acts import act_of, is_follow_up, is_question
+from graph.understanding.acts import DETAIL, act_of, is_filler, is_follow_up, is_question
 from graph.understanding.cues import has_cue, without_denials
 from graph.understanding.reading import Act, Intent, Mode, Request
 from graph.understanding.verdict import Verdict
@@ -28,6 +28,7 @@ _CUT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _OPENS_WITH_TURN = re.compile(f"(?:{_TURN}|and\\b)")
+_NUMBER = re.compile(r"[a-z+]{0,4}\d[\d -]{3,}")
 _ONLY_TURN = re.compile(rf"(?:{_TURN})\W*")
 
 # A clause counts as a request of its own only if it names what it asks for.
@@ -92,7 +93,10 @@ def after_cancelling(text: str, glance: Callable[[str], Verdict]) -> str | None:
     rest = [clause for clause in clauses if act_of(clause) is not Act.CANCEL]
     if len(rest) == len(clauses):
         return None
-    asks = any(_clause(0, clause, glance).subject or has_cue("want", clause) for clause in rest)
+    asks = any(
+        _clause(0, clause, glance).subject or any(has_cue(cue, clause) for cue in ("want", "leaving", "complain"))
+        for clause in rest
+    )
     return "".join(rest) if asks else ""
 
 
@@ -117,7 +121,7 @@ def _stands_alone(plain: str, verdict: Verdict) -> bool:
 
 
 def _clause(start: int, plain: str, glance: Callable[[str], Verdict]) -> _Clause:
-    idle = not plain or act_of(plain) or _ONLY_TURN.fullmatch(plain)
+    idle = not plain or act_of(plain) or _ONLY_TURN.fullmatch(plain) or is_filler(_NUMBER.sub(DETAIL, plain))
     verdict = glance(plain)
     subject = None if idle else _subject(plain, verdict)
     return _Clause(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from graph.understanding import acts
-from graph.understanding.cues import has_cue, without_denials
+from graph.understanding.cues import has_cue, without_denials, without_pinyin
 from graph.understanding.entities import EntityFinder, Found, half_width, taken_back
 from graph.understanding.examples import all_examples
 from graph.understanding.fitted import load_classifier
@@ -66,7 +66,7 @@ class Reader:
 
     def _read(self, text: str, embedder: Embedder | None) -> Reading:
         typed = half_width(text[:_LONGEST])
-        plain = normalise(text[:_LONGEST])
+        plain = without_pinyin(normalise(text[:_LONGEST]))
         found = self._finder.find(typed)
         retracted = taken_back(typed, found)
         given = [one for one in found if one not in retracted]
@@ -106,7 +106,7 @@ class Reader:
             retracted=_entities(retracted),
             bare=bare,
             urgency=_urgency(verdict.intent, verdict.mode, plain),
-            language=acts.language_of(outline),
+            language=acts.language_of(without_pinyin(outline)),
         )
 
     def _glance(self, clause: str) -> Verdict:
@@ -116,6 +116,8 @@ class Reader:
     def _judge(self, plain: str, found: Sequence[Found], embedder: Embedder | None) -> Verdict:
         vector = embedder.embed([plain])[0] if embedder else None
         verdict = judge(plain, self._classifier.chances(plain, vector))
+        if verdict.act and not acts.could_be_act(plain):
+            return verdict._replace(act=None)
         # Whoever names an order and asks "can it be changed?" wants it changed.
         if verdict.mode is Mode.UNCLEAR and verdict.intent != Intent.CONSULT and _kinds(found) & _ORDER_KINDS:
             return verdict._replace(mode=Mode.DO)

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from graph.understanding.classifier import Chances
 from graph.understanding.cues import has_cue, without_denials
+from graph.understanding.examples import Label
 from graph.understanding.reading import CONFIRM_BELOW, Act, Guess, Intent, Layer, Mode, Request
 from graph.understanding.rules import demanded_request, ruled_intent
 
@@ -14,6 +15,8 @@ Key = TypeVar("Key")
 _RULE_CONFIDENCE = 0.98
 # To do or to explain must outweigh the other readings of the request by this share, or both are offered.
 _CLEAR_MODE = 0.6
+# From this chance no other intent is sure, so the customer gets a question anyway. It had better be about the danger.
+_DANGER_LEADS = 1 - CONFIRM_BELOW
 
 
 class Verdict(NamedTuple):
@@ -28,7 +31,8 @@ class Verdict(NamedTuple):
 
 def judge(plain: str, chances: Chances) -> Verdict:
     ranked = _ranked((label.intent, chance) for label, chance in chances.items())
-    guess = _guess(chances, *ranked[0])
+    feared = (total for total in ranked if total[0] == Intent.HIGH_RISK and total[1] > _DANGER_LEADS)
+    guess = _guess(chances, *next(feared, ranked[0]))
     verdict = _overrule(guess, without_denials(plain), chances)
     others = [Guess(intent=intent, score=round(score, 3)) for intent, score in ranked if intent != verdict.intent]
     return verdict._replace(runners_up=tuple(others[:2]))
@@ -43,7 +47,7 @@ def _overrule(guess: Verdict, affirmed: str, chances: Chances) -> Verdict:
         return Verdict(ruled.value, _RULE_CONFIDENCE, "rules")
     request = demanded_request(affirmed)
     # A shop's own labels, and chasing, are finer than what the rule can see.
-    own = guess.intent not in list(Intent) or guess.request not in (None, *Request)
+    own = Label(guess.intent, guess.request).is_own
     chasing = guess.request == Request.STATUS and (has_cue("earlier", affirmed) or has_cue("progress", affirmed))
     if request is None or own or chasing or guess.intent == Intent.HUMAN:
         return guess
@@ -55,8 +59,8 @@ def _guess(chances: Chances, intent: str, confidence: float) -> Verdict:
     verdict = Verdict(intent, round(confidence, 3))
     if intent == Intent.CONSULT:
         acts = _ranked((label.act, chance) for label, chance in chances.items() if label.act)
-        if sum(chance for _, chance in acts) > confidence / 2:
-            return verdict._replace(act=acts[0][0])
+        if (some_act := sum(chance for _, chance in acts)) > 1 / 2:
+            return verdict._replace(act=acts[0][0], confidence=round(some_act, 3))
     request = _ranked((label.request, chance) for label, chance in chances.items() if label.intent == intent)[0][0]
     if request is None:
         return verdict

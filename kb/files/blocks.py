@@ -40,7 +40,7 @@ def markdown_blocks(text: str) -> list[Block]:
     from markdown_it import MarkdownIt
 
     text = re.sub(r"\A---\n.*?\n---\n", "", clean(text), flags=re.DOTALL)
-    lines, blocks = text.split("\n"), []
+    lines, blocks = [line.rstrip() for line in text.split("\n")], []
     tokens = MarkdownIt().enable("table").parse(text)
     for at, token in enumerate(tokens):
         if token.level or not token.map or token.type == "hr":

@@ -3,7 +3,8 @@
 Each size runs in a process of its own: a made-up FAQ is imported from CSV into SQLite, opened, asked, and edited.
 Questions go through the real model. The FAQ's own vectors are sums of the model's vectors for each text's words,
 because embedding them is plainly linear and would take a quarter of an hour; the scan does not depend on their values.
-Times are the process's CPU time, which other work on the machine disturbs less than the clock.
+Times are the process's CPU time, which other work on the machine disturbs less than the clock; `clock_p95_ms`
+is by the clock.
 """
 
 import csv
@@ -83,12 +84,15 @@ def measure(size):
         figures["import_s"] = timed(import_files, db, [path])[1]
         knowledge = LiveKnowledge(db, settings, embedder)
         figures["index_s"] = timed(knowledge.refresh, hurry=False)[1]
-        times, right = [], 0
+        times, waits, right = [], [], 0
         for brand, good, topic in chance.sample(subjects, min(QUESTIONS, len(subjects))):
+            asked_at = time.perf_counter()
             match, took = timed(knowledge.match, f"{brand}的{good}{topic}咋弄")
+            waits.append(1000 * (time.perf_counter() - asked_at))
             times.append(1000 * took)
             right += match.candidates[0].entry.question.startswith(f"{brand} {good} {topic}")
-        figures |= {"p50_ms": np.median(times), "p95_ms": np.percentile(times, 95), "top1": 100 * right / len(times)}
+        figures |= {"p50_ms": np.median(times), "p95_ms": np.percentile(times, 95)}
+        figures |= {"clock_p95_ms": np.percentile(waits, 95), "top1": 100 * right / len(times)}
         figures["added_mb"] = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak_before) / 1024
         db.write_now(edits.save_entry, knowledge.entries[0].model_copy(update={"answer": "找谁 找谁"}), None, "bench")
         figures["edit_s"] = timed(knowledge.refresh)[1]

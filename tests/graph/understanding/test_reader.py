@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from graph.understanding.acts import act_of
 from graph.understanding.cues import without_denials
-from graph.understanding.examples import built_in_examples
+from graph.understanding.examples import Label, built_in_examples
 from graph.understanding.reader import Reader
 from graph.understanding.reading import Intent, Reading, Request
 from graph.understanding.rules import ruled_intent
+from graph.understanding.verdict import judge
 from kb.text import normalise, phrasing_key
 
 with (Path(__file__).parent / "held_out.tsv").open(encoding="utf-8", newline="") as file:
@@ -61,6 +62,11 @@ def test_it_works_with_no_embedder():
         ("太差劲了，我要退款", "refund"),
         ("我要退欵", "refund"),
         ("我的快遞到哪裡了", "logistics"),
+        ("zhuan ren gong", "human"),
+        ("woyao tuikuan", "refund"),
+        ("壶底结了白霜咋办", "consult"),
+        ("My kettle has a white crust inside", "consult"),
+        ("你觉得梅西厉害吗", "consult"),
     ],
 )
 def test_words_negation_and_precedence_are_respected(read, text, intent):
@@ -99,6 +105,7 @@ def test_a_request_is_labelled_and_doing_is_told_from_asking(read, text, request
         ("这个多少钱？包邮吗？", ["consult", "consult"]),
         ("Cancel my order and send me an invoice for the other one", ["cancel", "invoice"]),
         ("快递怎么还没到？我要退款", ["refund"]),
+        ("我想退款 电话15912345678", ["refund"]),
         ("你好，杯子有裂纹，还漏水，我要退货，谢谢", ["return"]),
     ],
 )
@@ -117,7 +124,7 @@ def test_each_part_keeps_its_own_order(read):
 @pytest.mark.parametrize(
     ("act", "texts"),
     [
-        ("greeting", ["您好，在么", "Hello!"]),
+        ("greeting", ["您好，在么", "Hello!", "问个事", "can you help me"]),
         ("thanks", ["好的，多谢啦", "thanks a lot"]),
         ("acknowledge", ["哦哦，行", "OK", "👍"]),
         ("goodbye", ["谢谢，再见", "ok bye"]),
@@ -125,7 +132,7 @@ def test_each_part_keeps_its_own_order(read):
         ("yes", ["对的对的", "yes, please"]),
         ("no", ["不是的哦", "nope"]),
         ("cancel", ["哎，还是不换了吧", "那我不申请了", "oh never mind"]),
-        ("failed", ["还是不管用", "你这个办法没啥用啊", "it still doesn't work"]),
+        ("failed", ["还是不管用", "你这个办法没啥用啊", "it still doesn't work", "听不懂人话吗"]),
         ("dont_know", ["单号我真想不起来了", "I can't remember"]),
     ],
 )
@@ -149,6 +156,7 @@ def test_an_act_can_come_with_a_request(read, text, act, intent):
         "不是58102937465，是58102937466",
         "58102937465不对，应该是58102937466",
         "改成58102937466",
+        "哦不 是58102937466",
         "sorry, I meant 58102937466",
     ],
 )
@@ -255,6 +263,18 @@ def test_any_text_gives_a_reading_that_can_be_stored(read, text):
 @pytest.mark.parametrize("text", ["我要客服", "没有收到", "行不行", "是不是", "不退款", "我要解决"])
 def test_a_set_phrase_inside_a_request_is_no_act(text):
     assert act_of(text) is None
+
+
+@pytest.mark.parametrize("text", ["花瓶", "袜子", "456", "it's chipped"])
+def test_a_fragment_with_content_is_no_act(read, text):
+    assert read(text).act is None
+
+
+def test_danger_leads_when_nothing_is_sure():
+    def leader(danger):
+        return judge("", {Label("complaint"): 1 - danger, Label("high_risk"): danger})[:2]
+
+    assert [leader(0.45), leader(0.35)] == [("high_risk", 0.45), ("complaint", 0.65)]
 
 
 def test_the_rules_agree_with_the_examples():

@@ -35,8 +35,9 @@ def test_a_shop_adds_an_intent_with_a_few_examples(taught):
     assert taught.read("我的包裹到哪了").intent == "logistics"
 
 
-def test_a_flow_adds_a_request_with_a_few_examples(taught):
-    reading = taught.read("麻烦帮我刻上名字")
+@pytest.mark.parametrize("text", ["麻烦帮我刻上名字", "能帮我在茶壶上刻个字吗，订单5510042"])
+def test_a_flow_adds_a_request_with_a_few_examples(taught, text):
+    reading = taught.read(text)
     assert (reading.intent, reading.request, reading.mode) == ("logistics", "engrave", "do")
 
 
