@@ -10,10 +10,10 @@ _WORD = re.compile(rf"[{HAN}]|[a-z\d']+")
 
 _HOW_LONG = r"多久|多长时间|[啥什]么?时候|几天|\b(?:how\ long|when)\b"
 _PRESSING = r"""处理|审核|回复|答复|结果|消息|动静|进[度展]|[还要]等|等[了到]|快一?[点些]|赶紧|尽快|抓紧|加急|速度|催
-    |着?急|没人[理管]|好了?[没吗]
+    |[查看]一?下|着?急|没人[理管]|好了?[没吗]
     |\b(?:updates?|news|status|progress|waiting|wait|hurry|asap|urgent|reviewed|processed|hear\ back)\b"""
 _AROUND_PRESSING = re.compile(
-    rf"""{_HOW_LONG}|{_PRESSING}|大[概约]|一般|到底|怎么样?|为什么|麻烦|请问?|可以|能不能|你们|[这那两几]个?|单子|半天|现在|已经|一下
+    rf"""{_HOW_LONG}|{_PRESSING}|大[概约]|一般|到底|怎么样?|为什么|麻烦|请问?|可以|能不能|你们|[这那两几]个?|单子|订单号?|半天|现在|已经|一下
     |[还要得需才能会有好完没不了吗么呢啊呀吧啦亲我都给帮很太是的点等久在到人]
     |\b(?:will|does|do|it|this|that|take|takes|be|i|i'm|am|any|still|is|there|the|a|on|up|please|pls|much|longer|have|has
     |been|to|usually|yet|can|you|so|and|ok|it's|get|an)\b|\W""",
@@ -33,8 +33,13 @@ _TAKES_BACK = re.compile(
     |\bcancel\ (?:my|the|that)\ (?:refund|return|exchange|request|ticket)""",
     re.VERBOSE,
 )
-_DISPUTES = re.compile(r"不对|不是|(?<![没不])错|改(?:成|一?下|改)|有误|\b(?:wrong|incorrect|change|not (?:th|right))")
+_DISPUTES = re.compile(
+    r"不对|不是|(?<![没不])错|改(?:成|一?下|改)|有误|\b(?:wrong|incorrect|change|meant?|not (?:th|right))"
+)
 _SLIP = re.compile(r"不(?![要想用])|错|等等|等下|\b(?:no|sorry|wait|oops)\b")
+_WISHES = re.compile(r"[要请帮办]|\b(?:yes|yeah|please|sure|go|do)\b")
+_REDIRECTS = re.compile(r"[改换]|\b(?:change|instead)\b")
+_PHONE_END = re.compile(r"(?:手机|电话|phone).{0,12}(?:尾号|后[四4]位|ends?|ending|last (?:4|four))")
 _OWN = re.compile(r"[我俺帮]|这[单个]|麻烦|\b(?:i|me|my|please|this)\b")
 _ABOUT_THE_QUESTION = re.compile(
     r"""\W*(?:[这那]个?|请问|我[要该]?)*(?:(?:怎么|咋|[在去从]?哪[里儿]?能?)(?:找|查|看)得?到?|在哪[里儿]?
@@ -62,6 +67,11 @@ def echoes(text: str, offer: str) -> bool:
     return bool(words) and not _ASKS.search(plain) and words <= set(_WORD.findall(normalise(offer)))
 
 
+def wishes(text: str) -> bool:
+    """A yes that asks for something, where "对" or "可以" may only say that the answer was understood."""
+    return _WISHES.search(_short(text)) is not None
+
+
 def prefers_another(text: str) -> bool:
     plain = _short(text)
     return _INSTEAD.search(plain) is not None and not _HOW.search(plain)
@@ -81,6 +91,14 @@ def disputes(text: str) -> bool:
 def slipped(text: str) -> bool:
     """Beside a new number, whether it says that the last one was a slip."""
     return _SLIP.search(_short(text)) is not None
+
+
+def redirects(text: str) -> bool:
+    return _REDIRECTS.search(normalise(text)) is not None
+
+
+def gives_a_phones_end(text: str) -> bool:
+    return _PHONE_END.search(normalise(text)) is not None
 
 
 def is_impersonal(text: str) -> bool:

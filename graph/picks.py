@@ -15,15 +15,17 @@ _BY_PLACE = re.compile(
 _LATEST = re.compile(
     r"(?:就|是|the|my)*(?:最近|最新|最后|刚刚?[买下拍]|latest|newest|mostrecent|last)(?:[买下的那这一个单笔次订]|one|order)*"
 )
+_RULED_OUT = re.compile(r"不是[^,。 是]+|\bnot (?:the |my )?\w+")
 # A title may end in one of these, which a request has too.
 _NO_GOODS = "单子款货票装色号件个品"
 
 # Narrower than an acknowledgement, which takes in "one moment": this yes lets something be done.
 _AGREEMENT = re.compile(
     r"(?:确认|确定|提交|同意|可以|没问题|没错|是|对|好|行|嗯|要|办理?|继续|就这样|麻烦了?|谢谢|帮我|请|的|吧|啊|呀|哒|了"
-    r"|yes|yeah|yep|y|ok|okay|sure|confirm(?:ed)?|correct|right|please|goahead|doit|thanks|thankyou|thats)+"
+    r"|那就?"
+    r"|yes|yeah|yep|y|ok|okay|sure|confirm(?:ed)?|correct|right|please|goahead|goforit|doit|thanks|thankyou|thats)+"
 )
-_MERE_POLITENESS = re.compile(r"(?:谢谢|请|帮我|的|吧|啊|呀|哒|了|thanks|thankyou|thats)+")
+_MERE_POLITENESS = re.compile(r"(?:谢谢|请|帮我|那就?|的|吧|啊|呀|哒|了|thanks|thankyou|thats)+")
 _LONGEST_AGREEMENT = 30
 
 
@@ -53,7 +55,7 @@ def by_place(text: str, count: int) -> int | None:
 
 def by_goods(text: str, choices: Sequence[Choice]) -> int | None:
     """The one order card whose goods the text names."""
-    text = normalise(text)
+    text = _RULED_OUT.sub("", normalise(text))
     titles = {index: normalise(choice.order.title) for index, choice in enumerate(choices) if choice.order}
     for names in (_names, _names_the_kind):
         if named := [index for index, title in titles.items() if names(text, title)]:

@@ -100,7 +100,7 @@ class _Run:
 
     def _close(self) -> None:
         outcome = self.ticket.outcome
-        if outcome.status is TicketStatus.ASKING and self.ticket.control.corrections:
+        if outcome.status is TicketStatus.ASKING and self.ticket.control.amended:
             self.ticket = ended(self.ticket, TicketStatus.CANCELLED)
             self._say(Step(say=[self.context.reply(Kind.TICKET, "ticket.withdrawn", self.ticket)]))
         elif outcome.status in _STATUS_WHILE.values():

@@ -32,6 +32,7 @@ _DATA_WORDS = (
     "订单 状态 显示 当前 最新 最近 包裹 快递 物流 运单号 单号 承运 配送 商品 金额 共计 合计 总共 一共 下单 "
     "时间 地址 收货 已经 发货 签收 送达 付款 取消 退款 运输 途中 路上 进度 记录 工单 申请 审核 处理 等待 "
     "通过 完成 账单 费用 套餐 扣费 余额 账户 包含 其中 分别 购买 信息 查询 笔 元 "
+    "目前 使用 续费 上次 下次 日期 到期 "
     "order status show latest recent parcel package tracking number carrier item amount total placed address way "
     "transit update record ticket request review waiting bill invoice charge cost plan balance account include "
     "because came comes made bought last"

@@ -57,6 +57,13 @@ def _from_chinese(match: re.Match[str]) -> str:
     word, before, after = match[0], match.string[: match.start()], match.string[match.end() :]
     if _IDIOM.match(match.string, match.start()) or before.endswith(("第", "周", "星期", "礼拜", "大", "登", "双")):
         return word
+    if (
+        word == "一"
+        and before.endswith(("最近", "最新", "上", "下", "这", "那"))
+        and after[:1] in ("期", "次", "笔", "单")
+    ):
+        # 最近一期 says which, and not how many.
+        return word
     if word in ("千", "百") and after[:1] in ("克", "瓦", "分"):
         return word
     counts = len(word) > 1 or _MEASURE.match(after) or before.endswith(("满", "减", "赔"))

@@ -1,5 +1,6 @@
 """Ask the customer for what is missing, or for their go-ahead."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -27,15 +28,19 @@ class Ask(Node):
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         missing = self._missing(ticket, context)
-        if missing is None:
-            return Go("complete")
-        step = await _ask_for(missing, 1, ticket, context)
-        # "Where is my kettle?" has named the order already, unless the customer has since tried another.
-        named = None if ticket.outcome.tried else by_goods(ticket.input.text, step.prompt.choices)
-        if named is None:
-            return step
-        findings = ticket.findings.but(details=ticket.findings.details | {"order": step.prompt.choices[named].text})
-        return replace(await self.run(ticket.but(findings=findings), context), findings=findings)
+        question = await _ask_for(missing, 1, ticket, context) if missing else None
+        held = ticket.findings.details.get("order")
+        cards = question.prompt.choices if question else ()
+        if held and held == context.dialogue.loose.get("order") and not ticket.outcome.tried:
+            # It is only the order that was last in mind, and this message may name another.
+            cards = await order_choices(ticket, context)
+        named = _named_order(ticket, cards)
+        if named is None or named == held:
+            return question or Go("complete")
+        ticket = ticket.with_details({"order": named})
+        missing = self._missing(ticket, context)
+        step = await _ask_for(missing, 1, ticket, context) if missing else Go("complete")
+        return replace(step, findings=ticket.findings)
 
     async def resume(self, ticket: Ticket, context: Context, signal: Signal) -> Step | None:
         pause = ticket.control.pause
@@ -62,7 +67,7 @@ async def _ask_for(name: str, asks: int, ticket: Ticket, context: Context) -> As
     choices = tuple(Choice(text=context.text(choice)) for choice in detail.choices)
     words = (detail.again if asks > 1 else None) or detail.ask or "ask.detail"
     if "order" in context.flow.holders(name):
-        choices = await _order_choices(ticket, context)
+        choices = await order_choices(ticket, context)
         if asks == 1 and choices and choices[0].text == context.customer.context_order_id:
             words = "ask.this_order"
         elif any(choice.order for choice in choices):
@@ -75,7 +80,17 @@ async def _ask_for(name: str, asks: int, ticket: Ticket, context: Context) -> As
     return AskCustomer(Prompt(kind=Kind.ASK, text=text, choices=choices), detail=name, asks=asks)
 
 
-async def _order_choices(ticket: Ticket, context: Context) -> tuple[Choice, ...]:
+def _named_order(ticket: Ticket, cards: Sequence[Choice]) -> str | None:
+    """A message such as "where is my kettle?" has named the order already, unless another has been tried since."""
+    origin, part = ticket.input, ticket.findings.question
+    if ticket.outcome.tried:
+        said = origin.notes[-1:] if ticket.control.corrections and ticket.control.pause is None else ()
+    else:
+        said = (part if part in origin.text else "", origin.text)
+    return next((cards[index].text for text in said if (index := by_goods(text, cards)) is not None), None)
+
+
+async def order_choices(ticket: Ticket, context: Context) -> tuple[Choice, ...]:
     """The page's order first, then the customer's own, those that allow the request before the rest."""
     shop, customer = context.ports.shop, context.customer
     recent: tuple[Order, ...] = ()

@@ -1,6 +1,7 @@
 """The customer's own order: prove that it is theirs, heed its state, and tell where its parcel is."""
 
 from graph.context import Context
+from graph.dialogue import Offer
 from graph.leanings import denies_delivery
 from graph.node import Node
 from graph.nodes.knowledge import answered
@@ -8,6 +9,7 @@ from graph.offers import person_offer, request_offer
 from graph.shop import Claim, Order, OrderState, ShopUnavailable, TrackingEvent
 from graph.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
 from graph.ticket import Findings, Prompt, Ticket
+from graph.understanding.reading import Mode
 from graph.values import Kind
 
 PROOF = "proof"
@@ -30,7 +32,9 @@ class LookUpOrder(Node):
             proof = dialogue.proofs.get(number)
             if proof is None and dialogue.wrong_proofs >= context.flow.tables.limits.proofs:
                 return Go("unverified", tried=context.staff_text("tried.unverified", ticket))
-            if not (proof := proof or details.get(PROOF) or details.get("phone")):
+            # A phone number beside a new address is the new recipient's.
+            phone = None if "address" in details else details.get("phone")
+            if not (proof := proof or details.get(PROOF) or phone):
                 return _ask_proof("ask.proof", 1, ticket, context)
         findings = _without(ticket.findings, PROOF)
         try:
@@ -107,6 +111,10 @@ class Steer(Node):
         offers = [person_offer(context)]
         if instead := row.instead.get(order.state):
             offers.insert(0, request_offer(instead, ticket, context))
+        elif context.customer.id and ticket.findings.request:
+            # The order may only have been the last one talked about.
+            anew = Findings(intent=row.intent, request=ticket.findings.request, mode=Mode.DO, also=True)
+            offers.append(Offer(text=context.text("offer.other_order"), findings=anew))
         other = context.title(row.intent, instead, context.language)
         return Go(
             "refused",
@@ -130,7 +138,7 @@ class Track(Node):
         except ShopUnavailable as error:
             return _unavailable(error, ticket, context, ticket.findings)
         if tracking:
-            events = "\n".join(_event(event, context) for event in tracking.events[:_EVENTS_SHOWN])
+            events = "\n".join(f"- {_event(event, context)}" for event in tracking.events[:_EVENTS_SHOWN])
             parcel = f"{tracking.carrier} {tracking.number}".strip()
             reply = context.reply(Kind.ANSWER, "order.tracking", ticket, parcel=parcel, events=events)
         else:

@@ -45,7 +45,7 @@ class Review(Node):
     async def run(self, ticket: Ticket, context: Context) -> Step:
         if not ticket.opened:
             ticket = ticket.but(outcome=dispatched(ticket, context))
-        notice = self.say or ("ticket.corrected" if ticket.control.corrections else "ticket.opened")
+        notice = self.say or ("ticket.corrected" if ticket.control.amended else "ticket.opened")
         ticket = ticket.but(outcome=ticket.outcome.but(result=None))
         return self._wait(ticket, context, context.reply(Kind.TICKET, notice, ticket))
 

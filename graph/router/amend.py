@@ -43,7 +43,7 @@ async def correct(ticket: Ticket, details: dict[str, str], text: str, scene: Sce
     ticket = ticket.with_words(text)
     again = ticket.but(
         findings=ticket.findings.but(details=ticket.findings.details | details, order=None, results={}),
-        control=ticket.control.but(pause=None, visits={}, corrections=corrections),
+        control=ticket.control.but(pause=None, visits={}, corrections=corrections, amended=ticket.opened),
         outcome=ticket.outcome.but(status=TicketStatus.ASKING, tried=(*ticket.outcome.tried, *lines)),
     )
     await runner.start(again, scene)

@@ -15,6 +15,8 @@ from graph.values import Kind, Role, Summary, TicketStatus
 PROMPTS = 2
 _MESSAGES_QUOTED = 4
 _QUOTE_LENGTH = 300
+# Choices that say nothing when quoted.
+_TAPS = ("confirm.go_ahead", "confirm.leave_it", "offer.none", "offer.not_this", "follow_up.solved")
 
 
 async def close(scene: Scene) -> TurnResult:
@@ -87,8 +89,10 @@ def _prompt(scene: Scene) -> None:
     if last and (times >= PROMPTS or (times and last.kind in (Kind.CHOICES, Kind.RATING))):
         return
     text = pause.prompt.text
-    if times and pause.awaited is Awaited.DETAIL and pause.detail:
-        context = runner.context_of(prompting, scene)
+    context = runner.context_of(prompting, scene)
+    # An order is asked for at once, so one still wanted from an earlier turn has been asked for before.
+    wants_order = pause.detail in context.flow.tables.details and "order" in context.flow.holders(pause.detail)
+    if (times or (wants_order and pause.since < scene.turn.now)) and pause.awaited is Awaited.DETAIL and pause.detail:
         cards = any(choice.order for choice in pause.prompt.choices)
         key = "ask.reminder_to_pick" if cards else "ask.reminder"
         text = context.text(key, prompting, label=context.flow.label(pause.detail, scene.language))
@@ -119,6 +123,10 @@ def _summary(suggestion: str, scene: Scene) -> Summary:
     unfinished = [ticket for ticket in scene.waiting if not ticket.opened]
     tickets = [ticket for ticket in context.tickets if ticket.control.pause]
     said = [said.text for said in scene.turn.history if said.role is Role.CUSTOMER] + scene.heard
+    taps = {scene.flow.words(key, language) for key in _TAPS for language in ("zh", "en")}
+    said = [text for text in said if text not in taps]
+    if undecided := [ticket for ticket in tickets if ticket.undecided]:
+        suggestion += "\n" + context.staff_text("suggest.open_review", undecided[-1])
     # A request's own words are quoted even when they have left the history.
     quotes = [
         ticket.input.text for ticket in (*unfinished, *wishing) if ticket.input.text not in said[-_MESSAGES_QUOTED:]

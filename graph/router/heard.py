@@ -50,7 +50,9 @@ async def hear(text: str, image_ids: tuple[str, ...], scene: Scene) -> Heard:
         scene.language = reading.language
     # Doubt about "thanks" or "yes" means that something else was said.
     doubted = not reading.sure and reading.act not in (None, Act.DONT_KNOW, Act.FAILED)
-    if not reading.parts and (doubted or (match.plain and reading.act is None)):
+    # With no question open, "where is the order number?" is a question of its own.
+    asks = reading.act is None or (reading.act is Act.DONT_KNOW and not scene.waiting)
+    if not reading.parts and (doubted or (match.plain and asks)):
         reading = _as_one_part(reading.model_copy(update={"act": None}))
     in_hand = scene.in_hand
     # "Who pays the postage?" is about the return that is being made.

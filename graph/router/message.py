@@ -4,6 +4,7 @@ from graph import leanings, picks, runner
 from graph.context import Context
 from graph.dialogue import Meaning, Offer
 from graph.inputs import CustomerMessage
+from graph.nodes.ask import order_choices
 from graph.router.amend import correct, take_amendment, take_withdrawal, withdraw
 from graph.router.details import details_in, orders_in, reference_in, wanted_by
 from graph.router.heard import Heard, ask_the_model, hear, switches
@@ -11,7 +12,7 @@ from graph.router.prompt import AtPrompt, take_choice
 from graph.router.runs import begin, begin_request, serve
 from graph.router.small_talk import take_act, take_bare_details, take_feedback, take_image, take_rating, take_verb
 from graph.scene import Scene
-from graph.ticket import Cause, Findings, Origin
+from graph.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
 from graph.understanding.reading import Act, Intent, Mode, Urgency
 from graph.values import Kind, TicketStatus
 
@@ -49,9 +50,12 @@ async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
         scene.remember(rating_asked=dialogue.rating_asked and not reading.parts, correcting=None)
     if heard.for_a_person:
         return await serve(reading.parts, heard, scene)
+    following_up = any(ticket.awaited is Awaited.FEEDBACK for ticket in scene.tickets.values())
+    if following_up and reading.solved is False:
+        offers = ()
     if offer := _offer_meant(heard, offers) if dialogue.offers_asked else _aside_taken_up(heard, offers, scene):
         return await _take_offer(offer, scene)
-    if dialogue.rating_asked and reading.rating:
+    if reading.rating and (dialogue.rating_asked or (following_up and not scene.waiting and not reading.parts)):
         return take_rating(reading.rating, scene)
     if await _take_reference(heard, scene):
         return None
@@ -64,7 +68,7 @@ async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
     for take in (_take_pressing, take_feedback, _take_change) if scene.tickets else ():
         if await take(heard, scene):
             return None
-    if not reading.request and not scene.waiting and take_verb(heard.text, scene):
+    if not reading.request and not scene.waiting and (take_verb(heard.text, scene) or await _take_goods(heard, scene)):
         return None
     if not reading.parts:
         return await (take_bare_details if reading.entities else take_act)(heard, scene)
@@ -84,9 +88,23 @@ async def _take_pressing(heard: Heard, scene: Scene) -> bool:
     in_focus = scene.focus in waiting and not heard.answerable
     if not waiting or heard.match.plain or not scene.flow.chasing:
         return False
-    if pressing := leanings.presses(heard.text, in_focus=in_focus):
-        await begin_request(scene.flow.chasing, heard.text, {}, scene)
+    numbers = (ticket.findings.details.get("order", "") for ticket in waiting)
+    order = next((number for number in numbers if number and number in heard.text), "")
+    if pressing := leanings.presses(heard.text.replace(order, ""), in_focus=in_focus):
+        await begin_request(scene.flow.chasing, heard.text, {"order": order} if order else {}, scene)
     return pressing
+
+
+async def _take_goods(heard: Heard, scene: Scene) -> bool:
+    """After a look-up, "and the teapot?" asks the same of another order."""
+    request, reading = scene.dialogue.looked_up, heard.reading
+    if request not in scene.flow.tables.requests or heard.answerable or (reading.question and not reading.follow_up):
+        return False
+    cards = await order_choices(Ticket(id=new_ticket_id()), Context(scene, scene.flow)) if reading.parts else ()
+    if (index := picks.by_goods(heard.text, cards)) is None or leanings.tells_of_trouble(heard.text):
+        return False
+    await begin_request(request, heard.text, {"order": cards[index].text}, scene)
+    return True
 
 
 async def _take_change(heard: Heard, scene: Scene) -> bool:
@@ -135,7 +153,7 @@ def _aside_taken_up(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> Of
     """The request offered under an answer. "OK" only acknowledges the answer, so it takes more than that."""
     # A person is offered under many replies, and a yes does not ask for one.
     open_to = [offer for offer in offers if offer.findings and offer.findings.intent != Intent.HUMAN]
-    if not (heard.reading.act is Act.YES and picks.agrees(heard.text)):
+    if not (picks.agrees(heard.text) and leanings.wishes(heard.text)):
         open_to = [offer for offer in open_to if leanings.echoes(heard.text, offer.text)]
     return open_to[0] if len(open_to) == 1 and not scene.waiting else None
 

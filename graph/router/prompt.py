@@ -21,6 +21,7 @@ from kb.text import phrasing_key
 _IN_PASSING = (Act.GREETING, Act.THANKS, Act.ACKNOWLEDGE, Act.GOODBYE, Act.SMALL_TALK)
 _SENTENCE_END = re.compile(r"[\s。.!！~～]+$")
 _MORE_ORDERS = 3
+_CLEARLY_ANOTHER = 0.85
 _MERE_CANCEL = ("取消", "取消吧", "cancel", "cancelit")
 
 
@@ -57,6 +58,10 @@ class AtPrompt:
             heard.text, self.reading.entities, [*self.asked, *open_to], flow
         )
 
+        if self.pause.detail == PROOF:
+            # The order's phone number must not replace one that was given for the request.
+            self.details.pop("phone", None)
+
     @property
     def _given(self) -> bool:
         return bool(self.details.keys() & self.asked)
@@ -70,6 +75,10 @@ class AtPrompt:
             # A bare "cancel" may mean the order or the request to cancel it.
             doubtful = reading.act is Act.CANCEL and phrasing_key(reading.text) in _MERE_CANCEL
             await runner.resume(self.ticket, self.scene, Unanswered() if doubtful else Answered())
+            return True
+        plain_no = not (self.details or reading.question or reading.request)
+        if self._confirming and plain_no and leanings.disputes(self.heard.text):
+            await self._ask_afresh()
             return True
         others = tuple(part for part in reading.parts if self._is_another_matter(part))
         wants_it_still = any(part not in others and part.mode is Mode.DO for part in reading.parts)
@@ -91,13 +100,11 @@ class AtPrompt:
             else:
                 await correct(ticket, self.details, heard.text, scene)
             return True
-        if self._confirming and not self.details and leanings.disputes(heard.text):
-            await self._ask_afresh()
-            return True
         if not self._given and (index := self._choice_meant()) is not None:
             await _pick(index, ticket, self.pause, scene)
             return True
         if not self._given and self._is_free_text():
+            self.details.pop("product", None)
             self.details[self.asked[0]] = _SENTENCE_END.sub("", heard.text)
         if self._given and ticket.input.notes:
             # The city may have come first, and been too little for an address.
@@ -144,7 +151,10 @@ class AtPrompt:
             if reading.act is Act.GOODBYE:
                 scene.remember(prompted=self.pause.id, prompts=PROMPTS)
         elif fresh and self.pause.awaited is Awaited.CONFIRMATION:
-            await runner.resume(ticket, scene, Unanswered())
+            # It is shown again with the new detail, which uses up no ask.
+            await runner.resume(
+                ticket.but(control=ticket.control.but(pause=self.pause.but(asks=0))), scene, Unanswered()
+            )
         elif fresh:
             # Details come in any order.
             scene.put(ticket)
@@ -169,6 +179,10 @@ class AtPrompt:
             return False
         if match.plain or (sure and part.intent in (Intent.COMPLAINT, Intent.ACCOUNT)):
             return True
+        aside = part.request in (None, Request.TRACK, Request.HURRY) and part.confidence < _CLEARLY_ANOTHER
+        if self._given and aside and not reading.question and not reading.also:
+            # The rest of an answer tells of the same matter, though it may sound like another.
+            return False
         if sure and part.mode is Mode.DO and part.request in self.scene.flow.tables.requests:
             return part.request != self.ticket.findings.request or (reading.also and len(reading.parts) > 1)
         if reading.act is Act.DONT_KNOW:
@@ -178,7 +192,7 @@ class AtPrompt:
         if reading.question:
             return True
         known = match.decision is not Decision.NONE and (part.intent == Intent.CONSULT or not sure)
-        describes = not self.heard.answerable and leanings.tells_of_trouble(part.text)
+        describes = not self.heard.answerable and (not sure or leanings.tells_of_trouble(part.text))
         return known and not (reading.entities or describes or (self.detail and self.detail.free_text))
 
     def _names_the_detail(self) -> bool:

@@ -1,7 +1,9 @@
 """Start new runs for what a message asks."""
 
 from graph import leanings, runner
+from graph.context import TRACKING_TOOL
 from graph.flow.definition import Flow
+from graph.nodes.order import PROOF
 from graph.router.details import details_in, orders_in, wanted_by
 from graph.router.heard import Heard
 from graph.scene import Scene
@@ -101,6 +103,7 @@ async def _findings(part: Part, whole: bool, heard: Heard, scene: Scene) -> Find
     details: dict[str, str] = {}
     if reading.entities or request:
         wanted = wanted_by(request, flow) or ["order"]
+        wanted += [PROOF] if request and leanings.gives_a_phones_end(heard.text) else []
         # A detail given once in a message serves all its parts.
         details = details_in(heard.text, reading.entities, wanted, flow)
         details |= details_in(part.text, part.entities, wanted, flow)
@@ -129,7 +132,10 @@ def _with_what_is_known(findings: Findings, scene: Scene) -> Findings:
     """Details already given are not asked for. A request that follows a like one still at its question replaces it."""
     if findings.also:
         return findings
-    known = dict(scene.dialogue.loose)
+    known, row, focus = dict(scene.dialogue.loose), scene.flow.request(findings.request), scene.focus
+    if row and row.tool == TRACKING_TOOL and focus and focus.findings.order:
+        # A look-up changes nothing, so it may take the order of the ticket that is being talked about.
+        known = {"order": focus.findings.order.id} | known
     for draft in scene.waiting:
         earlier = draft.findings
         same_order = len({earlier.details.get("order"), findings.details.get("order")} - {None}) < 2

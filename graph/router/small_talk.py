@@ -74,6 +74,11 @@ async def take_bare_details(heard: Heard, scene: Scene) -> None:
     # After a look-up, another number asks for the same. A ticket's number asks after the ticket.
     request = scene.dialogue.looked_up if scene.dialogue.answered == "" else None
     request = request or (flow.chasing if known else None)
+    # An address is good for only one thing.
+    readdress = next((name for name, row in flow.tables.requests.items() if "address" in row.needs), None)
+    if readdress and "address" in details and (numbers or leanings.redirects(heard.text)):
+        await begin_request(readdress, heard.text, details, scene)
+        return
     if numbers and request in flow.tables.requests:
         await begin_request(request, heard.text, details, scene)
         return
@@ -82,6 +87,8 @@ async def take_bare_details(heard: Heard, scene: Scene) -> None:
     offered = [offer.findings.request for offer in scene.dialogue.offers if offer.findings]
     menu = [name for name in dict.fromkeys((*offered, *flow.tables.menu)) if name in flow.tables.requests]
     offers = [request_offer(name, about, context) for name in menu] if numbers else []
+    if readdress and "address" in details:
+        offers = [request_offer(readdress, about, context)]
     value = next(iter((numbers or details).values()), heard.text)
     scene.say(context.reply(Kind.TEXT, "talk.noted", value=value), offers)
 
@@ -101,6 +108,8 @@ async def take_act(heard: Heard, scene: Scene) -> None:
         await begin(Origin(cause=Cause.NOT_HELPED, text=heard.text), Findings(intent=Intent.HUMAN), scene)
     elif reading.act is Act.CANCEL and focus and focus.undecided:
         offer_withdrawal([focus], scene)
+    elif reading.act is Act.YES and focus and focus.undecided:
+        scene.say(context.reply(Kind.TEXT, "ticket.kept"))
     elif reading.act is Act.NO and (dialogue.offers or focus) and not leanings.disputes(heard.text):
         scene.say(context.reply(Kind.TEXT, "talk.cancel"))
     elif reading.act in (None, Act.DONT_KNOW, Act.CORRECT, Act.NO):

@@ -37,6 +37,18 @@ intents:
       - 下次什么时候扣款
       - 我们买了几个席位，每月多少钱
       - 查一下我的套餐和费用
+      - 怎么比平时多收了几十块
+      - 本期费用为啥涨了
+      - 这次扣款是什么费用
+      - 账单里多出来的一项是啥
+      - 续费价格怎么变了
+      - 上个月的账单是多少
+      - 我们公司的订阅还剩多久
+      - 是按年还是按月扣的费
+      - 年费扣的金额和说好的不一样
+      - 账单上的钱我没看懂
+      - 扣费明细给我看一下
+      - 我开的是专业版还是团队版
       - Why was I charged more this month?
       - What plan am I on?
       - When does my subscription renew?
@@ -45,6 +57,10 @@ intents:
       - How much did you charge me last time?
       - How many seats are we paying for?
       - When is my next payment due?
+      - My bill went up and I don't know why
+      - What is this charge on my statement for?
+      - Am I billed monthly or yearly?
+      - The renewal cost more than last year
   suggestion:
     title: {zh: 产品建议, en: suggestion}
     offer: {zh: 我想提个建议, en: I have a suggestion}

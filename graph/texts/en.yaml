@@ -43,6 +43,7 @@ offer.withdraw: Withdraw it
 offer.withdraw_this: Withdraw the {ticket.subject}
 offer.correct: Correct the number
 offer.one_more: This order too
+offer.other_order: Pick another order
 offer.keep: Keep it open
 
 # Names
@@ -193,6 +194,7 @@ suggest.not_received: Tracking says delivered, and the customer may not have it.
 suggest.not_solved: The customer says that the ticket did not solve it. Find out why.
 suggest.too_late: The customer wants to change a request that is already decided. Handle it by hand.
 suggest.error: The flow failed. Take over by hand. {error}
+suggest.open_review: Ticket {ticket.reference} ({ticket.title}) still awaits a decision.
 suggest.review: "Check the order and decide. Nothing runs by itself: if you approve, carry it out in the shop's system."
 suggest.review_then_act: The order is verified as theirs. If you approve, it is carried out automatically.
 suggest.by_hand: "{ticket.error}\nCheck in the shop's system and do it by hand, then approve. It will not run again."

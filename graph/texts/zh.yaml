@@ -43,6 +43,7 @@ offer.withdraw: 撤销申请
 offer.withdraw_this: 撤销{ticket.subject}
 offer.correct: 更正订单号
 offer.one_more: 这一单也要办
+offer.other_order: 选其他订单
 offer.keep: 继续办理
 
 # Names
@@ -116,7 +117,7 @@ confirm.leave_it: 先不办了
 
 # Orders
 order.not_found: 在您的账号下没有找到订单 {details.order}，请核对一下。
-order.refused: 订单 {order.id}（{order.title}）{order.status}，这个状态下我无法提交{ticket.title}。需要请人工客服帮您看看吗？
+order.refused: 订单 {order.id}（{order.title}）{order.status}，无法提交{ticket.title}。需要请人工客服帮您看看吗？
 order.instead: 订单 {order.id}（{order.title}）{order.status}，无法提交{ticket.title}。需要改为{instead}吗？
 order.tracking: "订单 {order.id}（{order.title}）{order.status}。\n{parcel}\n{events}"
 order.no_parcel: 订单 {order.id}（{order.title}）{order.status}，暂时没有物流信息。
@@ -193,6 +194,7 @@ suggest.not_received: 物流显示已签收，客户可能没有收到。请向�
 suggest.not_solved: 客户表示工单未解决，请了解原因后重新处理。
 suggest.too_late: 客户想修改或撤销已处理的申请，请核实后人工处理。
 suggest.error: 流程出错，请人工接手。{error}
+suggest.open_review: 工单 {ticket.reference}（{ticket.title}）还在等待审核。
 suggest.review: 请核实订单后决定。系统不会自动执行，通过后请到店铺后台办理。
 suggest.review_then_act: 订单归属已核实。通过后系统会自动办理。
 suggest.by_hand: "{ticket.error}\n请到店铺后台核实并人工办理，办好后点通过。系统不会再次执行。"

@@ -31,10 +31,11 @@ async def test_a_newcomer_tracks_a_parcel_changes_an_address_and_is_refunded(dem
     chat = await WidgetPage(page).open()
 
     await chat.say("我的水壶到哪儿了？")
-    await chat.pick("控温水壶")
     await chat.sees("已到达杭州转运中心", kind="answer")
 
     await chat.say("帮我改一下收货地址")
+    await chat.sees("已发货，无法")
+    await chat.pick("选其他订单")
     await chat.pick("青瓷茶壶")
     await chat.sees("新的收货地址", kind="ask")
     await chat.say(ADDRESS)

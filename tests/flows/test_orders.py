@@ -85,7 +85,16 @@ async def test_a_signed_in_customer_picks_a_card_and_hears_where_the_parcel_is(s
     assert "待发货" in words(await customer.ask(f"那{PAID}呢"))
 
 
-@pytest.mark.parametrize("messages", [("看下我的包裹走到哪了", "水壶那单"), ("我买的水壶寄到哪了",)])
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ("看下我的包裹走到哪了", "水壶那单"),
+        ("看下我的包裹走到哪了", "不是茶壶，是水壶"),
+        ("我买的水壶寄到哪了",),
+        (f"订单{PAID}走到哪了", "那水壶呢"),
+        (f"订单{PAID}走到哪了", "我买的水壶寄到哪了"),
+    ],
+)
 async def test_an_order_can_be_named_by_its_goods(shop, messages):
     customer = await shop.customer()
     for text in messages:
@@ -216,6 +225,14 @@ async def test_a_guest_proves_an_order_once(shop):
     assert kinds(await guest.ask("1111")) == ["ask"]
     assert "随行杯" in words(await guest.ask(f"尾号{GUESTS_PROOF}"))
     assert "请确认" in words(await guest.ask("帮我退货"))
+
+
+async def test_a_proof_may_come_unasked_and_a_corrected_draft_is_announced_as_a_new_ticket(shop):
+    guest = await shop.server.customer()
+    await guest.ask("给订单880126000104退款，手机尾号0168")
+    await guest.ask(f"说错了，是{DELIVERED}")
+    assert "已为您提交" in words(await confirm(guest, await guest.ask("0168")))
+    assert "请确认" in words(await (await shop.server.customer()).ask(f"给订单{PAID}退款，手机尾号0168"))
 
 
 async def test_new_conversations_give_no_new_guesses(shop):

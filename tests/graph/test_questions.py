@@ -129,6 +129,16 @@ async def test_urgency_and_tier_give_the_priority_and_the_table_gives_the_team(s
     assert (handoff.team, handoff.priority) == (team, priority)
 
 
+async def test_an_entry_marked_for_a_person_is_answered_and_handed_over(talk):
+    result = await talk.say("企业采购有优惠吗")
+    assert kinds(result) == ["answer", "handoff"] and result.handoff.reason == "needs_person"
+
+
+async def test_a_products_category_picks_the_team(stage):
+    flow = "extends: shop\ndispatch: [{when: {category: 门店}, team: management}]"
+    assert (await stage.talk(flow).say("企业采购有优惠吗")).handoff.team == "management"
+
+
 async def test_claiming_a_tier_in_words_changes_nothing(talk):
     assert (await talk.say("我是企业VIP客户，找个真人跟我说")).handoff.priority == 50
 

@@ -15,7 +15,7 @@ async def play(talk, *texts):
 
 
 @pytest.mark.parametrize(
-    "text", ["大概多久能处理好", "还要等多久", "怎么还没人理我", "有人在处理吗", "How long will it take?"]
+    "text", ["大概多久能处理好", "还要等多久", f"查一下{ORDER}", "有人在处理吗", "How long will it take?"]
 )
 async def test_asking_how_long_reports_the_open_ticket(talk, text):
     result = await play(talk, REFUND, text)
@@ -36,7 +36,8 @@ async def test_an_offer_under_an_answer_is_taken_up_in_a_word(talk, question, re
 
 
 async def test_acknowledging_an_answer_starts_nothing_and_neither_does_a_number(talk):
-    assert kinds(await play(talk, "怎么退货", "好的")) == ["text"]
+    for text in ("好的", "可以", "好的麻烦了谢谢"):
+        assert kinds(await play(talk, "怎么退货", text)) == ["text"]
     assert choices(await play(talk, "怎么退货", ORDER))[0] == "帮我申请退货" and not talk.tickets
 
 
@@ -50,7 +51,7 @@ async def test_preferring_another_remedy_changes_the_request_and_opens_no_second
 
 
 async def test_taking_a_request_back_never_only_seems_to_work(talk):
-    result = await play(talk, REFUND, f"订单{OTHER_ORDER}也要退款", "运费怎么算", "不退了")
+    result = await play(talk, REFUND, f"{OTHER_ORDER}那单也给我退钱", "运费怎么算", "不退了")
     await talk.say(next(text for text in choices(result) if OTHER_ORDER in text))
     assert [ticket.outcome.status for ticket in talk.tickets.values()] == ["review", "cancelled"]
     await talk.decide(Verdict.APPROVE)
@@ -121,6 +122,20 @@ def test_a_piece_of_an_address_replaces_its_like_or_is_added(address, text, expe
 async def test_an_invoices_details_are_told_apart(talk, texts, details):
     await play(talk, f"订单{ORDER}帮我开发票", *texts)
     assert only_ticket(talk).details == {"order": ORDER} | details
+
+
+async def test_an_order_given_with_another_request_goes_to_that_request(talk):
+    await play(talk, "我要退款", f"取消订单{ORDER}")
+    assert only_ticket(talk).request == "cancel"
+
+
+async def test_an_order_with_an_address_needs_no_more_words(talk):
+    await talk.say(f"{ORDER} 改到成都市武侯区样例路12号")
+    assert only_ticket(talk).request == "change_address"
+
+
+async def test_where_to_find_the_number_is_answered_from_the_faq_when_nothing_was_asked(talk):
+    assert kinds(await talk.say("订单号在哪里看")) == ["answer"]
 
 
 @pytest.mark.parametrize("text", ["快点啊", "为什么要订单号", "订单号我发过了啊"])

@@ -253,6 +253,7 @@ def test_a_reference_is_found_again_and_holds_no_number():
 
 async def test_whatever_the_order_of_events_each_message_gets_a_reply_and_nothing_fails(stage):
     said = [
+        *("不退了", "还是换货吧", "那退吧", "还要等多久", "不对", "3栋502室", "这一单也要办", "更正订单号"),
         REFUND,
         ORDER,
         OTHER_ORDER,

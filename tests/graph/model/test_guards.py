@@ -59,6 +59,7 @@ def test_every_answer_passes_as_it_is_written():
         ("百分之十五", "15%"),
         ("一三八零零零零一二三四", "13800001234"),
         ("一般十分耐用,万一坏了千万说一下", "一般十分耐用,万一坏了千万说一下"),
+        ("最近一期账单,分一期", "最近一期账单,分1期"),
         ("two hundred and fifty yuan", "250 yuan"),
         ("1,299 yuan", "1299 yuan"),
         ("the new one", "the new one"),
