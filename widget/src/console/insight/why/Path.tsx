@@ -1,31 +1,14 @@
 /** A turn's steps, and the flow's drawing. Choosing a step in one shows it in the other. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FlowGraph, JsonValue, TraceStep, TurnTrace } from "../../../shared/wire";
+import type { FlowGraph, TraceStep, TurnTrace } from "../../../shared/wire";
 import { api } from "../../http";
 import { FlowDrawing, typeName } from "../../studio/FlowDrawing";
-import { Facts } from "../../ui/Facts";
 import { Loaded } from "../../ui/States";
 import { useLoad } from "../../ui/useLoad";
+import { Values } from "../../ui/Values";
 import { number } from "../numbers";
 import { w } from "../text";
-
-function shown(value: JsonValue, between = "\n"): string {
-  if (value === null || typeof value !== "object") return String(value ?? "");
-  if (Array.isArray(value)) return value.map((item) => shown(item, " · ")).join(between);
-  const known = Object.entries(value).map(([name, item]) => [name, shown(item, ", ")]);
-  return known.flatMap(([name, text]) => (text ? `${name}: ${text}` : [])).join(between);
-}
-
-function Values({ title, of }: { title: string; of: Record<string, JsonValue> }) {
-  const rows = Object.entries(of).map(([name, value]): [string, string] => [name, shown(value)]);
-  return rows.some(([, value]) => value) ? (
-    <>
-      <h4>{title}</h4>
-      <Facts of={rows} />
-    </>
-  ) : null;
-}
 
 function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onToggle: () => void }) {
   const { node, type, decided = "", ms = 0, tokens } = step;
