@@ -159,5 +159,6 @@ async def test_a_customer_is_served_from_queue_to_close_by_keyboard_alone(consol
     await keyboard.press("Alt+x")
     await until(lambda: second.status == "closed")
     assert [message["text"] for message in second.got("message", role="agent")] == ["jk? ok"]
+    await expect(console.conversation).to_be_hidden()
     await keyboard.press("?")
     await expect(console.dialog).to_contain_text("键盘快捷键")
