@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from bot.flows.brain import Brain
 from bot.flows.comprehension import BatchedComprehension
-from bot.flows.lessons import lessons_of
+from bot.flows.lessons import Lessons, lessons_of
 from bot.hub import Hub
 from bot.knowledge.store import Contents
 from bot.refusal import Refusal
@@ -68,6 +68,8 @@ class Benches:
 
 # Only a cache: each use first compares its key with the store.
 _latest: WeakKeyDictionary[Brain, tuple[object, asyncio.Future[Benches]]] = WeakKeyDictionary()
+# The last benches' readers, which most edits leave as they are.
+_readers: WeakKeyDictionary[Brain, list[tuple[Lessons, Reader]]] = WeakKeyDictionary()
 
 
 async def benches(hub: Hub) -> Benches:
@@ -86,6 +88,7 @@ async def benches(hub: Hub) -> Benches:
 def _forget(brain: Brain, key: object) -> None:
     if brain in _latest and _latest[brain][0] == key:
         del _latest[brain]
+        _readers.pop(brain, None)
 
 
 async def _set_up(hub: Hub) -> Benches:
@@ -107,8 +110,12 @@ def _built(hub: Hub, whole: draft.Draft, live: Flow) -> Benches:
     else:
         draft_knowledge = knowledge
     lessons = [lessons_of(flow, hub.settings.understanding) for flow in (live, drafted)]
-    reader = Reader(brain.ports.embedder, *lessons[0])
-    draft_reader = reader if lessons[0] == lessons[1] else Reader(brain.ports.embedder, *lessons[1])
+    earlier = _readers.get(brain, [])
+    readers: list[tuple[Lessons, Reader]] = []
+    for taught in lessons:
+        known = next((reader for other, reader in (*readers, *earlier) if other == taught), None)
+        readers.append((taught, known or Reader(brain.ports.embedder, *taught)))
+    (_, reader), (_, draft_reader) = _readers[brain] = readers
     # The shop without its guard, which would count a trial's wrong proofs against the order's real owner.
     ports = replace(brain.ports, records=_NoRecords(), shop=brain.shop)
     return Benches(

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 
 from sqlalchemy import Connection
 
@@ -17,26 +18,26 @@ from graph.flow.source import FlowInvalid, Source
 
 # Stands where the command line names the file.
 _NAME = "flow"
+# Parsing YAML is slow, and every tab of the editor asks for the same text.
+_REMEMBERED = 8
 
 
 def examined(brain: Brain, source: str, settings: Sequence[FlowSetting] = ()) -> FlowView:
     """Blocks."""
     try:
         source = _with_settings(source, settings)
-        flow = load_flow(source, brain.types, brain.tools.specs)
+        return _view(brain, source)
     except FlowInvalid as invalid:
         return FlowView(source=source, problems=[FlowProblem(**vars(problem)) for problem in invalid.problems])
-    graph, form = graph_of(flow, Source(source)), form_of(flow, brain.tools.specs)
-    return FlowView(source=source, problems=[], graph=graph, form=form)
 
 
 def sound(brain: Brain, source: str, settings: Sequence[FlowSetting] = ()) -> tuple[str, Flow]:
     """Blocks. Refuses with the words of `kefu flow check`."""
     try:
         source = _with_settings(source, settings)
+        return source, _loaded(brain, source)
     except FlowInvalid as invalid:
         raise files.refusal_of(_NAME, invalid) from None
-    return source, files.checked(_NAME, source, brain.types, brain.tools.specs)
 
 
 def save(conn: Connection, edit: FlowEdit, source: str, flow: Flow, author: str) -> None:
@@ -44,6 +45,18 @@ def save(conn: Connection, edit: FlowEdit, source: str, flow: Flow, author: str)
     # Stored now, so that a playground's paused ticket and an experiment can name it.
     versions.save(conn, flow, source, author, time.time())
     draft.stage(conn, [(before, source)], author)
+
+
+@lru_cache(_REMEMBERED)
+def _loaded(brain: Brain, source: str) -> Flow:
+    return load_flow(source, brain.types, brain.tools.specs)
+
+
+@lru_cache(_REMEMBERED)
+def _view(brain: Brain, source: str) -> FlowView:
+    flow = _loaded(brain, source)
+    graph, form = graph_of(flow, Source(source)), form_of(flow, brain.tools.specs)
+    return FlowView(source=source, problems=[], graph=graph, form=form)
 
 
 def _with_settings(source: str, settings: Sequence[FlowSetting]) -> str:

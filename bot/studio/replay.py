@@ -100,6 +100,6 @@ def recent(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], 
     found = [conversations.Conversation(*row) for row in conn.execute(query)]
     recordings = []
     for conversation in found[: request.limit]:
-        cursor = cursor_after(conversation.updated_at, conversation.id)
+        cursor = cursor_after(conversation.updated_at or 0.0, conversation.id)
         recordings.append(_Recording(conversation.id, None, script_of(conn, conversation), cursor))
     return recordings, recordings[-1].cursor if len(found) > request.limit else None

@@ -57,7 +57,8 @@ def script_of(conn: Connection, conversation: Conversation) -> CaseScript:
                 # A burst, which one turn took.
                 move = TrialMove(say=[*steps.pop().move.say, *move.say])
             steps.append(CaseStep(move=move, replies=replies))
-        handed_off = handed_off or any(reply.kind is Kind.HANDOFF for reply in replies)
+        if move or timer:
+            handed_off = handed_off or any(reply.kind is Kind.HANDOFF for reply in replies)
 
     context = PageContext.model_validate_json(conversation.context) if conversation.context else None
     customer = TrialCustomer(

@@ -37,7 +37,11 @@ async def run_node(bench: Bench, given: TrialNodeRun) -> TrialTurn:
     scene = Scene(turn, alone, {}, bench.ports)
     findings = await _findings(bench, given)
     scene.intent = findings.intent
+    scene.language = (await bench.ports.comprehension.read(given.text)).language or scene.language
     await begin(Origin(text=given.text), findings, scene)
+    if scene.waiting:
+        # A node's question is put only in answer to a message.
+        scene.heard = [given.text]
     return turn_of(await close(scene))
 
 

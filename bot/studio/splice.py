@@ -24,11 +24,12 @@ def with_setting(text: str, path: Sequence[str], value: Setting) -> str:
     """Raises `FlowInvalid` for a text that is not YAML."""
     wanted = Source(text).data
     by_hand = Refusal("bad_setting", f"`{'.'.join(path)}` is written in a way that must be changed in the text itself")
-    if not isinstance(wanted, dict):
+    root = yaml.compose(text, Loader=yaml.BaseLoader)
+    if not isinstance(root, yaml.MappingNode):
         raise by_hand
     if wanted == (wanted := _changed(wanted, path, value)):
         return text
-    changed = _spliced(text, yaml.compose(text, Loader=yaml.BaseLoader), path, value)
+    changed = _spliced(text, root, path, value)
     try:
         # An alias, for one, would change a second place too.
         if Source(changed).data == wanted:

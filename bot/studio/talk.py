@@ -11,7 +11,6 @@ from bot.wire.trials import (
     TrialOutcome,
     TrialReply,
     TrialTicket,
-    TrialTraceStep,
     TrialTurn,
     TrialWrite,
 )
@@ -108,6 +107,6 @@ def turn_of(result: TurnResult, talk: Talk | None = None) -> TrialTurn:
         **dict(outcome_of(result)),
         flow_version=result.trace.flow_version,
         intent=result.trace.intent,
-        trace=[TrialTraceStep(**dict(step)) for step in result.trace.steps],
+        trace=list(result.trace.steps),
         awaits=talk.awaits() if talk else [],
     )

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from bot.wire.base import Id, Label, PageSize, Payload, Text
 from bot.wire.paging import Paged, PageQuery
+from graph.turn import TraceStep
 from graph.values import Kind, Language, TicketStatus, Tier, Verdict
 
 LONGEST_UTTERANCE = 20_000
@@ -67,15 +68,6 @@ class TrialWrite(Payload):
     arguments: str
 
 
-class TrialTraceStep(Payload):
-    node: str
-    type: str
-    decided: str
-    read: dict[str, object]
-    changed: dict[str, object]
-    ms: float
-
-
 class TrialOutcome(Payload):
     replies: list[TrialReply]
     tickets: list[TrialTicket]
@@ -86,7 +78,7 @@ class TrialOutcome(Payload):
 class TrialTurn(TrialOutcome):
     flow_version: str
     intent: str | None
-    trace: list[TrialTraceStep]
+    trace: list[TraceStep]
     awaits: list[Literal["decision", "write", "release"]]
 
 

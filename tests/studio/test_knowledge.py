@@ -122,6 +122,7 @@ async def test_a_synonym_changes_what_the_draft_matches(lead):
     [reply] = (await (await lead.playground())(question))["replies"]
     assert reply["entry_id"] == (await lead.entry("运费怎么算"))["id"]
     assert await refusal(lead.post("/words", text="别的", synonyms=["嘟噜噜"])) == "duplicate_word"
+    assert await lead.get(f"/words/{word['id']}") == word
     await lead.delete(f"/words/{word['id']}", revision=word["revision"])
     assert await lead.items("/draft/changes") == []
 

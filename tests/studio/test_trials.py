@@ -5,8 +5,11 @@ import asyncio
 from sqlalchemy import func, select
 
 from bot.store.tables import conversations as tables
+from tests.llm.endpoint import Endpoint, says
 from tests.support.clients import refusal, until
+from tests.support.provider import UNCLEAR
 from tests.support.server import identity
+from tests.support.studio import Lead
 
 REFUND = "我要退款，订单号880126000103"
 SIGNED_IN = {"id": "demo-customer"}
@@ -57,6 +60,8 @@ async def test_every_node_runs_alone(lead):
             assert turn["trace"][0]["node"] == node["name"]
             assert {step["node"] for step in turn["trace"]} <= {node["name"], "runner"}
             assert turn.get("handoff", {}).get("reason") != "error" or "failed" in turn["trace"][0]["decided"]
+            if turn["trace"][0]["decided"].startswith("wait for"):
+                assert turn["replies"] or turn["writes"], node
     assert await refusal(lead.post("/playgrounds/node", node="nowhere")) == "invalid"
 
 
@@ -128,3 +133,23 @@ async def test_a_case_fails_when_another_entry_answers_until_that_is_accepted(le
 async def test_a_conversation_in_which_the_bot_had_no_part_is_no_case(lead, studio):
     assert await refusal(lead.post("/cases", name="空", playground_id=(await lead.playground()).id)) == "empty_case"
     assert await refusal(lead.post("/cases", name="无", conversation_id="nobody")) == "not_found"
+
+
+async def test_a_replay_asks_the_model_again_only_where_the_draft_asks_it_something_else(start_server):
+    async with Endpoint(says({"intent": "consult", "confidence": 0.9, "reply": "", "need_human": False})) as provider:
+        server = await start_server(env={"KEFU_LLM__BASE_URL": f"{provider.url}/v1", "KEFU_LLM__MODEL": "test"})
+        lead = await Lead.at(server)
+        await (await server.customer()).ask(UNCLEAR)
+        one_play = len(provider.calls)
+
+        async def asked(**options):
+            provider.calls.clear()
+            await lead.post("/replays", of="conversations", **options)
+            return [str(call.body) for call in provider.calls]
+
+        await lead.greet_with("早")
+        assert len(await asked()) == one_play > 0
+        assert await asked(with_model=False) == []
+        for prompt in ("understand", "reply"):
+            await lead.set_in_flow(["prompts", prompt, "context"], "本店只卖茶。")
+        assert ["本店只卖茶。" in body for body in await asked()] == [False] * one_play + [True] * one_play

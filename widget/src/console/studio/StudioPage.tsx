@@ -21,7 +21,7 @@ export function DraftLinks() {
   if (!count) return null;
   return (
     <>
-      <span class="muted">{s.unpublished(count)}</span>
+      <span class="muted draft-count">{s.unpublished(count)}</span>
       <a class="button" href={href("publish", "playground")}>
         {s.tryIt}
       </a>

@@ -1,4 +1,3 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
 import { href, type Route } from "../route";
 import "./tabs.css";
 
@@ -11,12 +10,8 @@ export function tabIn<T extends string>(route: Route, tabs: Record<T, unknown>):
 /** Links to the parts of a page, at `#/page/tab`. */
 export function Tabs({ label, route, tabs }: { label: string; route: Route; tabs: Record<string, string> }) {
   const current = tabIn(route, tabs);
-  const strip = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
-    strip.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [current]);
   return (
-    <nav class="tabs" aria-label={label} ref={strip}>
+    <nav class="tabs" aria-label={label}>
       {Object.entries(tabs).map(([name, title]) => (
         <a key={name} href={href(route.page, name)} aria-current={name === current ? "page" : undefined}>
           {title}

@@ -2,7 +2,8 @@ import type { JsonValue } from "../../shared/wire";
 import { Facts } from "./Facts";
 
 function shown(value: JsonValue, between = "\n"): string {
-  if (value === null || typeof value !== "object") return String(value ?? "");
+  if (value === null || value === undefined) return "";
+  if (typeof value !== "object") return typeof value === "string" ? value : JSON.stringify(value);
   if (Array.isArray(value)) return value.map((item) => shown(item, " · ")).join(between);
   const known = Object.entries(value).map(([name, item]) => [name, shown(item, ", ")]);
   return known.flatMap(([name, text]) => (text ? `${name}: ${text}` : [])).join(between);

@@ -74,30 +74,14 @@ export function EntryDialog({ entry, categories, onSaved, onClose }: Props) {
             <input name="question" required autocomplete="off" defaultValue={entry?.question} />
           </Field>
           <Field label={s.fields.similar} hint={s.similarHint}>
-            <textarea name="similar" rows={8} defaultValue={entry?.similar.join("\n")} />
+            <textarea name="similar" rows={10} defaultValue={entry?.similar.join("\n")} />
           </Field>
-          <div class="fields narrow">
-            <Field label={s.fields.category}>
-              <input name="category" list={known} maxLength={200} autocomplete="off" defaultValue={entry?.category} />
-            </Field>
-            <Field label={s.fields.keywords}>
-              <input name="keywords" autocomplete="off" defaultValue={entry?.keywords.join(t.comma)} />
-            </Field>
-          </div>
-          <div class="fields narrow">
-            <Field label={s.fields.valid_from}>
-              <input name="valid_from" type="date" defaultValue={entry?.valid_from} />
-            </Field>
-            <Field label={s.fields.valid_until}>
-              <input name="valid_until" type="date" defaultValue={entry?.valid_until} />
-            </Field>
-          </div>
         </div>
         <div class="stack">
           <Field label={s.fields.answer} hint={s.answerHint}>
             <textarea
               name="answer"
-              rows={5}
+              rows={4}
               required={!person}
               value={answer}
               onInput={(event) => setAnswer(event.currentTarget.value)}
@@ -114,23 +98,40 @@ export function EntryDialog({ entry, categories, onSaved, onClose }: Props) {
           <Field label={s.fields.answer_en} hint={englishLags ? s.englishToo : undefined}>
             <textarea
               name="answer_en"
-              rows={3}
+              rows={2}
               lang="en"
               value={english}
               onInput={(event) => setEnglish(event.currentTarget.value)}
             />
           </Field>
-          <label class="check">
-            <input name="needs_person" type="checkbox" checked={person} onChange={() => setPerson(!person)} />
-            {s.fields.needs_person}
-          </label>
-          <Facts
-            of={[
-              [s.fields.source, entry?.source],
-              [s.fields.updated_at, entry?.updated_at && dateAndTime(entry.updated_at)],
-            ]}
-          />
         </div>
+      </div>
+      <div class="fields entry-facts">
+        <Field label={s.fields.category}>
+          <input name="category" list={known} maxLength={200} autocomplete="off" defaultValue={entry?.category} />
+        </Field>
+        <Field label={s.fields.keywords}>
+          <input name="keywords" autocomplete="off" defaultValue={entry?.keywords.join(t.comma)} />
+        </Field>
+        <Field label={s.fields.valid_from}>
+          <input name="valid_from" type="date" defaultValue={entry?.valid_from} />
+        </Field>
+        <Field label={s.fields.valid_until}>
+          <input name="valid_until" type="date" defaultValue={entry?.valid_until} />
+        </Field>
+      </div>
+      <div class="halves">
+        {" "}
+        <label class="check">
+          <input name="needs_person" type="checkbox" checked={person} onChange={() => setPerson(!person)} />
+          {s.fields.needs_person}
+        </label>
+        <Facts
+          of={[
+            [s.fields.source, entry?.source],
+            [s.fields.updated_at, entry?.updated_at && dateAndTime(entry.updated_at)],
+          ]}
+        />
       </div>
       <datalist id={known}>
         {categories.map((name) => (

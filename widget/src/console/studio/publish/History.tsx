@@ -22,6 +22,8 @@ function counts(item: HistoryItem): string {
 
 function noteOf({ note, author }: HistoryItem): string {
   const undone = /^undo #(\d+)$/.exec(note)?.[1];
+  const files = /^import (.+\.\w+)$/.exec(note)?.[1];
+  if (files) return s.importNote(files);
   return undone ? s.undoOf(undone) : note || (author ? s.noNote : s.fromSettings);
 }
 

@@ -82,6 +82,7 @@ export const publishingEn = {
   noSteps: "No step ran.",
   stepOutcome: "Outcome",
   stepTime: "Time",
+  stepTokens: "Tokens",
   stepRead: "Read",
   stepChanged: "Changed",
   oneNodeHint: "Runs one node of the draft, and nothing before or after it.",
@@ -106,6 +107,7 @@ export const publishingEn = {
   fromSettings: "From the server's settings",
   firstFlow: "This is the first flow, so there is nothing to compare it with.",
   undo: "Undo",
+  importNote: (files: string) => `Import of ${files}`,
   undoOf: (number: string) => `Undo of #${number}`,
   undoHint: (number: number, counts: string) =>
     `Change #${number}${counts && ` (${counts})`} is taken back for customers at once. You can undo that too.`,

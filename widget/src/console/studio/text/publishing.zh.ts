@@ -82,6 +82,7 @@ export const publishingZh: typeof publishingEn = {
   noSteps: "没有执行任何节点。",
   stepOutcome: "结果",
   stepTime: "用时",
+  stepTokens: "Token 用量",
   stepRead: "读取",
   stepChanged: "改动",
   oneNodeHint: "只运行草稿里的一个节点，不运行它前后的节点。",
@@ -106,6 +107,7 @@ export const publishingZh: typeof publishingEn = {
   fromSettings: "来自服务器配置",
   firstFlow: "这是最初的流程，没有更早的版本可比较。",
   undo: "撤销",
+  importNote: (files) => `导入 ${files}`,
   undoOf: (number) => `撤销 #${number}`,
   undoHint: (number, counts) =>
     `将撤回改动 #${number}${counts && `（${counts}）`}，立即对客户生效。撤销本身也可以再撤销。`,

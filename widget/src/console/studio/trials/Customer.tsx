@@ -5,7 +5,7 @@ import { Field, typed } from "../../ui/Form";
 import { s } from "../text";
 
 export function customerIn(form: FormData): TrialCustomer {
-  const tier = typed(form, "tier") as TrialCustomer["tier"];
+  const tier = (typed(form, "tier") || undefined) as TrialCustomer["tier"];
   return { id: typed(form, "customer").trim() || undefined, tier, locale: language.value };
 }
 

@@ -91,7 +91,7 @@ function Runner({ graph, form }: { graph: FlowGraph; form: FlowForm }) {
           {result?.node === node && (
             <>
               {result.turn.replies.length > 0 && (
-                <div class="talk">
+                <div class="talk card">
                   <Outcome outcome={result.turn} />
                 </div>
               )}

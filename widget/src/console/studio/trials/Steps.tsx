@@ -1,26 +1,16 @@
-import type { TrialTraceStep } from "../../../shared/wire";
+import type { TraceStep } from "../../../shared/wire";
 import { Badge } from "../../ui/Badge";
 import { Facts } from "../../ui/Facts";
+import { Values } from "../../ui/Values";
 import { Fold } from "../Difference";
 import { typeName } from "../FlowDrawing";
 import { s } from "../text";
 
-function Values({ title, of }: { title: string; of: Record<string, unknown> }) {
-  const values = Object.entries(of);
-  if (!values.length) return null;
-  return (
-    <div>
-      <small>{title}</small>
-      <Facts of={values.map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)])} />
-    </div>
-  );
-}
-
 /** Each node that ran, with what it read and what it changed. */
-export function Steps({ steps }: { steps: TrialTraceStep[] }) {
+export function Steps({ steps }: { steps: TraceStep[] }) {
   return (
     <div class="folds">
-      {steps.map(({ node, type, decided, read, changed, ms }, index) => (
+      {steps.map(({ node, type, decided, read = {}, changed = {}, ms = 0, tokens }, index) => (
         <Fold
           key={`${index} ${node}`}
           open={steps.length === 1}
@@ -37,6 +27,7 @@ export function Steps({ steps }: { steps: TrialTraceStep[] }) {
             of={[
               [s.stepOutcome, decided],
               [s.stepTime, `${ms.toFixed(1)} ms`],
+              [s.stepTokens, tokens || undefined],
             ]}
           />
           <Values title={s.stepRead} of={read} />
