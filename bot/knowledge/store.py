@@ -69,6 +69,11 @@ def contents(conn: Connection) -> Contents:
     return Contents(version, entries, [Word.model_validate_json(body) for kind, body in rows if kind == _WORD])
 
 
+def words(conn: Connection) -> list[Word]:
+    bodies = conn.scalars(select(kb_items.c.body).where(kb_items.c.kind == _WORD).order_by(kb_items.c.position))
+    return list(map(Word.model_validate_json, bodies))
+
+
 def find(conn: Connection, of: type[Item], item_id: str) -> tuple[Item | None, int]:
     """An item and its revision, which an editor hands back when saving. The revision of a missing item is 0."""
     here = (kb_items.c.kind == _kind(of)) & (kb_items.c.id == item_id)
