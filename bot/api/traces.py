@@ -18,7 +18,8 @@ async def list_traces(call: Call, id: str, query: PageQuery) -> TurnTraces:
 @routes.add("GET", "/conversations/{id}/traces/{turn}", Access.STAFF)
 async def read_trace(call: Call, id: str, turn: str) -> TurnTrace:
     """Each of the bot's messages names its `turn`."""
-    return await call.hub.db.read(why.one_trace, id, number_in(turn))
+    trace = await call.hub.db.read(why.one_trace, id, number_in(turn))
+    return why.in_customers_language(trace, call.hub.brain.knowledge)
 
 
 @routes.add("GET", "/tickets/{id}/timeline", Access.STAFF)

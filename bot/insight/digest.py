@@ -151,7 +151,7 @@ def save(conn: Connection, made: Sequence[Digest]) -> None:
 def _with_checks_kept(conn: Connection, ids: list[str], rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A visit that has not changed is not checked again each time that its customer comes back."""
     same = ("conversation_id", "number", "closed_at", "last_position", "rating")
-    query = select(visits.c[*same, "check_at", "judge_at"]).where(visits.c.conversation_id.in_(ids))
+    query = select(*visits.c[*same, "check_at", "judge_at"]).where(visits.c.conversation_id.in_(ids))
     was = {row[: len(same)]: {"check_at": row.check_at, "judge_at": row.judge_at} for row in conn.execute(query)}
     return [row | was.get(tuple(row[name] for name in same), {}) for row in rows]
 

@@ -21,7 +21,7 @@ from graph.values import Language
 
 log = logging.getLogger(__name__)
 
-BATCH = 10
+BATCH = 20
 # The customer may yet rate it, and the model should read it only once.
 JUDGE_AFTER_S = 60
 _EXCERPT_CHARS = 500

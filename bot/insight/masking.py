@@ -43,7 +43,8 @@ def mask(text: str) -> str:
     spans = [(start, end) for start, end, entity in _FINDER.find(plain) if entity.kind != EntityKind.PRODUCT]
     for pattern in _DETAILS:
         spans += [found.span(pattern.groups) for found in pattern.finditer(plain) if not _is_date(found[0])]
-    kept, shown_from = [], 0
+    kept: list[str] = []
+    shown_from = 0
     for start, end in sorted(spans):
         if start > shown_from or not kept:
             kept += [text[shown_from:start], MASK]

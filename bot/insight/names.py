@@ -13,6 +13,6 @@ def staff_names(conn: Connection, language: Language) -> dict[str, tuple[str, st
     The agents of the demo's history have no accounts.
     """
     known = {id: (id, name) for id, name in words(language)["staff"].items()}
-    for id, login, shown in conn.execute(select(staff.c["id", "name", "display_name"])):
+    for id, login, shown in conn.execute(select(*staff.c["id", "name", "display_name"])):
         known[id] = known[login] = id, shown
     return known

@@ -8,6 +8,8 @@ from bot.store.database import Database
 
 # The share of the time that background work may take: on a quiet worker, and however busy it is.
 MOST, LEAST = 0.5, 0.01
+# The share of a core that counts as busy. It is low because a worker may have only part of a core.
+BUSY = 0.25
 LEASE_S = 10
 _SHORTEST_NAP_S, _LONGEST_NAP_S = 0.01, 0.25
 
@@ -18,7 +20,8 @@ async def rest_after(worked_s: float) -> None:
         began, used = time.perf_counter(), time.process_time()
         await asyncio.sleep(min(max(worked_s, _SHORTEST_NAP_S), _LONGEST_NAP_S))
         slept = time.perf_counter() - began
-        share = max(MOST - (time.process_time() - used) / slept, LEAST)
+        load = (time.process_time() - used) / slept
+        share = max(MOST * (1 - load / BUSY), LEAST)
         worked_s -= slept * share / (1 - share)
 
 

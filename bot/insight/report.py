@@ -86,7 +86,7 @@ def sums_of(conn: Connection, period: Period, *narrower: ColumnElement[bool]) ->
     """By figure, and then by key."""
     query = select(_t.mark, func.sum(_t.times), func.sum(_t.total)).where(*_within(period), *narrower)
     sums: Sums = defaultdict(dict)
-    for mark, times, total in sorted(conn.execute(query.group_by(_t.mark))):
+    for mark, times, total in sorted(conn.execute(query.group_by(_t.mark)).all()):
         figure, _, key = mark.partition(":")
         sums[figure][key] = Sum(int(times), total)
     return sums
@@ -141,7 +141,7 @@ def _outcomes(times: Mapping[str, int]) -> dict[str, Any]:
 def _days(conn: Connection, period: Period) -> list[ReportDay]:
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for day, mark, times in conn.execute(
-        select(_t["day", "mark", "times"]).where(*_within(period), _figure("outcome"))
+        select(*_t["day", "mark", "times"]).where(*_within(period), _figure("outcome"))
     ):
         outcomes[day][mark.partition(":")[2]] += times
     spent = select(_t.day, func.sum(_t.total)).where(*_within(period), _figure("model")).group_by(_t.day)

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 
 from bot.insight.turn_facts import TurnFacts, facts_of
 from bot.store.conversations import WITH_PEOPLE
@@ -65,13 +65,15 @@ class Visit:
     @cached_property
     def rating(self) -> tuple[int, Entry] | None:
         """The last score, tapped or typed, and the request that it answered."""
-        request, rated = None, None
+        request: Entry | None = None
+        rated: tuple[int, Entry] | None = None
         for entry in self.entries:
             facts = self.turns.get(entry.position)
             if entry.kind == Kind.RATING:
                 request, rated = entry, (entry.score, entry) if entry.score else rated
             elif request and facts and facts.score:
-                request, rated = None, (facts.score, request)
+                rated = facts.score, request
+                request = None
         return rated
 
     @property
@@ -123,13 +125,13 @@ def _is_customers(entry: Entry) -> bool:
 
 _IDS = bindparam("ids", expanding=True, type_=conversations.c.id.type)
 _HEADS = (
-    select(conversations.c["id", "channel", "revision"], func.coalesce(digests.c.turns, "{}"))
+    select(*conversations.c["id", "channel", "revision"], digests.c.turns)
     .outerjoin(digests, digests.c.conversation_id == conversations.c.id)
     .where(conversations.c.id.in_(_IDS))
 )
-_ENTRIES = select(log.c[Entry._fields]).where(log.c.conversation_id.in_(_IDS)).order_by(*log.primary_key)
-_MOVES = select(moves.c["conversation_id", *Move._fields]).where(moves.c.conversation_id.in_(_IDS))
-_TRACES = select(traces.c["turn", "body"]).where(
+_ENTRIES = select(*log.c[Entry._fields]).where(log.c.conversation_id.in_(_IDS)).order_by(*log.primary_key)
+_MOVES = select(*moves.c["conversation_id", *Move._fields]).where(moves.c.conversation_id.in_(_IDS))
+_TRACES = select(*traces.c["turn", "body"]).where(
     traces.c.conversation_id == bindparam("id"), traces.c.turn > bindparam("known")
 )
 
@@ -138,8 +140,8 @@ def read_stories(conn: Connection, conversation_ids: Sequence[str]) -> list[Stor
     """Only the traces that are new since the last digest are parsed."""
     ids = {"ids": list(conversation_ids)}
     stories = {
-        id: Story(id, channel, revision, [], [], TURNS.validate_json(turns))
-        for id, channel, revision, turns in conn.execute(_HEADS, ids)
+        row.id: Story(row.id, row.channel, row.revision, [], [], TURNS.validate_json(row.turns or "{}"))
+        for row in conn.execute(_HEADS, ids)
     }
     for row in conn.execute(_ENTRIES, ids):
         stories[row[0]].entries.append(Entry._make(row))

@@ -9,13 +9,15 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy import Connection, Row, func, select
 
 from bot.conversation.work import read_conversation
+from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
 from bot.store.paging import number_in
 from bot.store.tables.conversations import log, traces
 from bot.wire.paging import PageQuery
-from bot.wire.traces import TurnBlock, TurnLookup, TurnReply, TurnTrace, TurnTraces
+from bot.wire.traces import TurnBlock, TurnCandidate, TurnLookup, TurnReply, TurnTrace, TurnTraces
 from graph.turn import Trace
 from graph.values import Role
+from kb.text import has_chinese
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -46,8 +48,8 @@ def _view(conn: Connection, row: Row[*tuple[Any, ...]]) -> TurnTrace:
         conn.scalar(traced) or 0, conn.scalar(select(func.max(_l.turn)).where(theirs, _l.turn < row.turn)) or 0
     )
     handled = _l.position.between(before + 1, row.turn), _l.input.is_not(None)
-    inputs = conn.execute(select(_l["role", "text", "input"]).where(theirs, *handled).order_by(_l.position)).all()
-    said = select(_l["kind", "text", "entry_id"]).where(theirs, _l.position > row.turn, _l.turn == row.turn)
+    inputs = conn.execute(select(*_l["role", "text", "input"]).where(theirs, *handled).order_by(_l.position)).all()
+    said = select(*_l["kind", "text", "entry_id"]).where(theirs, _l.position > row.turn, _l.turn == row.turn)
     readings = [step.changed.get("confidence") for step in trace.steps if step.node == "understand"]
     confidences = [one for one in readings if isinstance(one, int | float)]
     return TurnTrace(
@@ -65,6 +67,22 @@ def _view(conn: Connection, row: Row[*tuple[Any, ...]]) -> TurnTrace:
         tokens=sum(step.tokens for step in trace.steps),
         **{name: value for name, value in trace if name in TurnTrace.model_fields},
     )
+
+
+def in_customers_language(trace: TurnTrace, knowledge: LiveKnowledge) -> TurnTrace:
+    """Names each candidate as the customer would have seen it, unless its question has been edited since."""
+
+    def named(candidate: TurnCandidate, asked: str) -> TurnCandidate:
+        entry = knowledge.entry(candidate.id)
+        if entry is None or entry.question != candidate.question:
+            return candidate
+        return candidate.model_copy(update={"question": entry.label("zh" if has_chinese(asked) else "en")})
+
+    lookups = [
+        lookup.model_copy(update={"candidates": [named(one, lookup.question) for one in lookup.candidates]})
+        for lookup in trace.lookups
+    ]
+    return trace.model_copy(update={"lookups": lookups})
 
 
 def _listed(value: object) -> list[Any]:

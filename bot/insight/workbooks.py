@@ -21,7 +21,7 @@ from kb.entry import Entry
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MOST_ROWS = 200_000
-_ROWS_AT_ONCE = 200
+_ROWS_AT_ONCE = 50
 _COUNTS = tuple(OutcomeCounts.model_fields)
 _AGENT = ("name", "conversations", "messages", "decisions", "held_s", "mean_reply_s", "ratings", "mean_rating")
 _VISIT = ("session_id", "started_at", "channel", "opening", "intent", "outcome", "reason", "rating")
@@ -70,14 +70,15 @@ def visits_workbook(db: Database, period: Period, figure: str, language: Languag
 def _every_visit(db: Database, period: Period, figure: str) -> Iterator[dict[str, Any]]:
     cursor = None
     while True:
+        began = time.thread_time()
         page = db.read_now(visits_behind, period, figure, PageQuery(cursor=cursor, limit=_ROWS_AT_ONCE))
         for visit in page.items:
-            began = datetime.fromtimestamp(visit.started_at, period.zone).replace(tzinfo=None)
-            yield dict(visit) | {"started_at": began}
+            local = datetime.fromtimestamp(visit.started_at, period.zone).replace(tzinfo=None)
+            yield dict(visit) | {"started_at": local}
         if (cursor := page.next) is None:
             return
-        # Lets the event loop have the interpreter.
-        time.sleep(0.005)
+        # Chats get the interpreter for as long as these rows had it.
+        time.sleep(time.thread_time() - began)
 
 
 def _summary(report: Report, period: Period) -> dict[str, Any]:

@@ -34,6 +34,12 @@ async def test_an_answer_is_explained(desk):
         desk.db.read_now(why.one_trace, played.id, 999)
 
 
+async def test_candidates_are_named_in_the_customers_language(any_desk):
+    trace = explained(any_desk, await any_desk.asked("How long is the warranty?"))
+    (lookup,) = why.in_customers_language(trace, any_desk.brain.knowledge).lookups
+    assert lookup.candidates[0].question == "How long is the warranty?"
+
+
 async def test_what_a_guard_blocked_is_shown_with_its_cost(any_desk):
     draft = "保温杯只要1元，保证明天送到。"
     async with model_that(says({"intent": "consult", "confidence": 0.9, "reply": draft}, 70)) as (model, provider):

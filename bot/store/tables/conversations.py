@@ -1,16 +1,8 @@
 """Conversations, their logs and their tickets."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
 
-from bot.store.tables import metadata
-
-
-def _index_where_set(table: str, *columns: str, unique: bool = False) -> Index:
-    """An index over only the rows whose last column is not null."""
-    where = text(f"{columns[-1]} IS NOT NULL")
-    name = f"ix_{table}_{'_'.join(columns)}"
-    return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
-
+from bot.store.tables import index_where_set, metadata
 
 # The columns are described on `bot.store.conversations.Conversation`.
 conversations = Table(
@@ -54,9 +46,9 @@ conversations = Table(
     Column("minute_messages", Integer, nullable=False),
     Column("digest_at", Double),
     Index(None, "holder", "updated_at"),
-    _index_where_set("conversations", "digest_at"),
-    _index_where_set("conversations", "customer_id"),
-    _index_where_set("conversations", "lease_until"),
+    index_where_set("conversations", "digest_at"),
+    index_where_set("conversations", "customer_id"),
+    index_where_set("conversations", "lease_until"),
 )
 
 # The columns are described on `bot.store.log.Entry`.
@@ -79,8 +71,8 @@ log = Table(
     Column("input", Text),
     Column("helpful", Boolean),
     Column("score", Integer),
-    _index_where_set("log", "conversation_id", "seq", unique=True),
-    _index_where_set("log", "conversation_id", "client_id", unique=True),
+    index_where_set("log", "conversation_id", "seq", unique=True),
+    index_where_set("log", "conversation_id", "client_id", unique=True),
 )
 
 # Each change of holder.
@@ -125,8 +117,8 @@ tickets = Table(
     Column("created_at", Double, nullable=False, index=True),
     Column("updated_at", Double, nullable=False),
     Index(None, "conversation_id", "created_at"),
-    _index_where_set("tickets", "review_since"),
-    _index_where_set("tickets", "wake_at"),
+    index_where_set("tickets", "review_since"),
+    index_where_set("tickets", "wake_at"),
 )
 
 # A ticket's timeline: who caused each revision, and the outline's fields that it changed.

@@ -1,14 +1,8 @@
 """What is derived from conversations in the background: figures, gaps and quality findings."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
 
-from bot.store.tables import metadata
-
-
-def _index_where_set(table: str, column: str) -> Index:
-    where = text(f"{column} IS NOT NULL")
-    return Index(f"ix_{table}_{column}", column, sqlite_where=where, postgresql_where=where)
-
+from bot.store.tables import index_where_set, metadata
 
 # Named values: leases, the time zone of the days, the quality rules, and whether the demo is owed its history.
 insight_state = Table(
@@ -52,8 +46,8 @@ visits = Table(
     # Set while it waits for the quality checks, and for the model's judgement.
     Column("check_at", Double),
     Column("judge_at", Double),
-    _index_where_set("insight_visits", "check_at"),
-    _index_where_set("insight_visits", "judge_at"),
+    index_where_set("insight_visits", "check_at"),
+    index_where_set("insight_visits", "judge_at"),
 )
 
 # The sums of the visits' marks, so that a report never reads the visits themselves.

@@ -65,7 +65,7 @@ async def test_a_figure_opens_its_conversations_and_a_reply_its_reasons(shop, si
     assert len(CalamineWorkbook.from_path(saved).get_sheet_by_index(0).to_python()) == totals["reviewed"] + 1
 
     await page.locator("tbody").get_by_role("button").first.click()
-    await page.get_by_role("link", name="在收件箱中打开").click()
+    await page.get_by_role("link", name="到会话页打开").click()
     await console.button("时间线").click()
     await expect(console.dialog).to_contain_text(re.compile("机器人 创建了工单.*演示客服 . 通过", re.S))
     await check(page)

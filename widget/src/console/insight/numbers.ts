@@ -9,6 +9,8 @@ export function number(value: number | undefined, decimals = 0, notation: "stand
   return value?.toLocaleString(locale(), { maximumFractionDigits: decimals, notation }) ?? MISSING;
 }
 
+export const mean = (score: number | undefined) => score?.toFixed(1) ?? MISSING;
+
 export function percent(share: number | undefined): string {
   return share?.toLocaleString(locale(), { style: "percent" }) ?? MISSING;
 }

@@ -1,12 +1,15 @@
 /** The six figures at the top, and their definitions. */
 import type { Durations, Report } from "../../../shared/wire";
 import { Facts } from "../../ui/Facts";
-import { number, percent, SHORTEST_S, span } from "../numbers";
+import { mean, number, percent, SHORTEST_S, span } from "../numbers";
 import { w } from "../text";
 import { behind, OUTCOMES } from "./figures";
 import { Tile } from "./pieces";
 
 const FIGURES = ["conversations", "resolution", "handoffRate", "firstResponse", "wait", "rating"] as const;
+
+// With fewer conversations than this, a change in a rate is mostly chance.
+const COMPARABLE = 20;
 
 interface ChangeProps {
   now: number | undefined;
@@ -32,6 +35,7 @@ export function Slowest({ of }: { of: Durations }) {
 
 export function Headline({ report }: { report: Report }) {
   const { totals, previous, first_response, wait, ratings } = report;
+  const comparable = Math.min(totals.conversations, previous.conversations) >= COMPARABLE;
   const about = (figure: (typeof FIGURES)[number]) => ({ title: w[figure], definition: w.defined[figure] });
   return (
     <div class="headline">
@@ -42,11 +46,11 @@ export function Headline({ report }: { report: Report }) {
         </Tile>
         <Tile {...about("resolution")} value={percent(totals.resolution_rate)} href={behind("resolved")}>
           <small>{w.confirmedShare(percent(totals.confirmed_rate))}</small>
-          <Change now={totals.resolution_rate} before={previous.resolution_rate} rise="good" />
+          {comparable && <Change now={totals.resolution_rate} before={previous.resolution_rate} rise="good" />}
         </Tile>
         <Tile {...about("handoffRate")} value={percent(totals.handoff_rate)} href={behind("outcome:handed_off")}>
           <small>{w.countOf(number(totals.handed_off))}</small>
-          <Change now={totals.handoff_rate} before={previous.handoff_rate} rise="bad" />
+          {comparable && <Change now={totals.handoff_rate} before={previous.handoff_rate} rise="bad" />}
         </Tile>
         <Tile {...about("firstResponse")} value={span(first_response.median)} href={behind("first_response")}>
           <Slowest of={first_response} />
@@ -54,7 +58,7 @@ export function Headline({ report }: { report: Report }) {
         <Tile {...about("wait")} value={span(wait.median)} href={behind("wait")}>
           <Slowest of={wait} />
         </Tile>
-        <Tile {...about("rating")} value={number(ratings.mean, 1)} href={behind("rating")}>
+        <Tile {...about("rating")} value={mean(ratings.mean)} href={behind("rating")}>
           <small>{w.ratingCount(number(ratings.count))}</small>
         </Tile>
       </div>

@@ -22,7 +22,7 @@ export function overTime(days: ReportDay[], figure: string, parts: [string, stri
     const sums = parts.map(([tone, name, of]) => ({ tone, name, value: some.reduce((sum, day) => sum + of(day), 0) }));
     const said = sums.filter(({ value }) => value).map(({ name, value }) => `${name} ${number(value)}`);
     columns.unshift({
-      tick: dayName(on, "numeric"),
+      tick: dayName(on),
       description: `${daysName(on, until)}: ${said.join(t.comma) || 0}`,
       href: behind(figure, { on, until }),
       parts: sums,
@@ -31,38 +31,41 @@ export function overTime(days: ReportDay[], figure: string, parts: [string, stri
   return columns;
 }
 
-function HourColumns({ hours }: { hours: number[] }) {
+export function Hours({ report: { hours } }: { report: Report }) {
   const columns = hours.map((value, hour) => ({
     tick: String(hour),
     description: `${w.hourRange(hour)}: ${number(value)}`,
     href: behind(`hour:${hour}`),
     parts: [{ tone: "plain", value }],
   }));
-  return <Columns label={w.byHour} columns={columns} />;
-}
-
-export function Hours({ report: { days, hours } }: { report: Report }) {
-  return days.length > 1 ? (
+  return (
     <Panel title={w.byHour} definition={w.defined.byHour}>
-      <HourColumns hours={hours} />
+      <Columns label={w.byHour} columns={columns} />
     </Panel>
-  ) : null;
+  );
 }
 
-/** One day is shown by the hour. */
-export function Volume({ report: { days, hours, totals } }: { report: Report }) {
+/** A single day has a column for each outcome. */
+export function Volume({ report: { days, totals } }: { report: Report }) {
   const oneDay = days.length === 1;
-  const title = oneDay ? w.byHour : byWeek(days) ? w.volumeByWeek : w.volume;
-  const columns = overTime(
-    days,
-    "",
-    OUTCOMES.map((outcome) => [outcome, w.outcomes[outcome], (day) => day[outcome]]),
-  );
+  const title = oneDay ? w.outcome : byWeek(days) ? w.volumeByWeek : w.volume;
+  const columns = oneDay
+    ? OUTCOMES.map((outcome) => ({
+        tick: "",
+        description: `${w.outcomes[outcome]}: ${number(totals[outcome])}`,
+        href: behind(`outcome:${outcome}`),
+        parts: [{ tone: outcome, value: totals[outcome] }],
+      }))
+    : overTime(
+        days,
+        "",
+        OUTCOMES.map((outcome) => [outcome, w.outcomes[outcome], (day) => day[outcome]]),
+      );
   const asked = totals.conversations - totals.no_question;
   return (
-    <Panel wide title={title} definition={oneDay ? w.defined.byHour : w.defined.volume}>
+    <Panel wide title={title} definition={w.defined.volume}>
       <div class="volume">
-        {oneDay ? <HourColumns hours={hours} /> : <Columns label={title} columns={columns} />}
+        <Columns label={title} columns={columns} />
         <ul class="outcomes" aria-label={w.outcome}>
           {OUTCOMES.map((outcome) => (
             <li key={outcome}>

@@ -57,10 +57,13 @@ export function figureName(figure: string): string {
 /** From the bottom of a bar to its top. */
 export const OUTCOMES: Outcome[] = ["confirmed", "left", "reviewed", "handed_off", "unresolved", "no_question"];
 
-/** A day of the shop's calendar, which is the same wherever the browser is. */
-export function dayName(day: string, month: "numeric" | "short" = "short"): string {
-  return new Date(day).toLocaleDateString(locale(), { month, day: "numeric", timeZone: "UTC" });
-}
+// A day of the shop's calendar is the same wherever the browser is.
+const calendar = (options: Intl.DateTimeFormatOptions) =>
+  new Intl.DateTimeFormat(locale(), { ...options, timeZone: "UTC" });
 
-export const daysName = (start: string, end: string) =>
-  start === end ? dayName(start) : `${dayName(start)} – ${dayName(end)}`;
+export const dayName = (day: string) => calendar({ month: "numeric", day: "numeric" }).format(new Date(day));
+
+export function daysName(start: string, end: string): string {
+  const [first, last] = [new Date(start), new Date(end)];
+  return first <= last ? calendar({ dateStyle: "medium" }).formatRange(first, last) : "";
+}

@@ -3,7 +3,7 @@ import type { Report, ReportAgent, ReportIntent } from "../../../shared/wire";
 import { href } from "../../route";
 import { Badge } from "../../ui/Badge";
 import { Table } from "../../ui/Table";
-import { number, percent, span } from "../numbers";
+import { mean, number, percent, span } from "../numbers";
 import { w } from "../text";
 import { Columns } from "./Columns";
 import { behind, intentName, reasonName, within } from "./figures";
@@ -118,7 +118,7 @@ export function Agents({ report: { agents } }: Props) {
     count ? <a href={behind(`${figure}:${id}`, { name })}>{number(count)}</a> : "0";
   const rated = ({ mean_rating, ratings }: ReportAgent) => (
     <>
-      {number(mean_rating, 1)} {ratings > 0 && <small>({number(ratings)})</small>}
+      {mean(mean_rating)} {ratings > 0 && <small>({number(ratings)})</small>}
     </>
   );
   return (

@@ -63,7 +63,9 @@ export function FindingCard({ finding, onChange, onRead }: Props) {
         )}
       </div>
       <div class="buttons">
-        <Button look="quiet" icon={icons.edit} label={w.addNote} onClick={() => setNoting(true)} />
+        <Button look="quiet" icon={icons.edit} onClick={() => setNoting(true)}>
+          {w.note}
+        </Button>
         <Button look="quiet" icon={icons.chat} onClick={() => onRead(finding)}>
           {w.read}
         </Button>

@@ -10,7 +10,7 @@ export const zh: typeof en = {
   show: "显示",
   refresh: "刷新",
   read: "查看会话",
-  openInInbox: "在收件箱中打开",
+  openInInbox: "到会话页打开",
   seconds: (amount) => `${amount} 秒`,
   milliseconds: (amount) => `${amount} 毫秒`,
   minutes: (amount) => `${amount} 分钟`,

@@ -12,6 +12,8 @@ import { w } from "../text";
 
 function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onToggle: () => void }) {
   const { node, type, decided = "", ms = 0, tokens } = step;
+  // The candidates have a table of their own.
+  const read = { ...step.read, candidates: null };
   const item = useRef<HTMLLIElement>(null);
   useLayoutEffect(() => {
     if (open) item.current?.scrollIntoView({ block: "nearest" });
@@ -28,7 +30,7 @@ function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onTogg
       </button>
       {open && (
         <div class="step-values">
-          <Values title={w.stepInput} of={step.read ?? {}} />
+          <Values title={w.stepInput} of={read} />
           <Values title={w.stepOutput} of={{ [w.stepResult]: decided, ...step.changed }} />
         </div>
       )}
@@ -36,7 +38,7 @@ function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onTogg
   );
 }
 
-/** `children` stand beside the steps. */
+/** `children` stand above the steps. */
 export function Path({ trace: { steps, flow_version }, children }: { trace: TurnTrace; children: ComponentChildren }) {
   const graph = useLoad(() => api.get<FlowGraph>(`flows/${encodeURIComponent(flow_version)}/graph`), [flow_version]);
   const [opened, setOpened] = useState(-1);
@@ -44,24 +46,26 @@ export function Path({ trace: { steps, flow_version }, children }: { trace: Turn
   const ranFlow = steps.some(({ ticket_id }) => ticket_id);
   return (
     <div class="why-path">
-      {children}
-      {steps.length > 0 && (
-        <section>
-          <h3>{w.steps}</h3>
-          <ol class="why-steps">
-            {steps.map((step, index) => (
-              <Step
-                key={index}
-                step={step}
-                open={index === opened}
-                onToggle={() => setOpened(index === opened ? -1 : index)}
-              />
-            ))}
-          </ol>
-        </section>
-      )}
+      <div class="stack">
+        {children}
+        {steps.length > 0 && (
+          <section>
+            <h3>{w.steps}</h3>
+            <ol class="why-steps">
+              {steps.map((step, index) => (
+                <Step
+                  key={index}
+                  step={step}
+                  open={index === opened}
+                  onToggle={() => setOpened(index === opened ? -1 : index)}
+                />
+              ))}
+            </ol>
+          </section>
+        )}
+      </div>
       {ranFlow && (
-        <section class="wide">
+        <section>
           <h3>{w.path}</h3>
           <Loaded from={graph}>
             {(value) => (

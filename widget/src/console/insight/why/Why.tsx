@@ -106,13 +106,9 @@ function Explanation({ trace }: { trace: TurnTrace }) {
       <Summary trace={trace} />
       <Blocked trace={trace} />
       <Path trace={trace}>
-        {trace.lookups.length > 0 && (
-          <div class="stack">
-            {trace.lookups.map((lookup, index) => (
-              <Candidates key={index} lookup={lookup} given={trace.replies.map(({ entry_id }) => entry_id)} />
-            ))}
-          </div>
-        )}
+        {trace.lookups.map((lookup, index) => (
+          <Candidates key={index} lookup={lookup} given={trace.replies.map(({ entry_id }) => entry_id)} />
+        ))}
       </Path>
       <footer>
         <Facts
