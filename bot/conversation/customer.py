@@ -59,9 +59,9 @@ def leave_message(work: Work, conversation_id: str, message: LeaveMessage) -> Se
     say(work, conversation, Line(Role.CUSTOMER, Kind.TEXT, message.text, client_id))
     sent = Sent(seq=conversation.seq)
     conversation.contact = message.contact.strip() or conversation.contact
-    conversation.left_message = conversation.offered = True
     if conversation.holder is Holder.BOT:
         holding.to_queue(work, conversation, holding.desk_handoff(work, conversation, "left_message"))
+    conversation.left_message = conversation.offered = True
     notify(work, conversation, "message_left")
     return sent
 

@@ -22,7 +22,8 @@ def move(work: Work, conversation: Conversation, holder: Holder, cause: str, sta
     conversation.holder = holder
     conversation.holds += 1
     conversation.agent_id = conversation.agent_name = None
-    if holder in (Holder.BOT, Holder.CLOSED):
+    # A message that was left still waits for a person while its customer talks to the bot.
+    if holder in (Holder.BOT, Holder.CLOSED) and not (conversation.left_message and cause == "left_queue"):
         conversation.queued_at = conversation.unanswered_since = None
         conversation.left_message = False
     conversations.record_move(work.conn, conversation, work.now, cause, staff_id)
@@ -34,7 +35,7 @@ def to_queue(work: Work, conversation: Conversation, handoff: Handoff, staff_id:
     # Somebody who has already waited keeps that wait.
     conversation.queued_at = conversation.queued_at or conversation.unanswered_since or work.now
     conversation.unanswered_since = conversation.unanswered_since or work.now
-    conversation.offered = conversation.left_message
+    conversation.offered = conversation.left_message and conversation.holder in conversations.WITH_PEOPLE
     move(work, conversation, Holder.QUEUED, handoff.reason, staff_id)
     event = HandoffEvent(session_id=conversation.id, **dict(handoff))
     work.events.append(Event("handoff", rooms_serving(handoff.team), event))
@@ -52,7 +53,7 @@ def desk_handoff(work: Work, conversation: Conversation, reason: str, team: str 
 
 
 def to_agent(work: Work, conversation: Conversation, agent: Staff, cause: str) -> None:
-    if conversation.holder not in conversations.WITH_PEOPLE:
+    if not conversation.on_the_desk:
         # What an earlier handoff was about no longer applies.
         conversation.summary = conversation.reason = conversation.team = None
         conversation.priority = DEFAULT_PRIORITY

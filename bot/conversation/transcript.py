@@ -100,8 +100,10 @@ def check_length(work: Work, typed: str) -> None:
 def _count_as_seen(work: Work, conversation: Conversation, line: Line) -> None:
     conversation.seq += 1
     conversation.updated_at = work.now
-    # In a queue, what the customer wants says more than the bot's or the desk's notice.
-    if line.role in (Role.CUSTOMER, Role.AGENT):
+    # In a queue, what the customer wants says more than a notice, or than their later questions to the bot.
+    if line.role in (Role.CUSTOMER, Role.AGENT) and not (
+        conversation.holder is Holder.BOT and conversation.left_message
+    ):
         conversation.preview = line.text[:PREVIEW_CHARS].replace("\0", "") or text(work.settings.language, "image")
     if line.role is Role.CUSTOMER:
         conversation.customer_seq = conversation.seq

@@ -13,10 +13,9 @@ from bot.settings import Settings
 from bot.store import conversations
 from bot.store.conversations import COLUMNS, DIGEST_DELAY_S, WITH_PEOPLE, Conversation
 from bot.wire.chat import Status
-from graph.values import Holder
 
 _values = attrgetter(*COLUMNS)
-_HOLDER = COLUMNS.index("holder")
+_HOLDER, _LEFT = COLUMNS.index("holder"), COLUMNS.index("left_message")
 
 
 class Work:
@@ -58,13 +57,13 @@ class Work:
                     changed["digest_at"] = conversation.digest_at = self.now + conversation.position * DIGEST_DELAY_S
                 conversation.revision += 1
                 conversations.save(self.conn, conversation.id, changed | {"revision": conversation.revision})
-                self._announce(conversation, before[_HOLDER], moved="holds" in changed)
+                self._announce(conversation, before[_HOLDER] in WITH_PEOPLE or before[_LEFT], moved="holds" in changed)
 
-    def _announce(self, conversation: Conversation, was: Holder, *, moved: bool) -> None:
+    def _announce(self, conversation: Conversation, was_on_the_desk: bool, *, moved: bool) -> None:
         if moved:
             status = Status.model_validate(views.head(self.conn, conversation).model_dump())
             self.events.append(Event("status", (chat_room(conversation.id),), status))
-        if was in WITH_PEOPLE or conversation.holder in WITH_PEOPLE:
+        if was_on_the_desk or conversation.on_the_desk:
             self.events.append(Event("conversation", (ALL_STAFF,), views.row(conversation)))
 
 

@@ -10,7 +10,6 @@ from bot.desk.access import serves
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store import conversations, log, staff, tickets
-from bot.store.conversations import WITH_PEOPLE
 from bot.store.tables import conversations as tables
 from bot.wire.agent import Browse, ConversationPage, Detail, Roster, Snapshot, StaffPage, Transcript
 from bot.wire.chat import PageContext
@@ -32,7 +31,7 @@ def snapshot(conn: Connection, settings: Settings, staff_id: str) -> Snapshot:
     return Snapshot(
         **dict(everybody),
         me=me,
-        conversations=[views.row(one) for one in conversations.where(conn, _c.holder.in_(WITH_PEOPLE))],
+        conversations=[views.row(one) for one in conversations.on_the_desk(conn)],
         reviews=[views.review(stored) for stored in tickets.in_review(conn) if serves(me, stored.outline.team)],
         now=time.time(),
         overdue_after_s=settings.desk.overdue_after_s,

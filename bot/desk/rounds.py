@@ -111,7 +111,8 @@ def _offer(work: Work, conversation_id: str, key: str) -> None:
 
 def _idle(conn: Connection, since: float) -> list[Conversation]:
     has_live_ticket = select(tickets.c.id).where(tickets.c.conversation_id == _c.id, tickets.c.live).exists()
-    return conversations.where(conn, _c.holder == Holder.BOT, _c.updated_at < since, ~has_live_ticket, limit=BATCH * 10)
+    silent = (_c.holder == Holder.BOT, _c.updated_at < since)
+    return conversations.where(conn, *silent, ~has_live_ticket, ~_c.left_message, limit=BATCH * 10)
 
 
 def _close_quietly(work: Work, conversation_id: str, revision: int) -> None:

@@ -68,6 +68,10 @@ class Conversation:
     def __post_init__(self) -> None:
         self.holder = Holder(self.holder)
 
+    @property
+    def on_the_desk(self) -> bool:
+        return self.holder in WITH_PEOPLE or self.left_message
+
 
 COLUMNS = tuple(field.name for field in fields(Conversation))
 EVERY: Select[*tuple[Any, ...]] = select(*(conversations.c[name] for name in COLUMNS))
@@ -87,6 +91,11 @@ def where(conn: Connection, *conditions: ColumnElement[bool], limit: int | None 
     """Newest first."""
     query = EVERY.where(*conditions).order_by(conversations.c.updated_at.desc().nulls_last()).limit(limit)
     return [Conversation(*row) for row in conn.execute(query)]
+
+
+def on_the_desk(conn: Connection) -> list[Conversation]:
+    c = conversations.c
+    return where(conn, or_(c.holder.in_(WITH_PEOPLE), and_(c.holder == Holder.BOT, c.left_message)))
 
 
 def add(conn: Connection, conversation: Conversation) -> None:

@@ -111,6 +111,11 @@ async def test_with_nobody_in_the_team_online_one_offer_is_made_and_a_message_st
     row = desk.row(alone)
     assert (row.holder, row.left_message, row.contact, row.preview) == ("queued", True, "a@shop.example", "Call me")
 
+    await desk.do(customer.leave_queue, alone, Action(client_id="b"))
+    await desk.store.write(conversations.save, alone, {"updated_at": 1, "lease_owner": None})
+    await rounds.close_idle(desk.committer)
+    assert (desk.row(alone).holder, desk.row(alone).queued_at) == ("bot", row.queued_at)
+
 
 async def test_an_agent_who_reloads_or_awaits_a_restart_is_not_nobody(office):
     desk = office(grace_s=60)

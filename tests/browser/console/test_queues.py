@@ -34,6 +34,20 @@ async def test_the_queue_is_ordered_by_priority_and_then_by_wait(console, desk, 
     await expect(console.page).to_have_title("(3) 会话 · Kefu")
 
 
+async def test_a_message_that_was_left_waits_while_its_customer_asks_the_bot(console, waiting):
+    customer = await waiting()
+    await customer.call("leave_message", client_id="m", text="请明天回电")
+    await customer.call("leave_queue", client_id="q")
+    assert (await customer.ask("运费怎么算"))[-1]["kind"] == "answer"
+    await expect(console.row(customer.session_id)).to_contain_text("请明天回电")
+    await console.page.reload()
+    await console.row(customer.session_id).click()
+    await console.claim()
+    await console.say("好的，明天上午联系您")
+    await console.release()
+    await expect(console.rows).to_have_count(0)
+
+
 async def test_a_long_wait_is_marked_overdue_by_the_servers_clock(console, desk):
     [late], [fresh] = fill_queue(desk, 1, waited_s=600), fill_queue(desk, 1)
     await console.page.clock.set_system_time("2040-01-01")

@@ -1,6 +1,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Conversation, Review, ReviewClosed, Roster, Snapshot, Staff } from "../../shared/wire";
 
+/** A message that was left keeps its place while its customer is back with the bot. */
+export const isWaiting = (row: Conversation) => row.status === "queued" || (row.status === "bot" && row.left_message);
 const waitingSince = (row: Conversation) => row.queued_at ?? row.updated_at;
 
 function byPriorityThenWait(a: Conversation, b: Conversation): number {
@@ -33,9 +35,9 @@ export class Queues {
   readonly mine = computed(() => this.where((row) => this.isMine(row)).sort(byNeedOfReply));
   readonly owed = computed(() => this.mine.value.filter((row) => row.unanswered_since !== undefined).length);
   readonly others = computed(() =>
-    this.where((row) =>
-      row.status === "agent" ? !this.isMine(row) : row.status === "queued" && !this.canTake(row),
-    ).sort(byNeedOfReply),
+    this.where((row) => (row.status === "agent" ? !this.isMine(row) : isWaiting(row) && !this.canTake(row))).sort(
+      byNeedOfReply,
+    ),
   );
   readonly reviews = computed(() =>
     [...this.pauses.value.values()].sort((a, b) => b.priority - a.priority || a.since - b.since),
@@ -47,13 +49,12 @@ export class Queues {
 
   canTake(row: Conversation): boolean {
     const teams = this.me.value?.teams ?? [];
-    return row.status === "queued" && (!teams.length || !row.team || teams.includes(row.team));
+    return isWaiting(row) && (!teams.length || !row.team || teams.includes(row.team));
   }
 
   /** For how many seconds a person has owed this customer a word. */
   wait(row: Conversation): number | undefined {
-    const since =
-      row.status === "queued" ? waitingSince(row) : row.status === "agent" ? row.unanswered_since : undefined;
+    const since = isWaiting(row) ? waitingSince(row) : row.status === "agent" ? row.unanswered_since : undefined;
     return since === undefined ? undefined : this.now.value - since;
   }
 

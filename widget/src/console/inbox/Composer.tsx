@@ -3,6 +3,7 @@ import { isComposing, isSendKey } from "../../shared/enter";
 import { imagesIn, uploadImage } from "../../shared/images";
 import type { Conversation } from "../../shared/wire";
 import { useDesk } from "../desk/desk";
+import { isWaiting } from "../desk/queues";
 import type { Mode } from "../desk/drafts";
 import type { Opened } from "../desk/opened";
 import { accepted } from "../failure";
@@ -33,7 +34,7 @@ function NotYours({ row }: { row: Conversation }) {
     <div class="not-yours">
       <p>{t.claimHints[row.status]}</p>
       <Button
-        look={row.status === "queued" ? "primary" : "plain"}
+        look={isWaiting(row) ? "primary" : "plain"}
         shortcut="claim"
         onClick={() => claim(desk, row.session_id)}
       >
