@@ -48,6 +48,9 @@ _ABOUT_THE_QUESTION = re.compile(
     re.VERBOSE,
 )
 _TELLS = re.compile(r"[不没了坏漏破裂错太]|\b(?:it'?s?|they|not|doesn't|won't|isn't|was|too)\b")
+_STUCK = re.compile(
+    r"没有?(?:反应|效果|这个|看到)|不[了上到进开]|失败|报错|\b(?:still|error|nothing happen|can't|won't)"
+)
 _NOT_RECEIVED = re.compile(
     r"(?:签收|送达|妥投).*(?:没|未收|不是我)|没.{0,6}[收拿看]到.*签收|\bdelivered\b.*(?:n't|\bnot\b|never|nothing)"
 )
@@ -112,6 +115,10 @@ def asks_about_the_question(text: str) -> bool:
 
 def tells_of_trouble(text: str) -> bool:
     return _TELLS.search(normalise(text)) is not None
+
+
+def is_stuck(text: str) -> bool:
+    return _STUCK.search(_short(text)) is not None
 
 
 def denies_delivery(text: str) -> bool:

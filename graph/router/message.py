@@ -15,6 +15,7 @@ from graph.scene import Scene
 from graph.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
 from graph.understanding.reading import Act, Intent, Mode, Urgency
 from graph.values import Kind, TicketStatus
+from kb.match import Decision
 
 
 async def take_message(message: CustomerMessage, scene: Scene) -> None:
@@ -78,8 +79,18 @@ async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
     if dialogue.answered and (reading.act is Act.FAILED or reading.solved is False or (troubled and same)):
         scene.solved = False
         scene.remember(unhelpful=dialogue.answered)
+    elif dialogue.answered and _is_stuck(heard):
+        scene.solved = False
+        return await begin(Origin(cause=Cause.NOT_HELPED, text=heard.text), Findings(intent=Intent.HUMAN), scene)
     heard = await ask_the_model(heard, scene)
     return await serve(heard.reading.parts, heard, scene)
+
+
+def _is_stuck(heard: Heard) -> bool:
+    """Whether it tells of a step that failed, and of nothing that the FAQ knows."""
+    reading = heard.reading
+    unknown = heard.match.decision is Decision.NONE and reading.intent == Intent.CONSULT and not reading.request
+    return unknown and not reading.question and leanings.is_stuck(heard.text)
 
 
 async def _take_pressing(heard: Heard, scene: Scene) -> bool:

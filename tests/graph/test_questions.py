@@ -63,7 +63,7 @@ async def test_a_burst_is_answered_whole_and_counts_as_one_miss(talk):
     assert kinds(await talk.say(SHIPPING, *NONSENSE, "用什么快递")) == ["answer", "miss", "answer"]
 
 
-@pytest.mark.parametrize("complaint", ["照做了也没用", "还是不行啊"])
+@pytest.mark.parametrize("complaint", ["照做了也没用", "还是不行啊", "我点了没反应"])
 async def test_an_answer_that_failed_is_not_repeated(talk, complaint):
     await talk.say(PASSWORD)
     await talk.say("哦哦")
