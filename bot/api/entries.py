@@ -35,7 +35,8 @@ async def list_entries(call: Call, query: EntryQuery) -> EntryList:
 
 @routes.add("POST", "/entries", Access.ADMIN)
 async def add_entry(call: Call, body: EntryFields) -> EntryView:
-    return await get_entry(call, await call.hub.db.write(entries.add, body, call.staff.name))
+    rivals = await call.hub.db.read(entries.namesakes, body.question)
+    return await get_entry(call, await call.hub.db.write(entries.add, body, call.staff.name, rivals))
 
 
 @routes.add("POST", "/entries/import", Access.ADMIN, raw_body="application/octet-stream")
@@ -60,7 +61,8 @@ async def get_entry(call: Call, id: str) -> EntryView:
 @routes.add("PUT", "/entries/{id}", Access.ADMIN)
 async def edit_entry(call: Call, id: str, body: EntryEdit) -> EntryView:
     """Saving an entry as it is marks it as checked, so that it is no longer stale."""
-    await call.hub.db.write(entries.edit, id, body, call.staff.name)
+    rivals = await call.hub.db.read(entries.namesakes, body.question)
+    await call.hub.db.write(entries.edit, id, body, call.staff.name, rivals)
     return await get_entry(call, id)
 
 

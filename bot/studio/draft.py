@@ -8,9 +8,10 @@ import json
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple, TypeVar
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from bot.knowledge import store
 from bot.refusal import Refusal
@@ -27,6 +28,7 @@ Key = tuple[Subject, str]
 T = TypeVar("T", Entry, Word)
 
 FLOW: Key = ("flow", "flow")
+_LOOKED_UP_SINGLY = 200
 _c = draft_items.c
 _ONE = (_c.subject == bindparam("of")) & (_c.id == bindparam("item"))
 
@@ -40,6 +42,10 @@ class Drafted(NamedTuple):
     authors: list[str]
     updated_at: float
 
+    def conflicts_with(self, live: Body | None) -> bool:
+        """Whether something else, such as an import from the command line, has changed the live item meanwhile."""
+        return live not in (self.before, self.after)
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -50,10 +56,10 @@ class Draft:
     revision: str
 
     def entries(self) -> list[Entry]:
-        return self._over(self.live.entries, Entry)
+        return _over(self.live.entries, self.items, Entry)
 
     def words(self) -> list[Word]:
-        return self._over(self.live.words, Word)
+        return _over(self.live.words, self.items, Word)
 
     @property
     def source(self) -> str:
@@ -64,18 +70,8 @@ class Draft:
         return {key_of(body): body for body in bodies}
 
     def conflicts(self) -> set[Key]:
-        """Where something else, such as an import from the command line, has changed the live item meanwhile."""
         live = self.live_bodies()
-        return {key for key, item in self.items.items() if live.get(key) not in (item.before, item.after)}
-
-    def action(self, body: Body) -> DiffAction | None:
-        item = self.items.get(key_of(body))
-        return action_of(item.before, item.after) if item else None
-
-    def _over(self, live: list[T], of: type[T]) -> list[T]:
-        merged: dict[Key, Body | None] = {key_of(item): item for item in live}
-        merged |= {key: item.after for key, item in self.items.items()}
-        return [body for body in merged.values() if isinstance(body, of)]
+        return {key for key, item in self.items.items() if item.conflicts_with(live.get(key))}
 
 
 def key_of(body: Body) -> Key:
@@ -94,6 +90,23 @@ def load(conn: Connection) -> Draft:
     return Draft(store.contents(conn), releases.live(conn), _items(conn), revision(conn))
 
 
+def words(conn: Connection) -> list[Word]:
+    """Without reading the entries, which may be many."""
+    return _over(store.words(conn), _items(conn, _c.subject == "word"), Word)
+
+
+def action_on(conn: Connection, key: Key) -> DiffAction | None:
+    item = find(conn, key)
+    return action_of(item.before, item.after) if item else None
+
+
+def tally(conn: Connection) -> tuple[list[Subject], int]:
+    """Each change's subject, and the number of conflicts."""
+    items = _items(conn).values()
+    live = load(conn).live_bodies().get if len(items) > _LOOKED_UP_SINGLY else partial(live_body, conn)
+    return [item.key[0] for item in items], sum(item.conflicts_with(live(item.key)) for item in items)
+
+
 def revision(conn: Connection) -> str:
     return _digest(f"{knowledge_revision(conn)} {releases.live(conn).number} {revision_of(current(conn, FLOW))}")
 
@@ -109,7 +122,7 @@ def lock(conn: Connection) -> None:
 
 
 def find(conn: Connection, key: Key) -> Drafted | None:
-    return _items(conn, key).get(key)
+    return _items(conn, _is(key)).get(key)
 
 
 def live_body(conn: Connection, key: Key) -> Body | None:
@@ -140,7 +153,7 @@ def check_seen(seen: str, now: str) -> None:
 def stage(conn: Connection, changes: Sequence[tuple[Body | None, Body | None]], author: str) -> None:
     """Each change is an item as the draft has it, and as it is to be. One that is back to the live one is dropped."""
     keyed = {key_of(either): (was, new) for was, new in changes if was != new and (either := new or was)}
-    staged = _items(conn, next(iter(keyed)) if len(keyed) == 1 else None)
+    staged = _items(conn, *map(_is, keyed if len(keyed) == 1 else ()))
     end = conn.execute(select(func.coalesce(func.max(_c.position), 0))).scalar_one()
     rows, now = [], time.time()
     for position, (key, (was, new)) in enumerate(keyed.items(), end + 1):
@@ -164,7 +177,7 @@ def keep(conn: Connection, key: Key, seen: str) -> None:
     if _seen_change(conn, key, seen).after == (live := live_body(conn, key)):
         drop(conn, [key])
     else:
-        conn.execute(update(draft_items).where(_ONE).values(before=_text(live)), {"of": key[0], "item": key[1]})
+        conn.execute(update(draft_items).where(_is(key)).values(before=_text(live)))
 
 
 def discard(conn: Connection, key: Key, seen: str) -> None:
@@ -190,9 +203,18 @@ def _seen_change(conn: Connection, key: Key, seen: str) -> Drafted:
     return item
 
 
-def _items(conn: Connection, only: Key | None = None) -> dict[Key, Drafted]:
-    query = select(draft_items).order_by(_c.position)
-    rows = conn.execute(query.where(_ONE), {"of": only[0], "item": only[1]}) if only else conn.execute(query)
+def _over(live: list[T], items: dict[Key, Drafted], of: type[T]) -> list[T]:
+    merged: dict[Key, Body | None] = {key_of(item): item for item in live}
+    merged |= {key: item.after for key, item in items.items()}
+    return [body for body in merged.values() if isinstance(body, of)]
+
+
+def _is(key: Key) -> ColumnElement[bool]:
+    return (_c.subject == key[0]) & (_c.id == key[1])
+
+
+def _items(conn: Connection, *only: ColumnElement[bool]) -> dict[Key, Drafted]:
+    rows = conn.execute(select(draft_items).where(*only).order_by(_c.position))
     found = (
         Drafted(
             (row.subject, row.id),

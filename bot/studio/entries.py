@@ -9,7 +9,6 @@ from bot.knowledge.edits import check_edited_entry
 from bot.refusal import Refusal
 from bot.store.paging import page_of
 from bot.studio import draft
-from bot.wire.draft import DiffAction
 from bot.wire.knowledge import EntryEdit, EntryFields, EntryList, EntryQuery, EntryView
 from kb.entry import Entry, entry_id
 from kb.text import phrasing_key
@@ -35,7 +34,7 @@ def search(conn: Connection, query: EntryQuery, today: date) -> EntryList:
     found = sorted(filter(wanted, entries), key=lambda entry: -edited.get(entry.id, 0))
     page, more = page_of(found, query)
     return EntryList(
-        items=[_view(entry, whole.action(entry), today) for entry in page],
+        items=[_view(conn, entry, today) for entry in page],
         next=more,
         total=len(found),
         categories=sorted({entry.category for entry in entries} - {""}),
@@ -43,25 +42,30 @@ def search(conn: Connection, query: EntryQuery, today: date) -> EntryList:
 
 
 def get(conn: Connection, item_id: str, today: date) -> EntryView:
-    item = draft.find(conn, ("entry", item_id))
-    return _view(_existing(conn, item_id), draft.action_of(item.before, item.after) if item else None, today)
+    return _view(conn, _existing(conn, item_id), today)
 
 
-def add(conn: Connection, fields: EntryFields, author: str) -> str:
-    """Gives the new entry's id."""
+def namesakes(conn: Connection, question: str) -> list[Entry]:
+    """Read before a save, which would hold up every chat's writes while it looked. Publishing checks again."""
+    key = entry_id(question)
+    return [entry for entry in draft.load(conn).entries() if entry_id(entry.question) == key]
+
+
+def add(conn: Connection, fields: EntryFields, author: str, rivals: Sequence[Entry] = ()) -> str:
+    """Gives the new entry's id. `rivals` are its question's `namesakes`."""
     draft.lock(conn)
     new_id = entry_id(fields.question)
     # An entry whose question was edited still holds the id that this question would get.
-    while draft.current(conn, ("entry", new_id)):
-        new_id = entry_id(new_id)
-    _save(conn, None, Entry(id=new_id, **fields.model_dump()), author)
+    while isinstance(holder := draft.current(conn, ("entry", new_id)), Entry):
+        new_id, rivals = entry_id(new_id), [*rivals, holder]
+    _save(conn, None, Entry(id=new_id, **fields.model_dump()), author, rivals)
     return new_id
 
 
-def edit(conn: Connection, item_id: str, change: EntryEdit, author: str) -> None:
+def edit(conn: Connection, item_id: str, change: EntryEdit, author: str, rivals: Sequence[Entry] = ()) -> None:
     """Saving an entry as it is marks it as checked, so that it is no longer stale."""
     before = _seen(conn, item_id, change.revision)
-    _save(conn, before, Entry(**before.model_dump() | change.model_dump(exclude={"revision"})), author)
+    _save(conn, before, Entry(**before.model_dump() | change.model_dump(exclude={"revision"})), author, rivals)
 
 
 def add_phrasings(conn: Connection, item_id: str, phrasings: Sequence[str], author: str) -> None:
@@ -91,9 +95,9 @@ def _seen(conn: Connection, item_id: str, revision: str) -> Entry:
     return entry
 
 
-def _save(conn: Connection, before: Entry | None, entry: Entry, author: str) -> None:
+def _save(conn: Connection, before: Entry | None, entry: Entry, author: str, rivals: Sequence[Entry]) -> None:
     after = _tidied(entry).model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
-    check_edited_entry(after, before, lambda: draft.load(conn).entries())
+    check_edited_entry(after, before, lambda: rivals)
     draft.stage(conn, [(before, after)], author)
 
 
@@ -109,7 +113,7 @@ def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(first.values())
 
 
-def _view(entry: Entry, action: DiffAction | None, today: date) -> EntryView:
+def _view(conn: Connection, entry: Entry, today: date) -> EntryView:
     return EntryView(
         **entry.model_dump(exclude={"updated_at"}),
         revision=draft.revision_of(entry),
@@ -117,5 +121,5 @@ def _view(entry: Entry, action: DiffAction | None, today: date) -> EntryView:
         updated_at=entry.updated_at.timestamp() if entry.updated_at else None,
         stale=entry.is_stale(today),
         in_force=entry.is_valid(today),
-        draft=action,
+        draft=draft.action_on(conn, ("entry", entry.id)),
     )

@@ -28,14 +28,13 @@ _LOOK_EVERY_S = 0.05
 
 
 def summary(conn: Connection, model: bool) -> DraftSummary:
-    whole, experiment = draft.load(conn), split.running(conn)
-    subjects = Counter(subject for subject, _ in whole.items)
+    revision, (subjects, conflicts), experiment = draft.revision(conn), draft.tally(conn), split.running(conn)
     return DraftSummary(
-        revision=whole.revision,
-        entries=subjects["entry"],
-        words=subjects["word"],
-        flow=FLOW in whole.items,
-        conflicts=len(whole.conflicts()),
+        revision=revision,
+        entries=subjects.count("entry"),
+        words=subjects.count("word"),
+        flow="flow" in subjects,
+        conflicts=conflicts,
         experiment=experiment.name if experiment else None,
         model=model,
     )

@@ -6,21 +6,19 @@ from bot.knowledge.edits import check_edited_word
 from bot.refusal import Refusal
 from bot.store.paging import page_of
 from bot.studio import draft
-from bot.wire.draft import DiffAction
 from bot.wire.knowledge import WordEdit, WordFields, WordList, WordQuery, WordView
 from kb.words import Word
 
 
 def search(conn: Connection, query: WordQuery) -> WordList:
-    whole, wanted = draft.load(conn), query.q.strip().casefold()
-    found = [word for word in whole.words() if wanted in "\n".join((word.text, *word.synonyms)).casefold()]
+    wanted = query.q.strip().casefold()
+    found = [word for word in draft.words(conn) if wanted in "\n".join((word.text, *word.synonyms)).casefold()]
     page, more = page_of(found[::-1], query)
-    return WordList(items=[_view(word, whole.action(word)) for word in page], next=more, total=len(found))
+    return WordList(items=[_view(conn, word) for word in page], next=more, total=len(found))
 
 
 def get(conn: Connection, word_id: str) -> WordView:
-    item = draft.find(conn, ("word", word_id))
-    return _view(_existing(conn, word_id), draft.action_of(item.before, item.after) if item else None)
+    return _view(conn, _existing(conn, word_id))
 
 
 def add(conn: Connection, fields: WordFields, author: str) -> WordView:
@@ -53,14 +51,15 @@ def _seen(conn: Connection, word_id: str, revision: str) -> Word:
 
 def _save(conn: Connection, before: Word | None, fields: WordFields, author: str) -> WordView:
     word = Word(text=fields.text, synonyms=tuple(dict.fromkeys(filter(None, fields.synonyms))), product=fields.product)
-    others = [other for other in draft.load(conn).words() if other != before]
+    others = [other for other in draft.words(conn) if other != before]
     if taken := next((other for other in others if other.id == word.id), None):
         raise Refusal("duplicate_word", f'"{word.text}" already belongs to "{taken.text}"')
     check_edited_word(word, others)
     respelled = before is not None and before.id != word.id
     draft.stage(conn, [(before, None), (None, word)] if respelled else [(before, word)], author)
-    return get(conn, word.id)
+    return _view(conn, word)
 
 
-def _view(word: Word, action: DiffAction | None) -> WordView:
+def _view(conn: Connection, word: Word) -> WordView:
+    action = draft.action_on(conn, ("word", word.id))
     return WordView(**word.model_dump(), id=word.id, revision=draft.revision_of(word), draft=action)

@@ -106,6 +106,12 @@ async def test_a_bad_entry_is_refused_and_leaves_no_draft(lead, fields, code):
     assert await refusal(lead.publish()) == "nothing_to_publish"
 
 
+async def test_no_two_entries_get_one_question_even_by_rewording(lead):
+    assert await refusal(lead.edit_entry("用什么快递", question="运费怎么算")) == "duplicate_question"
+    await lead.edit_entry("用什么快递", question="快递是哪一家")
+    assert await refusal(lead.post("/entries", question="快递是哪一家", answer="云雀")) == "duplicate_question"
+
+
 async def test_pages_of_entries_add_up_to_the_whole(lead):
     whole, found, page = await lead.items("/entries", limit=200), [], {"next": "0"}
     while "next" in page:

@@ -92,6 +92,15 @@ def test_a_draft_of_every_kind_is_published_and_undone(db):
     assert (live_answers(db), db.read_now(releases.live).source) == (["八元"], CONTROL)
 
 
+@pytest.mark.parametrize("shipped", [False, True], ids=["restart", "upgrade"])
+def test_a_published_flow_outlives_a_restart_and_an_upgrade(db, shipped):
+    draft_flow(db, VARIANT)
+    publish(db)
+    at_start = CONTROL.replace("你好", "早") if shipped else CONTROL
+    db.write_now(versions.release_from_settings, load_flow(at_start), at_start, time.time(), shipped)
+    assert db.read_now(releases.live).source == VARIANT
+
+
 def test_of_simultaneous_saves_exactly_one_is_taken(db):
     seen = db.read_now(entries.get, "fee", TODAY).revision
     with ThreadPoolExecutor(6) as pool:
@@ -107,6 +116,7 @@ def test_a_live_change_under_the_draft_must_be_settled_before_publishing(db, set
         publish(db)
     [change] = db.read_now(publishing.changes, PAGE).items
     assert change.conflict
+    assert db.read_now(publishing.summary, False).conflicts == 1
     assert [line.text for line in change.fields[0].lines] == ["命令行", "草稿"]
     db.write_now(settle, ("entry", "fee"), change.revision)
     publish(db)

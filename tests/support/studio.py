@@ -33,7 +33,7 @@ class Lead(Agent):
         [found] = [entry for entry in await self.items("/entries", q=question) if entry["question"] == question]
         return found
 
-    async def edit_entry(self, question, **fields):
+    async def edit_entry(self, question, /, **fields):
         entry = await self.entry(question)
         return await self.put(f"/entries/{entry['id']}", **entry | fields)
 

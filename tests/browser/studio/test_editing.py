@@ -92,21 +92,22 @@ async def test_two_editors_of_the_form_meet_only_on_the_same_setting(console, co
     assert (invoice["team"], invoice["approval"]) == ("experts", True)
 
 
-async def test_the_flows_text_is_checked_and_drawn_as_it_is_typed(console, colleague):
+async def test_the_flows_text_is_checked_and_drawn_as_it_is_uploaded_and_typed(console, colleague):
     page, text = console.page, console.page.get_by_label("流程文本")
-    flow = await colleague.get("/flows/draft")
+    flow, upload = await colleague.get("/flows/draft"), page.locator("[type=file]")
     await console.go("flow", "editor")
     await expect(page.locator("[data-node]").first).to_be_visible()
     drawn = await page.locator("[data-node]").evaluate_all("nodes => nodes.map(node => node.dataset.node)")
     assert set(drawn) == {node["name"] for node in flow["graph"]["nodes"]}
 
     faulty = flow["source"].replace("next: approval", "next: thanks")
-    await text.fill(faulty)
+    await upload.set_input_files(file("flow.yaml", faulty.encode()))
     await page.get_by_role("button", name="unknown node `thanks`").click()
     assert (await text.evaluate("box => box.value.slice(0, box.selectionStart)")).endswith("next: thanks")
     await expect(console.button("存入草稿")).to_be_disabled()
     mended = faulty + "  thanks: {type: reply, say: 谢谢, next: approval}\n"
-    await text.fill(mended)
+    await text.press("Control+End")
+    await page.keyboard.insert_text(mended.removeprefix(faulty))
     await page.locator("[data-node=thanks]").press("Enter")
     assert await text.evaluate("box => box.selectionStart") == len(mended) - 1
 

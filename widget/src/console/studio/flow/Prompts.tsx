@@ -24,7 +24,6 @@ function Prompt({ name, ...props }: FormProps & { name: string }) {
   );
   return (
     <Form
-      key={JSON.stringify(prompt)}
       onSubmit={save}
       buttons={(busy) => (
         <Button submit look="primary" busy={busy}>
@@ -33,7 +32,7 @@ function Prompt({ name, ...props }: FormProps & { name: string }) {
       )}
     >
       {PARTS.map((part) => (
-        <Field key={part} label={s.promptParts[part]} hint={s.promptHints[part]}>
+        <Field key={part + String(prompt?.[part])} label={s.promptParts[part]} hint={s.promptHints[part]}>
           <textarea name={part} rows={ROWS[part]} defaultValue={[prompt?.[part]].flat().join("\n")} />
         </Field>
       ))}

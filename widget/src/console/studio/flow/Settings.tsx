@@ -64,8 +64,6 @@ export function Settings(props: FormProps) {
   return (
     <div class="flow-settings">
       <Form
-        // The fields start afresh when a save brings a colleague's changes with it.
-        key={JSON.stringify([limits, requests])}
         onSubmit={save}
         buttons={(busy) => (
           <Button submit look="primary" busy={busy}>
@@ -73,7 +71,8 @@ export function Settings(props: FormProps) {
           </Button>
         )}
       >
-        <section class="card stack">
+        {/* The keys start the fields afresh when a save brings a colleague's changes with it. */}
+        <section class="card stack" key={JSON.stringify(limits)}>
           <h2>{s.limitsTitle}</h2>
           <div class="fields">
             {LIMITS.map((name) => (
@@ -84,7 +83,7 @@ export function Settings(props: FormProps) {
           </div>
         </section>
         {requests.length > 0 && (
-          <section class="card stack requests">
+          <section class="card stack requests" key={JSON.stringify(requests)}>
             <div>
               <h2>{s.requests}</h2>
               <p class="muted">{s.requestsHint}</p>
