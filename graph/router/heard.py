@@ -41,6 +41,12 @@ class Heard:
     def answerable(self) -> bool:
         return self.match.decision is Decision.ANSWER
 
+    @property
+    def unplaced(self) -> bool:
+        """Neither a request nor anything that the FAQ knows."""
+        reading = self.reading
+        return self.match.decision is Decision.NONE and reading.intent == Intent.CONSULT and not reading.request
+
 
 async def hear(text: str, image_ids: tuple[str, ...], scene: Scene) -> Heard:
     began = perf_counter()

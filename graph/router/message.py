@@ -66,7 +66,7 @@ async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
         flow = runner.context_of(ticket, scene).flow
         if details := details_in(heard.text, reading.entities, wanted_by(ticket.findings.request, flow), flow):
             return await correct(ticket, details, heard.text, scene)
-    for take in (_take_pressing, take_feedback, _take_change) if scene.tickets else ():
+    for take in (_take_pressing, take_feedback, _take_change, _take_mention) if scene.tickets else ():
         if await take(heard, scene):
             return None
     if not reading.request and not scene.waiting and (take_verb(heard.text, scene) or await _take_goods(heard, scene)):
@@ -89,8 +89,7 @@ async def _route(heard: Heard, offers: tuple[Offer, ...], scene: Scene) -> None:
 def _is_stuck(heard: Heard) -> bool:
     """Whether it tells of a step that failed, and of nothing that the FAQ knows."""
     reading = heard.reading
-    unknown = heard.match.decision is Decision.NONE and reading.intent == Intent.CONSULT and not reading.request
-    return unknown and not reading.question and leanings.is_stuck(heard.text)
+    return heard.unplaced and not reading.question and leanings.is_stuck(heard.text)
 
 
 async def _take_pressing(heard: Heard, scene: Scene) -> bool:
@@ -116,6 +115,17 @@ async def _take_goods(heard: Heard, scene: Scene) -> bool:
         return False
     await begin_request(request, heard.text, {"order": cards[index].text}, scene)
     return True
+
+
+async def _take_mention(heard: Heard, scene: Scene) -> bool:
+    """A question that names an open ticket's order, and that nothing else fits, asks after that ticket."""
+    reading, chasing = heard.reading, scene.flow.chasing
+    if not (chasing and heard.unplaced and reading.parts and reading.question):
+        return False
+    open_orders = {ticket.findings.details.get("order") for ticket in scene.tickets.values() if ticket.undecided}
+    if named := [order for order in orders_in(reading.entities) if order in open_orders]:
+        await begin_request(chasing, heard.text, {"order": named[0]}, scene)
+    return bool(named)
 
 
 async def _take_change(heard: Heard, scene: Scene) -> bool:

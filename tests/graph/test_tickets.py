@@ -163,6 +163,11 @@ async def test_chasing_reports_the_ticket_raises_it_and_opens_no_other(refund, t
     assert (after.priority, after.pause_id) == (before.priority + 10, before.pause_id)
 
 
+async def test_an_unknown_question_about_an_open_tickets_order_reports_the_ticket(refund):
+    assert kinds(await refund.say(f"头一笔{ORDER}有眉目了吗")) == ["ticket"]
+    assert "ticket" not in kinds(await refund.say("木星有多少颗卫星"))
+
+
 async def test_chasing_a_decided_ticket_reports_the_decision_even_once_closed(refund):
     await refund.decide(Verdict.REJECT, "超过七天")
     await refund.wait(DAY)
