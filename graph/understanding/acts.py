@@ -14,7 +14,7 @@ DETAIL = "◇"
 
 _PARTICLES = (
     r"[哎唉额呃啊呀啦哈呢吧呗嘛哟喔咯哇了的亲那就这我你您先也都]|亲爱的|客服(?=[你您]好)|请问|麻烦|不好意思|抱歉"
-    r"|(?:oh|well|so|then|please|pls|sorry|um+|and)\b"
+    r"|(?:oh|well|so|then|please|pls|sorry|um+|hm+|and)\b"
 )
 # Where a message holds several, the earlier leads: "ok thanks bye" is a goodbye.
 _PHRASES = {
@@ -62,7 +62,7 @@ _RESTATEMENT = re.compile(
     r"(?:不好意思|抱歉|[哦啊]|\W)*(?:不对|[说打写输搞弄]错了)\W+(?:应该)?是.|(?:sorry\W+)?i meant ."
 )
 _REPLACEMENT = re.compile(r"(?:订?单号)?[改换][成为]")
-_RECIPIENT = re.compile(f"[{HAN}]{{2,4}}")
+_RECIPIENT = re.compile(f"(?:(?![帮把将要想请])[{HAN}]){{2,4}}")
 _FILLER = re.compile(
     rf"""{_SLIP}|[订定]单|快递单?|物流单?|运单|单号|编号|号码?|手机|电话|联系方式|型号|收[货件]人?|地址|新|找到|查到
     |看到|刚[才刚]|一下|这个|那个|这单|那单|好像
@@ -143,6 +143,8 @@ def wordless_act(text: str) -> Act:
     """Of a message that is only marks or emoji."""
     if re.search("[?？]", text):
         return Act.GREETING
+    if re.search("[😡😠🤬😤👎💢]", text):
+        return Act.FAILED
     return Act.ACKNOWLEDGE if re.search("[👍👌🆗✅🙏]", text) else Act.SMALL_TALK
 
 

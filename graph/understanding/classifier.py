@@ -29,7 +29,7 @@ _HANDICAP = 2
 
 @dataclass(frozen=True)
 class Weights:
-    keys: NDArray[np.uint64]
+    keys: NDArray[np.uint32]
     """The features' keys, sorted. Row n of `alone` and `joint` belongs to key n."""
     alone: NDArray[np.float16]
     """For features with no embedding."""
@@ -74,22 +74,22 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
     order = np.concatenate([shuffler.permutation(shown) for _ in range(_PASSES)])
     rates = np.linspace(_RATE, 0, len(order), endpoint=False)
 
-    def descend(dense: Floats) -> tuple[NDArray[np.float16], Floats]:
-        wording = np.zeros((len(keys), len(columns)), np.float32)
-        meaning = np.zeros((dense.shape[1], len(columns)), np.float32)
-        for index, rate in zip(order.tolist(), rates.tolist(), strict=True):
-            rows, values, cues = inputs[index]
-            values = np.where(cues, values * (shuffler.random(len(cues)) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN), values)
-            current = wording[rows]
-            error = _softmax(values @ current + dense[index] @ meaning - handicaps)
-            error[columns[labels[index]]] -= 1
-            step = rate * (spread @ error)
-            wording[rows] = current - values[:, None] * step
-            meaning -= dense[index][:, None] * step
-        return wording.astype(np.float16), meaning
-
-    alone, nothing = descend(np.zeros((len(texts), 0), np.float32))
-    joint, meaning = (alone[:0], nothing) if vectors is None else descend(vectors)
+    dense = np.zeros((len(texts), 0), np.float32) if vectors is None else vectors
+    # Two models learn side by side, which halves the time: the first by wording alone, the second with meaning too.
+    wording = np.zeros((len(keys), 2 * len(columns)), np.float32)
+    meaning = np.zeros((dense.shape[1], len(columns)), np.float32)
+    for index, rate in zip(order.tolist(), rates.tolist(), strict=True):
+        rows, values, cues = inputs[index]
+        values = np.where(cues, values * (shuffler.random(len(cues)) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN), values)
+        current = wording[rows]
+        scores = (values @ current).reshape(2, -1) - handicaps
+        scores[1] += dense[index] @ meaning
+        errors = _softmax(scores)
+        errors[:, columns[labels[index]]] -= 1
+        steps = rate * (errors @ spread)
+        wording[rows] = current - values[:, None] * steps.ravel()
+        meaning -= dense[index][:, None] * steps[1]
+    alone, joint = np.hsplit(wording.astype(np.float16), 2)
     return Weights(keys, alone, joint, meaning)
 
 
@@ -105,14 +105,14 @@ def _with_mixtures(
     return [*texts, *joined], [*labels, *(labels[first] for first, _ in pairs)], vectors
 
 
-def _encoded(plain: str) -> tuple[NDArray[np.uint64], Floats, NDArray[np.bool_]]:
+def _encoded(plain: str) -> tuple[NDArray[np.uint32], Floats, NDArray[np.bool_]]:
     """The features' keys, their values, and which of them are cues."""
     found = features(plain)
-    keys = np.array([feature_key(name) for name in found], np.uint64)
+    keys = np.array([feature_key(name) for name in found], np.uint32)
     return keys, np.array(list(found.values()), np.float32), np.array([name[0] == CUE_MARK for name in found])
 
 
 def _softmax(scores: Floats) -> Floats:
-    raised: Floats = np.exp(scores - scores.max())
-    raised /= raised.sum()
+    raised: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    raised /= raised.sum(axis=-1, keepdims=True)
     return raised

@@ -24,8 +24,8 @@ _DENIAL = re.compile(
 # What gets sent when the input method was off. None of these is an English word.
 _PINYIN = {
     "zhuan ren gong": "转人工",
+    "ren gong ke fu": "人工客服",
     "ren gong": "人工",
-    "ke fu": "客服",
     "tui kuan": "退款",
     "tui huo": "退货",
     "huan huo": "换货",

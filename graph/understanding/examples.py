@@ -9,6 +9,8 @@ from typing import NamedTuple
 from graph.understanding.reading import Act, Intent, Mode, Request
 from graph.understanding.settings import RequestExamples, UnderstandingSettings
 
+_INTENTS, _REQUESTS = frozenset(Intent), frozenset((None, *Request))
+
 
 class Label(NamedTuple):
     """One class of the classifier. A topic only keeps unlike messages of one intent apart."""
@@ -22,7 +24,7 @@ class Label(NamedTuple):
     @property
     def is_own(self) -> bool:
         """Whether a shop made up the intent or the request."""
-        return self.intent not in list(Intent) or self.request not in (None, *Request)
+        return self.intent not in _INTENTS or self.request not in _REQUESTS
 
 
 class Example(NamedTuple):

@@ -1,7 +1,7 @@
 """A message as weighted features: pieces of its wording, and classes of its words."""
 
-import hashlib
 import re
+import zlib
 from itertools import pairwise
 
 from graph.understanding.cues import DENIED, cues_in, without_denials
@@ -57,10 +57,14 @@ def features(plain: str) -> dict[str, float]:
     return found | {CUE_MARK + cue: _CUE for cue in cues}
 
 
+def names_danger(plain: str) -> bool:
+    return not _FAMILIES["danger"].isdisjoint(cues_in(without_denials(plain)))
+
+
 def tokens_of(plain: str) -> list[str]:
     """Chinese characters and other words. All numbers are alike, and so are all identifiers."""
     return ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", plain))]
 
 
 def feature_key(name: str) -> int:
-    return int.from_bytes(hashlib.blake2b(name.encode(), digest_size=8).digest())
+    return zlib.crc32(name.encode())

@@ -46,6 +46,7 @@ _NAMING_CUES: dict[str | None, tuple[str, ...]] = {
 }
 _UNDOING = {Request.CANCEL, Request.REFUND, Request.RETURN, Request.EXCHANGE, Request.PRICE_PROTECTION, Request.STATUS}
 _DELIVERY = {Request.TRACK, Request.HURRY}
+_IDLE = Verdict(Intent.CONSULT, 1.0, act=Act.ACKNOWLEDGE)
 
 
 class _Clause(NamedTuple):
@@ -70,7 +71,10 @@ def part_spans(text: str, glance: Callable[[str], Verdict]) -> list[tuple[int, i
     spans = clause_spans(text)
     if len(spans) < 2:
         return [(0, len(text))]
-    clauses = [_clause(start, normalise(text[start:end]), glance) for start, end in spans]
+    plains = [normalise(text[start:end]) for start, end in spans]
+    if sum(not _is_idle(plain) for plain in plains) < 2:
+        return [(0, len(text))]
+    clauses = [_clause(start, plain, glance) for (start, _), plain in zip(spans, plains, strict=True)]
     starts = [0]
     leading: _Clause | None = None
     seen: set[str] = set()
@@ -120,10 +124,13 @@ def _stands_alone(plain: str, verdict: Verdict) -> bool:
     return verdict.confidence >= _VERY_SURE and len(plain) >= _SHORTEST_QUESTION and not is_follow_up(plain)
 
 
+def _is_idle(plain: str) -> bool:
+    return bool(act_of(plain) or _ONLY_TURN.fullmatch(plain) or is_filler(_NUMBER.sub(DETAIL, plain)))
+
+
 def _clause(start: int, plain: str, glance: Callable[[str], Verdict]) -> _Clause:
-    idle = not plain or act_of(plain) or _ONLY_TURN.fullmatch(plain) or is_filler(_NUMBER.sub(DETAIL, plain))
-    verdict = glance(plain)
-    subject = None if idle else _subject(plain, verdict)
+    verdict = _IDLE if _is_idle(plain) else glance(plain)
+    subject = _subject(plain, verdict)
     return _Clause(
         start,
         turns=_OPENS_WITH_TURN.match(plain) is not None,

@@ -3,11 +3,13 @@
 import logging
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from graph.understanding import acts
 from graph.understanding.cues import has_cue, without_denials, without_pinyin
 from graph.understanding.entities import EntityFinder, Found, half_width, taken_back
 from graph.understanding.examples import all_examples
+from graph.understanding.features import names_danger
 from graph.understanding.fitted import load_classifier
 from graph.understanding.parts import after_cancelling, clause_spans, part_spans
 from graph.understanding.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Intent, Mode, Part, Reading, Urgency
@@ -47,6 +49,8 @@ class Reader:
         self._embedder = embedder
         self._finder = EntityFinder(settings.patterns)
         self._recent: Recent[str, Reading] = Recent(_REMEMBERED)
+        # Whole messages seldom come twice, but their openings and endings do.
+        self._glance = lru_cache(_REMEMBERED)(self._by_wording)
 
     def cached(self, text: str) -> Reading | None:
         """The reading of a text that was read lately. Never blocks."""
@@ -109,8 +113,8 @@ class Reader:
             language=acts.language_of(without_pinyin(outline)),
         )
 
-    def _glance(self, clause: str) -> Verdict:
-        """By wording alone, since embedding every clause would cost more than all the rest."""
+    def _by_wording(self, clause: str) -> Verdict:
+        """Embedding every clause would cost more than all the rest."""
         return judge(clause, self._classifier.chances(clause))
 
     def _judge(self, plain: str, found: Sequence[Found], embedder: Embedder | None) -> Verdict:
@@ -135,7 +139,9 @@ class Reader:
             verdict = self._judge(normalise(piece), own, embedder)
             if not verdict.act and (verdict.confidence >= CONFIRM_BELOW or verdict.intent == Intent.CONSULT):
                 pieces.append((piece, verdict, own))
-        at_risk = whole.intent == Intent.HIGH_RISK and whole.confidence >= CONFIRM_BELOW
+        # Several grievances together sound grave, so the parts yield only to a danger that is named.
+        grave = whole.intent == Intent.HIGH_RISK and whole.confidence >= CONFIRM_BELOW
+        at_risk = grave and names_danger(normalise(typed))
         if len(pieces) < 2 or (at_risk and all(verdict.intent != whole.intent for _, verdict, _ in pieces)):
             pieces = [(text.encode(errors="ignore").decode(), whole, list(given))]
         parts = tuple(

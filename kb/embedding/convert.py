@@ -8,6 +8,8 @@ import re
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +43,18 @@ def convert(source: str, target: Path) -> None:
 
 
 def _download(name: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, model_info, snapshot_download
 
     print(f"Fetching the embedding model {name}. This happens once.", file=sys.stderr)
-    return Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["onnx/*", "openvino/*"]))
+    fetch = partial(snapshot_download, name, allow_patterns=_FILES, ignore_patterns=["onnx/*", "openvino/*"])
+    try:
+        # A download's first request has no time limit, and a firewall that drops it would hang the start for ever.
+        model_info(name, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    except Exception as error:  # The hub's client and its HTTP library each raise their own kinds.
+        with suppress(OSError):
+            return Path(fetch(local_files_only=True))
+        raise EmbeddingUnavailable(f"{constants.ENDPOINT} did not give it: {error}") from error
+    return Path(fetch())
 
 
 def _json(path: Path) -> dict[str, Any]:

@@ -77,9 +77,20 @@ async def test_questions_are_matched_by_keywords_while_the_endpoint_is_down(prov
     assert live.cached("轮胎应该打多少气") is None
 
 
-async def test_a_model_that_cannot_be_fetched_leaves_keywords_and_says_what_to_do(tmp_path, monkeypatch, caplog):
-    async with TestServer(web.Application()) as empty_hub:
-        monkeypatch.setenv("HF_ENDPOINT", str(empty_hub.make_url("")))
+@pytest.mark.parametrize("silent", [False, True])
+async def test_a_model_that_cannot_be_fetched_leaves_keywords_and_says_what_to_do(
+    tmp_path, monkeypatch, caplog, silent
+):
+    async def reply(request):
+        if silent:
+            await asyncio.Event().wait()
+        raise web.HTTPNotFound
+
+    app = web.Application()
+    app.router.add_route("*", "/{path:.*}", reply)
+    async with TestServer(app) as hub:
+        monkeypatch.setenv("HF_ENDPOINT", str(hub.make_url("")))
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "1")
         monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
         monkeypatch.setenv("KEFU_CACHE_DIR", str(tmp_path / "cache"))
         assert await asyncio.to_thread(open_embedder, KnowledgeSettings(embedding_model="shop/model")) is None

@@ -101,6 +101,7 @@ def test_a_request_is_labelled_and_doing_is_told_from_asking(read, text, request
     [
         ("帮我查下快递到哪了，顺便开个发票", ["track", "invoice"]),
         ("订单58102937465要退货，还有你们客服态度真差，投诉", ["return", "complaint"]),
+        ("订单66019283745的杯子漏水要退，还有你们客服爱答不理的我要投诉", ["return", "complaint"]),
         ("我要退款，另外你们几点下班", ["refund", "consult"]),
         ("这个多少钱？包邮吗？", ["consult", "consult"]),
         ("Cancel my order and send me an invoice for the other one", ["cancel", "invoice"]),
@@ -130,9 +131,9 @@ def test_each_part_keeps_its_own_order(read):
         ("goodbye", ["谢谢，再见", "ok bye"]),
         ("small_talk", ["你是个机器人吧", "are you a robot?"]),
         ("yes", ["对的对的", "yes, please"]),
-        ("no", ["不是的哦", "nope"]),
+        ("no", ["不是的哦", "nope", "hmm no"]),
         ("cancel", ["哎，还是不换了吧", "那我不申请了", "oh never mind"]),
-        ("failed", ["还是不管用", "你这个办法没啥用啊", "it still doesn't work", "听不懂人话吗"]),
+        ("failed", ["还是不管用", "你这个办法没啥用啊", "it still doesn't work", "听不懂人话吗", "😡"]),
         ("dont_know", ["单号我真想不起来了", "I can't remember"]),
     ],
 )
@@ -179,6 +180,7 @@ def test_another_order_or_a_wrong_delivery_is_no_correction(read):
         ("南京市鼓楼区中山北路200号 李雷 15912345678", True),
         ("58102937465退款", False),
         ("KT-20", False),
+        ("帮我把茶壶的地址改成北京市海淀区中关村大街1号", False),
     ],
 )
 def test_details_with_only_filler_are_bare(read, text, bare):
