@@ -17,6 +17,7 @@ Marks: TypeAlias = dict[str, tuple[int, float]]
 _Mark: TypeAlias = tuple[str, float]
 
 TAKEOVER = "takeover"
+UNCLEAR = "unclear"
 
 
 def marks_of(visit: Visit, outcome: Outcome, began: datetime) -> Marks:
@@ -29,9 +30,11 @@ def marks_of(visit: Visit, outcome: Outcome, began: datetime) -> Marks:
 
 def intent_of(visit: Visit) -> str | None:
     """The first request, passing over a call for a person if the customer also said what it was about."""
-    intents = [facts.intent for facts in visit.turns.values() if facts.intent]
+    requests = [facts for facts in visit.turns.values() if facts.intent]
+    intents = [facts.intent for facts in requests if not facts.guessed]
     called = "human" in intents or visit.inputs("button")
-    return next((intent for intent in intents if intent != "human"), "human" if called else None)
+    otherwise = "human" if called else UNCLEAR if requests else None
+    return next((intent for intent in intents if intent != "human"), otherwise)
 
 
 def reason_of(visit: Visit) -> str | None:

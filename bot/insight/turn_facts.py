@@ -5,6 +5,7 @@ from itertools import groupby
 
 from bot.insight.masking import mask
 from graph.turn import Trace, TraceStep
+from graph.understanding.reading import CONFIRM_BELOW
 from graph.values import Value
 
 LONGEST_QUESTION = 300
@@ -25,6 +26,8 @@ class Lookup(Value):
 class TurnFacts(Value):
     flow_version: str = ""
     intent: str | None = None
+    # The intent was too uncertain to act on, and no entry answered either.
+    guessed: bool = False
     lookups: tuple[Lookup, ...] = ()
     # The message picked one of the choices just offered.
     picked: bool = False
@@ -48,9 +51,11 @@ def facts_of(trace: Trace) -> TurnFacts:
     modelled = [step for step in steps if step.tokens or "failure" in step.read or "failure" in step.changed]
     score = next((step.changed.get("rating") for step in steps if step.type == "understand"), None)
     used_tools = any(step.read.get("calls") or step.type in ("tool", "tracking") for step in steps)
+    confidence, answered = confidence_of(trace), any(step.decided == "answered" for step in steps)
     return TurnFacts(
         flow_version=trace.flow_version,
         intent=trace.intent if ran_flow else None,
+        guessed=confidence is not None and confidence < CONFIRM_BELOW and not (answered or picked),
         lookups=() if picked else tuple(_lookups(steps)),
         picked=picked,
         ran_flow=ran_flow,
@@ -62,6 +67,13 @@ def facts_of(trace: Trace) -> TurnFacts:
         worded=not used_tools and any(step.type in _WORDING and "text" in step.read for step in steps),
         flags=trace.flags,
     )
+
+
+def confidence_of(trace: Trace) -> float | None:
+    """In the intent, by the layer that gave it."""
+    readings = [step.changed.get("confidence") for step in trace.steps if step.node == "understand"]
+    confidences = [one for one in readings if isinstance(one, int | float)]
+    return confidences[-1 if trace.layer == "model" else 0] if confidences else None
 
 
 def _lookups(steps: Sequence[TraceStep]) -> Iterator[Lookup]:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy import Connection, Row, func, select
 
 from bot.conversation.work import read_conversation
+from bot.insight.turn_facts import confidence_of
 from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
 from bot.store.paging import number_in
@@ -50,8 +51,6 @@ def _view(conn: Connection, row: Row[*tuple[Any, ...]]) -> TurnTrace:
     handled = _l.position.between(before + 1, row.turn), _l.input.is_not(None)
     inputs = conn.execute(select(*_l["role", "text", "input"]).where(theirs, *handled).order_by(_l.position)).all()
     said = select(*_l["kind", "text", "entry_id"]).where(theirs, _l.position > row.turn, _l.turn == row.turn)
-    readings = [step.changed.get("confidence") for step in trace.steps if step.node == "understand"]
-    confidences = [one for one in readings if isinstance(one, int | float)]
     return TurnTrace(
         session_id=row.conversation_id,
         turn=row.turn,
@@ -59,7 +58,7 @@ def _view(conn: Connection, row: Row[*tuple[Any, ...]]) -> TurnTrace:
         heard=[given.text for given in inputs if given.role == Role.CUSTOMER],
         inputs=[json.loads(given.input)["type"] for given in inputs if given.role is None],
         replies=[TurnReply(**reply) for reply in conn.execute(said.order_by(_l.position)).mappings()],
-        confidence=confidences[-1 if trace.layer == "model" else 0] if confidences else None,
+        confidence=confidence_of(trace),
         lookups=list(_shaped(TurnLookup, [step.read for step in trace.steps if "candidates" in step.read])),
         blocks=list(_shaped(TurnBlock, [block for step in trace.steps for block in _listed(step.read.get("blocks"))])),
         blocked_drafts=[str(step.read["draft"]) for step in trace.steps if "draft" in step.read],

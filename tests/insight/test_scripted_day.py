@@ -22,7 +22,7 @@ from tests.support.history import DAY, THINKING_S, Desk
 
 BEFORE, AFTER = DAY - timedelta(1), DAY + timedelta(1)
 MODEL_S = 0.1
-FORMULA = '=HYPERLINK("http://example.com","火星骆驼")'
+FORMULA = '=1+2+"火星上的骆驼会滑雪吗"'
 
 
 async def with_the_bot(desk, who):

@@ -56,6 +56,7 @@ export const dashboard = {
   intents: "What customers wanted",
   intent: "Intent",
   intentNames: {
+    unclear: "Not understood",
     high_risk: "High risk",
     human: "Wants a person",
     refund: "Refund",

@@ -56,6 +56,7 @@ export const dashboard: typeof en = {
   intents: "顾客的来意",
   intent: "意图",
   intentNames: {
+    unclear: "没听懂",
     high_risk: "高风险",
     human: "找人工",
     refund: "退款退货",
