@@ -52,10 +52,11 @@ class Phrasings:
         key, bare = squeeze(normalised) or text.strip(), _bare(normalised)
         owners = list(dict.fromkeys(self._exact.get(key) or (bare and self._bare.get(bare)) or ()))
         # A choice that the customer picked must lead to its answer, not to the same choices again.
-        for label in (lambda e: [e.question], lambda e: [e.label("zh"), e.label("en")]) if len(owners) > 1 else ():
-            for position in owners:
-                if any(squeeze(normalise(shown)) == key for shown in label(self._entries[position])):
-                    return [position]
+        if len(owners) > 1:
+            entries = [(at, self._entries[at]) for at in owners]
+            shown = [(at, entry.question) for at, entry in entries]
+            shown += [(at, entry.label(locale)) for at, entry in entries for locale in ("zh", "en")]
+            return [at for at, label in shown if squeeze(normalise(label)) == key][:1] or owners
         return owners
 
     def nearly(self, text: str, position: int) -> bool:
