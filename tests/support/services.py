@@ -76,7 +76,9 @@ class Postgres(Service):
         subprocess.run(command, check=True, capture_output=True, cwd=self.folder, **UNPRIVILEGED)
 
     def command(self):
-        return [program("postgres", "postgresql"), "-D", "cluster", "-p", str(self.port), "-h", "127.0.0.1", "-k", ""]
+        listening = ["-p", str(self.port), "-h", "127.0.0.1", "-k", ""]
+        # No test cuts the power, and syncing dozens of new databases takes half a minute.
+        return [program("postgres", "postgresql"), "-D", "cluster", *listening, "-c", "fsync=off"]
 
     def url(self, name):
         return f"postgresql://kefu@127.0.0.1:{self.port}/{name}"

@@ -14,6 +14,21 @@ export interface AgentAuth {
   token: string;
 }
 
+export interface ApiKey {
+  name: string;
+  role?: StaffRole;
+  id: string;
+  created_by: string;
+  created_at: number;
+  revoked_at?: number;
+  key?: string;
+}
+
+export interface ApiKeyList {
+  next?: string;
+  items: ApiKey[];
+}
+
 /** Newest first. `query` looks in messages, customers' names and ticket references. */
 export interface Browse {
   status?: "bot" | "closed";
@@ -79,6 +94,52 @@ export interface CaseView {
   created_at: number;
 }
 
+/** Believed as a signed identity is. */
+export interface ChannelCustomer {
+  id: string;
+  name?: string;
+  tier?: Tier;
+}
+
+export interface ChannelMessage {
+  client_id: string;
+  text: string;
+  customer?: ChannelCustomer;
+  language?: "zh" | "en";
+  wait_s?: number;
+}
+
+export interface ChannelMessages {
+  session_id: string;
+  status: Holder;
+  messages: Message[];
+}
+
+export interface ChannelPoll {
+  after?: number;
+  limit?: number;
+  wait_s?: number;
+}
+
+/** `messages` are those after the posted one, whose seq this is. */
+export interface ChannelReplies {
+  session_id: string;
+  status: Holder;
+  messages: Message[];
+  seq: number;
+}
+
+/** `request` and the keys of `details` are the flow's names. */
+export interface ChannelTicket {
+  client_id: string;
+  text: string;
+  customer?: ChannelCustomer;
+  language?: "zh" | "en";
+  wait_s?: number;
+  request: string;
+  details?: { [key: string]: string };
+}
+
 /** Refused with `bad_token`, `bad_identity`, `wrong_identity` (the token is another user's) or `rate_limited`. */
 export interface ChatAuth {
   token?: string;
@@ -113,9 +174,27 @@ export interface Conversation {
   updated_at: number;
 }
 
+export interface ConversationList {
+  next?: string;
+  items: Conversation[];
+}
+
 export interface ConversationPage {
   conversations: Conversation[];
   more: boolean;
+}
+
+export interface ConversationQuery {
+  cursor?: string;
+  limit?: number;
+  status?: Holder;
+  channel?: string;
+  customer_id?: string;
+}
+
+/** Every stored row about them, by table. An image's bytes are in base64. */
+export interface CustomerData {
+  tables: { [key: string]: { [key: string]: JsonValue }[] };
 }
 
 export interface Decide {
@@ -128,6 +207,22 @@ export interface Decide {
 /** `escalate` where an approval was above the account's limit. */
 export interface DecisionTaken {
   decision: Verdict;
+}
+
+export interface Delivery {
+  id: string;
+  event: "message.created" | "handoff.requested" | "ticket.created" | "ticket.updated";
+  body: string;
+  state: "pending" | "delivered" | "failed";
+  attempts: number;
+  result?: string;
+  created_at: number;
+  tried_at?: number;
+}
+
+export interface DeliveryList {
+  next?: string;
+  items: Delivery[];
 }
 
 export interface Detail {
@@ -202,12 +297,15 @@ export interface DraftSeen {
   revision: string;
 }
 
+/** While `experiment`, which is a name, is running, the flow cannot be published. `model`: one is connected. */
 export interface DraftSummary {
   revision: string;
   entries: number;
   words: number;
   flow: boolean;
   conflicts: number;
+  experiment?: string;
+  model: boolean;
 }
 
 /** In seconds, to two significant figures. */
@@ -307,6 +405,10 @@ export interface EntryView {
   stale: boolean;
   in_force: boolean;
   draft?: "added" | "changed" | "removed";
+}
+
+export interface Erased {
+  conversations: number;
 }
 
 /** In an acknowledgement's or a response's `error`, and as the data of `connect_error`. */
@@ -436,6 +538,7 @@ export interface FindingQuery {
   state?: FindingState;
   kind?: FindingKind;
   author?: string;
+  language?: "zh" | "en";
 }
 
 export interface FindingReview {
@@ -527,25 +630,31 @@ export interface FlowPrompt {
   constraints: string[];
 }
 
+/** `approval` is missing where the request has no tool that writes, so that it would change nothing. */
 export interface FlowRequest {
   name: string;
   title: { [key: string]: string };
   examples: string[];
   intent: string;
   team?: string;
-  approval: boolean;
+  approval?: boolean;
 }
 
-/** Such as the path `["limits", "misses"]` with the value 3. */
+/** Such as the path `["limits", "misses"]` with the value 3. With no value, the setting is `null`. */
 export interface FlowSetting {
   path: string[];
-  value: boolean | number | string | string[];
+  value?: boolean | number | string | string[];
 }
 
 export interface FlowText {
   key: string;
   zh: string;
   en: string;
+}
+
+export interface FlowTexts {
+  before: string;
+  after: string;
 }
 
 /** A flow with problems has no graph and no form. */
@@ -585,6 +694,7 @@ export interface GapPhrasing {
   text: string;
   count: number;
   session_id: string;
+  position: number;
 }
 
 export interface GapQuery {
@@ -697,6 +807,16 @@ export interface Message {
   seq: number;
 }
 
+export interface MessageList {
+  next?: string;
+  items: StaffMessage[];
+}
+
+export interface NewKey {
+  name: string;
+  role?: StaffRole;
+}
+
 /** `POST /api/v1/staff`, for admins. */
 export interface NewStaff {
   name: string;
@@ -730,7 +850,7 @@ export interface OrderView {
   owned: boolean;
 }
 
-/** The orders that this conversation names. Empty with no shop; refused with `shop_unavailable`. */
+/** The orders that it names, or else the customer's latest. Empty with no shop; refused with `shop_unavailable`. */
 export interface Orders {
   orders: OrderView[];
 }
@@ -818,9 +938,9 @@ export interface ReplayPage {
 
 /** One page of a replay. A page ends early when it has taken a few seconds. */
 export interface ReplayRequest {
-  of: "conversations" | "cases";
   cursor?: string;
   limit?: number;
+  of: "conversations" | "cases";
   with_model?: boolean;
 }
 
@@ -912,6 +1032,7 @@ export interface ReportEntryQuery {
   end?: string;
   days?: number;
   channel?: string;
+  language?: "zh" | "en";
   use?: "most" | "never";
 }
 
@@ -967,6 +1088,8 @@ export interface ReportVisit {
   session_id: string;
   started_at: number;
   closed_at?: number;
+  first_position: number;
+  last_position: number;
   channel: string;
   opening: string;
   intent?: string;
@@ -980,6 +1103,7 @@ export interface ReportVisit {
 export interface ReportVisits {
   next?: string;
   items: ReportVisit[];
+  time_zone: string;
 }
 
 /** Sent to the team. It replaces any earlier review of the same ticket. */
@@ -1181,11 +1305,33 @@ export interface TicketCard {
   details: { [key: string]: string };
 }
 
+export interface TicketDecision {
+  pause_id: string;
+  decision: Verdict;
+  note?: string;
+}
+
+export interface TicketList {
+  next?: string;
+  items: TicketView[];
+}
+
+export interface TicketQuery {
+  cursor?: string;
+  limit?: number;
+  status?: TicketStatus;
+  team?: string;
+  session_id?: string;
+  reference?: string;
+}
+
 export type TicketStatus = "asking" | "review" | "working" | "with_person" | "approved" | "done" | "rejected" | "cancelled" | "closed";
 
 export interface TicketView {
   ticket_id: string;
   session_id: string;
+  revision: number;
+  pause_id?: string;
   reference: string;
   title: string;
   status: TicketStatus;
@@ -1319,15 +1465,6 @@ export interface TrialTicket {
   team: string;
 }
 
-export interface TrialTraceStep {
-  node: string;
-  type: string;
-  decided: string;
-  read: { [key: string]: unknown };
-  changed: { [key: string]: unknown };
-  ms: number;
-}
-
 export interface TrialTurn {
   replies: TrialReply[];
   tickets: TrialTicket[];
@@ -1335,7 +1472,7 @@ export interface TrialTurn {
   handoff?: TrialHandoff;
   flow_version: string;
   intent?: string;
-  trace: TrialTraceStep[];
+  trace: TraceStep[];
   awaits: ("decision" | "write" | "release")[];
 }
 
@@ -1402,6 +1539,26 @@ export interface Typing {
 
 export type Verdict = "approve" | "reject" | "escalate" | "request_info";
 
+export interface Webhook {
+  url: string;
+  events: ("message.created" | "handoff.requested" | "ticket.created" | "ticket.updated")[];
+  enabled?: boolean;
+  id: string;
+  created_at: number;
+  secret?: string;
+}
+
+export interface WebhookList {
+  next?: string;
+  items: Webhook[];
+}
+
+export interface WebhookSetup {
+  url: string;
+  events: ("message.created" | "handoff.requested" | "ticket.created" | "ticket.updated")[];
+  enabled?: boolean;
+}
+
 /** `GET /api/v1/widget`. */
 export interface WidgetConfig {
   color: string;
@@ -1453,6 +1610,7 @@ export interface AgentEvents {
   review: Review;
   review_changed: Review;
   review_closed: ReviewClosed;
+  ticket: TicketView;
   message: StaffMessage;
   typing: StaffTyping;
   roster: Roster;
