@@ -29,18 +29,19 @@ _PHRASES = {
         |忘记?了|找不[到着]|没找[到着])(?:订?单号)?
         |没有订?单号|(?:i\ )?(?:(?:don'?t|do\ not|can'?t|cannot)\ (?:know|remember|recall|find\ it|have\ it)|forgot
         |dunno)\b""",
-    Act.GOODBYE: r"""再见|拜拜?|晚安|没事了|没有?(?:别的|其他)(?:问题|事)
+    Act.GOODBYE: r"""再见|拜拜?|^886(?!\d)|白白|晚安|没事了|没有?(?:别的|其他)(?:问题|事)
         |(?:bye|goodbye|good\ night|see\ you|that's\ all)\b""",
-    Act.THANKS: r"""(?:非常|十分|太)?(?:谢+|蟹蟹|感谢|多谢|辛苦)|(?:问题)?(?:已经?解决|(?:已经?)?(?:解决[了啦]|搞定))
-        |(?:thanks?(?:\ you)?(?:\ (?:so|very)\ much|\ a\ lot)?|thx|ty|cheers|solved)\b""",
+    Act.THANKS: r"""(?:非常|十分|太)?(?:谢+|蟹蟹|3q|3ks|栓q|三克油|阿里嘎多|感谢|多谢|辛苦)
+        |(?:问题)?(?:已经?解决|(?:已经?)?(?:解决[了啦]|搞定))
+        |(?:thanks?(?:\ you)?(?:\ (?:so|very)\ much|\ a\ lot)?|thx|thanx|tks|ty|cheers|solved)\b""",
     Act.NO: r"""(?:都?不是|不对|没有|不要|不用|不(?:好|可以|同意|确认)?|否)(?=$|\W|[的啊呀哦呢吧不没这那谢])
         |(?:no|nope|nah)\b""",
     Act.YES: r"""是|对|没错|确[认定]|可以(?!了)|同意|要(?!了)
         |(?:yes|yeah|yep|yup|sure|correct|confirm(?:ed)?|go\ ahead)\b""",
     Act.GREETING: r"""[你您]好|在[吗么嘛不]在?|哈[喽啰罗]|嗨|喂|(?:早上|上午|中午|下午|晚上)好|早安?
         |(?:hi|hello|hey|good\ (?:morning|afternoon|evening))(?:\ there)?\b""",
-    Act.ACKNOWLEDGE: r"""[嗯恩哦噢]|好[滴嘞哒]?|行|可以了|知道|明白|了解|收到(?!了)|懂|稍等
-        |(?:ok|okay|k|alright|got\ it|i\ see|fine)(?![a-z])""",
+    Act.ACKNOWLEDGE: r"""[嗯恩哦噢]|好[滴嘞哒]?|行|可以了|知道|明白|了解|收到(?!了)|懂|稍等|欧克|欧了|阔以|妥
+        |(?:okay|okie|o?k+|alright|got\ it|i\ see|fine)(?![a-z])""",
 }
 _WORDS = re.compile(
     "|".join([*(f"(?P<{act.name}>{phrases})" for act, phrases in _PHRASES.items()), _PARTICLES, r"[\W_]"]), re.VERBOSE

@@ -11,12 +11,13 @@ DENIED = "¬"
 _DENIAL = re.compile(
     r"""
     (?:(?<!是)不是|(?<!用)不用|(?<![需要])不需?要|(?<!想)不想|没说|没有?[想要]|没打算|不打算|无需|不必|先不|暂不
-    |(?<![特区分])别)
-    (?:[要想找转来说叫]|给我|帮我|申请|你们)*
+    |(?<![特区分])别|谁说我?|(?:(?<=我)|(?<=我[又可并])|(?<=从)|(?<=从来))没有?(?=让|申请|叫|提))
+    (?:[要想找转来说叫让提过]|给我|帮我|申请|你们?)*
     (?:退[款货钱]|换货|取消(?:订单)?|人工(?:客服)?|真人|投诉|举报|起诉|报警|催[单你]?|改地址|开?发票)
-    |(?<=我)不退[款货钱]?(?=[,。 ])|退什么[款货钱]
+    |没让你们?退|(?<=我)不退[款货钱]?(?=[,。 ])|退什么[款货钱]
     |(?:没有?|(?<!是)不是)(?:被盗|被骗|受伤|伤到人?)
-    |\b(?:don't|dont|do\ not|not|no)\ (?:(?:want|need|asking|looking|trying|for|to|an?|speak|talk|with|real|going)\ )+
+    |\b(?:don't|dont|didn't|didnt|not|no|never)
+    \ (?:(?:want(?:ed)?|need|ask(?:ing|ed)?|request(?:ed)?|looking|trying|for|to|an?|speak|talk|with|real|going)\ )+
     (?:refund|return|exchange|cancel|human|person|agent|complain|complaint|sue)\b
     """,
     re.VERBOSE,
