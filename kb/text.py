@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 HAN = "\u3400-\u9fff\U00020000-\U0003134f"
 _CHINESE = re.compile(f"[{HAN}]")
@@ -14,6 +14,8 @@ _QUOTES = str.maketrans("‘’“”‐‑–−", "''\"\"----")
 _MARKS = re.compile(r"(?:(?!(?<=\d)\.(?=\d)|(?<=[a-z\d+])\+)[\W_])+")
 
 
+# One message is normalised by the matcher, the reader and the router in turn.
+@lru_cache(maxsize=1024)
 def normalise(text: str) -> str:
     """Half-width, lower-case, simplified script, no emoji, single spaces. Punctuation stays."""
     text = _INVISIBLE.sub("", _EMOJI.sub(" ", text))

@@ -1,4 +1,4 @@
-"""Statements that every turn runs. SQLAlchemy compiles each once, and the driver runs it, in a third of the time."""
+"""Statements that every turn runs. SQLAlchemy compiles each once, and is then left out of the way."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple

@@ -58,7 +58,7 @@ intents:
       - How many seats are we paying for?
       - When is my next payment due?
       - My bill went up and I don't know why
-      - What is this charge on my statement for?
+      - There is a line on my invoice that I cannot place
       - Am I billed monthly or yearly?
       - The renewal cost more than last year
   suggestion:

@@ -6,7 +6,7 @@ from tests.support.server import Server
 from tests.support.studio import BRISK, Lead
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def running_studio(tmp_path_factory):
     async with Server(tmp_path_factory.mktemp("studio") / "data", demo=True, env=BRISK) as server:
         yield server, await Lead.at(server), await Lead.at(server)

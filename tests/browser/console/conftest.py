@@ -8,13 +8,13 @@ from tests.support.clients import Agent
 from tests.support.server import PASSWORD, Server
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def running_desk(tmp_path_factory):
     async with Server(tmp_path_factory.mktemp("desk") / "data", demo=True) as server:
         yield server
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def tidier(running_desk):
     return await Agent(running_desk.url).log_in(running_desk.add_staff(role="admin"), PASSWORD)
 

@@ -7,7 +7,7 @@ from tests.support.server import PASSWORD, Server
 from tests.support.studio import BRISK, Lead
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 async def running_studio(tmp_path_factory):
     async with Server(tmp_path_factory.mktemp("studio") / "data", env=BRISK) as server:
         yield server, server.add_staff(role="admin"), await Lead.at(server)
