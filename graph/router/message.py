@@ -15,7 +15,6 @@ from graph.scene import Scene
 from graph.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
 from graph.understanding.reading import Act, Intent, Mode, Urgency
 from graph.values import Kind, TicketStatus
-from kb.match import Decision
 
 
 async def take_message(message: CustomerMessage, scene: Scene) -> None:

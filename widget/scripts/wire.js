@@ -1,10 +1,10 @@
-// Writes src/shared/wire.ts from the server's models. With --check, fails if that would change it.
+// Writes src/core/wire.ts from the server's models. With --check, fails if that would change it.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const root = join(import.meta.dirname, "..", "..");
-const target = join(root, "widget/src/shared/wire.ts");
+const target = join(root, "widget/src/core/wire.ts");
 const python =
   process.env.PYTHON ?? join(root, process.platform === "win32" ? ".venv/Scripts/python" : ".venv/bin/python");
 
@@ -67,6 +67,6 @@ const source = `${[
 if (!process.argv.includes("--check")) {
   writeFileSync(target, source);
 } else if (readFileSync(target, "utf8") !== source) {
-  console.error("src/shared/wire.ts is stale: run `npm run wire`.");
+  console.error("src/core/wire.ts is stale: run `npm run wire`.");
   process.exitCode = 1;
 }

@@ -1,5 +1,5 @@
 // What the small loader, which every page view pays for, shares with the app that it fetches on demand.
-import type * as wire from "../shared/wire";
+import type * as wire from "../core/wire";
 import type { Shelf } from "./shelf";
 
 export type Language = "zh" | "en";

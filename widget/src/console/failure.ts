@@ -1,4 +1,4 @@
-import type { Ack } from "../shared/calls";
+import type { Ack } from "../core/calls";
 import { t } from "./text/catalogue";
 
 /** A refusal by the server, or `offline` or `timeout` when no answer came. */

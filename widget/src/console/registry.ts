@@ -1,6 +1,6 @@
 /** Where a part of the console adds its pages and actions. Call these as the module loads, and import it in main.tsx. */
 import type { ComponentType } from "preact";
-import type { Conversation, StaffMessage, TicketView } from "../shared/wire";
+import type { Conversation, StaffMessage, TicketView } from "../core/wire";
 import type { Route } from "./route";
 
 export interface PageEntry {

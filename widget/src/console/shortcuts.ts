@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { isComposing } from "../shared/enter";
+import { isComposing } from "../core/enter";
 import { singleKeys } from "./preferences";
 
 /**

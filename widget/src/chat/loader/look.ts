@@ -1,4 +1,4 @@
-import type * as wire from "../../shared/wire";
+import type * as wire from "../../core/wire";
 import type { Look } from "../host";
 
 export type Overrides = Record<string, string | undefined>;

@@ -1,5 +1,5 @@
-import { caller, connectErrorCode, openSocket } from "../../shared/calls";
-import type * as wire from "../../shared/wire";
+import { caller, connectErrorCode, openSocket } from "../../core/calls";
+import type * as wire from "../../core/wire";
 import type { Host } from "../host";
 import { hasSpoken } from "../loader/visitors";
 

@@ -1,4 +1,4 @@
-import type * as wire from "../../shared/wire";
+import type * as wire from "../../core/wire";
 import type { Host } from "../host";
 
 const MAX_FIELDS = 20;

@@ -1,6 +1,6 @@
-import { type Ack, refusal } from "../../shared/calls";
-import { uploadImage } from "../../shared/images";
-import type * as wire from "../../shared/wire";
+import { type Ack, refusal } from "../../core/calls";
+import { uploadImage } from "../../core/images";
+import type * as wire from "../../core/wire";
 import type { Host, Visitor } from "../host";
 import { hasSpoken } from "../loader/visitors";
 import type { Shelf } from "../shelf";

@@ -1,6 +1,6 @@
 import type { Socket } from "socket.io-client";
-import { type Caller, caller, connectErrorCode, listen, openSocket } from "../../shared/calls";
-import type * as wire from "../../shared/wire";
+import { type Caller, caller, connectErrorCode, listen, openSocket } from "../../core/calls";
+import type * as wire from "../../core/wire";
 import type { Host, Visitor } from "../host";
 import type { SavedSession, Shelf } from "../shelf";
 

@@ -1,5 +1,5 @@
-import { type Ack, newClientId } from "../../shared/calls";
-import type * as wire from "../../shared/wire";
+import { type Ack, newClientId } from "../../core/calls";
+import type * as wire from "../../core/wire";
 import type { Shelf } from "../shelf";
 
 export interface Outgoing {

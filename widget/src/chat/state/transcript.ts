@@ -1,4 +1,4 @@
-import type * as wire from "../../shared/wire";
+import type * as wire from "../../core/wire";
 
 /** An unbroken run of a session's messages. One that comes early waits until the gap before it is filled. */
 export class Transcript {

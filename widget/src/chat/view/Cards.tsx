@@ -1,4 +1,4 @@
-import type * as wire from "../../shared/wire";
+import type * as wire from "../../core/wire";
 import { Icon } from "./Icon";
 import type { ChatProps } from "./props";
 

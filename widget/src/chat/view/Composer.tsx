@@ -1,6 +1,6 @@
 import type { ComponentChildren, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isSendKey } from "../../shared/enter";
+import { isSendKey } from "../../core/enter";
 import { Icon } from "./Icon";
 import { useFileUrl } from "./Picture";
 import { type ChatProps, isTouch } from "./props";

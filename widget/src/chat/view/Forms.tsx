@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type * as wire from "../../shared/wire";
+import type * as wire from "../../core/wire";
 import { maxChars } from "./Composer";
 import { Icon } from "./Icon";
 import type { ChatProps } from "./props";

@@ -1,7 +1,7 @@
 import { Fragment } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { RichText } from "../../shared/RichText";
-import type * as wire from "../../shared/wire";
+import { RichText } from "../../core/RichText";
+import type * as wire from "../../core/wire";
 import { isSpoken, type Outgoing } from "../state/outbox";
 import { Choices } from "./Cards";
 import { Icon } from "./Icon";

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isComposing } from "../../shared/enter";
+import { isComposing } from "../../core/enter";
 import { SMALL_SCREEN } from "../host";
 import { Composer } from "./Composer";
 import { Holder } from "./Holder";

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { useImage } from "../../shared/images";
-import type * as wire from "../../shared/wire";
+import { useImage } from "../../core/images";
+import type * as wire from "../../core/wire";
 import type { Words } from "../text/zh";
 import { Icon } from "./Icon";
 import type { ChatProps } from "./props";

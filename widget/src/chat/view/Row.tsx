@@ -1,5 +1,5 @@
-import { LinkedText, RichText } from "../../shared/RichText";
-import type * as wire from "../../shared/wire";
+import { LinkedText, RichText } from "../../core/RichText";
+import type * as wire from "../../core/wire";
 import type { Outgoing } from "../state/outbox";
 import { Choices, Ticket } from "./Cards";
 import { Feedback, Offer, Rating } from "./Forms";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { imagesIn } from "../../shared/images";
+import { imagesIn } from "../../core/images";
 import type { Words } from "../text/zh";
 
 const MAX_IMAGES = 6;

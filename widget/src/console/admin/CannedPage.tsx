@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Canned, CannedList } from "../../shared/wire";
+import type { Canned, CannedList } from "../../core/wire";
 import { api } from "../http";
 import { t } from "../text/catalogue";
 import { Button } from "../ui/Button";

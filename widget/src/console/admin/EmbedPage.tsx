@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import type { WidgetConfig } from "../../shared/wire";
+import type { WidgetConfig } from "../../core/wire";
 import { api, BASE } from "../http";
 import { language } from "../preferences";
 import { t } from "../text/catalogue";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Staff } from "../../shared/wire";
+import type { Staff } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { api } from "../http";
 import { t } from "../text/catalogue";

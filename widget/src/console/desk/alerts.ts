@@ -1,6 +1,6 @@
 /** A sound and a desktop notice when there is new work. */
 import { effect, untracked } from "@preact/signals";
-import type { StaffMessage } from "../../shared/wire";
+import type { StaffMessage } from "../../core/wire";
 import { desktopNotices, sound } from "../preferences";
 import { go, href } from "../route";
 import { t } from "../text/catalogue";

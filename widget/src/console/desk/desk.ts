@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Review, Snapshot, Staff, StaffMessage } from "../../shared/wire";
+import type { Review, Snapshot, Staff, StaffMessage } from "../../core/wire";
 import { explain, hasCode } from "../failure";
 import { t } from "../text/catalogue";
 import { toast } from "../ui/Toasts";

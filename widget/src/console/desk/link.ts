@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import { caller, connectErrorCode, listen, openSocket } from "../../shared/calls";
-import type { AgentCalls, AgentEvents } from "../../shared/wire";
+import { caller, connectErrorCode, listen, openSocket } from "../../core/calls";
+import type { AgentCalls, AgentEvents } from "../../core/wire";
 import { accepted } from "../failure";
 import { BASE } from "../http";
 import { tokenRefused } from "../session";

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { Detail } from "../../shared/wire";
+import type { Detail } from "../../core/wire";
 import type { Link } from "./link";
 import type { Queues } from "./queues";
 import { Transcript } from "./transcript";

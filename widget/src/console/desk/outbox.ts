@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
-import { newClientId } from "../../shared/calls";
-import type { StaffSend } from "../../shared/wire";
+import { newClientId } from "../../core/calls";
+import type { StaffSend } from "../../core/wire";
 import { Failure, hasCode } from "../failure";
 import { keysUnder, recall, remember } from "../storage";
 import type { Link } from "./link";

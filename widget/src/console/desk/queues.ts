@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Conversation, Review, ReviewClosed, Roster, Snapshot, Staff } from "../../shared/wire";
+import type { Conversation, Review, ReviewClosed, Roster, Snapshot, Staff } from "../../core/wire";
 
 /** A message that was left keeps its place while its customer is back with the bot. */
 export const isWaiting = (row: Conversation) => row.status === "queued" || (row.status === "bot" && row.left_message);

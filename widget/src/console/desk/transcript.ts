@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { StaffMessage, Transcript as Wanted } from "../../shared/wire";
+import type { StaffMessage, Transcript as Wanted } from "../../core/wire";
 import type { Link } from "./link";
 import { oneAtATime } from "./oneAtATime";
 

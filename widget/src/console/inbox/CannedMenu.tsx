@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Canned, CannedList } from "../../shared/wire";
+import type { Canned, CannedList } from "../../core/wire";
 import { explain } from "../failure";
 import { api } from "../http";
 import { href } from "../route";

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isComposing, isSendKey } from "../../shared/enter";
-import { imagesIn, uploadImage } from "../../shared/images";
-import type { Conversation } from "../../shared/wire";
+import { isComposing, isSendKey } from "../../core/enter";
+import { imagesIn, uploadImage } from "../../core/images";
+import type { Conversation } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { isWaiting } from "../desk/queues";
 import type { Mode } from "../desk/drafts";
@@ -33,11 +33,7 @@ function NotYours({ row }: { row: Conversation }) {
   return (
     <div class="not-yours">
       <p>{t.claimHints[row.status]}</p>
-      <Button
-        look={isWaiting(row) ? "primary" : "plain"}
-        shortcut="claim"
-        onClick={() => claim(desk, row.session_id)}
-      >
+      <Button look={isWaiting(row) ? "primary" : "plain"} shortcut="claim" onClick={() => claim(desk, row.session_id)}>
         {t.claims[row.status]}
       </Button>
     </div>

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Detail, PageContext, Summary, TicketView } from "../../shared/wire";
+import type { Detail, PageContext, Summary, TicketView } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { slots } from "../registry";

@@ -1,5 +1,5 @@
-import { RichText } from "../../shared/RichText";
-import type { StaffMessage } from "../../shared/wire";
+import { RichText } from "../../core/RichText";
+import type { StaffMessage } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Unsent } from "../desk/outbox";
 import { explain, Failure } from "../failure";

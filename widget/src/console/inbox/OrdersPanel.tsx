@@ -1,4 +1,4 @@
-import type { Detail, OrderView, TrackingLine } from "../../shared/wire";
+import type { Detail, OrderView, TrackingLine } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { explain } from "../failure";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { useImage } from "../../shared/images";
+import { useImage } from "../../core/images";
 import { useDesk } from "../desk/desk";
 import { BASE } from "../http";
 import { t } from "../text/catalogue";

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { isComposing } from "../../shared/enter";
-import type { Browse, Conversation, Review } from "../../shared/wire";
+import { isComposing } from "../../core/enter";
+import type { Browse, Conversation, Review } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { href } from "../route";
 import { useShortcut } from "../shortcuts";

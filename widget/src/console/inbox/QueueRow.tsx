@@ -1,4 +1,4 @@
-import type { Conversation, Review } from "../../shared/wire";
+import type { Conversation, Review } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { t } from "../text/catalogue";
 import { duration, when } from "../text/format";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Review, Verdict } from "../../shared/wire";
+import type { Review, Verdict } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { t } from "../text/catalogue";

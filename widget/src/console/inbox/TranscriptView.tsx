@@ -1,6 +1,6 @@
 import { Fragment } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import type { Conversation, StaffMessage } from "../../shared/wire";
+import type { Conversation, StaffMessage } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { t } from "../text/catalogue";

@@ -1,4 +1,4 @@
-import type { Conversation, Staff } from "../../shared/wire";
+import type { Conversation, Staff } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { t } from "../text/catalogue";
 import { teamName } from "../text/names";

@@ -1,5 +1,5 @@
 /** What an agent does to a conversation, and where that leaves them. */
-import type { Transfer } from "../../shared/wire";
+import type { Transfer } from "../../core/wire";
 import type { Desk } from "../desk/desk";
 import { hasCode } from "../failure";
 import { t } from "../text/catalogue";

@@ -1,5 +1,5 @@
 /** The badges that say how a conversation or a ticket stands. */
-import type { Conversation, TicketStatus, Tier } from "../../shared/wire";
+import type { Conversation, TicketStatus, Tier } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { named, t } from "../text/catalogue";
 import { Badge, type Tone } from "../ui/Badge";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Browse, ConversationPage } from "../../shared/wire";
+import type { Browse, ConversationPage } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { useLoad } from "../ui/useLoad";
 

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { MessageList } from "../../shared/wire";
+import type { MessageList } from "../../core/wire";
 import { api } from "../http";
 import { MessageView } from "../inbox/MessageView";
 import { conversationHref } from "../inbox/places";

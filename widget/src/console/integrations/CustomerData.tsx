@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Conversation, Detail } from "../../shared/wire";
+import type { Conversation, Detail } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { download } from "../download";
 import { api } from "../http";

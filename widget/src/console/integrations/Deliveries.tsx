@@ -1,4 +1,4 @@
-import type { Delivery, DeliveryList, Webhook } from "../../shared/wire";
+import type { Delivery, DeliveryList, Webhook } from "../../core/wire";
 import { api } from "../http";
 import { t } from "../text/catalogue";
 import { dateAndTime } from "../text/format";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { ApiKey, ApiKeyList } from "../../shared/wire";
+import type { ApiKey, ApiKeyList } from "../../core/wire";
 import { api } from "../http";
 import { t } from "../text/catalogue";
 import { dateAndTime } from "../text/format";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Webhook, WebhookList } from "../../shared/wire";
+import type { Webhook, WebhookList } from "../../core/wire";
 import { Failure } from "../failure";
 import { api } from "../http";
 import { t } from "../text/catalogue";

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { LoggedIn } from "../../shared/wire";
+import type { LoggedIn } from "../../core/wire";
 import { api } from "../http";
 import { language } from "../preferences";
 import { expired, setToken } from "../session";

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { DiffItem, DiffLine } from "../../shared/wire";
+import type { DiffItem, DiffLine } from "../../core/wire";
 import { named } from "../text/catalogue";
 import { Badge } from "../ui/Badge";
 import { s } from "./text";

@@ -1,5 +1,5 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FlowGraph, FlowNode } from "../../shared/wire";
+import type { FlowGraph, FlowNode } from "../../core/wire";
 import { named } from "../text/catalogue";
 import { Button } from "../ui/Button";
 import { icons } from "../ui/icons";

@@ -1,6 +1,6 @@
 /** What the studio's pages share: the draft's summary, and calls whose refusals have the studio's own words. */
 import { signal } from "@preact/signals";
-import type { DraftSummary } from "../../shared/wire";
+import type { DraftSummary } from "../../core/wire";
 import { Failure } from "../failure";
 import { api } from "../http";
 import { s } from "./text";

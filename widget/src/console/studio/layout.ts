@@ -3,7 +3,7 @@
  * right, so no arrows cross and the drawing fits a narrow pane. A node is drawn in full once, on its shortest route
  * from the start; other arrows to it end at a signpost.
  */
-import type { FlowEdge, FlowGraph, FlowNode } from "../../shared/wire";
+import type { FlowEdge, FlowGraph, FlowNode } from "../../core/wire";
 
 export interface Box {
   /** `others` stands for several branches that were not taken. */

@@ -1,4 +1,4 @@
-import type { Conversation } from "../../shared/wire";
+import type { Conversation } from "../../core/wire";
 import { named, t } from "./catalogue";
 
 export function customerName(row: Pick<Conversation, "session_id" | "customer_name">): string {

@@ -1,4 +1,4 @@
-import type { Staff } from "../../shared/wire";
+import type { Staff } from "../../core/wire";
 import { Icon } from "./Icon";
 import { icons } from "./icons";
 

@@ -1,4 +1,4 @@
-import type { JsonValue } from "../../shared/wire";
+import type { JsonValue } from "../../core/wire";
 import { Facts } from "./Facts";
 
 function shown(value: JsonValue, between = "\n"): string {

@@ -1,6 +1,6 @@
 /** The overview, and the two lists that its figures open. */
 import { useState } from "preact/hooks";
-import type { ReportEntries, ReportVisit, ReportVisits } from "../../../shared/wire";
+import type { ReportEntries, ReportVisit, ReportVisits } from "../../../core/wire";
 import { language, locale } from "../../preferences";
 import { href, type Route } from "../../route";
 import { Badge } from "../../ui/Badge";

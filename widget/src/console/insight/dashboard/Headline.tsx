@@ -1,5 +1,5 @@
 /** The six figures at the top, and their definitions. */
-import type { Durations, Report } from "../../../shared/wire";
+import type { Durations, Report } from "../../../core/wire";
 import { Facts } from "../../ui/Facts";
 import { mean, number, percent, SHORTEST_S, span } from "../numbers";
 import { w } from "../text";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Report } from "../../../shared/wire";
+import type { Report } from "../../../core/wire";
 import { hasCode } from "../../failure";
 import { api } from "../../http";
 import { language } from "../../preferences";

@@ -1,5 +1,5 @@
 /** The charts over time. */
-import type { Report, ReportDay } from "../../../shared/wire";
+import type { Report, ReportDay } from "../../../core/wire";
 import { t } from "../../text/catalogue";
 import { number, percent } from "../numbers";
 import { w } from "../text";

@@ -1,5 +1,5 @@
 /** The period that the address names, and the way from a figure to its conversations. */
-import type { Outcome } from "../../../shared/wire";
+import type { Outcome } from "../../../core/wire";
 import { locale } from "../../preferences";
 import { route } from "../../route";
 import { named, t } from "../../text/catalogue";

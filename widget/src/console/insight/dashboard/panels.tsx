@@ -1,5 +1,5 @@
 /** The sections under the main chart. */
-import type { Report, ReportAgent, ReportIntent } from "../../../shared/wire";
+import type { Report, ReportAgent, ReportIntent } from "../../../core/wire";
 import { href } from "../../route";
 import { Badge } from "../../ui/Badge";
 import { Table } from "../../ui/Table";

@@ -1,5 +1,5 @@
 import { useId, useState } from "preact/hooks";
-import type { EntryFields, EntryView, Gap, GapEntry, GapKind, GapState } from "../../../shared/wire";
+import type { EntryFields, EntryView, Gap, GapEntry, GapKind, GapState } from "../../../core/wire";
 import { Failure } from "../../failure";
 import { api } from "../../http";
 import { href } from "../../route";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { DraftSummary, Gaps } from "../../../shared/wire";
+import type { DraftSummary, Gaps } from "../../../core/wire";
 import { api } from "../../http";
 import { href } from "../../route";
 import { Button } from "../../ui/Button";

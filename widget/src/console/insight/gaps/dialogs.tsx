@@ -1,6 +1,6 @@
 /** The two ways to teach the bot a gap's questions. Both write to the draft. */
 import { useState } from "preact/hooks";
-import type { EntryFields, EntryList } from "../../../shared/wire";
+import type { EntryFields, EntryList } from "../../../core/wire";
 import { Failure } from "../../failure";
 import { t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";

@@ -1,5 +1,5 @@
 import { useId, useState } from "preact/hooks";
-import type { Finding, FindingState } from "../../../shared/wire";
+import type { Finding, FindingState } from "../../../core/wire";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";
 import { dateAndTime } from "../../text/format";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Findings } from "../../../shared/wire";
+import type { Findings } from "../../../core/wire";
 import { language } from "../../preferences";
 import type { Route } from "../../route";
 import { Button } from "../../ui/Button";

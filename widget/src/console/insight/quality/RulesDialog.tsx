@@ -1,4 +1,4 @@
-import type { FindingKind, QualitySetup } from "../../../shared/wire";
+import type { FindingKind, QualitySetup } from "../../../core/wire";
 import { Failure, hasCode } from "../../failure";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";

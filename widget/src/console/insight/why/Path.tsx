@@ -1,7 +1,7 @@
 /** A turn's steps, and the flow's drawing. Choosing a step in one shows it in the other. */
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { FlowGraph, TraceStep, TurnTrace } from "../../../shared/wire";
+import type { FlowGraph, TraceStep, TurnTrace } from "../../../core/wire";
 import { api } from "../../http";
 import { FlowDrawing, typeName } from "../../studio/FlowDrawing";
 import { Loaded } from "../../ui/States";

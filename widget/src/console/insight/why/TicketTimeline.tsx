@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { JsonValue, TicketView, Timeline, TimelineChange, TimelineEvent } from "../../../shared/wire";
+import type { JsonValue, TicketView, Timeline, TimelineChange, TimelineEvent } from "../../../core/wire";
 import { named, t } from "../../text/catalogue";
 import { dateAndTime } from "../../text/format";
 import { teamName } from "../../text/names";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { StaffMessage, TurnLookup, TurnTrace } from "../../../shared/wire";
+import type { StaffMessage, TurnLookup, TurnTrace } from "../../../core/wire";
 import { useDesk } from "../../desk/desk";
 import { hasCode } from "../../failure";
 import { api } from "../../http";

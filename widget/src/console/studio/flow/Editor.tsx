@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { DiffItem, FlowDraft, FlowNode, FlowView } from "../../../shared/wire";
+import type { DiffItem, FlowDraft, FlowNode, FlowView } from "../../../core/wire";
 import { saveFile } from "../../download";
 import { explain } from "../../failure";
 import { api } from "../../http";

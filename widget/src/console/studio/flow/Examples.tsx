@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { FlowIntent } from "../../../shared/wire";
+import type { FlowIntent } from "../../../core/wire";
 import { t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";

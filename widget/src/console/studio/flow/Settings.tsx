@@ -1,4 +1,4 @@
-import type { FlowForm, FlowRequest } from "../../../shared/wire";
+import type { FlowForm, FlowRequest } from "../../../core/wire";
 import { t } from "../../text/catalogue";
 import { teamName } from "../../text/names";
 import { Button } from "../../ui/Button";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { FlowText } from "../../../shared/wire";
+import type { FlowText } from "../../../core/wire";
 import { language } from "../../preferences";
 import { named, t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";

@@ -1,7 +1,7 @@
 /** The draft's flow, and saving settings into it without overwriting a colleague's. */
 import type { ComponentChildren, ComponentType } from "preact";
 import { useState } from "preact/hooks";
-import type { FlowDraft, FlowForm, FlowSetting } from "../../../shared/wire";
+import type { FlowDraft, FlowForm, FlowSetting } from "../../../core/wire";
 import { Failure } from "../../failure";
 import { api } from "../../http";
 import { language } from "../../preferences";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { EntryList, EntryView } from "../../../shared/wire";
+import type { EntryList, EntryView } from "../../../core/wire";
 import { download } from "../../download";
 import { api } from "../../http";
 import { language } from "../../preferences";

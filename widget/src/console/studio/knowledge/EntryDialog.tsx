@@ -1,6 +1,6 @@
 import { useId, useState } from "preact/hooks";
-import { RichText } from "../../../shared/RichText";
-import type { EntryFields, EntryView } from "../../../shared/wire";
+import { RichText } from "../../../core/RichText";
+import type { EntryFields, EntryView } from "../../../core/wire";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";
 import { dateAndTime } from "../../text/format";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { EntryImportReport } from "../../../shared/wire";
+import type { EntryImportReport } from "../../../core/wire";
 import { explain } from "../../failure";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";

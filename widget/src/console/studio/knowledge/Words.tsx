@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { WordFields, WordList, WordView } from "../../../shared/wire";
+import type { WordFields, WordList, WordView } from "../../../core/wire";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";
 import { Badge } from "../../ui/Badge";

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { DraftChange, DraftChanges, DraftPublish, DraftPublished, DraftSummary } from "../../../shared/wire";
+import type { DraftChange, DraftChanges, DraftPublish, DraftPublished, DraftSummary } from "../../../core/wire";
 import { api } from "../../http";
 import { href } from "../../route";
 import { t } from "../../text/catalogue";

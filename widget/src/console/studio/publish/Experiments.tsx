@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { ExperimentList, ExperimentView, HistoryList } from "../../../shared/wire";
+import type { ExperimentList, ExperimentView, HistoryList } from "../../../core/wire";
 import { api } from "../../http";
 import { href } from "../../route";
 import { dateAndTime, when } from "../../text/format";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { DiffList, HistoryItem, HistoryList } from "../../../shared/wire";
+import type { DiffList, HistoryItem, HistoryList } from "../../../core/wire";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";
 import { dateAndTime } from "../../text/format";

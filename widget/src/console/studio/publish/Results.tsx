@@ -6,7 +6,7 @@ import type {
   ExperimentMeasure,
   ExperimentResults,
   ExperimentView,
-} from "../../../shared/wire";
+} from "../../../core/wire";
 import { api } from "../../http";
 import { dateAndTime } from "../../text/format";
 import { Badge } from "../../ui/Badge";

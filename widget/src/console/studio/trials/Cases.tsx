@@ -1,5 +1,5 @@
 import { Fragment } from "preact";
-import type { CaseList, CaseView } from "../../../shared/wire";
+import type { CaseList, CaseView } from "../../../core/wire";
 import { download } from "../../download";
 import { api } from "../../http";
 import { when } from "../../text/format";

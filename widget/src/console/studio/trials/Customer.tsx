@@ -1,4 +1,4 @@
-import type { TrialCustomer } from "../../../shared/wire";
+import type { TrialCustomer } from "../../../core/wire";
 import { language } from "../../preferences";
 import { t } from "../../text/catalogue";
 import { Field, typed } from "../../ui/Form";

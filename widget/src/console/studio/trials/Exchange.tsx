@@ -1,6 +1,6 @@
 /** A move in a trial, and what came of it. */
-import { RichText } from "../../../shared/RichText";
-import type { TrialMove, TrialOutcome, TrialReply } from "../../../shared/wire";
+import { RichText } from "../../../core/RichText";
+import type { TrialMove, TrialOutcome, TrialReply } from "../../../core/wire";
 import { href } from "../../route";
 import { named, t } from "../../text/catalogue";
 import { reasonName, teamName } from "../../text/names";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { FlowForm, FlowGraph, FlowIntent, TrialNodeRun, TrialTurn } from "../../../shared/wire";
+import type { FlowForm, FlowGraph, FlowIntent, TrialNodeRun, TrialTurn } from "../../../core/wire";
 import { api } from "../../http";
 import { Button } from "../../ui/Button";
 import { Field, Form, typed } from "../../ui/Form";

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isSendKey } from "../../../shared/enter";
-import type { FlowGraph, TrialMove, TrialTurn } from "../../../shared/wire";
+import { isSendKey } from "../../../core/enter";
+import type { FlowGraph, TrialMove, TrialTurn } from "../../../core/wire";
 import { api } from "../../http";
 import { go, href, type Route } from "../../route";
 import { named, t } from "../../text/catalogue";

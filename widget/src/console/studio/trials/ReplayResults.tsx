@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { ReplayStep } from "../../../shared/wire";
+import type { ReplayStep } from "../../../core/wire";
 import { conversationHref } from "../../inbox/places";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { CaseNew, Conversation } from "../../../shared/wire";
+import type { CaseNew, Conversation } from "../../../core/wire";
 import { useDesk } from "../../desk/desk";
 import { api } from "../../http";
 import { Button } from "../../ui/Button";

@@ -1,4 +1,4 @@
-import type { TraceStep } from "../../../shared/wire";
+import type { TraceStep } from "../../../core/wire";
 import { Badge } from "../../ui/Badge";
 import { Facts } from "../../ui/Facts";
 import { Values } from "../../ui/Values";

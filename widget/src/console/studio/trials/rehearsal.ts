@@ -1,6 +1,6 @@
 /** The playground's conversation. It is kept while the lead goes away to edit something. */
 import { effect, signal } from "@preact/signals";
-import type { TrialCustomer, TrialMove, TrialStarted, TrialTurn } from "../../../shared/wire";
+import type { TrialCustomer, TrialMove, TrialStarted, TrialTurn } from "../../../core/wire";
 import { api } from "../../http";
 import { language } from "../../preferences";
 import { token } from "../../session";

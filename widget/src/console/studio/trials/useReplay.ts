@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ReplayPage, ReplayRequest, ReplayResult } from "../../../shared/wire";
+import type { ReplayPage, ReplayRequest, ReplayResult } from "../../../core/wire";
 import { api } from "../../http";
 import { refreshDraft } from "../draft";
 
