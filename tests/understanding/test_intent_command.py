@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.llm.endpoint import Endpoint, says
 
 KEFU = Path(sys.executable).with_name("kefu")
-UNCLEAR = "上回那个东西的事"
+UNCLEAR = "这单到底算怎么回事"
 
 
 async def kefu_intent(data, lines, *options, **env):
