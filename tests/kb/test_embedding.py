@@ -26,7 +26,11 @@ def tiny_bert(folder, seed=0, first_token=False):
         return weights.setdefault(name, random.normal(0, 0.3, shape).astype(np.float32))
 
     def linear(name, x):
-        return x @ made(f"{name}.weight", WIDTH, WIDTH).T + made(f"{name}.bias", WIDTH)
+        weight = made(f"{name}.weight", WIDTH, WIDTH)
+        # Without VNNI a CPU sums neighbouring int8 products in 16 bits. Trained weights are mostly small, and seldom
+        # overflow that; these never do, as one weight sets each row's scale.
+        weight[:, 0], weight[:, 1] = 2 * np.abs(weight).max(1) * random.choice([-1, 1], WIDTH), 0
+        return x @ weight.T + made(f"{name}.bias", WIDTH)
 
     def norm(name, x):
         x = (x - x.mean(1, keepdims=True)) / x.std(1, keepdims=True)
