@@ -14,6 +14,7 @@ from kb.match import Decision
 
 _MOST_RUNS = 5
 _MOST_DRAFTS = 4
+_OUTWEIGHS_THE_FAQ = 0.75
 # A message this short may only name a topic.
 _MERE_TOPIC = {"zh": 8, "en": 24}
 _URGENCIES = list(Urgency)
@@ -121,11 +122,15 @@ async def _findings(part: Part, whole: bool, heard: Heard, scene: Scene) -> Find
 
 
 def _only_asks(request: str | None, heard: Heard, flow: Flow) -> bool:
-    """A question that the FAQ answers, and that names neither the customer nor an order, asks for no change to one."""
+    """A question that the FAQ answers, and that names neither the customer nor an order, asks for no change to one.
+
+    It may still ask for a look-up, if it is clearly read so.
+    """
     row, reading = flow.request(request), heard.reading
     changes_an_order = row is not None and "order" in row.needs and request != flow.chasing
     general = reading.question and not reading.entities and leanings.is_impersonal(heard.text)
-    return changes_an_order and general and heard.answerable
+    barely_a_request = row is not None and reading.confidence < _OUTWEIGHS_THE_FAQ
+    return (changes_an_order or barely_a_request) and general and heard.answerable
 
 
 def _with_what_is_known(findings: Findings, scene: Scene) -> Findings:

@@ -57,6 +57,12 @@ async def test_side_questions_are_answered_with_one_reminder_and_the_request_goe
     assert kinds(await talk.say(ORDER)) == ["ticket"]
 
 
+@pytest.mark.parametrize("text", ["那寄回商品的运费由谁出呢", "那寄回去的快递费算谁的"])
+async def test_a_general_question_that_the_faq_answers_starts_no_request(talk, text):
+    await talk.say(REFUND)
+    assert kinds(await talk.say(text)) == ["answer", "ask"]
+
+
 async def test_cancelling_at_the_prompt_leaves_nothing_behind(talk):
     await talk.say(REFUND)
     assert kinds(await talk.say("不用了，先留着吧")) == ["text"]
