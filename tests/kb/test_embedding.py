@@ -27,9 +27,10 @@ def tiny_bert(folder, seed=0, first_token=False):
 
     def linear(name, x):
         weight = made(f"{name}.weight", WIDTH, WIDTH)
-        # Without VNNI a CPU sums neighbouring int8 products in 16 bits. Trained weights are mostly small, and seldom
-        # overflow that; these never do, as one weight sets each row's scale.
-        weight[:, 0], weight[:, 1] = 2 * np.abs(weight).max(1) * random.choice([-1, 1], WIDTH), 0
+        # Without VNNI a CPU sums neighbouring int8 products in 16 bits. Random weights overflow that far more often
+        # than trained ones, so each has a zero beside it.
+        weight[::2, ::2] = weight[1::2, 1::2] = 0
+        weight *= 3 if name.endswith(("query", "key")) else 1  # Flat attention would hide a mix-up of the two.
         return x @ weight.T + made(f"{name}.bias", WIDTH)
 
     def norm(name, x):
