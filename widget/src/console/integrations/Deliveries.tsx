@@ -13,6 +13,8 @@ import { w } from "./words";
 
 const TONES = { pending: "warn", delivered: "good", failed: "bad" } as const;
 
+const time = (delivery: Delivery) => <span class="whole">{dateAndTime(delivery.created_at)}</span>;
+
 const event = (delivery: Delivery) => (
   <details>
     <summary>{w.eventNames[delivery.event]}</summary>
@@ -48,7 +50,7 @@ export function Deliveries({ webhook, onClose }: { webhook: Webhook; onClose: ()
                 rows={items}
                 rowKey={(delivery) => delivery.id}
                 columns={[
-                  { title: w.time, kind: "minor", cell: (delivery) => dateAndTime(delivery.created_at) },
+                  { title: w.time, kind: "minor", cell: time },
                   { title: w.events, cell: event },
                   { title: w.result, cell: result },
                   { title: t.actions, kind: "actions", cell: resend },
