@@ -30,6 +30,7 @@ from bot.store.tables import conversations as tables
 from bot.store.tables import insight
 from kb.entry import entry_id
 from tests.bench.load import KefuLink, session, talk
+from tests.browser.chromium import launch
 from tests.browser.console_page import ConsolePage
 from tests.support.history import demo_with_history
 from tests.support.server import PASSWORD, Server
@@ -108,7 +109,7 @@ async def make_store(data, count):
 
 async def open_pages(server):
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = await launch(playwright)
         page = await browser.new_page()
         console = await ConsolePage(page, server.url).sign_in(server.add_staff(role="admin"), PASSWORD)
         for address, content in PAGES.items():
