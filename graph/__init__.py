@@ -1,1 +1,1 @@
-"""The ticket graph. Pure: the outside comes in through `graph.ports`, and results go out as values."""
+"""The ticket graph. Pure: the outside comes in through `graph.engine.ports`, and results go out as values."""

@@ -3,11 +3,11 @@
 Subclass `Node`, give it a `name`, and list its file under `flow.plugins` in the settings. See docs/flows.md.
 """
 
-from graph.catalogue import Text
-from graph.context import Context
-from graph.node import Node
-from graph.steps import Go, Step
-from graph.ticket import Ticket
+from graph.engine.context import Context
+from graph.engine.node import Node
+from graph.engine.steps import Go, Step
+from graph.lang.catalogue import Text
+from graph.state.ticket import Ticket
 from graph.tools import ToolFailed
 from graph.values import Kind
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from graph.dialogue import Dialogue
-from graph.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Released, TimerFired
-from graph.ticket import Awaited, Ticket
-from graph.turn import Customer, Effect, Said, Turn, TurnResult
+from graph.state.dialogue import Dialogue
+from graph.state.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Released, TimerFired
+from graph.state.ticket import Awaited, Ticket
+from graph.state.turn import Customer, Effect, Said, Turn, TurnResult
 from graph.values import ConversationId, Holder, Kind, Role, TicketId, Verdict
 
 TakeTurn = Callable[[Turn], Awaitable[TurnResult]]

@@ -29,6 +29,21 @@ class _FromShop(Value):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
+class Item(_FromShop):
+    title: str
+    # What was paid for the whole line.
+    amount: Decimal | None = None
+
+
+class Notes(_FromShop):
+    """Each is a sentence for the order's customer."""
+
+    invoice: str | None = None
+    delivery: str | None = None
+    refund: str | None = None
+    after_sale: str | None = None
+
+
 class Order(_FromShop):
     id: str = Field(min_length=1)
     state: OrderState
@@ -41,6 +56,9 @@ class Order(_FromShop):
     category: str = ""
     address: str | None = None
     placed_at: datetime | None = None
+    delivered_at: datetime | None = None
+    items: tuple[Item, ...] = ()
+    notes: Notes = Notes()
 
     @property
     def price(self) -> str:
@@ -72,11 +90,12 @@ class Claim(Value):
 
 class Action(Value):
     order_id: str
-    # The request's name: hurry, cancel, change_address, refund, return, exchange, price_protection, invoice, or a
-    # shop's own.
+    # The request's name in the flow.
     action: str
     # What the request collected, such as `address`, `reason` or `invoice_title`.
     details: dict[str, str] = {}
+    # Set when the request is for less than the order's amount.
+    amount: Decimal | None = None
     customer_id: str | None = None
     ticket: str = ""
     # None when the rules needed no approval.

@@ -26,7 +26,7 @@ def chat(
     from bot.flows.terminal import HELP, answer
     from bot.settings import load_settings
     from graph.rehearsal import Rehearsal
-    from graph.turn import Customer
+    from graph.state.turn import Customer
 
     settings = load_settings(data)
     found = flow_named(flow, settings)

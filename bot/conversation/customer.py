@@ -9,7 +9,7 @@ from bot.store import log
 from bot.store.conversations import WITH_PEOPLE, Conversation
 from bot.texts import text
 from bot.wire.chat import Action, Feedback, LeaveMessage, PageContext, Rate, Send, Sent, Typing
-from graph.inputs import ButtonPressed, CustomerMessage, Rated
+from graph.state.inputs import ButtonPressed, CustomerMessage, Rated
 from graph.values import Holder, Kind, Role
 
 _TYPING = Typing(on=True)

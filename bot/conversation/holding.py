@@ -10,8 +10,8 @@ from bot.store.conversations import Conversation
 from bot.texts import text
 from bot.wire.agent import HandoffEvent
 from bot.wire.staff import Staff
-from graph.inputs import Released
-from graph.turn import Handoff
+from graph.state.inputs import Released
+from graph.state.turn import Handoff
 from graph.values import Holder, Summary
 
 DEFAULT_TEAM = "frontline"

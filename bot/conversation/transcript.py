@@ -14,7 +14,7 @@ from bot.store.conversations import WITH_PEOPLE, Conversation
 from bot.store.log import Entry
 from bot.texts import text
 from bot.wire.base import Image
-from graph.inputs import Input
+from graph.state.inputs import Input
 from graph.values import Holder, Kind, Role
 
 PREVIEW_CHARS = 120

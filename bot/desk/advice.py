@@ -12,10 +12,10 @@ from bot.store import log, tickets
 from bot.store.conversations import Conversation
 from bot.wire.agent import Orders, Suggestion, Suggestions
 from bot.wire.chat import PageContext
-from graph.dialogue import Dialogue
+from graph.interpret.details.entities import EntityFinder, half_width
+from graph.reading import EntityKind
 from graph.shop import ShopUnavailable
-from graph.understanding.entities import EntityFinder, half_width
-from graph.understanding.reading import EntityKind
+from graph.state.dialogue import Dialogue
 from graph.values import Role, Summary
 from kb.match import Decision
 

@@ -11,7 +11,7 @@ from bot.store.conversations import Conversation
 from bot.store.tickets import StoredTicket
 from bot.wire.agent import Decide, DecisionTaken
 from bot.wire.staff import Staff
-from graph.inputs import Decided
+from graph.state.inputs import Decided
 from graph.values import PauseId, Verdict
 
 TOP_TEAM = "management"

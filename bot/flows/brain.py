@@ -13,12 +13,12 @@ from bot.settings import Settings
 from bot.store.database import Database
 from bot.studio import split
 from bot.wire.experiments import ExperimentView
-from graph.flow.definition import Flow
+from graph.engine.definition import Flow
+from graph.engine.ports import Ports
 from graph.flow.load import SHIPPED, restore_flow
 from graph.flow.source import FlowInvalid
-from graph.ports import Ports
 from graph.router.turn import failed_turn, take_turn
-from graph.turn import Turn, TurnResult
+from graph.state.turn import Turn, TurnResult
 from kb.match import Match
 
 log = logging.getLogger(__name__)

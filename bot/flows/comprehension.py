@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import Protocol
 
-from graph.understanding.reader import Reader
-from graph.understanding.reading import Reading
+from graph.interpret.reader import Reader
+from graph.reading import Reading
 from kb.match import Match
 
 # Larger batches save little, and cost memory and the first message's time.

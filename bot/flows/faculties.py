@@ -15,10 +15,10 @@ from bot.settings import Settings
 from bot.shop.connect import connect
 from bot.store import tickets, uploads
 from bot.store.database import Database
-from graph.flow.definition import Flow
-from graph.ports import Policy, Ports
-from graph.ticket import TicketOutline
-from graph.understanding.reader import Reader
+from graph.engine.definition import Flow
+from graph.engine.ports import Policy, Ports
+from graph.interpret.reader import Reader
+from graph.state.ticket import TicketOutline
 from kb.embedding import Embedder
 
 

@@ -9,10 +9,10 @@ from types import ModuleType
 
 from bot.refusal import Refusal
 from bot.settings import Settings
-from graph.flow.definition import Flow
+from graph.engine.definition import Flow
+from graph.engine.node import Node
 from graph.flow.load import SHIPPED, NodeTypes, load_flow, shipped_text
 from graph.flow.source import FlowInvalid
-from graph.node import Node
 from graph.nodes.builtin import BUILT_IN
 from graph.tools import ToolSpec
 

@@ -1,7 +1,7 @@
 """What a reader must learn to know a flow's own intents and requests."""
 
-from graph.flow.definition import Flow
-from graph.understanding.settings import RequestExamples, UnderstandingSettings
+from graph.engine.definition import Flow
+from graph.interpret.settings import RequestExamples, UnderstandingSettings
 
 Lessons = tuple[UnderstandingSettings, list[RequestExamples]]
 

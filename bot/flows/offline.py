@@ -9,7 +9,7 @@ from bot.flows.faculties import Faculties
 from bot.settings import Settings
 from bot.shop.connect import connect
 from bot.store.database import open_database
-from graph.flow.definition import Flow
+from graph.engine.definition import Flow
 from graph.rehearsal import TakeTurn
 from graph.router.turn import take_turn
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from graph.rehearsal import NotNow, Rehearsal
-from graph.turn import TurnResult
+from graph.state.turn import TurnResult
 from graph.values import Holder, Verdict
 
 HELP = (

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, insert, select
 
 from bot.store.tables.flows import flow_releases, flow_versions
-from graph.flow.definition import Flow
+from graph.engine.definition import Flow
 
 _LATEST = select(flow_releases.c.version).order_by(flow_releases.c.id.desc()).limit(1)
 

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from graph.understanding.entities import EntityFinder
-from graph.understanding.reading import EntityKind
+from graph.interpret.details.entities import EntityFinder
+from graph.reading import EntityKind
 
 # Matching ignores punctuation, so a masked phrasing teaches nothing about the mask.
 MASK = "***"

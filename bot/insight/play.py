@@ -21,8 +21,8 @@ from bot.turns.begin import begin_if_ours
 from bot.turns.commit import commit_turn
 from bot.wire.agent import Decide, StaffSend
 from bot.wire.chat import Action, Feedback, Rate, Send
-from graph.inputs import EffectFinished
-from graph.turn import Effect, Turn, TurnResult
+from graph.state.inputs import EffectFinished
+from graph.state.turn import Effect, Turn, TurnResult
 from graph.values import Holder, Kind, Language, Verdict
 
 _WORKER = "player"

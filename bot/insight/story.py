@@ -19,7 +19,7 @@ from bot.store.conversations import WITH_PEOPLE
 from bot.store.log import Entry
 from bot.store.tables.conversations import conversations, log, moves, traces
 from bot.store.tables.insight import digests
-from graph.turn import Trace
+from graph.state.turn import Trace
 from graph.values import Holder, Kind, Role
 
 DEMO_CHANNEL = "demo"

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from bot.insight.masking import mask
-from graph.turn import Trace, TraceStep
-from graph.understanding.reading import CONFIRM_BELOW
+from graph.reading import CONFIRM_BELOW
+from graph.state.turn import Trace, TraceStep
 from graph.values import Value
 
 LONGEST_QUESTION = 300

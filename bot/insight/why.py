@@ -16,7 +16,7 @@ from bot.store.paging import number_in
 from bot.store.tables.conversations import log, traces
 from bot.wire.paging import PageQuery
 from bot.wire.traces import TurnBlock, TurnCandidate, TurnLookup, TurnReply, TurnTrace, TurnTraces
-from graph.turn import Trace
+from graph.state.turn import Trace
 from graph.values import Role
 from kb.text import has_chinese
 

@@ -13,7 +13,7 @@ from bot.store.conversations import Conversation
 from bot.store.database import Database
 from bot.wire.chat import Send
 from bot.wire.integrations import ChannelMessage, ChannelMessages, ChannelPoll, ChannelTicket
-from graph.inputs import CustomerMessage
+from graph.state.inputs import CustomerMessage
 from graph.values import ConversationId
 
 _FIRST_LOOK_S, _SLOWEST_LOOK_S = 0.01, 0.25

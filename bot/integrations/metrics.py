@@ -12,7 +12,7 @@ from bot.store.conversations import WITH_PEOPLE
 from bot.store.database import Database
 from bot.store.tables.conversations import conversations, outbox, tickets
 from bot.wire.agent import HandoffEvent, TicketView
-from graph.turn import Turn, TurnResult
+from graph.state.turn import Turn, TurnResult
 
 log = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from bot.refusal import Refusal
 from bot.settings.groups import Desk, Limits, Timing, Widget
 from bot.shop.settings import ShopSettings
 from bot.tools.settings import ToolSettings
-from graph.understanding.settings import UnderstandingSettings
+from graph.interpret.settings import UnderstandingSettings
 from graph.values import Language
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Select, bindparam, insert, select, update
 
 from bot.store.prepared import Prepared
 from bot.store.tables.conversations import conversations, ticket_changes, tickets
-from graph.ticket import Ticket, TicketOutline
+from graph.state.ticket import Ticket, TicketOutline
 from graph.values import ConversationId, TicketId
 
 # How many ended tickets a turn still sees, so that a customer can chase them.

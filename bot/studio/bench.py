@@ -13,13 +13,13 @@ from bot.knowledge.store import Contents
 from bot.refusal import Refusal
 from bot.studio import draft, flow_edits
 from bot.studio.thread import THREAD, aside
-from graph.flow.definition import Flow
+from graph.engine.definition import Flow
+from graph.engine.ports import Ports
+from graph.interpret.reader import Reader
 from graph.model.port import Model
-from graph.ports import Ports
 from graph.router.turn import failed_turn, take_turn
-from graph.ticket import TicketOutline
-from graph.turn import Turn, TurnResult
-from graph.understanding.reader import Reader
+from graph.state.ticket import TicketOutline
+from graph.state.turn import Turn, TurnResult
 
 # A second index of a large knowledge base is not worth its memory for longer.
 _KEPT_S = 600

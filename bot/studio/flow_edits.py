@@ -12,7 +12,7 @@ from bot.studio import draft
 from bot.studio.flow_views import form_of, graph_of
 from bot.studio.splice import with_setting
 from bot.wire.flows import FlowEdit, FlowProblem, FlowSetting, FlowView
-from graph.flow.definition import Flow
+from graph.engine.definition import Flow
 from graph.flow.load import load_flow
 from graph.flow.source import FlowInvalid, Source
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import get_args
 
 from bot.wire.flows import FlowEdge, FlowForm, FlowGraph, FlowIntent, FlowNode, FlowPrompt, FlowRequest, FlowText
-from graph.catalogue import Text, catalogue
-from graph.flow.definition import Flow
+from graph.engine.definition import Flow
+from graph.engine.node import DEFAULT, Fork, Node
 from graph.flow.source import Source
-from graph.node import DEFAULT, Fork, Node
+from graph.lang.catalogue import Text, catalogue
 from graph.shop import ACTION_TOOL
 from graph.tools import ToolSpec
 from graph.values import Language

@@ -20,7 +20,7 @@ from bot.studio.draft import FLOW, Draft, Key
 from bot.studio.thread import aside
 from bot.wire.draft import DraftChange, DraftChanges, DraftPublish, DraftPublished, DraftSummary
 from bot.wire.paging import PageQuery
-from graph.flow.definition import Flow
+from graph.engine.definition import Flow
 from kb.entry import Entry, entry_id
 
 _WAIT_S = 20

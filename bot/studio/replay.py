@@ -19,7 +19,7 @@ from bot.studio.same_answers import SameAnswers
 from bot.studio.scripts import script_of
 from bot.studio.talk import Talk
 from bot.wire.trials import CaseScript, CaseStep, ReplayPage, ReplayRequest, ReplayResult, ReplayStep, TrialOutcome
-from graph.ticket import REFERENCE_PREFIX
+from graph.state.ticket import REFERENCE_PREFIX
 
 _PAGE_S = 3
 _LONGEST_NAME = 60

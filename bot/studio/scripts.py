@@ -18,7 +18,7 @@ from bot.wire.trials import (
     TrialMove,
     TrialReply,
 )
-from graph.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Released, TimerFired
+from graph.state.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Released, TimerFired
 from graph.values import Kind
 
 # Of a long conversation, only the end is taken.

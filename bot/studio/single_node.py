@@ -7,17 +7,17 @@ from bot.refusal import Refusal
 from bot.studio.bench import Bench
 from bot.studio.talk import turn_of
 from bot.wire.trials import TrialNodeRun, TrialTurn
-from graph.dialogue import Dialogue
+from graph.engine.node import DEFAULT, END
+from graph.engine.scene import Scene
 from graph.flow.check import unknown
-from graph.node import DEFAULT, END
+from graph.reading import Mode
 from graph.router.closing import close
 from graph.router.details import details_in, wanted_by
 from graph.router.runs import begin, request_of
-from graph.scene import Scene
 from graph.shop import Claim, Order, ShopUnavailable
-from graph.ticket import Findings, Origin
-from graph.turn import Customer, Turn
-from graph.understanding.reading import Mode
+from graph.state.dialogue import Dialogue
+from graph.state.ticket import Findings, Origin
+from graph.state.turn import Customer, Turn
 from graph.values import ConversationId, Holder
 
 

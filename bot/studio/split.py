@@ -9,7 +9,7 @@ from bot.flows import versions
 from bot.store.database import Database
 from bot.store.tables.studio import experiment_members, experiments
 from bot.wire.experiments import ExperimentStatus, ExperimentView
-from graph.turn import Turn
+from graph.state.turn import Turn
 
 _members = experiment_members.c
 

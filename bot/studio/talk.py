@@ -14,10 +14,10 @@ from bot.wire.trials import (
     TrialTurn,
     TrialWrite,
 )
-from graph.dialogue import Dialogue
 from graph.rehearsal import NotNow, Rehearsal
-from graph.ticket import Awaited, Ticket
-from graph.turn import Customer, Effect, Said, TurnResult
+from graph.state.dialogue import Dialogue
+from graph.state.ticket import Awaited, Ticket
+from graph.state.turn import Customer, Effect, Said, TurnResult
 from graph.values import Holder, Value
 
 NOTHING = TrialOutcome(replies=[], tickets=[], writes=[])

@@ -14,9 +14,9 @@ from bot.refusal import Refusal
 from bot.tools.settings import PLACEHOLDER, ToolSettings
 from bot.tools.shapes import MAX_REASON, Request, build_request, read_result
 from bot.tools.signing import signed_headers
-from graph.inputs import EffectFinished
+from graph.state.inputs import EffectFinished
+from graph.state.turn import Effect
 from graph.tools import ToolFailed, ToolSpec
-from graph.turn import Effect
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from bot.store import conversations, log, tickets
 from bot.store.conversations import Conversation
 from bot.store.log import Entry
 from bot.wire.chat import PageContext
-from graph.dialogue import Dialogue
-from graph.inputs import ButtonPressed, CustomerMessage, Input
-from graph.turn import Customer, Said, Turn
+from graph.state.dialogue import Dialogue
+from graph.state.inputs import ButtonPressed, CustomerMessage, Input
+from graph.state.turn import Customer, Said, Turn
 from graph.values import Holder, Kind, Role, TicketId
 
 HISTORY_TURNS = 5

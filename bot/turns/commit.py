@@ -17,9 +17,9 @@ from bot.store.tickets import StoredTicket
 from bot.texts import text
 from bot.turns.begin import Begun
 from bot.wire.chat import Typing
-from graph.inputs import Decided
-from graph.ticket import Ticket
-from graph.turn import TurnResult
+from graph.state.inputs import Decided
+from graph.state.ticket import Ticket
+from graph.state.turn import TurnResult
 from graph.values import Holder, Kind, Role
 
 EFFECT_TOPIC = "effect"

@@ -7,8 +7,8 @@ from bot.conversation.transcript import feed
 from bot.conversation.work import Work
 from bot.store import outbox
 from bot.store.outbox import Parcel
-from graph.inputs import EffectFinished
-from graph.turn import Effect
+from graph.state.inputs import EffectFinished
+from graph.state.turn import Effect
 
 
 class Performer(Protocol):

@@ -8,7 +8,7 @@ from bot.committer import Committer
 from bot.refusal import Refusal
 from bot.turns.begin import Begun, begin_if_ours
 from bot.turns.commit import Next, commit_turn, give_up
-from graph.turn import Turn, TurnResult
+from graph.state.turn import Turn, TurnResult
 from graph.values import ConversationId
 
 log = logging.getLogger(__name__)

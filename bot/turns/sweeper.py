@@ -10,7 +10,7 @@ from bot.conversation.transcript import feed
 from bot.conversation.work import Work
 from bot.store import leases, outbox, staff, tickets
 from bot.turns.runner import TurnRunner
-from graph.inputs import TimerFired
+from graph.state.inputs import TimerFired
 from graph.values import ConversationId, TicketId
 
 BATCH = 200

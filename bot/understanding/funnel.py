@@ -7,10 +7,10 @@ from bot.flows.offline import flow_named
 from bot.knowledge.embedder import open_embedder
 from bot.llm.client import open_model
 from bot.settings import Settings
+from graph.interpret.reader import Reader, reread
 from graph.model.understand import understand
 from graph.model.values import Question
-from graph.understanding.reader import Reader, reread
-from graph.understanding.reading import CONFIRM_BELOW, Reading
+from graph.reading import CONFIRM_BELOW, Reading
 
 log = logging.getLogger(__name__)
 

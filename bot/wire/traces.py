@@ -4,7 +4,7 @@ from pydantic import JsonValue
 
 from bot.wire.base import Payload
 from bot.wire.paging import Paged
-from graph.turn import TraceStep
+from graph.state.turn import TraceStep
 from graph.values import Kind
 
 

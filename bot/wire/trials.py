@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from bot.wire.base import Id, Label, PageSize, Payload, Text
 from bot.wire.paging import Paged, PageQuery
-from graph.turn import TraceStep
+from graph.state.turn import TraceStep
 from graph.values import Kind, Language, TicketStatus, Tier, Verdict
 
 LONGEST_UTTERANCE = 20_000

@@ -6,11 +6,11 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError, model_validator
 
+from graph.engine.node import Names, Written
 from graph.flow.load import field_faults
 from graph.flow.source import FlowInvalid, Problem, Source
-from graph.node import Names, Written
 from graph.rehearsal import NotNow, Rehearsal, TakeTurn
-from graph.turn import Customer, TurnResult
+from graph.state.turn import Customer, TurnResult
 from graph.values import Kind, Language, TicketStatus, Tier, Verdict
 
 _MOVES = ("say", "button", "decide", "write", "release", "wait_hours")

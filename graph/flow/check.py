@@ -6,20 +6,20 @@ from graphlib import CycleError, TopologicalSorter
 
 from pydantic import JsonValue
 
-from graph.catalogue import KEY, PLACEHOLDER, Text, catalogue
-from graph.conditions import Condition
-from graph.facts import FACTS, TICKET_FACTS
-from graph.flow.definition import Flow
+from graph.engine.conditions import Condition
+from graph.engine.definition import Flow
+from graph.engine.facts import FACTS, TICKET_FACTS
+from graph.engine.node import DEFAULT, END, Fork, Node
 from graph.flow.source import Path
-from graph.node import DEFAULT, END, Fork, Node
+from graph.lang.catalogue import KEY, PLACEHOLDER, Text, catalogue
 from graph.nodes.ask import Ask
 from graph.nodes.handoff import HandOff
 from graph.nodes.model import Reason
 from graph.nodes.tool import SHOP_TOOLS, CallTool
+from graph.reading import Intent, Mode, Urgency
 from graph.shop import Order, OrderState
-from graph.ticket import Cause
+from graph.state.ticket import Cause
 from graph.tools import ToolSpec
-from graph.understanding.reading import Intent, Mode, Urgency
 from graph.values import Tier
 
 Fault = tuple[Path, str]

@@ -1,7 +1,7 @@
 """A flow drawn as a Mermaid flowchart."""
 
-from graph.flow.definition import Flow
-from graph.node import DEFAULT, END, Fork
+from graph.engine.definition import Flow
+from graph.engine.node import DEFAULT, END, Fork
 from graph.nodes.condition import Branch
 
 

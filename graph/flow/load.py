@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from graph.engine.definition import Flow, Tables
+from graph.engine.node import Node
 from graph.flow.check import Fault, faults_in, unknown
-from graph.flow.definition import Flow, Tables
 from graph.flow.source import FlowInvalid, Path, Problem, Source
-from graph.node import Node
 from graph.nodes.builtin import BUILT_IN
 from graph.tools import ToolSpec
 

@@ -9,7 +9,7 @@ from graph.model.parsing import as_text, find_object
 from graph.model.port import Failure, ModelFailed, ModelTurn, object_of
 from graph.model.prompts import Prompt
 from graph.model.values import Question, Understood
-from graph.understanding.reading import Entity, EntityKind, Intent, Request
+from graph.reading import Entity, EntityKind, Intent, Request
 from graph.values import Role
 
 MAX_QUESTION = 200

@@ -8,9 +8,9 @@ from typing import Self
 from pydantic import JsonValue
 
 from graph.model.port import Failure
+from graph.reading import Entity
+from graph.state.turn import Said
 from graph.tools import ToolSpec
-from graph.turn import Said
-from graph.understanding.reading import Entity
 from graph.values import Language, Value
 from kb.entry import Entry
 

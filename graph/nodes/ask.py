@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from graph.catalogue import Text
-from graph.context import Context
-from graph.node import Names, Node
+from graph.engine.context import Context
+from graph.engine.node import Names, Node
+from graph.engine.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
+from graph.lang.catalogue import Text
 from graph.picks import by_goods
 from graph.shop import Order, ShopUnavailable
-from graph.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
-from graph.ticket import Awaited, Prompt, Ticket
+from graph.state.ticket import Awaited, Prompt, Ticket
 from graph.values import Choice, Kind, OrderCard
 
 _ORDERS_SHOWN = 5

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from graph.node import Node
+from graph.engine.node import Node
 from graph.nodes.ask import Ask, Confirm
 from graph.nodes.chase import Chase
 from graph.nodes.condition import Branch

@@ -1,14 +1,14 @@
 """Report on the ticket that a customer is asking after, instead of opening a second one."""
 
-from graph.catalogue import capitalised
-from graph.context import TRACKING_TOOL, Context
-from graph.dispatch import raised
-from graph.flow.definition import RequestRow
-from graph.node import Node
-from graph.offers import person_offer
-from graph.steps import Go, Step
-from graph.ticket import Ticket, TicketOutline
-from graph.turn import Reply
+from graph.engine.context import TRACKING_TOOL, Context
+from graph.engine.definition import RequestRow
+from graph.engine.dispatch import raised
+from graph.engine.node import Node
+from graph.engine.offers import person_offer
+from graph.engine.steps import Go, Step
+from graph.lang.catalogue import capitalised
+from graph.state.ticket import Ticket, TicketOutline
+from graph.state.turn import Reply
 from graph.values import Kind, TicketCard, TicketStatus
 
 _REPORTED = 3

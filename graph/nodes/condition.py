@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from graph.conditions import Condition, spell
-from graph.context import Context
-from graph.node import DEFAULT, Node
-from graph.steps import Go, Step
-from graph.ticket import Ticket
+from graph.engine.conditions import Condition, spell
+from graph.engine.context import Context
+from graph.engine.node import DEFAULT, Node
+from graph.engine.steps import Go, Step
+from graph.state.ticket import Ticket
 
 
 class Branch(Node):

@@ -1,12 +1,12 @@
 """After an outcome, ask whether it solved the problem."""
 
-from graph.catalogue import Text
-from graph.context import Context
-from graph.inputs import TimerFired
-from graph.node import Node
-from graph.steps import Answered, AskCustomer, Go, Signal, Step
-from graph.ticket import Awaited, Prompt, Ticket
-from graph.turn import Reply
+from graph.engine.context import Context
+from graph.engine.node import Node
+from graph.engine.steps import Answered, AskCustomer, Go, Signal, Step
+from graph.lang.catalogue import Text
+from graph.state.inputs import TimerFired
+from graph.state.ticket import Awaited, Prompt, Ticket
+from graph.state.turn import Reply
 from graph.values import Choice, Kind, TicketStatus
 
 

@@ -2,13 +2,13 @@
 
 from pydantic import Field
 
-from graph.catalogue import Text
-from graph.context import Context
-from graph.dispatch import dispatched, priority_of, team_of
-from graph.inputs import Released
-from graph.node import DEFAULT, END, Fork, Node
-from graph.steps import AwaitPerson, Go, Signal, Step, Transfer
-from graph.ticket import Ticket
+from graph.engine.context import Context
+from graph.engine.dispatch import dispatched, priority_of, team_of
+from graph.engine.node import DEFAULT, END, Fork, Node
+from graph.engine.steps import AwaitPerson, Go, Signal, Step, Transfer
+from graph.lang.catalogue import Text
+from graph.state.inputs import Released
+from graph.state.ticket import Ticket
 
 
 class HandOff(Node):

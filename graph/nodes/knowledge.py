@@ -2,13 +2,13 @@
 
 from pydantic import JsonValue
 
-from graph.context import Context
-from graph.dialogue import Dialogue
-from graph.node import Node
-from graph.offers import request_offer
-from graph.steps import Go, Step
-from graph.ticket import Ticket
-from graph.turn import Reply
+from graph.engine.context import Context
+from graph.engine.node import Node
+from graph.engine.offers import request_offer
+from graph.engine.steps import Go, Step
+from graph.state.dialogue import Dialogue
+from graph.state.ticket import Ticket
+from graph.state.turn import Reply
 from graph.values import Kind
 from kb.entry import Entry
 from kb.match import Decision, Match

@@ -5,18 +5,18 @@ from typing import Any
 
 from pydantic import Field, JsonValue
 
-from graph.context import Context
+from graph.engine.context import Context
+from graph.engine.node import Names, Node, Written
+from graph.engine.steps import Go, Step
 from graph.model.act import declared_tools, reason_and_act, shop_tools
 from graph.model.prompts import Prompt
 from graph.model.reply import word_reply
 from graph.model.values import Passage, Question, ReadTool, Sources, ToolResult, Wording
-from graph.node import Names, Node, Written
 from graph.nodes.knowledge import answered
 from graph.shop import Claim
-from graph.steps import Go, Step
-from graph.ticket import Ticket
+from graph.state.ticket import Ticket
+from graph.state.turn import Reply
 from graph.tools import ToolSpec
-from graph.turn import Reply
 from graph.values import Kind
 
 _HISTORY = ToolSpec(name="ticket_history", description="This customer's tickets, newest first, with their status.")

@@ -1,15 +1,15 @@
 """The customer's own order: prove that it is theirs, heed its state, and tell where its parcel is."""
 
-from graph.context import Context
-from graph.dialogue import Offer
+from graph.engine.context import Context
+from graph.engine.node import Node
+from graph.engine.offers import person_offer, request_offer
+from graph.engine.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
 from graph.leanings import denies_delivery
-from graph.node import Node
 from graph.nodes.knowledge import answered
-from graph.offers import person_offer, request_offer
+from graph.reading import Mode
 from graph.shop import Claim, Order, OrderState, ShopUnavailable, TrackingEvent
-from graph.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
-from graph.ticket import Findings, Prompt, Ticket
-from graph.understanding.reading import Mode
+from graph.state.dialogue import Offer
+from graph.state.ticket import Findings, Prompt, Ticket
 from graph.values import Kind
 
 PROOF = "proof"

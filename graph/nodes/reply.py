@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from graph.catalogue import Text
-from graph.context import Context
-from graph.node import Node
-from graph.steps import Go, Step
-from graph.ticket import Ticket
+from graph.engine.context import Context
+from graph.engine.node import Node
+from graph.engine.steps import Go, Step
+from graph.lang.catalogue import Text
+from graph.state.ticket import Ticket
 from graph.values import Kind
 
 

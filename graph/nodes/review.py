@@ -1,13 +1,13 @@
 """Open a ticket, and have a person decide it."""
 
-from graph.catalogue import Text
-from graph.context import Context
-from graph.dispatch import dispatched, raised, summary_of
-from graph.inputs import Decided, TimerFired
-from graph.node import Node
-from graph.steps import Answered, AskCustomer, AwaitReview, Go, Interrupted, Signal, Step
-from graph.ticket import Awaited, Prompt, Ticket
-from graph.turn import Reply
+from graph.engine.context import Context
+from graph.engine.dispatch import dispatched, raised, summary_of
+from graph.engine.node import Node
+from graph.engine.steps import Answered, AskCustomer, AwaitReview, Go, Interrupted, Signal, Step
+from graph.lang.catalogue import Text
+from graph.state.inputs import Decided, TimerFired
+from graph.state.ticket import Awaited, Prompt, Ticket
+from graph.state.turn import Reply
 from graph.values import Kind, TicketStatus, Verdict
 
 

@@ -1,13 +1,13 @@
 """What the bot does when it is not sure: offer its best guesses, or admit that it does not know."""
 
-from graph.context import Context
-from graph.dialogue import Dialogue, Meaning, Offer
-from graph.node import Node
-from graph.offers import entry_offer, guess_offer, person_offer
-from graph.steps import Go, Step
-from graph.ticket import Ticket
-from graph.understanding.acts import is_question
-from graph.understanding.reading import Mode
+from graph.engine.context import Context
+from graph.engine.node import Node
+from graph.engine.offers import entry_offer, guess_offer, person_offer
+from graph.engine.steps import Go, Step
+from graph.interpret.acts import is_question
+from graph.reading import Mode
+from graph.state.dialogue import Dialogue, Meaning, Offer
+from graph.state.ticket import Ticket
 from graph.values import Kind
 from kb.match import MAX_CHOICES, Decision
 from kb.text import normalise

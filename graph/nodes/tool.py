@@ -2,14 +2,14 @@
 
 from pydantic import Field, JsonValue
 
-from graph.context import TRACKING_TOOL, Context
-from graph.dispatch import dispatched
-from graph.inputs import EffectFinished
-from graph.node import Node
+from graph.engine.context import TRACKING_TOOL, Context
+from graph.engine.dispatch import dispatched
+from graph.engine.node import Node
+from graph.engine.steps import AwaitEffect, Go, Signal, Step
 from graph.nodes.knowledge import answered
 from graph.shop import ACTION_TOOL, Action, ActionResult
-from graph.steps import AwaitEffect, Go, Signal, Step
-from graph.ticket import Outcome, Ticket, Write
+from graph.state.inputs import EffectFinished
+from graph.state.ticket import Outcome, Ticket, Write
 from graph.tools import ToolFailed
 from graph.values import Kind, TicketStatus
 

@@ -1,15 +1,16 @@
 """Changes that a customer makes to a request: a correction, an addition, or taking it back."""
 
-from graph import leanings, runner
-from graph.context import Context
-from graph.dialogue import Meaning, Offer
-from graph.offers import request_offer
+from graph import leanings
+from graph.engine import runner
+from graph.engine.context import Context
+from graph.engine.offers import request_offer
+from graph.engine.scene import Scene
+from graph.reading import Act, Intent, Mode
 from graph.router.details import details_in, orders_in, revision_of, wanted_by
 from graph.router.heard import Heard, switches
 from graph.router.runs import begin, request_of
-from graph.scene import Scene
-from graph.ticket import Cause, Findings, Origin, Ticket
-from graph.understanding.reading import Act, Intent, Mode
+from graph.state.dialogue import Meaning, Offer
+from graph.state.ticket import Cause, Findings, Origin, Ticket
 from graph.values import Kind, TicketStatus
 from kb.match import Decision
 

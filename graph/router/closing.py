@@ -1,14 +1,14 @@
 """The end of a turn: at most one handoff or one question, whatever its runs have asked for."""
 
-from graph import runner
-from graph.context import Context
-from graph.dispatch import entities_of
-from graph.inputs import ButtonPressed
+from graph.engine import runner
+from graph.engine.context import Context
+from graph.engine.dispatch import entities_of
+from graph.engine.scene import Scene
+from graph.engine.steps import Interrupted
 from graph.nodes.order import PROOF
-from graph.scene import Scene
-from graph.steps import Interrupted
-from graph.ticket import Awaited, Ticket, new_ticket_id
-from graph.turn import Handoff, Reply, Trace, TurnResult
+from graph.state.inputs import ButtonPressed
+from graph.state.ticket import Awaited, Ticket, new_ticket_id
+from graph.state.turn import Handoff, Reply, Trace, TurnResult
 from graph.values import Kind, Role, Summary, TicketStatus
 
 # A question is put again once after a side question. After that it only stays open.

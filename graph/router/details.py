@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from graph.flow.definition import Flow
-from graph.router.readdress import revised
-from graph.ticket import REFERENCE_PREFIX, Ticket
-from graph.understanding.reading import Entity, EntityKind
+from graph.engine.definition import Flow
+from graph.interpret.details.revision import revised
+from graph.reading import Entity, EntityKind
+from graph.state.ticket import REFERENCE_PREFIX, Ticket
 
 _REFERENCE = re.compile(rf"(?<![a-z\d]){REFERENCE_PREFIX}?((?:[a-z][a-z\d]){{4}})(?![a-z\d])", re.IGNORECASE)
 _LONGEST = 300

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from time import perf_counter
 
 from graph import leanings
-from graph.context import Context
-from graph.flow.definition import Flow
+from graph.engine.context import Context
+from graph.engine.definition import Flow
+from graph.engine.scene import Scene
+from graph.interpret.reader import reread
 from graph.model.understand import understand
 from graph.model.values import Question
-from graph.scene import Scene
-from graph.ticket import Ticket
-from graph.understanding.reader import reread
-from graph.understanding.reading import CONFIRM_BELOW, Act, EntityKind, Intent, Mode, Part, Reading
+from graph.reading import CONFIRM_BELOW, Act, EntityKind, Intent, Mode, Part, Reading
+from graph.state.ticket import Ticket
 from graph.values import Role
 from kb.match import Decision, Match
 

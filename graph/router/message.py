@@ -1,19 +1,20 @@
 """Where one customer message goes. The first reading of it that fits wins."""
 
-from graph import leanings, picks, runner
-from graph.context import Context
-from graph.dialogue import Meaning, Offer
-from graph.inputs import CustomerMessage
+from graph import leanings, picks
+from graph.engine import runner
+from graph.engine.context import Context
+from graph.engine.scene import Scene
 from graph.nodes.ask import order_choices
+from graph.reading import Act, Intent, Mode, Urgency
 from graph.router.amend import correct, take_amendment, take_withdrawal, withdraw
 from graph.router.details import details_in, orders_in, reference_in, wanted_by
 from graph.router.heard import Heard, ask_the_model, hear, switches
 from graph.router.prompt import AtPrompt, take_choice
 from graph.router.runs import begin, begin_request, serve
 from graph.router.small_talk import take_act, take_bare_details, take_feedback, take_image, take_rating, take_verb
-from graph.scene import Scene
-from graph.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
-from graph.understanding.reading import Act, Intent, Mode, Urgency
+from graph.state.dialogue import Meaning, Offer
+from graph.state.inputs import CustomerMessage
+from graph.state.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
 from graph.values import Kind, TicketStatus
 
 

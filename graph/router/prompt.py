@@ -2,17 +2,18 @@
 
 import re
 
-from graph import leanings, picks, runner
+from graph import leanings, picks
+from graph.engine import runner
+from graph.engine.scene import Scene
+from graph.engine.steps import Answered, Unanswered
 from graph.nodes.order import PROOF
+from graph.reading import CONFIRM_BELOW, Act, Intent, Mode, Part, Request
 from graph.router.amend import correct, differing, offer_withdrawal, withdraw
 from graph.router.closing import PROMPTS
 from graph.router.details import details_in, orders_in, revision_of, wanted_by
 from graph.router.heard import Heard
 from graph.router.runs import begin, request_of, serve
-from graph.scene import Scene
-from graph.steps import Answered, Unanswered
-from graph.ticket import Awaited, Pause, Ticket
-from graph.understanding.reading import CONFIRM_BELOW, Act, Intent, Mode, Part, Request
+from graph.state.ticket import Awaited, Pause, Ticket
 from graph.values import Kind
 from kb.match import Decision
 from kb.text import phrasing_key

@@ -1,14 +1,15 @@
 """Start new runs for what a message asks."""
 
-from graph import leanings, runner
-from graph.context import TRACKING_TOOL
-from graph.flow.definition import Flow
+from graph import leanings
+from graph.engine import runner
+from graph.engine.context import TRACKING_TOOL
+from graph.engine.definition import Flow
+from graph.engine.scene import Scene
 from graph.nodes.order import PROOF
+from graph.reading import CONFIRM_BELOW, Intent, Mode, Part, Urgency
 from graph.router.details import details_in, orders_in, wanted_by
 from graph.router.heard import Heard
-from graph.scene import Scene
-from graph.ticket import Control, Findings, Origin, Ticket, new_ticket_id
-from graph.understanding.reading import CONFIRM_BELOW, Intent, Mode, Part, Urgency
+from graph.state.ticket import Control, Findings, Origin, Ticket, new_ticket_id
 from graph.values import Kind, TicketStatus
 from kb.match import Decision
 

@@ -1,17 +1,18 @@
 """Messages that ask for nothing: greetings, thanks, a verdict on an answer, a rating, a bare number, an image."""
 
-from graph import leanings, runner
-from graph.context import Context
-from graph.dialogue import Meaning, Offer
-from graph.offers import person_offer, request_offer
+from graph import leanings
+from graph.engine import runner
+from graph.engine.context import Context
+from graph.engine.offers import person_offer, request_offer
+from graph.engine.scene import Scene
+from graph.engine.steps import Answered
+from graph.reading import Act, Intent, Mode
 from graph.router.amend import offer_withdrawal
 from graph.router.details import details_in
 from graph.router.heard import Heard
 from graph.router.runs import begin, begin_request
-from graph.scene import Scene
-from graph.steps import Answered
-from graph.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
-from graph.understanding.reading import Act, Intent, Mode
+from graph.state.dialogue import Meaning, Offer
+from graph.state.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
 from graph.values import Kind, TicketStatus
 
 _POOR_RATING = 2

@@ -2,19 +2,28 @@
 
 from collections.abc import Mapping
 
-from graph import runner
-from graph.context import Context
-from graph.flow.definition import Flow
-from graph.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Rated, Released, TimerFired
-from graph.ports import Ports
+from graph.engine import runner
+from graph.engine.context import Context
+from graph.engine.definition import Flow
+from graph.engine.ports import Ports
+from graph.engine.scene import Scene
+from graph.reading import Intent
 from graph.router.closing import close, drop_questions
 from graph.router.message import take_message
 from graph.router.runs import begin
 from graph.router.small_talk import take_rating
-from graph.scene import Scene
-from graph.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
-from graph.turn import Turn, TurnResult
-from graph.understanding.reading import Intent
+from graph.state.inputs import (
+    ButtonPressed,
+    CustomerMessage,
+    Decided,
+    EffectFinished,
+    Input,
+    Rated,
+    Released,
+    TimerFired,
+)
+from graph.state.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
+from graph.state.turn import Turn, TurnResult
 from graph.values import Kind
 
 

@@ -4,11 +4,11 @@ import textwrap
 
 import pytest
 
-from graph.catalogue import PLACEHOLDER, catalogue
-from graph.conditions import Condition
+from graph.engine.conditions import Condition
 from graph.flow.diagram import mermaid
 from graph.flow.load import SHIPPED, load_flow, restore_flow, shipped_text
 from graph.flow.source import FlowInvalid, Source
+from graph.lang.catalogue import PLACEHOLDER, catalogue
 from graph.tools import ToolSpec
 
 TOOLS = {"stock": ToolSpec(name="stock"), "pay": ToolSpec(name="pay", writes=True)}

@@ -6,7 +6,7 @@ import pytest
 
 from bot.tools.settings import ToolSettings
 from graph.flow.load import shipped_text
-from graph.turn import Customer
+from graph.state.turn import Customer
 from tests.graph.stage import kinds, words
 from tests.llm.endpoint import Endpoint, model_that, says
 from tests.shop.running import connected, settings_for

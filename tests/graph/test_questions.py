@@ -2,8 +2,8 @@
 
 import pytest
 
-from graph.inputs import Rated
-from graph.turn import Customer
+from graph.state.inputs import Rated
+from graph.state.turn import Customer
 from tests.graph.stage import ORDER, choices, kinds, words
 
 SHIPPING = "运费怎么算"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from graph.inputs import CustomerMessage
-from graph.router.readdress import revised
+from graph.interpret.details.revision import revised
+from graph.state.inputs import CustomerMessage
 from graph.values import Verdict
 from tests.graph.stage import ORDER, OTHER_ORDER, choices, kinds, only_ticket, words
 

@@ -11,7 +11,7 @@ from graph.flow.load import load_flow
 from graph.nodes.builtin import BUILT_IN
 from graph.rehearsal import Rehearsal
 from graph.router.turn import failed_turn, take_turn
-from graph.turn import Customer
+from graph.state.turn import Customer
 from graph.values import Verdict
 from tests.graph.stage import ORDER, kinds, only_ticket, words
 from tests.llm.endpoint import Endpoint

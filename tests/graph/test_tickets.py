@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from graph.inputs import CustomerMessage, Decided, TimerFired
 from graph.rehearsal import NotNow
 from graph.router.details import reference_in
-from graph.ticket import new_reference
+from graph.state.inputs import CustomerMessage, Decided, TimerFired
+from graph.state.ticket import new_reference
 from graph.values import Holder, Verdict
 from tests.graph.stage import ORDER, OTHER_ORDER, choices, kinds, only_ticket, words
 

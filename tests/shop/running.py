@@ -10,7 +10,7 @@ from bot.demo.ledger import Ledger
 from bot.shop.connect import connect
 from bot.shop.settings import ShopSettings
 from graph.shop import ACTION_TOOL, Action
-from graph.turn import Effect
+from graph.state.turn import Effect
 
 SECRET = "the shop's secret"
 CUSTOMER = "demo-customer"

@@ -12,8 +12,8 @@ from bot.turns.begin import begin_if_ours
 from bot.turns.commit import Next, commit_turn, give_up
 from bot.wire.chat import Send
 from bot.wire.staff import NewStaff
-from graph.dialogue import Dialogue
-from graph.turn import Handoff, Reply, Trace, TurnResult
+from graph.state.dialogue import Dialogue
+from graph.state.turn import Handoff, Reply, Trace, TurnResult
 from graph.values import Kind, Summary
 
 CHAT = Reply(kind=Kind.ANSWER, text="an answer")

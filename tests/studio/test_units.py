@@ -36,7 +36,7 @@ from bot.wire.paging import PageQuery
 from bot.wire.staff import CannedText
 from bot.wire.trials import CaseNew, ReplayRequest, TrialStart
 from graph.flow.load import load_flow
-from graph.turn import Customer
+from graph.state.turn import Customer
 from kb.entry import Entry
 
 TODAY, PAGE = date(2030, 1, 1), PageQuery()

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from bot.demo.orders import PRICES, DemoOrder
 from bot.demo.wording import carry_out, describe, track
-from graph.inputs import EffectFinished
 from graph.shop import Action, Claim, Order, OrderState, Tracking
-from graph.turn import Effect
+from graph.state.inputs import EffectFinished
+from graph.state.turn import Effect
 from graph.values import Language
 
 _STEPS = {OrderState.SHIPPED: 3, OrderState.DELIVERED: 5}

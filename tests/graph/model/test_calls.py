@@ -8,7 +8,7 @@ from graph.model.prompts import Prompts, default_prompts
 from graph.model.reply import word_reply
 from graph.model.understand import understand
 from graph.model.values import Passage, Question, Sources
-from graph.turn import Said
+from graph.state.turn import Said
 from tests.llm.endpoint import model_that, says
 
 TRUTH = "电水壶保修2年。"

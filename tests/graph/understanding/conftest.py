@@ -1,6 +1,6 @@
 import pytest
 
-from graph.understanding.reader import Reader
+from graph.interpret.reader import Reader
 from kb.embedding import load_embedder
 
 

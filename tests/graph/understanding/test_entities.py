@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graph.understanding.entities import EntityFinder, half_width
+from graph.interpret.details.entities import EntityFinder, half_width
 
 
 def found(text, **patterns):

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graph.understanding.acts import act_of
-from graph.understanding.cues import without_denials
-from graph.understanding.examples import Label, built_in_examples
-from graph.understanding.reader import Reader
-from graph.understanding.reading import Intent, Reading, Request
-from graph.understanding.rules import ruled_intent
-from graph.understanding.verdict import judge
+from graph.interpret.acts import act_of
+from graph.interpret.classifier.cues import without_denials
+from graph.interpret.classifier.examples import Label, built_in_examples
+from graph.interpret.classifier.rules import ruled_intent
+from graph.interpret.classifier.verdict import judge
+from graph.interpret.reader import Reader
+from graph.reading import Intent, Reading, Request
 from kb.text import normalise, phrasing_key
 
 with (Path(__file__).parent / "held_out.tsv").open(encoding="utf-8", newline="") as file:

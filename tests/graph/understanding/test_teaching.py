@@ -1,10 +1,10 @@
 import pytest
 from pydantic import ValidationError
 
-from graph.understanding import fitted
-from graph.understanding.examples import Example, Label, all_examples
-from graph.understanding.reader import Reader
-from graph.understanding.settings import RequestExamples, UnderstandingSettings
+from graph.interpret.classifier import fitted
+from graph.interpret.classifier.examples import Example, Label, all_examples
+from graph.interpret.reader import Reader
+from graph.interpret.settings import RequestExamples, UnderstandingSettings
 from kb.embedding import EmbeddingUnavailable
 
 JOBS = ("你们还招人吗", "我想应聘客服岗位", "简历投到哪里", "有没有兼职的职位", "Are you hiring?")

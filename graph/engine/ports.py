@@ -1,0 +1,46 @@
+"""All that the graph can reach outside itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, tzinfo
+from typing import Protocol
+
+from graph.model.port import Model
+from graph.reading import Reading
+from graph.shop import Shop
+from graph.state.ticket import TicketOutline
+from graph.tools import Tools
+from graph.values import Language
+from kb.embedding import Embedder
+from kb.match import Match
+
+
+class Comprehension(Protocol):
+    async def read(self, text: str) -> Reading: ...
+
+    async def match(self, text: str) -> Match: ...
+
+
+class Records(Protocol):
+    async def tickets_of(self, customer_id: str) -> Sequence[TicketOutline]:
+        """From all of this customer's conversations, newest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    staff_language: Language = "zh"
+    time_zone: tzinfo = UTC
+    review_timeout_s: float = 24 * 3600
+    follow_up_close_s: float = 24 * 3600
+    forget_after_s: float = 12 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Ports:
+    comprehension: Comprehension
+    tools: Tools
+    records: Records
+    policy: Policy = Policy()
+    model: Model | None = None
+    shop: Shop | None = None
+    embedder: Embedder | None = None

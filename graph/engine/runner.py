@@ -1,0 +1,268 @@
+"""Walks a flow's nodes for one run, until it ends or pauses. Whatever goes wrong ends with a person."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from time import perf_counter
+from typing import Any, TypeVar
+
+from pydantic_core import to_jsonable_python
+
+from graph.engine.context import Context
+from graph.engine.dispatch import dispatched, priority_of
+from graph.engine.node import DEFAULT, END, Fork
+from graph.engine.scene import Scene
+from graph.engine.steps import AskCustomer, AwaitEffect, AwaitReview, Go, Signal, Step, Transfer
+from graph.state.inputs import Released
+from graph.state.ticket import Awaited, Pause, Ticket, new_pause_id
+from graph.state.turn import Effect
+from graph.values import Kind, TicketStatus, Value
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_TRIED_KEPT = 20
+_STATUS_WHILE = {
+    Awaited.DETAIL: TicketStatus.ASKING,
+    Awaited.CONFIRMATION: TicketStatus.ASKING,
+    Awaited.INFORMATION: TicketStatus.ASKING,
+    Awaited.REVIEW: TicketStatus.REVIEW,
+    Awaited.EFFECT: TicketStatus.WORKING,
+    Awaited.PERSON: TicketStatus.WITH_PERSON,
+}
+# The node of a pause that the runner made itself, when the flow could not go on.
+_NOWHERE = ""
+
+
+class Stuck(Exception):
+    """The run cannot go on."""
+
+
+def context_of(ticket: Ticket, scene: Scene) -> Context:
+    return Context(scene, scene.older.get(ticket.control.flow_version, scene.flow))
+
+
+async def start(ticket: Ticket, scene: Scene) -> None:
+    await _Run(ticket, scene).finish(None)
+
+
+async def resume(ticket: Ticket, scene: Scene, signal: Signal) -> None:
+    pause = ticket.control.pause
+    if pause and pause.node != _NOWHERE:
+        await _Run(ticket, scene).finish(signal)
+    elif isinstance(signal, Released) and signal.how != "left_queue":
+        scene.put(ended(ticket, TicketStatus.CLOSED))
+
+
+def ended(ticket: Ticket, status: TicketStatus) -> Ticket:
+    return ticket.but(control=ticket.control.but(pause=None), outcome=ticket.outcome.but(status=status))
+
+
+def rescue(ticket: Ticket, scene: Scene, why: str) -> None:
+    """Give a run to a person without the flow's help."""
+    context = Context(scene, scene.flow)
+    scene.flags.append("flow_failed")
+    transfer = Transfer(
+        reason="error",
+        team=ticket.outcome.team or scene.flow.tables.teams[0],
+        priority=priority_of(ticket, context),
+        notice=context.text("handoff.error"),
+        suggestion=context.staff_text("suggest.error", error=why),
+    )
+    scene.transfers.append((transfer, ticket))
+    pause = Pause(id=new_pause_id(), node=_NOWHERE, awaited=Awaited.PERSON, since=scene.turn.now)
+    control = ticket.control.but(pause=pause if ticket.opened else None)
+    scene.put(ticket.but(control=control, outcome=ticket.outcome.but(status=TicketStatus.WITH_PERSON, error=why)))
+
+
+class _Run:
+    def __init__(self, ticket: Ticket, scene: Scene) -> None:
+        self.ticket = ticket
+        self.scene = scene
+        self.context = context_of(ticket, scene)
+        self.flow = self.context.flow
+        self.steps_left = self.flow.tables.limits.steps
+
+    async def finish(self, signal: Signal | None) -> None:
+        pause = self.ticket.control.pause
+        try:
+            if self.flow.version != self.ticket.control.flow_version:
+                raise Stuck(f"flow version {self.ticket.control.flow_version} cannot be loaded")
+            await self._walk(pause.node if pause and signal else self.flow.tables.start, END, signal)
+        except Stuck as stuck:
+            self.scene.trace("runner", "runner", f"stuck: {stuck}", ticket_id=self.ticket.id)
+            rescue(self.ticket, self.scene, str(stuck))
+            return
+        if self.ticket.opened and not self.ticket.control.pause:
+            self._close()
+        self.scene.put(self.ticket)
+
+    def _close(self) -> None:
+        outcome = self.ticket.outcome
+        if outcome.status is TicketStatus.ASKING and self.ticket.control.amended:
+            self.ticket = ended(self.ticket, TicketStatus.CANCELLED)
+            self._say(Step(say=[self.context.reply(Kind.TICKET, "ticket.withdrawn", self.ticket)]))
+        elif outcome.status in _STATUS_WHILE.values():
+            self.ticket = ended(self.ticket, TicketStatus.CLOSED)
+
+    async def _walk(self, name: str, until: str, signal: Signal | None = None) -> None:
+        while name != until:
+            if (node := self.flow.nodes.get(name)) is None:
+                raise Stuck(f"there is no node `{name}` to go to")
+            self.steps_left -= 1
+            if self.steps_left < 0:
+                raise Stuck(f"more than {self.flow.tables.limits.steps} steps")
+            began = perf_counter()
+            try:
+                target = await self._visit(name, signal)
+                if isinstance(target, Fork):
+                    target = await self._fork(target)
+            except Exception as error:
+                if not isinstance(error, Stuck):
+                    log.exception("node %s of flow %s failed", name, self.flow.version)
+                why = f"{name}: {error if isinstance(error, Stuck) else repr(error)}"
+                self.scene.trace(name, node.name, f"failed: {why}", began, ticket_id=self.ticket.id)
+                if not node.on_failure:
+                    raise Stuck(why) from error
+                self.ticket = self.ticket.but(
+                    control=self.ticket.control.but(pause=None), outcome=self.ticket.outcome.but(error=why)
+                )
+                target = node.on_failure
+            if target is None:
+                return
+            name, signal = target, None
+
+    async def _visit(self, name: str, signal: Signal | None) -> str | Fork | None:
+        """Where to go next, or None while the run is paused."""
+        node, began, tokens = self.flow.nodes[name], perf_counter(), self.scene.tokens
+        if signal:
+            step = await node.resume(self.ticket, self.context, signal)
+            if step is None:
+                return None
+            self.ticket = self.ticket.but(control=self.ticket.control.but(pause=None))
+        else:
+            if node.max_visits:
+                self._count_visit(name, node.max_visits)
+            step = await node.run(self.ticket, self.context)
+        changed = self._apply(step)
+        decided = step.edge if isinstance(step, Go) else f"wait for {self._pause(name, step)}"
+        self._say(step)
+        if step.transfer:
+            self.scene.transfers.append((step.transfer, self.ticket))
+        read, tokens = dict(step.read), self.scene.tokens - tokens
+        self.scene.trace(
+            name, node.name, decided, began, ticket_id=self.ticket.id, read=read, changed=changed, tokens=tokens
+        )
+        if not isinstance(step, Go):
+            return None
+        if target := node.next.get(step.edge) or node.next.get(DEFAULT):
+            return target
+        raise Stuck(f"no edge for `{step.edge}`")
+
+    def _count_visit(self, name: str, limit: int) -> None:
+        control = self.ticket.control
+        visits = control.visits.get(name, 0) + 1
+        if visits > limit:
+            raise Stuck(f"visited more than {limit} times")
+        self.ticket = self.ticket.but(control=control.but(visits=control.visits | {name: visits}))
+
+    def _apply(self, step: Step) -> dict[str, Any]:
+        scene, before = self.scene, self.ticket
+        changed: dict[str, Any] = {}
+        if step.dialogue:
+            changed |= _difference(scene.dialogue, step.dialogue)
+            scene.dialogue = step.dialogue
+        if step.findings:
+            changed |= _difference(before.findings, step.findings)
+            self.ticket = self.ticket.but(findings=step.findings)
+        if step.outcome:
+            changed |= _difference(before.outcome, step.outcome)
+            self.ticket = self.ticket.but(outcome=step.outcome)
+        if step.tried and (self.ticket.opened or self.ticket.findings.mode == "do"):
+            tried = (*self.ticket.outcome.tried, step.tried)[-_TRIED_KEPT:]
+            self.ticket = self.ticket.but(outcome=self.ticket.outcome.but(tried=tried))
+        if step.tried and not self.ticket.opened:
+            scene.note_tried(step.tried)
+        if isinstance(step, AwaitReview | AwaitEffect) and not self.ticket.opened:
+            self.ticket = self.ticket.but(outcome=dispatched(self.ticket, self.context))
+        if self.ticket.opened and not before.opened:
+            used = self.ticket.findings.details.values()
+            scene.remember(loose={name: value for name, value in scene.dialogue.loose.items() if value not in used})
+        for other in step.others:
+            scene.put(other)
+        scene.flags += step.flags
+        return changed
+
+    def _pause(self, name: str, step: Step) -> Awaited:
+        now = self.scene.turn.now
+        pause = Pause(id=new_pause_id(), node=name, awaited=Awaited.PERSON, since=now)
+        match step:
+            case AskCustomer():
+                pause = pause.but(awaited=step.awaited, prompt=step.prompt, detail=step.detail, asks=step.asks)
+            case AwaitReview():
+                pause = pause.but(awaited=Awaited.REVIEW, review=step.summary.but(tried=self.ticket.outcome.tried))
+            case AwaitEffect(write=write):
+                pause = pause.but(awaited=Awaited.EFFECT)
+                self.scene.effects.append(
+                    Effect(
+                        ticket_id=self.ticket.id,
+                        pause_id=pause.id,
+                        tool=write.tool,
+                        arguments=write.arguments,
+                        idempotency_key=f"{self.ticket.id}-{pause.id}",
+                    )
+                )
+        if isinstance(step, AskCustomer | AwaitReview) and step.wake_after_s:
+            pause = pause.but(wake_at=now + step.wake_after_s)
+        outcome = self.ticket.outcome
+        status = _STATUS_WHILE.get(pause.awaited, outcome.status)
+        self.ticket = self.ticket.but(control=self.ticket.control.but(pause=pause), outcome=outcome.but(status=status))
+        return pause.awaited
+
+    def _say(self, step: Step) -> None:
+        for reply in step.say:
+            offers = step.offers if reply is step.say[-1] else ()
+            if reply.kind is Kind.TICKET and not reply.ticket and self.ticket.opened:
+                reply = reply.but(ticket=self.context.card(self.ticket))
+                self.scene.remember(focus=self.ticket.id, answered=None)
+            self.scene.say(reply, offers)
+
+    async def _fork(self, fork: Fork) -> str:
+        branches = [_Run(self.ticket, self.scene) for _ in fork.parallel]
+        for branch in branches:
+            branch.steps_left = self.steps_left
+        walks = (branch._walk(name, fork.join) for branch, name in zip(branches, fork.parallel, strict=True))
+        for failure in await asyncio.gather(*walks, return_exceptions=True):
+            if failure:
+                raise failure
+        self.steps_left = min(branch.steps_left for branch in branches)
+        if paused := {branch.ticket.control.pause.id for branch in branches if branch.ticket.control.pause}:
+            self.scene.effects = [effect for effect in self.scene.effects if effect.pause_id not in paused]
+            raise Stuck("a parallel branch cannot wait or write")
+        before, found = self.ticket.findings, [branch.ticket.findings for branch in branches]
+        findings = before.but(
+            details=_merge(before.details, [each.details for each in found], fork),
+            results=_merge(before.results, [each.results for each in found], fork),
+        )
+        error = "; ".join(dict.fromkeys(b.ticket.outcome.error for b in branches if b.ticket.outcome.error))
+        self.ticket = self.ticket.but(findings=findings, outcome=self.ticket.outcome.but(error=error))
+        return fork.join
+
+
+def _merge(before: Mapping[str, T], branches: list[dict[str, T]], fork: Fork) -> dict[str, T]:
+    merged: dict[str, T] = {}
+    for branch in branches:
+        for key, value in branch.items():
+            if key in before and before[key] == value:
+                continue
+            if fork.merge == "fail" and merged.get(key, value) != value:
+                raise Stuck(f"parallel branches disagree on `{key}`")
+            if fork.merge == "last" or key not in merged:
+                merged[key] = value
+    return {**before, **merged}
+
+
+def _difference(before: Value, after: Value) -> dict[str, Any]:
+    old = vars(before)
+    return {name: to_jsonable_python(value) for name, value in vars(after).items() if value != old[name]}

@@ -1,0 +1,113 @@
+"""One turn while it is being taken: what is known so far, and what will come of it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+from time import perf_counter
+from typing import Any
+
+from graph.engine.definition import Flow
+from graph.engine.ports import Ports
+from graph.engine.steps import Transfer
+from graph.model.port import ModelTurn
+from graph.state.dialogue import Offer
+from graph.state.ticket import Awaited, Ticket
+from graph.state.turn import Effect, Reply, TraceStep, Turn
+from graph.values import Choice, Holder, Kind, Language, TicketId
+from kb.match import Match
+
+_TRIED_KEPT = 8
+_PROMPTS = (Awaited.DETAIL, Awaited.CONFIRMATION, Awaited.INFORMATION)
+
+
+class Scene:
+    def __init__(self, turn: Turn, flow: Flow, older: Mapping[str, Flow], ports: Ports) -> None:
+        self.turn = turn
+        self.flow = flow
+        self.older = older
+        self.ports = ports
+        self.dialogue = turn.dialogue
+        self.language: Language = turn.dialogue.language or turn.customer.locale
+        self.with_person = turn.holder in (Holder.QUEUED, Holder.AGENT)
+        # Opened tickets and drafts alike.
+        self.tickets = {ticket.id: ticket for ticket in (*turn.tickets, *turn.dialogue.drafts)}
+        self.changed: set[TicketId] = set()
+        # The customer's messages in this turn so far.
+        self.heard: list[str] = []
+        self.replies: list[Reply] = []
+        self.offers: tuple[Offer, ...] = ()
+        # The customer has asked for a moment, so the question stands and is not put again.
+        self.still_asking = False
+        self.transfers: list[tuple[Transfer, Ticket]] = []
+        self.effects: list[Effect] = []
+        self.steps: list[TraceStep] = []
+        self.flags: list[str] = []
+        self.intent: str | None = None
+        self.layer: str | None = None
+        self.knowledge_version: int | None = None
+        self.rating: int | None = None
+        self.solved: bool | None = None
+        self._model: ModelTurn | None = None
+
+    @property
+    def model(self) -> ModelTurn | None:
+        if self._model is None and self.ports.model:
+            self._model = self.ports.model.begin(self.dialogue.tokens)
+        return self._model
+
+    @property
+    def tokens(self) -> int:
+        return self._model.tokens if self._model else 0
+
+    @property
+    def today(self) -> date:
+        return datetime.fromtimestamp(self.turn.now, self.ports.policy.time_zone).date()
+
+    @property
+    def waiting(self) -> list[Ticket]:
+        """The runs that wait for the customer. The first is the one that is prompting."""
+        asking = [ticket for ticket in self.tickets.values() if ticket.awaited in _PROMPTS]
+        return sorted(asking, key=lambda ticket: -ticket.control.pause.since if ticket.control.pause else 0)
+
+    @property
+    def focus(self) -> Ticket | None:
+        return self.tickets.get(self.dialogue.focus) if self.dialogue.focus else None
+
+    @property
+    def in_hand(self) -> Ticket | None:
+        """The request that the talk is about."""
+        ticket = next(iter(self.waiting), self.focus)
+        return ticket if ticket and ticket.findings.request else None
+
+    async def match(self, text: str) -> Match:
+        found = await self.ports.comprehension.match(text)
+        self.knowledge_version = found.version
+        return found
+
+    def remember(self, **changes: Any) -> None:
+        self.dialogue = self.dialogue.but(**changes)
+
+    def put(self, ticket: Ticket) -> None:
+        if ticket.opened or ticket.control.pause:
+            self.tickets[ticket.id] = ticket
+            self.changed.add(ticket.id)
+        else:
+            self.tickets.pop(ticket.id, None)
+
+    def say(self, reply: Reply, offers: Sequence[Offer] = ()) -> None:
+        if offers:
+            reply = reply.but(choices=tuple(Choice(text=offer.text) for offer in offers))
+            self.offers = tuple(offers)
+        if reply.kind is Kind.RATING:
+            self.remember(rating_asked=True)
+        # A burst of like messages gets one reply.
+        if reply not in self.replies:
+            self.replies.append(reply)
+
+    def note_tried(self, line: str) -> None:
+        if line not in self.dialogue.tried:
+            self.remember(tried=(*self.dialogue.tried, line)[-_TRIED_KEPT:])
+
+    def trace(self, node: str, kind: str, decided: str, began: float | None = None, **rest: Any) -> None:
+        ms = round((perf_counter() - began) * 1000, 3) if began else 0.0
+        fields: dict[str, Any] = {"ticket_id": None, "read": {}, "changed": {}, "tokens": 0} | rest
+        self.steps.append(TraceStep.model_construct(node=node, type=kind, decided=decided, ms=ms, **fields))

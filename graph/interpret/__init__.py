@@ -1,0 +1,1 @@
+"""From words to commands. Nothing here changes state."""

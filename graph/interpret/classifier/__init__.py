@@ -1,0 +1,1 @@
+"""Which intent and request a text is about, learnt from examples."""

@@ -1,0 +1,70 @@
+"""A message as weighted features: pieces of its wording, and classes of its words."""
+
+import re
+import zlib
+from itertools import pairwise
+
+from graph.interpret.classifier.cues import DENIED, cues_in, without_denials
+from kb.pinyin import sound
+from kb.text import HAN
+
+_IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}")
+_TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
+_CHINESE = re.compile(f"[{HAN}]+")
+CUE_MARK = "@"
+_WORDING, _CUE = 1.6, 0.5
+# Shortness marks an act. Length says nothing more, though stories of danger tend to be long.
+_LONG = 4
+# That no word of a whole family occurs is evidence too, which the single cues' weights cannot give.
+_FAMILIES = {
+    "danger": {
+        "authority",
+        "law",
+        "press",
+        "hazard",
+        "injury",
+        "care",
+        "fraud",
+        "theft",
+        "not_me",
+        "menace",
+        "charged",
+    },
+    "person": {"person", "boss", "summon", "machine", "service"},
+    "undoing": {"refund", "send_back", "exchange", "cancel", "unwanted", "price_drop", "progress", "faulty"},
+    "feeling": {"complain", "anger", "leaving", "scorn"},
+    "delivery": {"parcel", "carrier", "dispatch", "arrival", "hurry", "address"},
+    "account": {"account", "sign_in", "perks"},
+}
+
+
+def features(plain: str) -> dict[str, float]:
+    """`plain` is normalised. Wording has a fixed length; a cue keeps its weight however long the message is."""
+    affirmed = without_denials(plain)
+    tokens = tokens_of(affirmed)
+    edged = ["^", *tokens, "$"]
+    grams = [*tokens, *map(" ".join, pairwise(edged))]
+    grams += map(" ".join, zip(edged, edged[1:], edged[2:], strict=False))
+    grams += [f"{token[:4]}~" for token in tokens if len(token) > 3]
+    # Chinese is typed by sound, so a typo usually sounds right.
+    grams += [
+        f"{sound(first)}-{sound(second)}" for run in _CHINESE.findall(affirmed) for first, second in pairwise(run)
+    ]
+    found = dict.fromkeys(grams, _WORDING * len(set(grams)) ** -0.5)
+    cues = cues_in(affirmed)
+    cues += [f"no {name}" for name, family in _FAMILIES.items() if family.isdisjoint(cues)]
+    cues.append(f"length{min(len(tokens).bit_length(), _LONG)}")
+    return found | {CUE_MARK + cue: _CUE for cue in cues}
+
+
+def names_danger(plain: str) -> bool:
+    return not _FAMILIES["danger"].isdisjoint(cues_in(without_denials(plain)))
+
+
+def tokens_of(plain: str) -> list[str]:
+    """Chinese characters and other words. All numbers are alike, and so are all identifiers."""
+    return ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", plain))]
+
+
+def feature_key(name: str) -> int:
+    return zlib.crc32(name.encode())

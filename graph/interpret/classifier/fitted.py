@@ -1,0 +1,63 @@
+"""Fitted weights, kept beside the embedding model so that only the first start pays for them."""
+
+import hashlib
+import logging
+import uuid
+import zipfile
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+
+from graph.interpret.classifier.examples import Example, built_in_examples
+from graph.interpret.classifier.regression import Classifier, Floats, Weights, fit
+from kb.embedding import Embedder, embed_fixed
+from kb.embedding.folders import model_folder
+from kb.text import normalise
+
+log = logging.getLogger(__name__)
+
+_KEPT = 12
+_RECIPE = ("regression.py", "features.py", "mixtures.py", "cues.py", "data/cues.toml")
+
+
+def load_classifier(examples: Sequence[Example], embedder: Embedder | None) -> Classifier:
+    labels = [example.label for example in examples]
+    path = model_folder(embedder.name if embedder else "no-embedder") / "intents" / f"{_fingerprint(examples)}.npz"
+    try:
+        with path.open("rb") as file, np.load(file) as saved:
+            weights = Weights(**saved)
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        texts = [normalise(example.text) for example in examples]
+        weights = fit(texts, labels, _vectors(embedder, texts) if embedder else None)
+        _save(weights, path)
+    return Classifier(list(dict.fromkeys(labels)), weights)
+
+
+def _fingerprint(examples: Sequence[Example]) -> str:
+    digest = hashlib.sha256(ascii(examples).encode())
+    for name in _RECIPE:
+        digest.update(files(__package__).joinpath(name).read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _vectors(embedder: Embedder, texts: Sequence[str]) -> Floats:
+    ours = [normalise(example.text) for example in built_in_examples()]
+    rows = dict(zip(ours, embed_fixed(embedder, ours, "intent-examples"), strict=True))
+    if theirs := [text for text in texts if text not in rows]:
+        rows.update(zip(theirs, embedder.embed(theirs), strict=True))
+    return np.stack([rows[text] for text in texts])
+
+
+def _save(weights: Weights, path: Path) -> None:
+    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            np.savez(file, **vars(weights))
+        draft.replace(path)
+        for old in sorted(path.parent.glob("*.npz"), key=lambda saved: saved.stat().st_mtime)[:-_KEPT]:
+            old.unlink(missing_ok=True)
+    except OSError as error:
+        log.warning("The intent classifier could not be saved, so the next start will be slow too: %s", error)

@@ -1,0 +1,81 @@
+"""From the rules and the classifier's chances to one intent, request and mode."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+from graph.interpret.classifier.cues import has_cue, without_denials
+from graph.interpret.classifier.examples import Label
+from graph.interpret.classifier.regression import Chances
+from graph.interpret.classifier.rules import demanded_request, ruled_intent
+from graph.reading import CONFIRM_BELOW, Act, Guess, Intent, Layer, Mode, Request
+
+Key = TypeVar("Key")
+
+_RULE_CONFIDENCE = 0.98
+# To do or to explain must outweigh the other readings of the request by this share, or both are offered.
+_CLEAR_MODE = 0.6
+# From this chance no other intent is sure, so the customer gets a question anyway. It had better be about the danger.
+_DANGER_LEADS = 1 - CONFIRM_BELOW
+
+
+class Verdict(NamedTuple):
+    intent: str
+    confidence: float
+    layer: Layer = "examples"
+    runners_up: tuple[Guess, ...] = ()
+    request: str | None = None
+    mode: Mode | None = None
+    act: Act | None = None
+
+
+def judge(plain: str, chances: Chances) -> Verdict:
+    ranked = _ranked((label.intent, chance) for label, chance in chances.items())
+    feared = (total for total in ranked if total[0] == Intent.HIGH_RISK and total[1] > _DANGER_LEADS)
+    guess = _guess(chances, *next(feared, ranked[0]))
+    verdict = _overrule(guess, without_denials(plain), chances)
+    others = [Guess(intent=intent, score=round(score, 3)) for intent, score in ranked if intent != verdict.intent]
+    return verdict._replace(runners_up=tuple(others[:2]))
+
+
+def _overrule(guess: Verdict, affirmed: str, chances: Chances) -> Verdict:
+    """A rule never talks a message down from danger or from a person."""
+    ruled = ruled_intent(affirmed)
+    if ruled is not Intent.HIGH_RISK and guess.intent == Intent.HIGH_RISK and guess.confidence >= CONFIRM_BELOW:
+        return guess
+    if ruled:
+        return Verdict(ruled.value, _RULE_CONFIDENCE, "rules")
+    request = demanded_request(affirmed)
+    # A shop's own labels, and chasing, are finer than what the rule can see.
+    own = Label(guess.intent, guess.request).is_own
+    chasing = guess.request == Request.STATUS and (has_cue("earlier", affirmed) or has_cue("progress", affirmed))
+    if request is None or own or chasing or guess.intent == Intent.HUMAN:
+        return guess
+    intent = next(label.intent for label in chances if label.request == request and label.mode is Mode.DO)
+    return Verdict(intent, _RULE_CONFIDENCE, "rules", request=request.value, mode=Mode.DO)
+
+
+def _guess(chances: Chances, intent: str, confidence: float) -> Verdict:
+    verdict = Verdict(intent, round(confidence, 3))
+    if intent == Intent.CONSULT:
+        acts = _ranked((label.act, chance) for label, chance in chances.items() if label.act)
+        if (some_act := sum(chance for _, chance in acts)) > 1 / 2:
+            return verdict._replace(act=acts[0][0], confidence=round(some_act, 3))
+    request = _ranked((label.request, chance) for label, chance in chances.items() if label.intent == intent)[0][0]
+    if request is None:
+        return verdict
+    return verdict._replace(request=request, mode=_mode(chances, intent, request))
+
+
+def _mode(chances: Chances, intent: str, request: str) -> Mode:
+    own = {label: chance for label, chance in chances.items() if label.request == request}
+    mode = max((label for label in own if label.intent == intent), key=own.__getitem__).mode
+    share = sum(chance for label, chance in own.items() if label.mode is mode) / sum(own.values())
+    return mode if mode and share >= _CLEAR_MODE else Mode.UNCLEAR
+
+
+def _ranked(chances: Iterable[tuple[Key, float]]) -> list[tuple[Key, float]]:
+    totals: dict[Key, float] = defaultdict(float)
+    for key, chance in chances:
+        totals[key] += chance
+    return sorted(totals.items(), key=lambda total: -total[1])

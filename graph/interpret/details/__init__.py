@@ -1,0 +1,1 @@
+"""The numbers, names and addresses in a text."""

@@ -1,0 +1,165 @@
+"""Where one request ends and the next begins. Most clauses only give the reason for their neighbour."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from graph.interpret.acts import DETAIL, act_of, is_filler, is_follow_up, is_question
+from graph.interpret.classifier.cues import has_cue, without_denials
+from graph.interpret.classifier.verdict import Verdict
+from graph.reading import Act, Intent, Mode, Request
+from kb.text import HAN, normalise
+
+_MOST_CLAUSES = 12
+_SURE = 0.6
+_VERY_SURE = 0.85
+_SHORTEST_QUESTION = 6
+_TURN = (
+    r"另外(?![一那的个])|此外|顺便|顺带|再就是|还想问|再问|对了|还有就是|还有(?![货多没几吗么哪什别其])|同时|并且|然后"
+    r"|以及"
+    r"|(?:and )?also\b|and (?=can|could|i|please|what|where|when|how|do|is)\b|plus\b|by the way|btw\b|besides"
+    r"|another thing"
+)
+_CUT = re.compile(
+    rf"""(?<=[,;!?。])(?![,;!?。\d]{{1,3}}(?!\d))|(?<=\.\ )|(?<=[{HAN}]\ )(?=[{HAN}])
+    |(?=顺便|另外[我还再帮想]|并且|还想问|还要投诉)
+    |(?<=\w\ )(?=and\ (?:also|can|could|please|what|where|when|how|i\ (?:want|need|also)
+    |cancel|refund|return|change|send|track)\b)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_OPENS_WITH_TURN = re.compile(f"(?:{_TURN}|and\\b)")
+_NUMBER = re.compile(r"[a-z+]{0,4}\d[\d -]{3,}")
+_ONLY_TURN = re.compile(rf"(?:{_TURN})\W*")
+
+# A clause counts as a request of its own only if it names what it asks for.
+_NAMING_CUES: dict[str | None, tuple[str, ...]] = {
+    Request.TRACK: ("parcel", "dispatch", "arrival"),
+    Request.HURRY: ("hurry",),
+    Request.CANCEL: ("cancel",),
+    Request.CHANGE_ADDRESS: ("address",),
+    Request.REFUND: ("refund", "send_back"),
+    Request.RETURN: ("send_back",),
+    Request.EXCHANGE: ("exchange",),
+    Request.PRICE_PROTECTION: ("price_drop",),
+    Request.INVOICE: ("invoice",),
+    Request.STATUS: ("progress",),
+}
+_UNDOING = {Request.CANCEL, Request.REFUND, Request.RETURN, Request.EXCHANGE, Request.PRICE_PROTECTION, Request.STATUS}
+_DELIVERY = {Request.TRACK, Request.HURRY}
+_IDLE = Verdict(Intent.CONSULT, 1.0, act=Act.ACKNOWLEDGE)
+
+
+class _Clause(NamedTuple):
+    start: int
+    turns: bool
+    """It opens with "also" or the like."""
+    subject: str | None
+    """What it asks for, if it can stand alone. Kindred requests have one subject."""
+    request: str | None
+    numbered: bool
+    ends_asking: bool
+    whole_question: bool
+
+
+def clause_spans(text: str) -> list[tuple[int, int]]:
+    cuts = sorted({0, *(cut.start() for cut in _CUT.finditer(text))} - {len(text)})[:_MOST_CLAUSES]
+    return list(zip(cuts, [*cuts[1:], len(text)], strict=False))
+
+
+def part_spans(text: str, glance: Callable[[str], Verdict]) -> list[tuple[int, int]]:
+    """`text` is half-width, and `glance` judges a normalised clause by its wording alone."""
+    spans = clause_spans(text)
+    if len(spans) < 2:
+        return [(0, len(text))]
+    plains = [normalise(text[start:end]) for start, end in spans]
+    if sum(not _is_idle(plain) for plain in plains) < 2:
+        return [(0, len(text))]
+    clauses = [_clause(start, plain, glance) for (start, _), plain in zip(spans, plains, strict=True)]
+    starts = [0]
+    leading: _Clause | None = None
+    seen: set[str] = set()
+    turn: int | None = None
+    for clause in clauses:
+        if clause.turns and turn is None:
+            turn = clause.start
+        if clause.subject is None:
+            continue
+        if leading and _is_new(leading, clause, seen, turned=turn is not None):
+            starts.append(clause.start if turn is None else turn)
+        leading, turn = clause, None
+        seen.add(clause.subject)
+    return list(zip(starts, [*starts[1:], len(text)], strict=True))
+
+
+def after_cancelling(text: str, glance: Callable[[str], Verdict]) -> str | None:
+    """What a message still asks once its "never mind" clauses are gone: empty if nothing, None if it has none."""
+    clauses = [normalise(text[start:end]) for start, end in clause_spans(text)]
+    rest = [clause for clause in clauses if act_of(clause) is not Act.CANCEL]
+    if len(rest) == len(clauses):
+        return None
+    asks = any(
+        _clause(0, clause, glance).subject or any(has_cue(cue, clause) for cue in ("want", "leaving", "complain"))
+        for clause in rest
+    )
+    return "".join(rest) if asks else ""
+
+
+def _is_new(leading: _Clause, clause: _Clause, seen: set[str], *, turned: bool) -> bool:
+    subjects = {leading.subject, clause.subject}
+    if leading.numbered and clause.numbered:
+        return True
+    if subjects == {"question"}:
+        return turned or (leading.ends_asking and clause.ends_asking)
+    if clause.subject in seen:
+        return False
+    if "question" in subjects:
+        return turned or ((leading.whole_question or clause.whole_question) and subjects.isdisjoint(Intent))
+    # A late parcel is the reason for a refund, and "change it" after an address exchanges no goods.
+    about_the_address = leading.subject == Request.CHANGE_ADDRESS and clause.request == Request.EXCHANGE
+    return turned or not (subjects == {"delivery", "undoing"} or about_the_address)
+
+
+def _stands_alone(plain: str, verdict: Verdict) -> bool:
+    """Otherwise a question is about the request beside it."""
+    return verdict.confidence >= _VERY_SURE and len(plain) >= _SHORTEST_QUESTION and not is_follow_up(plain)
+
+
+def _is_idle(plain: str) -> bool:
+    return bool(act_of(plain) or _ONLY_TURN.fullmatch(plain) or is_filler(_NUMBER.sub(DETAIL, plain)))
+
+
+def _clause(start: int, plain: str, glance: Callable[[str], Verdict]) -> _Clause:
+    verdict = _IDLE if _is_idle(plain) else glance(plain)
+    subject = _subject(plain, verdict)
+    return _Clause(
+        start,
+        turns=_OPENS_WITH_TURN.match(plain) is not None,
+        subject=subject,
+        request=verdict.request,
+        numbered=re.search(r"\d{6}", plain) is not None,
+        ends_asking=plain.endswith("?") and len(plain) > 3,
+        whole_question=subject == "question" and _stands_alone(plain, verdict),
+    )
+
+
+def _subject(plain: str, verdict: Verdict) -> str | None:
+    affirmed = without_denials(plain)
+    if verdict.act:
+        return None
+    if verdict.intent == Intent.CONSULT and verdict.mode is not Mode.DO:
+        return "question" if is_question(plain) else None
+    if has_cue("complain", affirmed) and verdict.intent == Intent.COMPLAINT:
+        return verdict.intent
+    if verdict.confidence < _SURE or verdict.intent == Intent.COMPLAINT:
+        return None
+    if verdict.intent == Intent.HUMAN and verdict.layer != "rules" and not has_cue("person", affirmed):
+        return None
+    if verdict.intent == Intent.ACCOUNT and not any(has_cue(cue, affirmed) for cue in ("account", "sign_in", "perks")):
+        return None
+    if verdict.request in _NAMING_CUES and not any(has_cue(cue, affirmed) for cue in _NAMING_CUES[verdict.request]):
+        return None
+    if verdict.request in _UNDOING:
+        return "undoing"
+    if verdict.intent == Intent.LOGISTICS and verdict.request in (None, *_DELIVERY):
+        return "delivery"
+    return verdict.request or verdict.intent

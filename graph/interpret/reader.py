@@ -1,0 +1,212 @@
+"""Read one message: rules first, then the examples."""
+
+import logging
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from graph.interpret import acts
+from graph.interpret.classifier.cues import has_cue, without_denials, without_pinyin
+from graph.interpret.classifier.examples import all_examples
+from graph.interpret.classifier.features import names_danger
+from graph.interpret.classifier.fitted import load_classifier
+from graph.interpret.classifier.verdict import Verdict, judge
+from graph.interpret.details.entities import EntityFinder, Found, half_width, taken_back
+from graph.interpret.parts import after_cancelling, clause_spans, part_spans
+from graph.interpret.settings import RequestExamples, UnderstandingSettings
+from graph.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Intent, Mode, Part, Reading, Urgency
+from kb.embedding import Embedder, EmbeddingUnavailable
+from kb.recent import Recent
+from kb.text import normalise
+
+log = logging.getLogger(__name__)
+
+_REMEMBERED = 2048
+_LONGEST = 4000
+_NOTHING_ASKED = Verdict(Intent.CONSULT.value, 1.0, "rules")
+_REPAIRS = (Act.CANCEL, Act.FAILED, Act.DONT_KNOW)
+_ORDER_KINDS = {EntityKind.ORDER, EntityKind.NUMBER}
+_PRECEDENCE: list[str] = list(Intent)
+
+
+class Reader:
+    """Building one blocks: briefly when its weights are on disk, for seconds when the examples are new."""
+
+    def __init__(
+        self,
+        embedder: Embedder | None,
+        settings: UnderstandingSettings | None = None,
+        requests: Sequence[RequestExamples] = (),
+    ) -> None:
+        settings = settings or UnderstandingSettings()
+        examples = all_examples(settings, requests)
+        self.intents = tuple(dict.fromkeys([*map(str, Intent), *(label.intent for _, label in examples)]))
+        try:
+            self._classifier = load_classifier(examples, embedder)
+        except EmbeddingUnavailable as error:
+            log.warning("Until the next start, messages are read by their wording alone: %s", error)
+            self._classifier, embedder = load_classifier(examples, None), None
+        self._embedder = embedder
+        self._finder = EntityFinder(settings.patterns)
+        self._recent: Recent[str, Reading] = Recent(_REMEMBERED)
+        # Whole messages seldom come twice, but their openings and endings do.
+        self._glance = lru_cache(_REMEMBERED)(self._by_wording)
+
+    def cached(self, text: str) -> Reading | None:
+        """The reading of a text that was read lately. Never blocks."""
+        return self._recent.get(text)
+
+    def read(self, text: str) -> Reading:
+        """Blocks while the text is embedded. Safe to call from several threads."""
+        if reading := self._recent.get(text):
+            return reading
+        try:
+            reading = self._read(text, self._embedder)
+        except EmbeddingUnavailable as error:
+            log.warning("A message was read by its wording alone: %s", error)
+            return self._read(text, None)
+        self._recent.put(text, reading)
+        return reading
+
+    def _read(self, text: str, embedder: Embedder | None) -> Reading:
+        typed = half_width(text[:_LONGEST])
+        plain = without_pinyin(normalise(text[:_LONGEST]))
+        found = self._finder.find(typed)
+        retracted = taken_back(typed, found)
+        given = [one for one in found if one not in retracted]
+        outline = _outline(typed, found)
+        kinds = _kinds(found)
+        bare = bool(kinds - {EntityKind.PRODUCT}) and acts.is_filler(outline, addressed=EntityKind.ADDRESS in kinds)
+        corrects = bool(retracted) or acts.corrects(outline, numbers_only=kinds <= _ORDER_KINDS)
+        rating = acts.rating_in(text, plain)
+
+        if bare:
+            verdict = _NOTHING_ASKED
+        elif act := acts.act_of(plain):
+            verdict = _NOTHING_ASKED._replace(act=act)
+        elif not re.search(r"\w", plain):
+            verdict = _NOTHING_ASKED._replace(act=acts.wordless_act(text))
+        elif rating and len(clause_spans(typed)) == 1:
+            verdict = _NOTHING_ASKED
+        elif (rest := after_cancelling(typed, self._glance)) == "":
+            verdict = _NOTHING_ASKED._replace(act=Act.CANCEL)
+        else:
+            verdict = self._judge(rest or plain, given, embedder)
+
+        parts: tuple[Part, ...] = ()
+        if not verdict.act and verdict is not _NOTHING_ASKED:
+            verdict, parts = self._with_parts(text, typed, verdict, given, embedder)
+        act = Act.CORRECT if corrects else verdict.act or _repair_beside(typed, plain)
+        return Reading(
+            text=text.encode(errors="ignore").decode(),
+            **verdict._replace(act=act)._asdict(),
+            parts=parts,
+            also=acts.says_also(outline) and not corrects,
+            follow_up=bool(parts) and acts.is_follow_up(plain),
+            question=bool(parts) and acts.is_question(plain),
+            solved=acts.says_solved(plain, act),
+            rating=rating,
+            entities=_entities(given),
+            retracted=_entities(retracted),
+            bare=bare,
+            urgency=_urgency(verdict.intent, verdict.mode, plain),
+            language=acts.language_of(without_pinyin(outline)),
+        )
+
+    def _by_wording(self, clause: str) -> Verdict:
+        """Embedding every clause would cost more than all the rest."""
+        return judge(clause, self._classifier.chances(clause))
+
+    def _judge(self, plain: str, found: Sequence[Found], embedder: Embedder | None) -> Verdict:
+        vector = embedder.embed([plain])[0] if embedder else None
+        verdict = judge(plain, self._classifier.chances(plain, vector))
+        if verdict.act and not acts.could_be_act(plain):
+            return verdict._replace(act=None)
+        # Whoever names an order and asks "can it be changed?" wants it changed.
+        if verdict.mode is Mode.UNCLEAR and verdict.intent != Intent.CONSULT and _kinds(found) & _ORDER_KINDS:
+            return verdict._replace(mode=Mode.DO)
+        return verdict
+
+    def _with_parts(
+        self, text: str, typed: str, whole: Verdict, given: Sequence[Found], embedder: Embedder | None
+    ) -> tuple[Verdict, tuple[Part, ...]]:
+        """The message's parts, and the verdict of the one that leads."""
+        spans = part_spans(typed, self._glance)
+        pieces = []
+        for start, end in spans if len(spans) > 1 else ():
+            own = [one for one in given if start <= one.start < end]
+            piece = typed[start:end].strip(" ,;")
+            verdict = self._judge(normalise(piece), own, embedder)
+            if not verdict.act and (verdict.confidence >= CONFIRM_BELOW or verdict.intent == Intent.CONSULT):
+                pieces.append((piece, verdict, own))
+        # Several grievances together sound grave, so the parts yield only to a danger that is named.
+        grave = whole.intent == Intent.HIGH_RISK and whole.confidence >= CONFIRM_BELOW
+        at_risk = grave and names_danger(normalise(typed))
+        if len(pieces) < 2 or (at_risk and all(verdict.intent != whole.intent for _, verdict, _ in pieces)):
+            pieces = [(text.encode(errors="ignore").decode(), whole, list(given))]
+        parts = tuple(
+            Part(
+                text=piece,
+                intent=verdict.intent,
+                confidence=verdict.confidence,
+                request=verdict.request,
+                mode=verdict.mode,
+                entities=_entities(own),
+            )
+            for piece, verdict, own in pieces
+        )
+        return min((verdict for _, verdict, _ in pieces), key=_precedence), parts
+
+
+def reread(reading: Reading, intent: str, confidence: float, request: str | None) -> Reading:
+    """A reading of one part, with the model's answer in place of the examples' guess."""
+    mode = (reading.mode if request == reading.request else Mode.DO) if request else None
+    found = {"intent": intent, "confidence": confidence, "request": request, "mode": mode}
+    return reading.model_copy(
+        update={
+            **found,
+            "layer": "model",
+            "runners_up": tuple(guess for guess in reading.runners_up if guess.intent != intent),
+            "parts": tuple(part.model_copy(update=found) for part in reading.parts),
+            "urgency": _urgency(intent, mode, normalise(reading.text)),
+        }
+    )
+
+
+def _urgency(intent: str, mode: Mode | None, plain: str) -> Urgency:
+    if intent == Intent.HIGH_RISK:
+        return Urgency.CRITICAL
+    if intent == Intent.CONSULT and mode is not Mode.DO:
+        return Urgency.LOW
+    affirmed = without_denials(plain)
+    if intent == Intent.COMPLAINT or any(has_cue(cue, affirmed) for cue in ("hurry", "anger", "complain")):
+        return Urgency.HIGH
+    return Urgency.NORMAL
+
+
+def _precedence(verdict: Verdict) -> tuple[float, bool]:
+    """A shop's own intents come just before consult."""
+    rank = _PRECEDENCE.index(verdict.intent) if verdict.intent in _PRECEDENCE else len(_PRECEDENCE) - 1.5
+    return rank, verdict.mode is not Mode.DO
+
+
+def _repair_beside(typed: str, plain: str) -> Act | None:
+    """A clause such as "never mind" in a message that goes on to ask for something."""
+    if acts.tried_in_vain(plain):
+        return Act.FAILED
+    heard = (acts.act_of(normalise(typed[start:end])) for start, end in clause_spans(typed))
+    return next((act for act in heard if act in _REPAIRS), None)
+
+
+def _kinds(found: Sequence[Found]) -> set[str]:
+    return {one.entity.kind for one in found}
+
+
+def _outline(typed: str, found: Sequence[Found]) -> str:
+    edges = [0, *(edge for one in found for edge in (one.start, one.end)), len(typed)]
+    between = (normalise(typed[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return acts.DETAIL.join(between)
+
+
+def _entities(found: Sequence[Found]) -> tuple[Entity, ...]:
+    return tuple(dict.fromkeys(one.entity for one in found))

@@ -1,0 +1,1 @@
+"""All that is particular to a language, as data: one folder each."""

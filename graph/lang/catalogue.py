@@ -1,0 +1,28 @@
+"""The words that customers and staff read: one file a language, which a flow may add to or override."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+import yaml
+
+from graph.values import Language
+
+Text = str | dict[Language, str]
+"""A key into the catalogue such as `ask.order`, the words themselves, or the words for each language."""
+
+KEY = re.compile(r"[a-z_0-9]+(\.[a-z_0-9]+)+")
+PLACEHOLDER = re.compile(r"\{([a-z_]\w*(?:\.[\w-]+)*)\}")
+
+
+@cache
+def catalogue(language: Language) -> Mapping[str, str]:
+    source = files(__package__).joinpath(language, "texts.yaml").read_bytes()
+    texts: dict[str, str] = yaml.safe_load(source)
+    return texts
+
+
+def capitalised(name: str) -> str:
+    """Titles and labels are written for the middle of a sentence. This is one that stands alone."""
+    return name[:1].upper() + name[1:]

@@ -1,1 +1,0 @@
-"""Reading one customer message with no language model."""
