@@ -35,6 +35,8 @@ class Entry(BaseModel):
     updated_at: datetime | None = None
     valid_from: date | None = None
     valid_until: date | None = None
+    # The library topics whose phrasings it borrows. None links it by itself, and () to nothing.
+    topics: tuple[str, ...] | None = None
 
     @property
     def is_passage(self) -> bool:
