@@ -99,7 +99,13 @@ class Reader:
         act = Act.CORRECT if corrects else verdict.act or _repair_beside(typed, plain)
         return Reading(
             text=text.encode(errors="ignore").decode(),
-            **verdict._replace(act=act)._asdict(),
+            intent=verdict.intent,
+            confidence=verdict.confidence,
+            layer=verdict.layer,
+            runners_up=verdict.runners_up,
+            request=verdict.request,
+            mode=verdict.mode,
+            act=act,
             parts=parts,
             also=acts.says_also(outline) and not corrects,
             follow_up=bool(parts) and acts.is_follow_up(plain),
@@ -151,6 +157,8 @@ class Reader:
                 confidence=verdict.confidence,
                 request=verdict.request,
                 mode=verdict.mode,
+                fault=verdict.fault,
+                rivals=verdict.rivals,
                 entities=_entities(own),
             )
             for piece, verdict, own in pieces

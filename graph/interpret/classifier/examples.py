@@ -3,10 +3,10 @@
 import tomllib
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from graph.interpret.settings import RequestExamples, UnderstandingSettings
+from graph.lang.patterns import folders
 from graph.reading import Act, Intent, Mode, Request
 
 _INTENTS, _REQUESTS = frozenset(Intent), frozenset((None, *Request))
@@ -20,6 +20,7 @@ class Label(NamedTuple):
     mode: Mode | None = None
     act: Act | None = None
     topic: str | None = None
+    fault: bool = False
 
     @property
     def is_own(self) -> bool:
@@ -35,7 +36,8 @@ class Example(NamedTuple):
 @cache
 def built_in_examples() -> tuple[Example, ...]:
     examples = []
-    for path in sorted((files(__package__) / "data" / "examples").iterdir(), key=lambda path: path.name):
+    taught = (folder / "examples" for folder in folders())
+    for path in (path for folder in taught if folder.is_dir() for path in sorted(folder.iterdir(), key=str)):
         for group in tomllib.loads(path.read_text(encoding="utf-8"))["group"]:
             label = Label(
                 intent=group.get("intent", Intent.CONSULT.value),
@@ -43,6 +45,7 @@ def built_in_examples() -> tuple[Example, ...]:
                 mode=Mode(group["mode"]) if "mode" in group else None,
                 act=Act(group["act"]) if "act" in group else None,
                 topic=group.get("topic"),
+                fault=group.get("fault", False),
             )
             examples += [Example(text, label) for text in group["examples"].splitlines()]
     return tuple(examples)

@@ -31,7 +31,7 @@ _FAMILIES = {
         "charged",
     },
     "person": {"person", "boss", "summon", "machine", "service"},
-    "undoing": {"refund", "send_back", "exchange", "cancel", "unwanted", "price_drop", "progress", "faulty"},
+    "undoing": {"refund", "send_back", "exchange", "cancel", "unwanted", "price_drop", "progress", "repair", "missing"},
     "feeling": {"complain", "anger", "leaving", "scorn"},
     "delivery": {"parcel", "carrier", "dispatch", "arrival", "hurry", "address"},
     "account": {"account", "sign_in", "perks"},

@@ -12,6 +12,7 @@ import numpy as np
 
 from graph.interpret.classifier.examples import Example, built_in_examples
 from graph.interpret.classifier.regression import Classifier, Floats, Weights, fit
+from graph.lang.patterns import folders
 from kb.embedding import Embedder, embed_fixed
 from kb.embedding.folders import model_folder
 from kb.text import normalise
@@ -19,7 +20,8 @@ from kb.text import normalise
 log = logging.getLogger(__name__)
 
 _KEPT = 12
-_RECIPE = ("regression.py", "features.py", "mixtures.py", "cues.py", "data/cues.toml")
+_RECIPE = ("regression.py", "features.py", "mixtures.py", "cues.py")
+_WORDINGS = ("cues.toml", "rules.toml")
 
 
 def load_classifier(examples: Sequence[Example], embedder: Embedder | None) -> Classifier:
@@ -37,8 +39,10 @@ def load_classifier(examples: Sequence[Example], embedder: Embedder | None) -> C
 
 def _fingerprint(examples: Sequence[Example]) -> str:
     digest = hashlib.sha256(ascii(examples).encode())
-    for name in _RECIPE:
-        digest.update(files(__package__).joinpath(name).read_bytes())
+    sources = [files(__package__) / name for name in _RECIPE]
+    sources += [folder / name for folder in folders() for name in _WORDINGS]
+    for source in sources:
+        digest.update(source.read_bytes() if source.is_file() else b"")
     return digest.hexdigest()[:16]
 
 

@@ -29,11 +29,12 @@ def mixtures(texts: Sequence[str], labels: Sequence[Label]) -> list[tuple[int, i
     pairs = []
     for index, (text, label) in enumerate(zip(texts, labels, strict=True)):
         # A report of a fault asks for nothing yet, so with anger beside it it is a complaint.
-        kinds = () if label.act or label.mode is Mode.UNCLEAR else _BESIDE.get(label.intent, ())
+        kinds = () if label.act or label.fault or label.mode is Mode.UNCLEAR else _BESIDE.get(label.intent, ())
         if kinds and chooser.random() < _SHARE:
             pool = pools.get((kinds[chooser.integers(len(kinds))], text.isascii()), [])
             other = pool[chooser.integers(len(pool))] if pool else index
             # Two requests of one intent have no order between them.
-            if labels[other].intent != label.intent or labels[other].request in (None, label.request):
+            beside = labels[other]
+            if beside.intent != label.intent or (beside.request in (None, label.request) and not beside.fault):
                 pairs.append((index, other))
     return pairs

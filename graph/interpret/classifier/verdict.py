@@ -17,16 +17,23 @@ _RULE_CONFIDENCE = 0.98
 _CLEAR_MODE = 0.6
 # From this chance no other intent is sure, so the customer gets a question anyway. It had better be about the danger.
 _DANGER_LEADS = 1 - CONFIRM_BELOW
+# A request is named from the first chance, and is a rival from the second.
+_NAMED, _RIVAL = 0.35, 0.12
 
 
 class Verdict(NamedTuple):
     intent: str
     confidence: float
+    """The chance that the request is right, if one is to be done. Otherwise that the act or the intent is."""
     layer: Layer = "examples"
     runners_up: tuple[Guess, ...] = ()
     request: str | None = None
     mode: Mode | None = None
     act: Act | None = None
+    fault: bool = False
+    """It tells of goods that are faulty, damaged or wrong, and names no remedy."""
+    rivals: tuple[str, ...] = ()
+    """Other requests that it may well be, likeliest first."""
 
 
 def judge(plain: str, chances: Chances) -> Verdict:
@@ -61,10 +68,19 @@ def _guess(chances: Chances, intent: str, confidence: float) -> Verdict:
         acts = _ranked((label.act, chance) for label, chance in chances.items() if label.act)
         if (some_act := sum(chance for _, chance in acts)) > 1 / 2:
             return verdict._replace(act=acts[0][0], confidence=round(some_act, 3))
-    request = _ranked((label.request, chance) for label, chance in chances.items() if label.intent == intent)[0][0]
-    if request is None:
-        return verdict
-    return verdict._replace(request=request, mode=_mode(chances, intent, request))
+    within = {label: chance for label, chance in chances.items() if label.intent == intent}
+    (request, fault), chance = _ranked(((label.request, label.fault), chance) for label, chance in within.items())[0]
+    wanted = _ranked((label.request, chance) for label, chance in chances.items() if label.mode is not Mode.ASK)
+    if request is None or chance < _NAMED:
+        request = None
+        verdict = verdict._replace(fault=fault and chance >= _NAMED)
+    else:
+        verdict = verdict._replace(request=request, mode=_mode(chances, intent, request))
+    if verdict.mode is Mode.DO:
+        verdict = verdict._replace(confidence=round(dict(wanted)[request], 3))
+    return verdict._replace(
+        rivals=tuple(name for name, chance in wanted if name and name != request and chance >= _RIVAL)
+    )
 
 
 def _mode(chances: Chances, intent: str, request: str) -> Mode:
