@@ -135,6 +135,8 @@ class Reading(_Frozen):
     request: str | None = None
     mode: Mode | None = None
     """Set whenever `request` is. A question about a request has the request, `Mode.ASK` and the intent consult."""
+    fault: bool = False
+    rivals: tuple[str, ...] = ()
     act: Act | None = None
     """With no `parts` the act is the whole message; with some, it comes with a request ("never mind, where is it?")."""
     also: bool = False
