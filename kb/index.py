@@ -44,7 +44,7 @@ class Index:
         self.entries = entries
         self.phrasings = Phrasings(entries)
         self._thesaurus = Thesaurus(words)
-        self._products = Products(entries, words, self._thesaurus)
+        self.products = Products(entries, words, self._thesaurus)
         ballots = [(text, at) for at, entry in enumerate(entries) for text in voters(entry, self._thesaurus)]
         texts = [text for text, _ in ballots]
         self._speller = Speller(texts)
@@ -65,17 +65,17 @@ class Index:
         """A customer's text in the FAQ's own spelling. This is what gets embedded."""
         standard = self._thesaurus.standardise(text)
         mended = self._speller.mend(standard)
-        return self._products.respell(standard if mended == standard else self._thesaurus.standardise(mended))
+        return self.products.respell(standard if mended == standard else self._thesaurus.standardise(mended))
 
     def leaders(self, reading: str, vector: Vectors | None, including: Sequence[int] = ()) -> Leaders:
         tally = self._vote.tally(reading, vector)
-        asked = self._products.named_in(reading)
+        asked = self.products.named_in(reading)
         voted = np.unique(tally.voters[tally.voters < len(self.entries)])
         positions, doubtful = list(including[:MAX_CANDIDATES]), set()
         for position in voted[np.argsort(-tally.scores[voted], kind="stable")[:_CONSIDERED]].tolist():
             if len(positions) == MAX_CANDIDATES:
                 break
-            if position not in positions and (fit := self._products.fit(asked, position)) is not Fit.OTHER_PRODUCT:
+            if position not in positions and (fit := self.products.fit(asked, position)) is not Fit.OTHER_PRODUCT:
                 positions.append(position)
                 if fit is Fit.DOUBTFUL:
                     doubtful.add(position)

@@ -33,6 +33,10 @@ class Match:
     # The text is one of the first candidate's phrasings, give or take politeness and a homophone.
     plain: bool = False
     version: int = 0
+    # The library's topic that the question is fairly surely about, when no entry covers it.
+    topic: str | None = None
+    # The FAQ's kinds of goods and model codes that the question itself names, as the FAQ spells them.
+    subjects: tuple[str, ...] = ()
 
     @property
     def choices(self) -> tuple[Candidate, ...]:

@@ -1,6 +1,6 @@
 """Find the entry that answers a question, or say that there is none."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from threading import Lock
 
@@ -9,6 +9,7 @@ from kb.embedding import Embedder, Vectors
 from kb.entry import MAX_QUESTION_CHARACTERS, Entry
 from kb.index import Index
 from kb.match import Candidate, Decision, Match
+from kb.topics import library
 from kb.words import Word
 
 _SHORTEST_TWIN_BYTES = 24
@@ -61,6 +62,11 @@ class Matcher:
                 self._indexed, self._day = valid, today
             return self._index
 
+    def links(self, today: date) -> Mapping[str, tuple[str, ...]]:
+        """By entry id, the library's topics that it borrows from. An entry that borrows nothing is left out."""
+        chosen = {e.id: tuple(t for t in e.topics or () if t in library()) for e in self.entries if e.is_valid(today)}
+        return {key: topics for key, topics in chosen.items() if topics}
+
     def match(self, text: str, today: date) -> Match:
         return self.match_all([text], today)[0]
 
@@ -92,7 +98,8 @@ class Matcher:
             if decision is Decision.ANSWER and ranked[0] in leaders.doubtful:
                 decision = Decision.CHOICES
         candidates = tuple(Candidate(index.entries[position], chances[position]) for position in ranked)
-        return Match(decision, candidates[0].score if candidates else 0.0, candidates, len(owners) == 1, self.version)
+        confidence, subjects = candidates[0].score if candidates else 0.0, index.products.subjects(reading)
+        return Match(decision, confidence, candidates, len(owners) == 1, self.version, subjects=subjects)
 
 
 def _pool_twins(chances: dict[int, float], entries: Sequence[Entry]) -> dict[int, float]:

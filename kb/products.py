@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from kb.entry import Entry
+from kb.kinds import Heading, Kinds
 from kb.text import has_chinese, normalise
 from kb.words import Thesaurus, Word, any_of
 
@@ -18,6 +20,9 @@ _CODE = re.compile(
 )
 # "iPhone 15" and "Pixel 8" name a series where "within 7 days" and "Over 99" do not.
 _NAMED_SERIES = re.compile(r"(?<![A-Za-z])([A-Za-z]+[A-Z][A-Za-z]*|(?<=[a-z,] )[A-Z][a-z]+) \d")
+# A code beside these words is a fault's, and says nothing of which product is meant.
+_FAULT = re.compile(r"(?:显示|提示|出现|报错?|错误|故障|代?码|闪烁?|error|code|shows?)[ :\"']*$")
+_FAULT_AFTER = re.compile(r"[ \"']*(?:错误|故障|代码|报[错警]|是?什么(?:意思|故障)|error)")
 _CURRENCIES = frozenset({"rmb", "cny", "usd", "eur", "gbp", "hkd", "inr", "rs"})
 _SHOP_NAMES = ""
 
@@ -48,11 +53,23 @@ class Products:
         self._series = {series for entry in entries for series in _series_of(entry)} - _CURRENCIES
         self._mentions: dict[int, _Mentions] = {}
         self._spellings: dict[Product, str] = {}
-        for entry in entries:
-            if any(character.isdigit() for character in entry.question):
-                for found in _CODE.finditer(thesaurus.standardise(entry.question)):
-                    if product := self._product(found):
-                        self._spellings.setdefault(product, found[0])
+        self._written = {Product(_SHOP_NAMES, normalise(word.text)): word.text for word in words if word.product}
+        self._kind_of_series: dict[str, set[str]] = defaultdict(set)
+        headings = [Heading(thesaurus.standardise(e.question), thesaurus.standardise(e.category)) for e in entries]
+        self.kinds = Kinds([heading for heading, entry in zip(headings, entries, strict=True) if not entry.is_passage])
+        for entry, (question, category) in zip(entries, headings, strict=True):
+            for found in _CODE.finditer(question):
+                if product := self._product(found):
+                    self._spellings.setdefault(product, found[0])
+                    if not (_FAULT.search(question[: found.start()]) or _FAULT_AFTER.match(question, found.end())):
+                        written = re.search(re.escape(found[0]), unicodedata.normalize("NFKC", entry.question), re.I)
+                        self._written.setdefault(product, written[0] if written else found[0])
+                        self._kind_of_series[product.series].update(self.kinds.named_in(f"{question} {category}"))
+
+    def subjects(self, text: str) -> tuple[str, ...]:
+        """The FAQ's models and kinds of goods that a standardised text names, as the FAQ spells them."""
+        models = sorted(self._written[product] for product in self.named_in(text) if product in self._written)
+        return (*models, *self.kinds.named_in(text))
 
     def named_in(self, text: str) -> frozenset[Product]:
         """`text` is standardised."""

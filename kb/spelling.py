@@ -30,7 +30,7 @@ class Speller:
         # The commonest spelling of each sound, and of each two sounds, comes last and wins.
         self._character = {sound(c): c for c, _ in reversed(characters.most_common())}
         self._pair = {(sound(p[0]), sound(p[1])): p for p, _ in reversed(self._pairs.most_common())}
-        self._words = _dictionary_words() if self._pairs else frozenset()
+        self._words = dictionary_words() if self._pairs else frozenset()
 
     def mend(self, text: str) -> str:
         """`text` is normalised."""
@@ -89,7 +89,7 @@ def _split(word: str) -> list[str]:
 
 
 @cache
-def _dictionary_words() -> frozenset[str]:
+def dictionary_words() -> frozenset[str]:
     """jieba's common two-character words, and the characters that most often are words alone.
 
     Its own loader would take ten times the time and memory.

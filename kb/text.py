@@ -10,8 +10,10 @@ _CHINESE = re.compile(f"[{HAN}]")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff\U000e0000-\U000e007f]")
 _EMOJI = re.compile("[\u20e3\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ud800-\udfff\x00-\x1f]")
 _QUOTES = str.maketrans("‘’“”‐‑–−", "''\"\"----")
-# Marks that change a meaning stay: the point in 1.5, and the plus in S24+.
-_MARKS = re.compile(r"(?:(?!(?<=\d)\.(?=\d)|(?<=[a-z\d+])\+)[\W_])+")
+# A number's sign: <80kg, -5℃ and 5%, but not the dash in QH-200 or 3-5.
+SIGN = re.compile(r"[<>≤≥≦≧≠±](?=[= ¥$-]*\d)|(?<=[<>])=(?=[ ¥$-]*\d)|(?<![a-z\d-])-(?=\d)|(?<=\d)%")
+# Marks that change a meaning stay: signs, the point in 1.5, and the plus in S24+.
+_MARKS = re.compile(rf"(?:(?!{SIGN.pattern}|(?<=\d)\.(?=\d)|(?<=[a-z\d+])\+)[\W_])+")
 
 
 # One message is normalised by the matcher, the reader and the router in turn.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pydantic import BaseModel, ConfigDict
 
 from kb.entry import entry_id
-from kb.text import normalise
+from kb.text import SIGN, normalise
 
 
 class Word(BaseModel):
@@ -19,7 +19,9 @@ class Word(BaseModel):
 
     @property
     def id(self) -> str:
-        return entry_id(self.text)
+        # Stored words are found by this id, which has never counted signs.
+        unsigned, signs = SIGN.subn(" ", normalise(self.text))
+        return entry_id(unsigned if signs else self.text)
 
 
 class Thesaurus:
