@@ -37,6 +37,8 @@ class Entry(BaseModel):
     valid_until: date | None = None
     # The library topics whose phrasings it borrows. None links it by itself, and () to nothing.
     topics: tuple[str, ...] | None = None
+    # Those of `similar` that came from no file, and so outlive an import that lacks them.
+    learnt: tuple[str, ...] = ()
 
     @property
     def is_passage(self) -> bool:

@@ -10,6 +10,8 @@ from kb.files.reading import Reading
 from kb.text import phrasing_key
 
 _BOOKKEEPING = {"id", "source", "updated_at"}
+# No file has a column for these.
+_FROM_THE_CONSOLE = {"topics", "learnt"}
 
 
 @dataclass
@@ -21,12 +23,26 @@ class Merge:
     unchanged: int = 0
     # Everything that the knowledge base holds afterwards.
     entries: list[Entry] = field(default_factory=list)
+    # Learnt phrasings that stay, although the file lacks them.
+    kept: list[str] = field(default_factory=list)
+
+    @property
+    def english_left(self) -> list[Entry]:
+        """Entries whose answer changes while their English one does not, and so may still give the old price."""
+        return [
+            after
+            for before, after in self.changed
+            if after.answer != before.answer and after.answer_en and after.answer_en == before.answer_en
+        ]
 
 
-def merge(present: Sequence[Entry], reading: Reading, now: datetime, *, replace: bool = False) -> Merge:
+def merge(
+    present: Sequence[Entry], reading: Reading, now: datetime, *, replace: bool = False, drop_learnt: bool = False
+) -> Merge:
     """Entries are the same when their questions are. A field that the file has no column for is kept.
 
-    A document's old passages go when it is imported again. With `replace`, only what was read remains.
+    A document's old passages go when it is imported again. With `replace`, only the entries that were read remain.
+    An entry keeps its topics, and its learnt phrasings unless `drop_learnt`.
     """
     result = Merge()
     by_question = {entry_id(entry.question): entry for entry in present}
@@ -41,7 +57,12 @@ def merge(present: Sequence[Entry], reading: Reading, now: datetime, *, replace:
             after = read.model_copy(update={"id": new_id, "source": source, "updated_at": read.updated_at or now})
             result.added.append(after)
         else:
-            after = _updated(before, read, source, now, replace)
+            given = _given(read, replace)
+            unlisted = _lacking(before.learnt, read.phrasings)
+            kept = () if drop_learnt else unlisted
+            listed = read.similar if "similar" in given else _lacking(before.similar, unlisted)
+            after = _updated(before, read, given | _phrasings(before, listed, kept), source, now)
+            result.kept += kept
             if after == before:
                 result.unchanged += 1
             else:
@@ -53,9 +74,28 @@ def merge(present: Sequence[Entry], reading: Reading, now: datetime, *, replace:
     return result
 
 
-def _updated(before: Entry, read: Entry, source: str, now: datetime, replace: bool) -> Entry:
-    given = (set(Entry.model_fields) if replace else read.model_fields_set) - _BOOKKEEPING
-    if edits := {name: getattr(read, name) for name in given if getattr(read, name) != getattr(before, name)}:
+def _given(read: Entry, replace: bool) -> dict[str, object]:
+    names = set(Entry.model_fields) if replace else read.model_fields_set
+    return {name: getattr(read, name) for name in names - _BOOKKEEPING - _FROM_THE_CONSOLE}
+
+
+def _phrasings(before: Entry, listed: tuple[str, ...], kept: tuple[str, ...]) -> dict[str, object]:
+    # Where only the order would differ, nothing has changed.
+    similar = before.similar if _lacking(before.similar, kept) == listed else (*listed, *kept)
+    # One that a file lists stays learnt, or importing an export would hand it to the next sheet to delete.
+    learnt = set(map(phrasing_key, before.learnt))
+    return {"similar": similar, "learnt": tuple(text for text in similar if learnt and phrasing_key(text) in learnt)}
+
+
+def _lacking(texts: tuple[str, ...], others: Sequence[str]) -> tuple[str, ...]:
+    if not texts or not others:
+        return texts
+    keys = set(map(phrasing_key, others))
+    return tuple(text for text in texts if phrasing_key(text) not in keys)
+
+
+def _updated(before: Entry, read: Entry, given: dict[str, object], source: str, now: datetime) -> Entry:
+    if edits := {name: value for name, value in given.items() if value != getattr(before, name)}:
         return before.model_copy(update={**edits, "source": source, "updated_at": now})
     # A later time in the file says that somebody has checked the entry since.
     times = [time for time in (before.updated_at, read.updated_at) if time]

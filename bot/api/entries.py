@@ -43,7 +43,8 @@ async def add_entry(call: Call, body: EntryFields) -> EntryView:
 async def import_entries(call: Call, query: EntryImport) -> EntryImportReport:
     """The body is the file itself, of any kind that `kefu kb import` reads."""
     content = await read_body(call.request, MAX_FILE_BYTES)
-    return await aside(files.import_file, call.hub.db, content, query, call.staff.name)
+    language = query.language or call.hub.settings.language
+    return await aside(files.import_file, call.hub.db, content, query, call.staff.name, language)
 
 
 @routes.add("GET", "/entries/export", Access.ADMIN)

@@ -45,6 +45,9 @@ def import_(
     files: Annotated[list[Path], typer.Argument(help="XLSX, XLS, CSV, TSV, JSON, Markdown, text, DOCX or PDF.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report what would change, and save nothing.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Remove every entry that is not in these files.")] = False,
+    drop_learnt: Annotated[
+        bool, typer.Option("--drop-learnt", help="Remove the console's similar questions that these files lack.")
+    ] = False,
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Leave out and report rows that would refuse the import.")
     ] = False,
@@ -63,11 +66,12 @@ def import_(
             reading,
             author=_AUTHOR,
             replace=replace,
+            drop_learnt=drop_learnt,
             dry_run=dry_run,
             embedder=lambda: open_embedder(settings.knowledge),
             progress=progress,
         )
-    for warning in import_warnings(report):
+    for warning in import_warnings(report, settings.language):
         _say(f"warning: {warning}")
     print(*import_lines(report, dry_run=dry_run), sep="\n")
 

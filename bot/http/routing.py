@@ -38,6 +38,7 @@ STATUS_OF = {
     "rate_limited": 429,
     "internal": 500,
     "overloaded": 503,
+    "model_unavailable": 503,
     "storage_failed": 503,
 }
 

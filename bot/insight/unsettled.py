@@ -14,6 +14,8 @@ from kb.text import normalise, squeeze
 # The longest of an agent's first few messages is taken for the answer, which passes over "hello" and "one moment".
 _AGENT_MESSAGES = 4
 _SHORTEST_QUESTION = 2
+# Room for a pick, an "oh" or two, and the verdict.
+_TURNS_AFTER = 4
 # Shorter words to an agent are "hello" or "are you there".
 _SHORTEST_TO_AGENT = 6
 
@@ -54,34 +56,46 @@ def unsettled_in(visit: Visit) -> list[Unsettled]:
 def _put_to_the_bot(visit: Visit) -> Iterator[Unsettled]:
     turns = [entry for entry in visit.entries if entry.position in visit.turns]
     for index, turn in enumerate(turns):
-        following = turns[index + 1].position if index + 1 < len(turns) else None
+        following = [later.position for later in turns[index + 1 : index + 1 + _TURNS_AFTER]]
         for part, lookup in enumerate(visit.turns[turn.position].lookups):
             if verdict := _verdict(visit, lookup, turn.position, following):
                 yield Unsettled(turn.position, part, turn.at, verdict[0], lookup.text, verdict[1])
 
 
-def _verdict(visit: Visit, lookup: Lookup, turn: int, following: int | None) -> tuple[GapKind, str | None] | None:
-    """What went wrong with a question, which often shows only in the turn after it, and the entry concerned."""
-    after = visit.turns[following] if following else TurnFacts()
-    replies_after = visit.replies[following] if following else []
+def _verdict(visit: Visit, lookup: Lookup, turn: int, following: list[int]) -> tuple[GapKind, str | None] | None:
+    """What went wrong with a question, which often shows only in the turns after it, and the entry concerned."""
+    after = visit.turns[following[0]] if following else TurnFacts()
+    replies_after = visit.replies[following[0]] if following else []
     if lookup.result == "handed_off":
         return GapKind.HANDOFF, lookup.closest
     if lookup.result == "missed":
         return GapKind.MISS, lookup.closest
     if lookup.result == "offered":
         if picked := after.picked and next((reply for reply in replies_after if reply.entry_id), None):
-            return GapKind.UNHELPFUL if picked.helpful is False else GapKind.PICKED, picked.entry_id
+            return _rejection(visit, [picked], following[1:]) or GapKind.PICKED, picked.entry_id
         if after.picked:
             # Either none of the choices fitted, or the customer chose to have something done.
             return None if after.intent else (GapKind.MISS, None)
         return GapKind.UNSURE, lookup.closest
     answers = [reply for reply in visit.replies[turn] if reply.kind == Kind.ANSWER]
     own = [reply for reply in answers if reply.entry_id == lookup.closest] or answers
-    entry_id = own[0].entry_id if own else None
-    if after.solved is False or any(reply.helpful is False for reply in own):
-        return GapKind.UNHELPFUL, entry_id
-    handed_off = any(reply.kind == Kind.HANDOFF for reply in replies_after)
-    return (GapKind.HANDOFF, entry_id) if handed_off and not _is_a_request(after) else None
+    kind = _rejection(visit, own, following)
+    return (kind, own[0].entry_id if own else None) if kind else None
+
+
+def _rejection(visit: Visit, answers: list[Entry], following: list[int]) -> GapKind | None:
+    """How the customer turned an answer down, if they did so before going on to something else."""
+    if any(answer.helpful is False for answer in answers):
+        return GapKind.UNHELPFUL
+    for turn in following:
+        facts = visit.turns[turn]
+        if facts.solved is False:
+            return GapKind.UNHELPFUL
+        if facts.solved or _is_a_request(facts):
+            break
+        if any(reply.kind == Kind.HANDOFF for reply in visit.replies[turn]):
+            return GapKind.HANDOFF
+    return None
 
 
 def _is_a_request(facts: TurnFacts) -> bool:

@@ -53,6 +53,7 @@ def import_reading(
     *,
     author: str,
     replace: bool = False,
+    drop_learnt: bool = False,
     dry_run: bool = False,
     embedder: Callable[[], Embedder | None] = lambda: None,
     progress: Progress | None = None,
@@ -61,7 +62,8 @@ def import_reading(
     note = "import " + ", ".join(dict.fromkeys(place.file for place in reading.places.values()))
     while True:
         present = db.read_now(store.contents)
-        plan = merge(present.entries, reading, datetime.now(UTC).replace(microsecond=0), replace=replace)
+        now = datetime.now(UTC).replace(microsecond=0)
+        plan = merge(present.entries, reading, now, replace=replace, drop_learnt=drop_learnt)
         version: int | None = present.version
         if not dry_run:
             new = [*plan.added, *(after for _, after in plan.changed)]

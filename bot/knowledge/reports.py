@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from bot.knowledge.importing import ImportReport
 from bot.knowledge.store import Change, Item
+from bot.texts import text
+from graph.values import Language
 from kb.entry import Entry
 from kb.evaluation import Outcome, confusions, figures
 
 _LISTED = 20
+_QUOTED = 80
+_BOOKKEEPING = ("source", "updated_at", "learnt")
 _MEANINGS = {
     "top1": "of the questions that the FAQ answers had the right entry first",
     "top3": "had it among the first three",
@@ -24,6 +28,7 @@ def import_lines(report: ImportReport, *, dry_run: bool) -> Iterator[str]:
     yield from _some([describe(Change(before, after)) for before, after in merge.changed])
     yield from _some([describe(Change(entry, None)) for entry in merge.removed])
     yield from (f"skipped {line}" for line in report.skipped)
+    yield from _some([f'kept "{phrasing}", added in the console; --drop-learnt removes it' for phrasing in merge.kept])
     counts = (
         f"{len(merge.added)} added, {len(merge.changed)} changed, {len(merge.removed)} removed, "
         f"{merge.unchanged} unchanged, {len(report.skipped)} skipped."
@@ -31,10 +36,17 @@ def import_lines(report: ImportReport, *, dry_run: bool) -> Iterator[str]:
     yield f"{counts} This was a dry run: nothing was saved." if dry_run else f"{counts} Version {report.version}."
 
 
-def import_warnings(report: ImportReport) -> Iterator[str]:
+def import_warnings(report: ImportReport, language: Language) -> Iterator[str]:
+    for entry in report.merge.english_left:
+        yield text(language, "english_left", question=entry.question, english=_start_of(entry.answer_en))
     yield from report.notes
-    for text, owners in report.shared.items():
-        yield f'"{text}" is claimed by more than one entry: ' + ", ".join(f'"{entry.question}"' for entry in owners)
+    for phrasing, owners in report.shared.items():
+        yield f'"{phrasing}" is claimed by more than one entry: ' + ", ".join(f'"{e.question}"' for e in owners)
+
+
+def _start_of(answer: str) -> str:
+    line = " ".join(answer.split())
+    return line if len(line) <= _QUOTED else f"{line[:_QUOTED]}…"
 
 
 def describe(change: Change) -> str:
@@ -42,7 +54,7 @@ def describe(change: Change) -> str:
     if before is None or after is None:
         return f"{'added' if after else 'removed'} {_name(change.item)}"
     fields = [name for name, value in after if value != getattr(before, name)]
-    return f"changed {_name(after)}: {', '.join([f for f in fields if f not in ('source', 'updated_at')] or fields)}"
+    return f"changed {_name(after)}: {', '.join([f for f in fields if f not in _BOOKKEEPING] or fields)}"
 
 
 def evaluation_lines(outcomes: Sequence[Outcome], entries: Sequence[Entry]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from kb.entry import Entry
 
 _CONTEXT_LINES = 2
 # Shown only when nothing else has changed.
-_BOOKKEEPING = ("updated_at", "source", "kind")
+_BOOKKEEPING = ("updated_at", "source", "kind", "learnt")
 
 
 def difference(before: Body | Canned | None, after: Body | Canned | None) -> DiffItem:

@@ -42,7 +42,7 @@ def search(conn: Connection, query: EntryQuery, today: date) -> EntryList:
 
 
 def get(conn: Connection, item_id: str, today: date) -> EntryView:
-    return _view(conn, _existing(conn, item_id), today)
+    return _view(conn, existing(conn, item_id), today)
 
 
 def namesakes(conn: Connection, question: str) -> list[Entry]:
@@ -71,8 +71,8 @@ def edit(conn: Connection, item_id: str, change: EntryEdit, author: str, rivals:
 def add_phrasings(conn: Connection, item_id: str, phrasings: Sequence[str], author: str) -> None:
     """Overwrites nothing, so it needs no revision. Nobody has checked the answer, so a stale entry stays stale."""
     draft.lock(conn)
-    before = _existing(conn, item_id)
-    after = _tidied(before.model_copy(update={"similar": (*before.similar, *phrasings)}))
+    before = existing(conn, item_id)
+    after = _tidied(before.model_copy(update={"similar": (*before.similar, *phrasings)}), before)
     check_edited_entry(after, before, list)
     draft.stage(conn, [(before, after)], author)
 
@@ -81,7 +81,7 @@ def remove(conn: Connection, item_id: str, revision: str, author: str) -> None:
     draft.stage(conn, [(_seen(conn, item_id, revision), None)], author)
 
 
-def _existing(conn: Connection, item_id: str) -> Entry:
+def existing(conn: Connection, item_id: str) -> Entry:
     entry = draft.current(conn, ("entry", item_id))
     if not isinstance(entry, Entry):
         raise Refusal("not_found", "there is no such entry")
@@ -90,20 +90,24 @@ def _existing(conn: Connection, item_id: str) -> Entry:
 
 def _seen(conn: Connection, item_id: str, revision: str) -> Entry:
     draft.lock(conn)
-    entry = _existing(conn, item_id)
+    entry = existing(conn, item_id)
     draft.check_seen(revision, draft.revision_of(entry))
     return entry
 
 
 def _save(conn: Connection, before: Entry | None, entry: Entry, author: str, rivals: Sequence[Entry]) -> None:
-    after = _tidied(entry).model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
+    after = _tidied(entry, before).model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
     check_edited_entry(after, before, lambda: rivals)
     draft.stage(conn, [(before, after)], author)
 
 
-def _tidied(entry: Entry) -> Entry:
+def _tidied(entry: Entry, before: Entry | None) -> Entry:
+    """Whatever phrasing no file has brought is learnt."""
     similar = _distinct([entry.question, *filter(None, entry.similar)])[1:]
-    return entry.model_copy(update={"similar": similar, "keywords": tuple(dict.fromkeys(filter(None, entry.keywords)))})
+    imported = {phrasing_key(text) for text in before.similar if text not in before.learnt} if before else set()
+    learnt = tuple(text for text in similar if phrasing_key(text) not in imported)
+    keywords = tuple(dict.fromkeys(filter(None, entry.keywords)))
+    return entry.model_copy(update={"similar": similar, "learnt": learnt, "keywords": keywords})
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

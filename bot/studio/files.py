@@ -10,7 +10,9 @@ from bot.refusal import Refusal
 from bot.store.database import Database
 from bot.studio import draft
 from bot.studio.differences import difference
+from bot.texts import text
 from bot.wire.knowledge import EntryExport, EntryImport, EntryImportReport
+from graph.values import Language
 from kb.entry import Entry
 from kb.merge import merge, shared_phrasings
 
@@ -19,7 +21,9 @@ _LISTED = 20
 _Changes = list[tuple[Entry | None, Entry | None]]
 
 
-def import_file(db: Database, content: bytes, options: EntryImport, author: str) -> EntryImportReport:
+def import_file(
+    db: Database, content: bytes, options: EntryImport, author: str, language: Language
+) -> EntryImportReport:
     from kb.files.read import read_file
     from kb.files.reading import Reading
     from kb.files.table import FileRefused
@@ -31,7 +35,8 @@ def import_file(db: Database, content: bytes, options: EntryImport, author: str)
         raise Refusal("bad_file", f"{error}. Nothing was imported.") from error
     reading.finish()
     whole, revision = db.read_now(lambda conn: (draft.load(conn), draft.knowledge_revision(conn)))
-    plan = merge(whole.entries(), reading, datetime.now(UTC).replace(microsecond=0), replace=options.replace)
+    now = datetime.now(UTC).replace(microsecond=0)
+    plan = merge(whole.entries(), reading, now, replace=options.replace, drop_learnt=options.drop_learnt)
     kinds: list[_Changes] = [[(None, e) for e in plan.added], [*plan.changed], [(e, None) for e in plan.removed]]
     if not options.dry_run:
         draft.check_seen(options.revision or revision, revision)
@@ -45,23 +50,31 @@ def import_file(db: Database, content: bytes, options: EntryImport, author: str)
         unchanged=plan.unchanged,
         skipped=len(reading.skipped),
         changes=[difference(*change) for kind in kinds for change in kind[:_LISTED]],
-        warnings=[*reading.skipped[:_LISTED], *list(import_warnings(report))[:_LISTED]],
+        warnings=[*_some(list(import_warnings(report, language)), language), *_some(reading.skipped, language)],
+        kept=len(plan.kept),
+        kept_phrasings=plan.kept[:_LISTED],
     )
 
 
 def export_file(db: Database, options: EntryExport) -> bytes:
+    from kb.files import write
     from kb.files.read import template_entries
-    from kb.files.write import Format, Language, write_entries
 
     if template := options.of == "template":
         entries = template_entries()
     else:
         whole = db.read_now(draft.load)
         entries = whole.entries() if options.of == "draft" else whole.live.entries
+    form, language = write.Format(options.format), write.Language(options.language)
     try:
-        return write_entries(entries, Format(options.format), Language(options.language), template=template)
+        return write.write_entries(entries, form, language, template=template)
     except ValueError as error:
         raise Refusal("bad_entry", str(error)) from error
+
+
+def _some(lines: list[str], language: Language) -> list[str]:
+    more = len(lines) - _LISTED
+    return [*lines[:_LISTED], text(language, "more_warnings", count=more)] if more > 0 else lines
 
 
 def _stage(conn: Connection, changes: _Changes, revision: str, author: str) -> None:

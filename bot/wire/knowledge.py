@@ -75,7 +75,11 @@ class EntryImport(Payload):
     name: Annotated[Text, Field(min_length=1, max_length=255)]
     dry_run: bool = False
     replace: bool = False
+    # Also remove the similar questions that were added in the console and that the file lacks.
+    drop_learnt: bool = False
     skip_bad_rows: bool = False
+    # Of the warnings. By default the shop's.
+    language: Literal["zh", "en"] | None = None
     revision: Revision | None = None
 
 
@@ -90,6 +94,9 @@ class EntryImportReport(Payload):
     skipped: int
     changes: list[DiffItem]
     warnings: list[str]
+    # Similar questions that were added in the console, and stay although the file lacks them.
+    kept: int
+    kept_phrasings: list[str]
 
 
 class EntryExport(Payload):

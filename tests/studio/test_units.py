@@ -74,7 +74,7 @@ def live_answers(db):
 
 def test_a_draft_of_every_kind_is_published_and_undone(db):
     answer_with(db, "包邮")
-    files.import_file(db, "问题,答案\n发票,可以开\n".encode(), EntryImport(name="a.csv"), "lead")
+    files.import_file(db, "问题,答案\n发票,可以开\n".encode(), EntryImport(name="a.csv"), "lead", "zh")
     word = db.write_now(words.add, WordFields(text="邮费", synonyms=["邮资"]), "lead")
     db.write_now(words.edit, word.id, WordEdit(text="运费", synonyms=["邮资"], revision=word.revision), "lead")
     version = draft_flow(db, VARIANT)

@@ -79,7 +79,10 @@ questions = Table(
     # Null until it has been grouped.
     Column("gap_id", Text),
     Column("state", Text, nullable=False),
+    # The library topic that it is about, if no entry had that: empty for none, and null until it has been looked up.
+    Column("topic", Text),
     Index(None, "gap_id", "state", "at", "kind"),
+    Index(None, "topic", "at"),
 )
 
 # A group of questions, around the one that founded it.

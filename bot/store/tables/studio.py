@@ -1,6 +1,6 @@
 """The draft, what is known of changes beyond their versions, playgrounds, saved cases and experiments."""
 
-from sqlalchemy import Column, Double, Index, Integer, Table, Text
+from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text
 
 from bot.store.tables import metadata
 
@@ -17,6 +17,17 @@ draft_items = Table(
     Column("revision", Text, nullable=False),
     Column("authors", Text, nullable=False),
     Column("updated_at", Double, nullable=False),
+)
+
+# Similar questions that the language model wrote. They are in no draft until somebody accepts them.
+written_phrasings = Table(
+    "written_phrasings",
+    metadata,
+    Column("entry_id", Text, primary_key=True),
+    Column("text", Text, primary_key=True),
+    Column("written_at", Double, nullable=False),
+    # Kept, so that it is not suggested again.
+    Column("dismissed", Boolean, nullable=False),
 )
 
 # The text is kept for each release, since two texts that differ only in comments are one version.

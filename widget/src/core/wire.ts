@@ -352,7 +352,9 @@ export interface EntryImport {
   name: string;
   dry_run?: boolean;
   replace?: boolean;
+  drop_learnt?: boolean;
   skip_bad_rows?: boolean;
+  language?: "zh" | "en";
   revision?: string;
 }
 
@@ -366,6 +368,8 @@ export interface EntryImportReport {
   skipped: number;
   changes: DiffItem[];
   warnings: string[];
+  kept: number;
+  kept_phrasings: string[];
 }
 
 export interface EntryList {
@@ -385,6 +389,13 @@ export interface EntryQuery {
   q?: string;
   category?: string;
   show?: "all" | "drafted" | "stale" | "not_in_force";
+}
+
+export interface EntrySuggestions {
+  entry_id: string;
+  question: string;
+  answer: string;
+  phrasings: SuggestedPhrasing[];
 }
 
 export interface EntryView {
@@ -1264,14 +1275,38 @@ export interface Status {
   agent_name?: string;
 }
 
+export interface SuggestedPhrasing {
+  text: string;
+  picked?: number;
+  picked_others?: number;
+}
+
 export interface Suggestion {
   question: string;
   answer: string;
   stale: boolean;
 }
 
+/** By entry, the most picked first. `total` counts phrasings. */
+export interface SuggestionList {
+  next?: string;
+  items: EntrySuggestions[];
+  total: number;
+}
+
+/** Those accepted join the entry in the draft. Those dismissed are not suggested for it again. */
+export interface SuggestionReview {
+  accept?: string[];
+  dismiss?: string[];
+}
+
 export interface Suggestions {
   suggestions: Suggestion[];
+}
+
+/** The new suggestions, without those that repeat any entry's phrasings or an earlier suggestion. */
+export interface SuggestionsWritten {
+  phrasings: string[];
 }
 
 /** What a person needs to take over, in the staff's language. */
