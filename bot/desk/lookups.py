@@ -10,6 +10,7 @@ from bot.desk.access import serves
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store import conversations, log, staff, tickets
+from bot.store.search import has_word
 from bot.store.tables import conversations as tables
 from bot.wire.agent import Browse, ConversationPage, Detail, Roster, Snapshot, StaffPage, Transcript
 from bot.wire.chat import PageContext
@@ -73,7 +74,7 @@ def transcript(conn: Connection, request: Transcript) -> StaffPage:
 
 def browse(conn: Connection, request: Browse) -> ConversationPage:
     conditions = [_c.updated_at.is_not(None) if request.before is None else _c.updated_at < request.before]
-    conditions += [_mentions(word) for word in request.query.split()]
+    conditions += [_mentions(conn, word) for word in request.query.split()]
     # A query a holder, so that each walks the index in order and stops at the end of the page.
     found = [
         conversation
@@ -84,14 +85,13 @@ def browse(conn: Connection, request: Browse) -> ConversationPage:
     return ConversationPage(conversations=rows[: request.limit], more=len(rows) > request.limit)
 
 
-def _mentions(word: str) -> ColumnElement[bool]:
-    """A substring search, because Chinese has no spaces to cut words at."""
+def _mentions(conn: Connection, word: str) -> ColumnElement[bool]:
     said, ticket = tables.log.c, tables.tickets.c
     return or_(
         _c.id == word,
         _c.customer_id == word,
-        _c.customer_name.icontains(word, autoescape=True),
-        _c.contact.icontains(word, autoescape=True),
+        has_word(conn, _c.customer_name, word),
+        has_word(conn, _c.contact, word),
         _c.id.in_(select(ticket.conversation_id).where(ticket.reference == word.upper())),
-        select(said.position).where(said.conversation_id == _c.id, said.text.icontains(word, autoescape=True)).exists(),
+        select(said.position).where(said.conversation_id == _c.id, has_word(conn, said.text, word)).exists(),
     )

@@ -143,7 +143,7 @@ async def test_search_finds_a_word_inside_a_sentence_and_takes_wildcards_as_text
     async def found(query):
         return [row["session_id"] for row in (await agent.call("browse", query=query))["conversations"]]
 
-    assert await found("缠枝莲") == await found("teacup 缠枝") == [customer.session_id]
+    assert await found("缠枝莲") == await found("teacup 纏枝") == [customer.session_id]
     assert await found("青花%盖碗") == await found("缠_莲") == []
 
 
