@@ -127,3 +127,6 @@ class Shop(Protocol):
 
     async def tracking(self, order: Order, language: Language) -> Tracking | None:
         """None until there is a parcel."""
+
+    async def order_of_parcel(self, tracking_number: str, language: Language) -> str | None:
+        """The id of a parcel's order, which proves nothing about who asks. None if the shop cannot tell."""

@@ -25,6 +25,9 @@ class GuardedShop:
     async def tracking(self, order: Order, language: Language) -> Tracking | None:
         return await self._shop.tracking(order, language)
 
+    async def order_of_parcel(self, tracking_number: str, language: Language) -> str | None:
+        return await self._shop.order_of_parcel(tracking_number, language)
+
     async def order(self, order_id: str, claim: Claim, language: Language) -> Order | None:
         if claim.proof is None:
             return await self._shop.order(order_id, claim, language)

@@ -1,12 +1,13 @@
 """Reading a shop's orders. Whatever the shop sends, an order leaves here only for its owner or for staff."""
 
 import asyncio
+import logging
 import re
 import unicodedata
 from datetime import datetime
 from typing import TypeVar
 
-from pydantic import BaseModel, JsonValue, StrictBool, ValidationError
+from pydantic import BaseModel, Field, JsonValue, StrictBool, ValidationError
 
 from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
@@ -14,6 +15,8 @@ from bot.tools.shapes import without_nulls
 from graph.shop import Claim, Order, ShopUnavailable, Tracking
 from graph.tools import ToolFailed
 from graph.values import Language
+
+log = logging.getLogger(__name__)
 
 MAX_ORDERS = 10
 MIN_PROOF_DIGITS = 4
@@ -29,6 +32,10 @@ class _Verdict(BaseModel, coerce_numbers_to_str=True):
 
     def accepts(self, proof: str) -> bool:
         return _digits(self.phone).endswith(proof) if self.verified is None else self.verified
+
+
+class _Parcel(BaseModel, coerce_numbers_to_str=True):
+    order_id: str = Field(min_length=1)
 
 
 class HttpShop:
@@ -74,6 +81,19 @@ class HttpShop:
             raise ShopUnavailable("shop.tracking: the answer has no `carrier`, `number` or `events`")
         events = tuple(sorted(tracking.events, key=lambda event: _age(event.at)))
         return tracking.model_copy(update={"events": events}) if tracking.number or events else None
+
+    async def order_of_parcel(self, tracking_number: str, language: Language) -> str | None:
+        # The operation is optional, and a shop that lacks it may answer anything.
+        try:
+            return await self.parcel(tracking_number, language)
+        except ShopUnavailable as error:
+            log.info("A tracking number was not looked up: %s", error)
+            return None
+
+    async def parcel(self, tracking_number: str, language: Language) -> str | None:
+        """Like `order_of_parcel`, but says what went wrong."""
+        answer = await self._read("shop.parcel", tracking_number=tracking_number, lang=language)
+        return None if answer is None else _parse("shop.parcel", _Parcel, answer).order_id
 
     async def _read(self, name: str, **arguments: JsonValue) -> JsonValue:
         """None for what does not exist, an operation that the shop left out included."""

@@ -1,4 +1,4 @@
-"""The shop's four operations as tools, beside those that the shop declares."""
+"""The shop's operations as tools, beside those that the shop declares."""
 
 from collections.abc import Mapping
 
@@ -35,7 +35,12 @@ def connect(declared: Mapping[str, ToolSettings], shop: ShopSettings) -> tuple[H
 
 def operations(shop: ShopSettings) -> dict[str, ToolSettings]:
     found = _standard(shop) if shop.base_url else {}
-    mapped = {"shop.orders": shop.orders, "shop.order": shop.order, "shop.tracking": shop.tracking}
+    mapped = {
+        "shop.orders": shop.orders,
+        "shop.order": shop.order,
+        "shop.tracking": shop.tracking,
+        "shop.parcel": shop.parcel,
+    }
     found |= {name: tool.model_copy(update={"read_only": True}) for name, tool in mapped.items() if tool}
     if shop.action:
         if not shop.action.writes:
@@ -65,5 +70,6 @@ def _standard(shop: ShopSettings) -> dict[str, ToolSettings]:
         "shop.orders": read("/customers/{customer_id}/orders"),
         "shop.order": read("/orders/{order_id}"),
         "shop.tracking": read("/orders/{order_id}/tracking"),
+        "shop.parcel": read("/parcels/{tracking_number}"),
         ACTION_TOOL: read("/orders/{order_id}/actions").model_copy(update=writing),
     }

@@ -23,6 +23,7 @@ class ShopSettings(BaseModel):
     orders: ToolSettings | None = None
     order: ToolSettings | None = None
     tracking: ToolSettings | None = None
+    parcel: ToolSettings | None = None
     action: ToolSettings | None = None
     # The shop's own names for order states.
     states: dict[str, OrderState] = {}

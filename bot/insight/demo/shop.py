@@ -44,6 +44,10 @@ class PastShop:
         found = track(self._orders[order.id], language)
         return Tracking.model_validate(found) if found else None
 
+    async def order_of_parcel(self, tracking_number: str, language: Language) -> str | None:
+        parcels = ((order.id, track(order, language)) for order in self._orders.values())
+        return next((order_id for order_id, parcel in parcels if parcel and parcel["number"] == tracking_number), None)
+
     def perform(self, effect: Effect) -> EffectFinished:
         action = Action.model_validate(effect.arguments)
         answer = carry_out(self._orders[action.order_id], action)
