@@ -10,6 +10,7 @@ from graph.reading import EntityKind
 MASK = "***"
 
 _FINDER = EntityFinder({})
+_KEPT = (EntityKind.PRODUCT, EntityKind.AMOUNT, EntityKind.TIME)
 _NAME = r"[\u3400-\u9fff·]{2,4}"
 _IS = r"(?:号码?|账号|地址)?(?:是|为|叫)?[ :]*"
 # Where a pattern has a group, only that is hidden.
@@ -40,7 +41,7 @@ _DETAILS = [
 def mask(text: str) -> str:
     """Products' codes, amounts and dates stay, since they are what a question is about."""
     plain = "".join(map(_half_width, text))
-    spans = [(start, end) for start, end, entity in _FINDER.find(plain) if entity.kind != EntityKind.PRODUCT]
+    spans = [(start, end) for start, end, entity in _FINDER.find(plain) if entity.kind not in _KEPT]
     for pattern in _DETAILS:
         spans += [found.span(pattern.groups) for found in pattern.finditer(plain) if not _is_date(found[0])]
     kept: list[str] = []

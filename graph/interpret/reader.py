@@ -71,7 +71,7 @@ class Reader:
     def _read(self, text: str, embedder: Embedder | None) -> Reading:
         typed = half_width(text[:_LONGEST])
         plain = without_pinyin(normalise(text[:_LONGEST]))
-        found = self._finder.find(typed)
+        found = [one for one in self._finder.find(typed) if one.entity.kind not in (EntityKind.AMOUNT, EntityKind.TIME)]
         retracted = taken_back(typed, found)
         given = [one for one in found if one not in retracted]
         outline = _outline(typed, found)

@@ -145,6 +145,8 @@ async def test_an_erased_customer_leaves_nothing_and_the_figures_stay_right(desk
         ("订单880126000101能合并吗", "订单***能合并吗"),
         ("我叫张小明，想问下", "我叫***，想问下"),
         ("My name is Alex Example and I need help", "My name is *** and I need help"),
+        ("李娜 13800001234 能改吗", "*** *** 能改吗"),
+        ("抬头写星河科技有限公司可以吗", "抬头写***可以吗"),
         ("微信号是tea_lover88", "微信号是***"),
         ("密码是abc12345对吗", "密码是***对吗"),
     ],
@@ -158,7 +160,8 @@ def test_an_address_is_masked():
 
 
 @pytest.mark.parametrize(
-    "text", ["HS-K1满99元包邮吗", "2026-03-10前能到吗", "我叫了快递", "忘记密码了", "I am not sure"]
+    "text",
+    ["HS-K1满99元包邮吗", "2026-03-10前能到吗", "我叫了快递", "忘记密码了", "I am not sure", "明天下午能退30元差价吗"],
 )
 def test_what_a_question_is_about_is_kept(text):
     assert mask(text) == text

@@ -1,63 +1,123 @@
-"""Street addresses inside a message."""
+"""Addresses written from the province down to the door, as in Chinese.
+
+Marks such as a street's or a door's only show that there is an address. From there it runs on until something else
+begins, so a part that no pattern knows is kept.
+"""
 
 import re
 from collections.abc import Iterator
 
-from kb.text import HAN
+from graph.interpret.details.spans import WORDS, Span, after_last, ends_with
+from graph.reading import EntityKind
 
-_NUMERAL = r"[\dA-Za-z一二三四五六七八九十]"
-_AREA = rf"(?<=[{HAN}])(?:省|(?<![超上])市|(?<![小园社校地])[区區]|[县縣镇鎮乡鄉])"
-_STREET = (
-    rf"(?<=[{HAN}\d])(?:(?<![走线网套思电])路(?![上由线过])|街道?|大道|巷|胡同|村|小[区區]|[园社校]区|大[厦廈]|广场"
-    rf"|公寓"
-    r"|花园|家园|苑|大学|学院|中学|小学|酒店|医院|写字楼|工业园|科技园|产业园|中心)"
-)
-_DOOR = rf"{_NUMERAL}{{1,6}} ?(?:[号號][楼樓院]?(?![柜码線线])|[栋棟幢座弄室层楼樓组]|单元)"
-_MARK = re.compile(f"(?P<area>{_AREA})|(?P<street>{_STREET})|(?P<door>{_DOOR})")
-_LEAD_IN = re.compile(
-    r".*(?:[改换換寄送发發搬][到成为為至往去]|地址(?:应该)?[是为為]?|应该是|错了 ?是?|[住家]在|就是|我在"
-    r"|[,:;!?。、]|\d{8,}|^是|^[寄送改])[ :]*"
-)
-_TAIL = re.compile(
-    rf" ?(?:\d{{1,4}}(?![\d个件])(?:-\d{{1,4}})*|[{HAN}]{{0,6}}(?:驿站|前台|门卫室?|快递柜|宿舍|[东南西北]门))"
-)
-_BREAK = re.compile(r"[;!?。]|[改换寄送][到成为]|不是|应该是|,是")
-_LONGEST_GAP = 12
-_LONGEST_NAME = 14
+_LONGEST_GAP = 14
+_LONGEST_NAME = 16
+_LONGEST_TAIL = 80
 
-_WESTERN = re.compile(
-    r"""
-    (?:(?i:flat|apt|apartment|unit|suite)\.?\ \w{1,5},?\ )?
-    (?<![\w-])\d{1,5}[A-Za-z]?,?\ (?:(?!(?i:days?|weeks?|hours?|the|to|on|in|my|is|for)\ )[A-Za-z0-9.']{1,20}\ ){1,4}
-    (?i:street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|way|court|ct|place|square|terrace|crescent|close
-      |highway|parkway|gardens)\b
-    (?:,?\ (?:(?i:apt|apartment|flat|unit|suite)\.?\ \w{1,5}|(?!I\b|Thank|Please)[A-Z][A-Za-z0-9]*|\d[A-Z]{2}|\d{4,6})\b
-      |,\ (?!thank|please|pls|instead|not\b|ok)[a-z]+(?:\ [a-z]+)?(?=[,.]|$))*
-    """,
-    re.VERBOSE,
+_MARK = WORDS.compile(r"(?P<region><<region>>)|(?P<area><<area>>)|(?P<street><<street>>)|(?P<door><<door>>)")
+_LONG_NUMBER = r"\d{7}|\+\d|\b[A-Z]{1,4}\d{6}|\d{3,4}[\ -]\d{4}[\ -]\d{4}|\b\d{3,6}-\d{7}"
+_OTHER = rf"[;!?。~\#\ue000-\ue002](?<!\d\#)|\.(?!\d)|{_LONG_NUMBER}"
+_BREAK = WORDS.compile(rf"{_OTHER}|<<opener>>|<<sent_to>>|[,\ ]<<speech>>|<<speech>>[,\ ]")
+_LEAD_IN = WORDS.compile(r"<<address_lead_in>>|[,:;!?。、\"“【\]】\ue000-\ue002]|\d{7,}|<<titled_person>>|[a-z]{2}\ ")
+_NAMED = WORDS.compile(r"<<sent_to>>[\ :]*$")
+_COMPANY = WORDS.compile(r"(?:<<company_form>>|<<loose_company_form>>)<<company_branch>>?$")
+_COUNTRY = WORDS.compile(r"(?:<<country>>\ ?|\b\d{3,6}\ ?)$")
+_HOUSE = WORDS.compile(r"\ ?[A-Z]?\d{1,4}(?!\d|<<unit>>)")
+_PERSON_NEXT = r"<<person>>(?:<<receives>>|[\ ,:(]{0,3}(?:\+?\d{7}|1\d\d[\ -]\d{4}|\ue002|<<phone_name>>))"
+_END = WORDS.compile(
+    rf"""{_OTHER}|(?P<opener><<opener>>)|<<titled_person>>|<<postcode_name>>
+    |(?P<speech><<speech>>)|(?P<pause>[\ ,、]+|$)
+    |(?<![^\d\ ,、()]){_PERSON_NEXT}|(?<![^\ ,、(])<<person>>(?!<<hanzi>>|\w)"""
 )
+_PERSON_AT_DOOR = WORDS.compile(_PERSON_NEXT)
+_PERSON_AT_ROOM = WORDS.compile(r"(?:\d|<<room_unit>>)(?P<name><<person>>)$")
+_POSTCODE = WORDS.compile(r"[\ ,(]*<<postcode_name>>[\ :]*\d{3,6}(?!\d)\)?")
+_LOOSE_END = WORDS.compile(r"(?:[\ ,、:(\"”】\[-]|<<linking>>(?<!<<house_unit>>))+$")
 
 
-def address_spans(text: str) -> Iterator[tuple[int, int]]:
-    """`text` is half-width. A Chinese address names a street or an estate, and one more level."""
-    for match in _WESTERN.finditer(text):
-        yield match.span()
+def address_spans(text: str) -> Iterator[Span]:
     floor = 0
     for marks in _runs(text):
-        levels = [mark.lastgroup for mark in marks]
-        tail = _TAIL.match(text, marks[-1].end())
-        if ("street" in levels and (len(set(levels)) > 1 or tail)) or levels.count("area") >= 2 <= len(set(levels)):
-            opening = max(floor, marks[0].start() - _LONGEST_NAME)
-            lead_in = _LEAD_IN.match(text, floor, marks[0].start())
-            floor = tail.end() if tail else marks[-1].end()
-            yield max(opening, lead_in.end() if lead_in else 0), floor
+        if not (marks := [mark for mark in marks if mark.start() >= floor]):
+            continue
+        start, end = _start(text, marks, floor), _end(text, marks[-1].end())
+        if _is_address(text, marks, start, end):
+            floor = end
+            yield Span(start, end, EntityKind.ADDRESS)
+
+
+def without_labels(address: str) -> str:
+    """A pasted address may have a label between its district and its street."""
+    return " ".join(WORDS["inner_label"].sub(" ", address).split())
 
 
 def _runs(text: str) -> list[list[re.Match[str]]]:
     runs: list[list[re.Match[str]]] = []
     for mark in _MARK.finditer(text):
-        gap = text[runs[-1][-1].end() : mark.start()] if runs else None
-        if gap is None or len(gap) > _LONGEST_GAP or _BREAK.search(gap):
+        if not runs or not _adjoins(text, runs[-1][-1], mark):
             runs.append([])
         runs[-1].append(mark)
+    # A region's name at the end may as well begin a remark, and is left to `_end`.
+    for run in runs:
+        while run and run[-1].lastgroup == "region":
+            run.pop()
     return runs
+
+
+def _adjoins(text: str, last: re.Match[str], mark: re.Match[str]) -> bool:
+    gap = WORDS["inner_label"].sub("", text[last.end() : mark.start()])
+    if len(gap) > _LONGEST_GAP or (last.lastgroup == "door" and WORDS["no_door"].match(text, mark.start())):
+        return False
+    # With the mark's first character, since some words end a run only when no mark follows.
+    stop = _BREAK.search(gap + mark[0][0])
+    return stop is None or stop.start() >= len(gap)
+
+
+def _is_address(text: str, marks: list[re.Match[str]], start: int, end: int) -> bool:
+    """A street or an estate and one more level, or so many levels that it is no mere place name."""
+    levels = [mark.lastgroup for mark in marks]
+    areas, goes_on = levels.count("area"), end > marks[-1].end()
+    named = ends_with(_NAMED, text, start)
+    if "street" not in levels:
+        placed = areas + ("region" in levels)
+        return (placed >= 2 and "door" in levels) or areas + goes_on >= 4 or (named and areas >= 2 and goes_on)
+    numbered = "door" in levels or _HOUSE.match(text, marks[-1].end(), end) is not None
+    if numbered or (named and (len(levels) > 1 or goes_on)):
+        return True
+    return areas > 0 and not ends_with(_COMPANY, text, end)
+
+
+def _start(text: str, marks: list[re.Match[str]], floor: int) -> int:
+    first = marks[0].start()
+    start = after_last(_LEAD_IN, text, max(floor, first - _LONGEST_NAME), first)
+    if marks[0].lastgroup == "region" and (text[first - 1 : first] == " " or marks[1].lastgroup == "area"):
+        prefix = _COUNTRY.search(text, start, first)
+        return prefix.start() if prefix else first
+    person = WORDS["person"].match(text, start + (text[start] == " "), first)
+    start = person.end() if person and text[person.end()] == " " else start
+    return first - len(text[start:first].lstrip())
+
+
+def _end(text: str, at: int) -> int:
+    """Takes piece after piece, as spaces and commas part them, while each can belong to an address."""
+    end, pause, limit = at, "", min(len(text), at + _LONGEST_TAIL)
+    while not _PERSON_AT_DOOR.match(text, at) and (stop := _END.search(text, at, limit)):
+        piece = text[at : stop.start()]
+        places = [place.end() for place in WORDS["place"].finditer(piece)]
+        if stop["speech"]:
+            # The sentence began somewhere in this piece, so only what is plainly a place is kept.
+            sure = places and (not pause or piece[0].isdigit()) and not (pause and WORDS["no_door"].match(text, at))
+            end = at + places[-1] if sure else end
+            break
+        if piece and pause and not places and stop["opener"] and not WORDS["closing"].match(text, stop.start()):
+            break
+        if person := _PERSON_AT_ROOM.search(text, at - 1, stop.start()):
+            end = max(end, person.start("name"))
+            break
+        if piece:
+            end = at + len(_LOOSE_END.sub("", piece))
+        if not (pause := stop["pause"]):
+            break
+        at = stop.end()
+    postcode = _POSTCODE.match(text, end)
+    return postcode.end() if postcode else end
