@@ -6,14 +6,13 @@ from bot.http.routing import Access, Call, Routes
 from bot.insight import picks
 from bot.studio import phrasing_writer, suggestions
 from bot.wire.gaps import GapState
-from bot.wire.paging import PageQuery
-from bot.wire.suggestions import SuggestionList, SuggestionReview, SuggestionsWritten
+from bot.wire.suggestions import SuggestionList, SuggestionQuery, SuggestionReview, SuggestionsWritten
 
 routes = Routes()
 
 
 @routes.add("GET", "/suggestions", Access.ADMIN)
-async def list_suggested_phrasings(call: Call, query: PageQuery) -> SuggestionList:
+async def list_suggested_phrasings(call: Call, query: SuggestionQuery) -> SuggestionList:
     picked = await call.hub.db.read(picks.suggested, time.time())
     return await call.hub.db.read(suggestions.waiting, picked, query)
 

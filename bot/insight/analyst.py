@@ -13,6 +13,7 @@ from bot.insight.digest import digest_some, follow_zone
 from bot.insight.findings import check_some
 from bot.insight.grouping import Grouper
 from bot.insight.judge import judge_closed
+from bot.insight.missing_topics import look_up_some
 from bot.insight.pace import Lease, rest_after
 from bot.settings import Settings
 from bot.store.database import Database
@@ -26,6 +27,7 @@ from kb.text import has_chinese
 _WAITING = select(
     select(conversations.c.id).where(conversations.c.digest_at <= bindparam("now")).exists(),
     select(questions.c.at).where(questions.c.gap_id.is_(None)).exists(),
+    select(questions.c.at).where(questions.c.topic.is_(None)).exists(),
     select(visits.c.check_at).where(visits.c.check_at <= bindparam("now")).exists(),
 )
 
@@ -39,6 +41,9 @@ class Jobs:
 
     def digest(self) -> int:
         return digest_some(self._db, self._zone, self._clock())
+
+    def name_topics(self) -> int:
+        return look_up_some(self._db, self._knowledge)
 
     def check(self) -> int:
         return check_some(self._db, self._look_up, self._clock())
@@ -63,7 +68,7 @@ class Analyst:
             await follow_zone(db, self._hub.settings.timezone)
             self._knows_zone = True
         while any(waiting := await db.read(_waiting)) and await self._lease.held():
-            for job in compress((jobs.digest, jobs.group, jobs.check), waiting):
+            for job in compress((jobs.digest, jobs.group, jobs.name_topics, jobs.check), waiting):
                 began = time.perf_counter()
                 await asyncio.to_thread(job)
                 await rest_after(time.perf_counter() - began)

@@ -1,10 +1,12 @@
 """The list of gaps, and the support lead's word on one."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from bot.insight import state
+from bot.insight.grouping import Question
 from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
 from bot.store.paging import number_in
@@ -43,32 +45,40 @@ def change_state(conn: Connection, gap_id: str, to: GapState) -> None:
     conn.execute(update(questions).where(_q.gap_id == gap_id, *which).values(state=to))
 
 
-def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], knowledge: LiveKnowledge) -> Gap:
-    kinds = {kind: n for kind, n in conn.execute(select(_q.kind, func.count()).where(*wanted).group_by(_q.kind))}  # noqa: C416
-    latest = conn.execute(select(questions).where(*wanted).order_by(_q.at.desc()).limit(_SAMPLE)).all()
+def latest_questions(conn: Connection, wanted: list[ColumnElement[bool]]) -> Sequence[Question]:
+    return conn.execute(select(questions).where(*wanted).order_by(_q.at.desc()).limit(_SAMPLE)).all()
+
+
+def commonest_phrasings(latest: Sequence[Question], most: int) -> list[GapPhrasing]:
     keys = {text: phrasing_key(text) for text in {row.text for row in latest}}
     newest = {keys[row.text]: row for row in reversed(latest)}
-    asked = Counter(keys[row.text] for row in latest)
-    commonest = [(newest[key], count) for key, count in asked.most_common(PHRASINGS_SHOWN)]
+    commonest = [(newest[key], count) for key, count in Counter(keys[row.text] for row in latest).most_common(most)]
+    return [
+        GapPhrasing(text=row.text, count=count, session_id=row.conversation_id, position=row.position)
+        for row, count in commonest
+    ]
+
+
+def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], knowledge: LiveKnowledge) -> Gap:
+    kinds = {kind: n for kind, n in conn.execute(select(_q.kind, func.count()).where(*wanted).group_by(_q.kind))}  # noqa: C416
+    latest = latest_questions(conn, wanted)
+    commonest = commonest_phrasings(latest, PHRASINGS_SHOWN)
     verdicts = Counter((row.entry_id, row.kind) for row in latest)
     named = Counter(row.entry_id for row in latest if row.entry_id)
     likeliest = sorted(named, key=lambda id: (-verdicts[id, GapKind.PICKED], -named[id]))
     entry = next(filter(None, map(knowledge.entry, likeliest)), None)
     if entry is None and GapKind.HANDOFF in kinds:
         # What is asked of an agent has never been put to the knowledge base.
-        entry = _closest(commonest[0][0].text, knowledge)
+        entry = _closest(commonest[0].text, knowledge)
     # The entry as these customers would have seen it.
-    language = "zh" if has_chinese(commonest[0][0].text) else "en"
+    language = "zh" if has_chinese(commonest[0].text) else "en"
     answers = Counter(row.agent_answer for row in latest if row.agent_answer)
     return Gap(
         id=gap_id,
         count=sum(kinds.values()),
         kinds=kinds,
         last_asked_at=latest[0].at,
-        phrasings=[
-            GapPhrasing(text=row.text, count=count, session_id=row.conversation_id, position=row.position)
-            for row, count in commonest
-        ],
+        phrasings=commonest,
         entry=entry
         and GapEntry(
             id=entry.id,

@@ -14,6 +14,7 @@ from bot.knowledge.store import Change, Item
 from bot.refusal import Refusal
 from kb.entry import Entry, check_entry, entry_id
 from kb.text import normalise
+from kb.topics import library
 from kb.words import Word
 
 _LONGEST_WORD = 100
@@ -34,6 +35,10 @@ def check_edited_entry(entry: Entry, before: Item | None, entries: Callable[[], 
         check_entry(entry)
     except ValueError as error:
         raise Refusal("bad_entry", str(error)) from error
+    # One that the entry has already may have left the library since.
+    had = before.topics or () if isinstance(before, Entry) else ()
+    if unknown := [topic for topic in entry.topics or () if topic not in had and topic not in library()]:
+        raise Refusal("bad_entry", f'there is no topic "{unknown[0]}"')
     if not isinstance(before, Entry) or before.question != entry.question:
         key = entry_id(entry.question)
         if any(other.id != entry.id and entry_id(other.question) == key for other in entries()):

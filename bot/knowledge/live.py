@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
@@ -64,6 +64,11 @@ class LiveKnowledge:
 
     def entry(self, entry_id: str) -> Entry | None:
         return self._edition.by_id.get(entry_id) if self._edition else None
+
+    def links(self) -> Mapping[str, tuple[str, ...]]:
+        """By entry id, the topics that it borrows from."""
+        edition = self._edition
+        return edition.matcher.links(edition.day) if edition else {}
 
     def today(self) -> date:
         """In the shop's time zone, by which promotions start and end."""

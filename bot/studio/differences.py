@@ -12,12 +12,16 @@ from kb.entry import Entry
 _CONTEXT_LINES = 2
 # Shown only when nothing else has changed.
 _BOOKKEEPING = ("updated_at", "source", "kind", "learnt")
+# What stands in place of an entry's topics.
+_AUTOMATIC, _UNLINKED = "(automatic)", "(none)"
 
 
 def difference(before: Body | Canned | None, after: Body | Canned | None) -> DiffItem:
     item = before if after is None else after
     assert item is not None
     old, new = _fields(before), _fields(after)
+    if isinstance(before, Entry) and isinstance(after, Entry):
+        old["topics"], new["topics"] = (fields["topics"] or [_AUTOMATIC] for fields in (old, new))
     names = [name for name in _fields(item) if old.get(name, []) != new.get(name, [])]
     shown = [name for name in names if name not in _BOOKKEEPING] or names
     fields = [DiffField(name=name, lines=list(_lines(old.get(name, []), new.get(name, [])))) for name in shown]
@@ -34,7 +38,8 @@ def _fields(item: Body | Canned | None) -> dict[str, list[str]]:
         return {}
     if isinstance(item, str):
         return {"yaml": item.splitlines()}
-    return {name: _as_lines(value) for name, value in item if name not in ("id", "revision")}
+    fields = {name: _as_lines(value) for name, value in item if name not in ("id", "revision")}
+    return fields | {"topics": [_UNLINKED]} if isinstance(item, Entry) and item.topics == () else fields
 
 
 def _as_lines(value: object) -> list[str]:

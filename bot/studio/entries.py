@@ -65,7 +65,9 @@ def add(conn: Connection, fields: EntryFields, author: str, rivals: Sequence[Ent
 def edit(conn: Connection, item_id: str, change: EntryEdit, author: str, rivals: Sequence[Entry] = ()) -> None:
     """Saving an entry as it is marks it as checked, so that it is no longer stale."""
     before = _seen(conn, item_id, change.revision)
-    _save(conn, before, Entry(**before.model_dump() | change.model_dump(exclude={"revision"})), author, rivals)
+    # A client that knows nothing of topics must not undo the lead's choice.
+    fields = change.model_dump(exclude={"revision"} | ({"topics"} - change.model_fields_set))
+    _save(conn, before, Entry(**before.model_dump() | fields), author, rivals)
 
 
 def add_phrasings(conn: Connection, item_id: str, phrasings: Sequence[str], author: str) -> None:
@@ -73,6 +75,16 @@ def add_phrasings(conn: Connection, item_id: str, phrasings: Sequence[str], auth
     draft.lock(conn)
     before = existing(conn, item_id)
     after = _tidied(before.model_copy(update={"similar": (*before.similar, *phrasings)}), before)
+    check_edited_entry(after, before, list)
+    draft.stage(conn, [(before, after)], author)
+
+
+def add_topic(conn: Connection, item_id: str, topic: str, automatic: Sequence[str], author: str) -> None:
+    """Like `add_phrasings`, it takes nothing away: the `automatic` links become chosen ones."""
+    draft.lock(conn)
+    before = existing(conn, item_id)
+    linked = automatic if before.topics is None else before.topics
+    after = before.model_copy(update={"topics": tuple(dict.fromkeys((*linked, topic)))})
     check_edited_entry(after, before, list)
     draft.stage(conn, [(before, after)], author)
 
@@ -107,7 +119,8 @@ def _tidied(entry: Entry, before: Entry | None) -> Entry:
     imported = {phrasing_key(text) for text in before.similar if text not in before.learnt} if before else set()
     learnt = tuple(text for text in similar if phrasing_key(text) not in imported)
     keywords = tuple(dict.fromkeys(filter(None, entry.keywords)))
-    return entry.model_copy(update={"similar": similar, "learnt": learnt, "keywords": keywords})
+    topics = entry.topics and tuple(dict.fromkeys(entry.topics))
+    return entry.model_copy(update={"similar": similar, "learnt": learnt, "keywords": keywords, "topics": topics})
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

@@ -10,8 +10,7 @@ from bot.refusal import Refusal
 from bot.store.paging import page_of
 from bot.store.tables.studio import written_phrasings
 from bot.studio import draft, entries
-from bot.wire.paging import PageQuery
-from bot.wire.suggestions import EntrySuggestions, SuggestedPhrasing, SuggestionList, SuggestionReview
+from bot.wire.suggestions import EntrySuggestions, SuggestedPhrasing, SuggestionList, SuggestionQuery, SuggestionReview
 from kb.entry import Entry
 from kb.text import phrasing_key
 
@@ -19,14 +18,16 @@ _SHOWN_AN_ENTRY = 50
 _c = written_phrasings.c
 
 
-def waiting(conn: Connection, picked: Mapping[str, Sequence[SuggestedPhrasing]], query: PageQuery) -> SuggestionList:
+def waiting(
+    conn: Connection, picked: Mapping[str, Sequence[SuggestedPhrasing]], query: SuggestionQuery
+) -> SuggestionList:
     """Customers' words and the model's, without any that an entry of the draft has already."""
     written = defaultdict(list)
     for entry_id, text in conn.execute(select(_c.entry_id, _c.text).where(~_c.dismissed).order_by(_c.written_at)):
         written[entry_id].append(SuggestedPhrasing(text=text))
     everything = draft.load(conn).entries() if picked or written else []
     taken, found = set(owners(everything)), []
-    for entry in everything:
+    for entry in (entry for entry in everything if query.entry_id in (None, entry.id)):
         fresh: dict[str, SuggestedPhrasing] = {}
         for one in (*picked.get(entry.id, ()), *written.get(entry.id, ())):
             if (key := phrasing_key(one.text)) not in taken:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from bot.wire.base import NO_NUL, Payload, Text
+from bot.wire.base import NO_NUL, Id, Payload, Text
 from bot.wire.draft import DiffAction, DiffItem, Revision
 from bot.wire.paging import Paged, PageQuery
 
@@ -25,10 +25,12 @@ class EntryFields(Payload):
     needs_person: bool = False
     valid_from: date | None = None
     valid_until: date | None = None
+    # The topics that it borrows phrasings from. Null links it automatically, and an empty list to nothing.
+    topics: Annotated[list[Id], Field(max_length=20)] | None = None
 
 
 class EntryEdit(EntryFields):
-    """Refused with `conflict` when `revision` is no longer the entry's."""
+    """Refused with `conflict` when `revision` is no longer the entry's. `topics` stay as they are if left out."""
 
     revision: Revision
 
@@ -49,6 +51,8 @@ class EntryView(Payload):
     needs_person: bool
     valid_from: date | None
     valid_until: date | None
+    # Those that were chosen. Left out while the entry is linked automatically.
+    topics: list[str] | None
     passage: bool
     source: str
     updated_at: float | None

@@ -4,11 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.wire.base import Payload
+from bot.wire.base import Id, Payload
 from bot.wire.knowledge import Wording
-from bot.wire.paging import Paged
+from bot.wire.paging import Paged, PageQuery
 
 Reviewed = Annotated[list[Wording], Field(max_length=200)]
+
+
+class SuggestionQuery(PageQuery):
+    entry_id: Id | None = None
 
 
 class SuggestedPhrasing(Payload):

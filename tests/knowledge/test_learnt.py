@@ -101,6 +101,16 @@ def test_an_export_imports_back_unchanged_and_leaves_the_learnt_learnt(db, uploa
     assert LEARNT in battery(db).similar
 
 
+@pytest.mark.parametrize("topics", [(), ("price_enquiry",)])
+def test_the_leads_link_outlives_an_upload_and_a_client_that_knows_no_topics(db, upload, topics):
+    edit(db, topics=topics)
+    edit(db, answer="三年")
+    upload(SHORTER, replace=True)
+    assert battery(db).topics == topics
+    edit(db, topics=None)
+    assert battery(db).topics is None
+
+
 def test_what_is_kept_is_named(db):
     by_command(db, SHEET)
     edit(db, similar=[LEARNT])

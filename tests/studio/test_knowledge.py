@@ -1,6 +1,7 @@
 """Entries, words and canned replies, from the draft to the customer and back."""
 
 import asyncio
+import json
 
 import pytest
 
@@ -146,3 +147,18 @@ async def test_a_canned_reply_has_an_author_a_difference_and_a_rollback(lead, co
     assert await refusal(lead.post(f"/history/canned/{addition['number']}/undo")) == "changed_since"
     await lead.undo_latest("canned")
     assert [one["text"] for one in await lead.items("/canned") if one["id"] == reply["id"]] == ["请稍等。"]
+
+
+async def test_a_chosen_topic_goes_through_the_draft_and_into_no_export(lead):
+    [topic, *_] = await lead.items("/topics")
+    entry = await lead.post("/entries", question="嘟噜噜", answer="有。")
+    assert await refusal(lead.post(f"/entries/{entry['id']}/topics", topic="no such")) == "bad_entry"
+    linked = await lead.post(f"/entries/{entry['id']}/topics", topic=topic["id"])
+    assert (await lead.get("/topics/links"))["links"][entry["id"]] == linked["topics"] == [topic["id"]]
+    exported = json.loads((await lead.get("/entries/export", format="jsonl")).splitlines()[-1])
+    assert (exported["question"], exported["similar"]) == ("嘟噜噜", [])
+
+    older_client = {"question": "嘟噜噜", "answer": "没有。", "revision": linked["revision"]}
+    assert (await lead.put(f"/entries/{entry['id']}", **older_client))["topics"] == [topic["id"]]
+    await lead.edit_entry("嘟噜噜", topics=[])
+    assert entry["id"] not in (await lead.get("/topics/links"))["links"]

@@ -15,8 +15,7 @@ from bot.store.copy import copy_store
 from bot.store.database import open_database
 from bot.studio import draft, entries, suggestions
 from bot.studio.phrasing_writer import MOST_WRITTEN, write_for
-from bot.wire.paging import PageQuery
-from bot.wire.suggestions import SuggestionReview
+from bot.wire.suggestions import SuggestionQuery, SuggestionReview
 from graph.flow.load import load_flow
 from kb.entry import entry_id
 from tests.kb.making import read
@@ -36,7 +35,7 @@ def write(store, store_settings):
 
 
 def waiting(db):
-    found = db.read_now(suggestions.waiting, {}, PageQuery())
+    found = db.read_now(suggestions.waiting, {}, SuggestionQuery())
     return {item.entry_id: [one.text for one in item.phrasings] for item in found.items}
 
 

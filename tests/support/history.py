@@ -66,9 +66,9 @@ class Desk:
         return played
 
     def catch_up(self):
-        """The analyst's three jobs, with no rest between batches."""
+        """The analyst's jobs, with no rest between batches."""
         jobs = Jobs(self.db, self.settings, self.brain, lambda: math.inf)
-        for job in (jobs.digest, jobs.group, jobs.check):
+        for job in (jobs.digest, jobs.group, jobs.name_topics, jobs.check):
             while job():
                 pass
 
@@ -92,7 +92,7 @@ async def demo_with_history(data, **options):
 def is_caught_up(conn):
     waiting = (
         "conversations where digest_at is not null",
-        "insight_questions where gap_id is null",
+        "insight_questions where gap_id is null or topic is null",
         "insight_visits where check_at is not null",
     )
     counts = [conn.exec_driver_sql(f"select count(*) from {rows}").scalar() for rows in ("insight_visits", *waiting)]

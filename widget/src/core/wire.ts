@@ -315,7 +315,7 @@ export interface Durations {
   p90?: number;
 }
 
-/** Refused with `conflict` when `revision` is no longer the entry's. */
+/** Refused with `conflict` when `revision` is no longer the entry's. `topics` stay as they are if left out. */
 export interface EntryEdit {
   question: string;
   similar?: string[];
@@ -326,6 +326,7 @@ export interface EntryEdit {
   needs_person?: boolean;
   valid_from?: string;
   valid_until?: string;
+  topics?: string[];
   revision: string;
 }
 
@@ -345,6 +346,7 @@ export interface EntryFields {
   needs_person?: boolean;
   valid_from?: string;
   valid_until?: string;
+  topics?: string[];
 }
 
 /** `revision` is a dry run's: with it, the import does exactly what that showed, or is refused. */
@@ -410,6 +412,7 @@ export interface EntryView {
   needs_person: boolean;
   valid_from?: string;
   valid_until?: string;
+  topics?: string[];
   passage: boolean;
   source: string;
   updated_at?: number;
@@ -821,6 +824,26 @@ export interface Message {
 export interface MessageList {
   next?: string;
   items: StaffMessage[];
+}
+
+export interface MissingTopic {
+  id: string;
+  count: number;
+  phrasings: GapPhrasing[];
+  agent_answer?: string;
+}
+
+export interface MissingTopicQuery {
+  cursor?: string;
+  limit?: number;
+  days?: number;
+}
+
+/** The most asked first. */
+export interface MissingTopics {
+  next?: string;
+  items: MissingTopic[];
+  total: number;
 }
 
 export interface NewKey {
@@ -1294,6 +1317,12 @@ export interface SuggestionList {
   total: number;
 }
 
+export interface SuggestionQuery {
+  cursor?: string;
+  limit?: number;
+  entry_id?: string;
+}
+
 /** Those accepted join the entry in the draft. Those dismissed are not suggested for it again. */
 export interface SuggestionReview {
   accept?: string[];
@@ -1402,6 +1431,26 @@ export interface TimelineEvent {
   decision?: string;
   note?: string;
   changes: TimelineChange[];
+}
+
+export interface TopicLink {
+  topic: string;
+}
+
+/** By entry id, the topics that it borrows from in the draft, whether chosen or automatic. */
+export interface TopicLinks {
+  links: { [key: string]: string[] };
+}
+
+export interface TopicList {
+  items: TopicView[];
+}
+
+export interface TopicView {
+  id: string;
+  title: { [key: string]: string };
+  phrasings: number;
+  examples: { [key: string]: string[] };
 }
 
 export interface TraceStep {

@@ -4,6 +4,7 @@ import type { DiffItem, DiffLine } from "../../core/wire";
 import { named } from "../text/catalogue";
 import { Badge } from "../ui/Badge";
 import { s } from "./text";
+import { titleOf, useTopics } from "./topics";
 
 const TONES = { added: "good", changed: "accent", removed: "bad" } as const;
 const TAGS = { added: "ins", removed: "del", same: "span", gap: "span" } as const;
@@ -18,6 +19,7 @@ function Line({ mark, text }: DiffLine) {
 }
 
 export function Difference({ item }: { item: DiffItem }) {
+  useTopics(item.fields.some(({ name }) => name === "topics"));
   if (!item.fields.length) return <p class="muted">{s.noDifference}</p>;
   return (
     <dl class="diff" data-subject={item.subject}>
@@ -25,8 +27,8 @@ export function Difference({ item }: { item: DiffItem }) {
         <div key={name}>
           <dt>{named(s.fields, name)}</dt>
           <dd>
-            {lines.map((line, index) => (
-              <Line key={index} {...line} />
+            {lines.map(({ mark, text }, index) => (
+              <Line key={index} mark={mark} text={name === "topics" ? titleOf(text) : text} />
             ))}
           </dd>
         </div>

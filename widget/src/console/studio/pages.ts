@@ -5,6 +5,7 @@ import { studioIcons } from "./icons";
 import { KnowledgePage } from "./knowledge/KnowledgePage";
 import { PublishPage } from "./publish/PublishPage";
 import "./styles/lists.css";
+import "./styles/learning.css";
 import "./styles/editor.css";
 import "./styles/trials.css";
 import { s } from "./text";

@@ -8,6 +8,9 @@ interface Props {
   children: ComponentChildren;
 }
 
+// In a long form, the reason would lie under the buttons.
+const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "center" });
+
 export function Form({ onSubmit, buttons, children }: Props) {
   const [state, setState] = useState<{ busy?: boolean; error?: unknown }>({});
 
@@ -31,7 +34,7 @@ export function Form({ onSubmit, buttons, children }: Props) {
     >
       {children}
       {state.error !== undefined && (
-        <p class="notice bad" role="alert">
+        <p class="notice bad" role="alert" ref={bringIntoView}>
           {explain(state.error)}
         </p>
       )}

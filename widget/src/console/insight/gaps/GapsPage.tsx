@@ -12,7 +12,7 @@ import { More, usePaged } from "../../ui/usePaged";
 import { chosen, Filter, given, setFilters } from "../filters";
 import { type Place, Reading } from "../Reading";
 import { w } from "../text";
-import { useKeptFocus } from "../useKeptFocus";
+import { useKeptFocus } from "../../ui/useKeptFocus";
 import { GapCard } from "./GapCard";
 
 const DAYS = { "7": 7, "30": 30, "90": 90, "365": 365 };

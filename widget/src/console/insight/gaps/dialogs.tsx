@@ -20,11 +20,21 @@ interface Props {
   onClose: () => void;
 }
 
-export function EntryChooser({ phrasings, onChoose, onClose }: Props & { onChoose: (id: string) => Promise<void> }) {
+/** An agent's answer that an entry starts from must not reach customers with its blanks. */
+export function checkUnmasked(start: string | undefined, answer: string): void {
+  if (start?.includes(MASK) && answer.includes(MASK)) throw new Failure("masked", w.stillMasked);
+}
+
+interface ChooserProps extends Props {
+  title?: string;
+  onChoose: (id: string) => Promise<void>;
+}
+
+export function EntryChooser({ title = w.chooseEntry, phrasings, onChoose, onClose }: ChooserProps) {
   const [words, setWords] = useState("");
   const entries = usePaged<EntryList>("entries", { q: useSettled(words, TYPING_MS), limit: "20" });
   return (
-    <Dialog title={w.chooseEntry} onClose={onClose}>
+    <Dialog title={title} onClose={onClose}>
       <div class="stack">
         <p class="muted clamped">{phrasings.join(" / ")}</p>
         <Field label={w.findEntry}>
@@ -67,7 +77,7 @@ interface NewProps extends Props {
 
 export function NewEntry({ phrasings: [question, ...similar], answer, onSave, onClose }: NewProps) {
   async function save(form: FormData) {
-    if (answer?.includes(MASK) && typed(form, "answer").includes(MASK)) throw new Failure("masked", w.stillMasked);
+    checkUnmasked(answer, typed(form, "answer"));
     const lines = typed(form, "similar").split("\n");
     await onSave({
       question: typed(form, "question"),

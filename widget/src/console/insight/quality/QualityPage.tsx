@@ -13,7 +13,7 @@ import { insightIcons } from "../icons";
 import { number } from "../numbers";
 import { type Place, Reading } from "../Reading";
 import { w } from "../text";
-import { useKeptFocus } from "../useKeptFocus";
+import { useKeptFocus } from "../../ui/useKeptFocus";
 import { authorName, FindingCard } from "./FindingCard";
 import { RulesDialog } from "./RulesDialog";
 

@@ -19,10 +19,21 @@ import { studioIcons } from "../icons";
 import { RemoveButton } from "../Confirm";
 import { s } from "../text";
 import { FileButton, Options, SearchBox, Toolbar } from "../Toolbar";
+import { type Links, titleOf, useLinks } from "../topics";
 import { EntryDialog, OpenEntry } from "./EntryDialog";
 import { ImportDialog } from "./ImportDialog";
+import { ReviewDialog } from "./Suggestions";
+import { writeFor } from "./WriteDialog";
 
-function Summary({ entry }: { entry: EntryView }) {
+function Link({ entry, links }: { entry: EntryView; links: Links | undefined }) {
+  const linked = entry.topics ?? links?.[entry.id] ?? [];
+  if (!linked.length) return entry.topics ? <p class="entry-topics">{s.unlinked}</p> : null;
+  return (
+    <p class="entry-topics">{(entry.topics ? s.linkedByHand : s.linkedByItself)(linked.map(titleOf).join(t.comma))}</p>
+  );
+}
+
+function Summary({ entry, links }: { entry: EntryView; links: Links | undefined }) {
   return (
     <div class="entry-summary">
       <div>
@@ -33,6 +44,7 @@ function Summary({ entry }: { entry: EntryView }) {
         {!entry.in_force && <Badge tone="warn">{s.entryFilters.not_in_force}</Badge>}
       </div>
       <p class="muted clamped">{entry.answer}</p>
+      <Link entry={entry} links={links} />
     </div>
   );
 }
@@ -42,7 +54,9 @@ export function Entries({ route }: { route: Route }) {
   const [filter, setFilter] = useState({ category: "", show: "all" });
   const q = useSettled(typed, 200);
   const entries = usePaged<EntryList>("entries", { q, ...filter });
+  const links = useLinks();
   const [adding, setAdding] = useState(false);
+  const [reviewing, setReviewing] = useState<EntryView>();
   const [file, setFile] = useState<File>();
   const categories = entries.value?.categories ?? [];
   const dialog = { categories, onSaved: entries.reload };
@@ -103,13 +117,24 @@ export function Entries({ route }: { route: Route }) {
                 rows={items}
                 rowKey={(entry) => entry.id}
                 columns={[
-                  { title: s.entryCount(total), cell: (entry) => <Summary entry={entry} /> },
+                  { title: s.entryCount(total), cell: (entry) => <Summary entry={entry} links={links} /> },
                   { title: s.fields.category, kind: "minor", cell: (e) => <span class="whole">{e.category}</span> },
                   { title: s.phrasings, kind: "number", cell: (entry) => entry.similar.length + 1 },
                   {
                     title: t.actions,
                     kind: "actions",
-                    cell: (entry) => <RemoveButton name={entry.question} remove={() => remove(entry)} />,
+                    cell: (entry) => (
+                      <>
+                        <Button
+                          small
+                          look="quiet"
+                          icon={icons.bolt}
+                          label={s.writeSimilarFor(entry.question)}
+                          onClick={() => writeFor(entry.id).then(() => setReviewing(entry))}
+                        />
+                        <RemoveButton name={entry.question} remove={() => remove(entry)} />
+                      </>
+                    ),
                   },
                 ]}
               />
@@ -123,6 +148,15 @@ export function Entries({ route }: { route: Route }) {
       {adding && <EntryDialog {...dialog} onClose={() => setAdding(false)} />}
       {opened && (
         <OpenEntry key={opened} id={opened} {...dialog} onClose={() => go(href("knowledge"), { replace: true })} />
+      )}
+      {reviewing && (
+        <ReviewDialog
+          entry={reviewing}
+          onClose={() => {
+            setReviewing(undefined);
+            entries.reload();
+          }}
+        />
       )}
       {file && (
         <ImportDialog

@@ -2,6 +2,7 @@ import { useId, useState } from "preact/hooks";
 import { RichText } from "../../../core/RichText";
 import type { EntryFields, EntryView } from "../../../core/wire";
 import { api } from "../../http";
+import { checkUnmasked } from "../../insight/gaps/dialogs";
 import { t } from "../../text/catalogue";
 import { dateAndTime } from "../../text/format";
 import { Dialog, FormDialog } from "../../ui/Dialog";
@@ -12,10 +13,14 @@ import { useLoad } from "../../ui/useLoad";
 import { linesOf, wordsOf } from "../lines";
 import { s } from "../text";
 import { Theirs } from "../Theirs";
+import { titleOf } from "../topics";
+import { TopicField } from "./TopicField";
 import { useItem } from "./useItem";
 
 interface Props {
   entry?: EntryView;
+  /** What a new entry begins with. */
+  start?: Partial<EntryFields>;
   categories: string[];
   onSaved: () => void;
   onClose: () => void;
@@ -31,6 +36,7 @@ const FIELDS = [
   "needs_person",
   "valid_from",
   "valid_until",
+  "topics",
 ] as const;
 
 function fieldsIn(form: FormData): EntryFields {
@@ -47,35 +53,45 @@ function fieldsIn(form: FormData): EntryFields {
   };
 }
 
-function shown(value: EntryView[(typeof FIELDS)[number]]): string {
+function shown(entry: EntryView, name: (typeof FIELDS)[number]): string {
+  const value = name === "topics" ? (entry.topics?.map(titleOf) ?? s.linkModes.automatic) : entry[name];
   return (Array.isArray(value) ? value.join("\n") : value === true ? "✓" : value) || "—";
 }
 
-export function EntryDialog({ entry, categories, onSaved, onClose }: Props) {
+export function EntryDialog({ entry, start, categories, onSaved, onClose }: Props) {
   const { save, action, theirs } = useItem("entries", entry, onSaved);
-  const [answer, setAnswer] = useState(entry?.answer ?? "");
+  const first = entry ?? start;
+  const [topics, setTopics] = useState(first?.topics);
+  const [answer, setAnswer] = useState(first?.answer ?? "");
   const [person, setPerson] = useState(entry?.needs_person ?? false);
   const [english, setEnglish] = useState(entry?.answer_en ?? "");
   const englishLags = english && english === entry?.answer_en && answer !== entry.answer;
   const known = useId();
+
+  async function submit(fields: EntryFields) {
+    checkUnmasked(start?.answer, answer);
+    // Left out, the topics would stay as they are.
+    await save({ ...fields, topics: topics ?? null });
+  }
 
   return (
     <FormDialog
       wide
       title={entry ? s.editEntry : s.newEntry}
       action={action}
-      onSubmit={(form) => save(fieldsIn(form))}
+      onSubmit={(form) => submit(fieldsIn(form))}
       onClose={onClose}
     >
       {entry?.stale && <p class="notice warn">{s.staleHint}</p>}
       <div class="halves">
         <div class="stack">
           <Field label={s.fields.question}>
-            <input name="question" required autocomplete="off" defaultValue={entry?.question} />
+            <input name="question" required autocomplete="off" defaultValue={first?.question} />
           </Field>
           <Field label={s.fields.similar} hint={s.similarHint}>
-            <textarea name="similar" rows={10} defaultValue={entry?.similar.join("\n")} />
+            <textarea name="similar" rows={7} defaultValue={first?.similar?.join("\n")} />
           </Field>
+          {!entry?.passage && <TopicField entry={entry} topics={topics} onChange={setTopics} />}
         </div>
         <div class="stack">
           <Field label={s.fields.answer} hint={s.answerHint}>
@@ -141,9 +157,9 @@ export function EntryDialog({ entry, categories, onSaved, onClose }: Props) {
       {entry && theirs && (
         <Theirs>
           <Facts
-            of={FIELDS.filter((name) => shown(theirs[name]) !== shown(entry[name])).map((name) => [
+            of={FIELDS.filter((name) => shown(theirs, name) !== shown(entry, name)).map((name) => [
               s.fields[name],
-              <span class="text">{shown(theirs[name])}</span>,
+              <span class="text">{shown(theirs, name)}</span>,
             ])}
           />
         </Theirs>

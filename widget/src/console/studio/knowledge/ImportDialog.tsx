@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { EntryImportReport } from "../../../core/wire";
 import { explain } from "../../failure";
 import { api } from "../../http";
+import { language } from "../../preferences";
 import { t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -39,6 +40,12 @@ function Report({ report }: { report: EntryImportReport }) {
         ))}
       </dl>
       {report.warnings.length > 0 && <p class="notice warn text">{report.warnings.join("\n")}</p>}
+      {report.kept > 0 && (
+        <p class="notice">
+          {s.keptLearnt(report.kept)} {report.kept_phrasings.join(" / ")}
+          {report.kept > report.kept_phrasings.length && " …"}
+        </p>
+      )}
       {report.changes.length ? <Differences items={report.changes} /> : <p class="muted">{s.importsNothing}</p>}
       {unlisted > 0 && <p class="muted">{s.andMore(unlisted)}</p>}
     </>
@@ -47,11 +54,14 @@ function Report({ report }: { report: EntryImportReport }) {
 
 /** Shows what a file would do, and then does exactly that. */
 export function ImportDialog({ file, onFile, getTemplate, onSaved, onClose }: Props) {
-  const [options, setOptions] = useState({ skip_bad_rows: false, replace: false });
+  const [options, setOptions] = useState({ skip_bad_rows: false, replace: false, drop_learnt: false });
 
   function send(more: Record<string, string>) {
     const flags = Object.entries(options).map(([name, on]) => [name, String(on)]);
-    const query = new URLSearchParams([["name", file.name], ...flags, ...Object.entries(more)]);
+    const query = new URLSearchParams([
+      ...flags,
+      ...Object.entries({ name: file.name, language: language.value, ...more }),
+    ]);
     return api.post<EntryImportReport>(`entries/import?${query.toString()}`, file);
   }
 
@@ -64,6 +74,11 @@ export function ImportDialog({ file, onFile, getTemplate, onSaved, onClose }: Pr
   }, [file, options]);
   const current = preview.value?.file === file && preview.value.options === options ? preview.value : undefined;
   const report = current?.report;
+
+  const hasLearnt = options.drop_learnt || preview.value?.report?.kept;
+  const offered = (["skip_bad_rows", "replace", "drop_learnt"] as const).filter(
+    (name) => name !== "drop_learnt" || hasLearnt,
+  );
 
   async function save() {
     if (!report) return;
@@ -90,7 +105,7 @@ export function ImportDialog({ file, onFile, getTemplate, onSaved, onClose }: Pr
         )}
       >
         <div>
-          {(["skip_bad_rows", "replace"] as const).map((name) => (
+          {offered.map((name) => (
             <label key={name} class="check">
               <input
                 type="checkbox"

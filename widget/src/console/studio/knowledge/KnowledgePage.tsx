@@ -2,6 +2,8 @@ import type { Route } from "../../route";
 import { DraftLinks, StudioPage } from "../StudioPage";
 import { s } from "../text";
 import { Entries } from "./Entries";
+import { MissingTopics } from "./MissingTopics";
+import { Suggestions } from "./Suggestions";
 import { Words } from "./Words";
 
 export function KnowledgePage({ route }: { route: Route }) {
@@ -11,7 +13,7 @@ export function KnowledgePage({ route }: { route: Route }) {
       hint={s.editsAreDrafts}
       route={route}
       tabs={s.knowledgeTabs}
-      views={{ entries: Entries, words: Words }}
+      views={{ entries: Entries, topics: MissingTopics, suggestions: Suggestions, words: Words }}
       actions={<DraftLinks />}
     />
   );

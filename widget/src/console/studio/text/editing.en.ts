@@ -1,5 +1,14 @@
 type Names = Record<string, string>;
 
+const modelFailures: Names = {
+  timeout: "it did not answer in time",
+  unavailable: "it cannot be reached",
+  throttled: "its provider is limiting calls; try again shortly",
+  refused: "its provider refused the call; check the key, the balance and the model's name",
+  breaker_open: "it has been failing, and is given a rest; try again in a minute",
+  unreadable: "its reply was not the list that was asked for; try again",
+};
+
 export const editingEn = {
   editsAreDrafts: "Edits go into a draft. Customers see them once you publish it.",
   unpublished: (count: number) => (count === 1 ? "1 unpublished change" : `${count} unpublished changes`),
@@ -34,6 +43,8 @@ export const editingEn = {
     source: "Source",
     updated_at: "Last checked",
     kind: "Kind",
+    topics: "Topic",
+    learnt: "Added in the console",
     text: "Text",
     synonyms: "Synonyms",
     product: "Product",
@@ -44,6 +55,9 @@ export const editingEn = {
     conflict: () => "Somebody has changed this meanwhile. Look at the latest version, then try again.",
     duplicate_question: (question) => `Another entry already has the question “${question}”.`,
     duplicate_word: (word, owner) => `“${word}” already belongs to “${owner}”.`,
+    duplicate_phrasing: (text, owner) => `“${text}” already belongs to “${owner}”.`,
+    no_model: () => "This needs a language model. Set base_url and model under [llm] in kefu.toml, and restart Kefu.",
+    model_unavailable: (cause) => `The language model wrote nothing: ${modelFailures[cause] ?? cause}.`,
     changed_since: () => "This was changed again later. Undo the later change first.",
     in_use: (name) => `The experiment “${name}” is using the live flow. Promote or stop it first.`,
     nothing_to_publish: () => "There is nothing to publish.",
@@ -52,7 +66,7 @@ export const editingEn = {
   } as Record<string, (...names: string[]) => string>,
 
   knowledge: "Knowledge",
-  knowledgeTabs: { entries: "Entries", words: "Synonyms" },
+  knowledgeTabs: { entries: "Entries", topics: "Missing topics", suggestions: "Suggestions", words: "Synonyms" },
   searchEntries: "Search questions and answers",
   allCategories: "All categories",
   entryFilters: { all: "All entries", drafted: "Unpublished", stale: "Needs checking", not_in_force: "Not in force" },
@@ -71,7 +85,13 @@ export const editingEn = {
   staleHint: "Nobody has checked this answer for six months. Saving it marks it as checked.",
   importOf: (name: string) => `Preview of ${name}`,
   importCounts: { added: "New", changed: "Changed", removed: "Deleted", unchanged: "Same", skipped: "Skipped" },
-  importOptions: { skip_bad_rows: "Skip rows that have a fault", replace: "Delete entries that are not in this file" },
+  importOptions: {
+    skip_bad_rows: "Skip rows that have a fault",
+    replace: "Delete entries that are not in this file",
+    drop_learnt: "Delete phrasings that were added here and are not in this file",
+  },
+  keptLearnt: (count: number) =>
+    count === 1 ? "1 phrasing that was added here stays:" : `${count} phrasings that were added here stay:`,
   importRefused: "The file was not imported:",
   importsNothing: "This file changes nothing.",
   andMore: (count: number) => `And ${count.toLocaleString("en")} more.`,

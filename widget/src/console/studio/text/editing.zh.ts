@@ -1,5 +1,14 @@
 import type { editingEn } from "./editing.en";
 
+const modelFailures: Record<string, string> = {
+  timeout: "响应超时",
+  unavailable: "连接不上",
+  throttled: "服务商正在限流，请稍后再试",
+  refused: "服务商拒绝了调用，请检查密钥、余额和模型名称",
+  breaker_open: "连续出错，已暂停调用，请一分钟后再试",
+  unreadable: "返回的内容不是问法列表，请再试一次",
+};
+
 export const editingZh: typeof editingEn = {
   editsAreDrafts: "修改先存入草稿，发布后客户才会看到。",
   unpublished: (count) => `${count} 项修改未发布`,
@@ -34,6 +43,8 @@ export const editingZh: typeof editingEn = {
     source: "来源",
     updated_at: "最近核对",
     kind: "类型",
+    topics: "关联话题",
+    learnt: "在后台添加的问法",
     text: "内容",
     synonyms: "同义词",
     product: "商品",
@@ -44,6 +55,9 @@ export const editingZh: typeof editingEn = {
     conflict: () => "刚刚有人改动过。请先看看最新内容，再试一次。",
     duplicate_question: (question) => `已有条目使用问题“${question}”。`,
     duplicate_word: (word, owner) => `“${word}”已属于“${owner}”。`,
+    duplicate_phrasing: (text, owner) => `“${text}”已属于“${owner}”。`,
+    no_model: () => "此功能需要大模型。请在 kefu.toml 的 [llm] 下填写 base_url 和 model，然后重启 Kefu。",
+    model_unavailable: (cause) => `大模型没有写出问法：${modelFailures[cause] ?? cause}。`,
     changed_since: () => "之后又有过改动，请先撤销较新的那次。",
     in_use: (name) => `实验“${name}”正在使用线上流程，请先采用或停止它。`,
     nothing_to_publish: () => "没有可发布的修改。",
@@ -52,7 +66,7 @@ export const editingZh: typeof editingEn = {
   },
 
   knowledge: "知识库",
-  knowledgeTabs: { entries: "条目", words: "同义词" },
+  knowledgeTabs: { entries: "条目", topics: "缺少的话题", suggestions: "问法建议", words: "同义词" },
   searchEntries: "搜索问题或答案",
   allCategories: "全部分类",
   entryFilters: { all: "全部条目", drafted: "未发布", stale: "待核对", not_in_force: "不在有效期" },
@@ -71,7 +85,12 @@ export const editingZh: typeof editingEn = {
   staleHint: "这个答案已有半年没人核对。保存一次即视为已核对。",
   importOf: (name) => `预览 ${name}`,
   importCounts: { added: "新增", changed: "修改", removed: "删除", unchanged: "不变", skipped: "跳过" },
-  importOptions: { skip_bad_rows: "跳过有错误的行", replace: "删除文件中没有的条目" },
+  importOptions: {
+    skip_bad_rows: "跳过有错误的行",
+    replace: "删除文件中没有的条目",
+    drop_learnt: "删除在后台添加、但文件中没有的问法",
+  },
+  keptLearnt: (count) => `在后台添加的 ${count} 个问法会保留：`,
   importRefused: "文件没有导入，原因（row 是行号）：",
   importsNothing: "这个文件不会带来任何改动。",
   andMore: (count) => `另有 ${count} 条未列出。`,
