@@ -32,11 +32,18 @@ def build_api(ledger: Ledger, secret: str) -> web.Application:
 
     async def one_order(request: web.Request) -> web.Response:
         order = await find(request)
-        verified = request.query.get("proof") in (order.phone, order.phone[-4:])
+        # The first number still counts, so that a guest who changes it is not shut out.
+        verified = any(
+            request.query.get("proof") in (phone, phone[-4:]) for phone in (order.phone, order.contact_phone)
+        )
         return _answer(describe(order, request.query.get("lang")) | {"verified": verified})
 
     async def tracking(request: web.Request) -> web.Response:
         return _answer(track(await find(request), request.query.get("lang")))
+
+    async def parcel(request: web.Request) -> web.Response:
+        order = await asyncio.to_thread(ledger.order_of_parcel, request.match_info["tracking_number"])
+        return _answer({"order_id": order.id} if order else None)
 
     async def act(request: web.Request) -> web.Response:
         try:
@@ -50,6 +57,7 @@ def build_api(ledger: Ledger, secret: str) -> web.Application:
     api.router.add_get("/customers/{customer_id}/orders", recent_orders)
     api.router.add_get("/orders/{order_id}", one_order)
     api.router.add_get("/orders/{order_id}/tracking", tracking)
+    api.router.add_get("/parcels/{tracking_number}", parcel)
     api.router.add_post("/orders/{order_id}/actions", act)
     return api
 

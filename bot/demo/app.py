@@ -74,8 +74,8 @@ async def build_demo(settings: DemoSettings) -> web.Application:
         language = request.query.get("lang")
         orders = [
             describe(order, language)
-            | order.model_dump(mode="json", include={"product", "phone", "changes"})
-            | {"tracking": track(order, language)}
+            | order.model_dump(mode="json", include={"product": True, "changes": {"__all__": {"action", "amount"}}})
+            | {"phone": order.contact_phone, "tracking": track(order, language)}
             for order in await asyncio.to_thread(ledger.orders_of, request.query.get("customer") or None)
         ]
         return web.json_response({"prices": PRICES, "orders": orders}, headers=_HEADERS)

@@ -20,14 +20,15 @@ class Ledger:
         with self._transaction() as db:
             db.execute("CREATE TABLE IF NOT EXISTS orders (id TEXT PRIMARY KEY, document TEXT NOT NULL)")
             db.execute("CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, answer TEXT NOT NULL)")
-            if not db.execute("SELECT 1 FROM orders").fetchone():
-                _save(db, *sample_orders())
+            # Each start makes the samples recent again, or they would age out of the requests' windows.
+            for sample in sample_orders():
+                _save(db, (_load(db, sample.id) or sample).model_copy(update={"placed_at": sample.placed_at}))
 
     def orders_of(self, customer_id: str | None) -> list[DemoOrder]:
-        with self._transaction() as db:
-            rows = db.execute("SELECT document FROM orders ORDER BY id").fetchall()
-        orders = (DemoOrder.model_validate_json(document) for (document,) in rows)
-        return [order for order in orders if order.customer_id == customer_id]
+        return [order for order in self._all() if order.customer_id == customer_id]
+
+    def order_of_parcel(self, tracking_number: str) -> DemoOrder | None:
+        return next((order for order in self._all() if order.tracking_number == tracking_number.upper()), None)
 
     def order(self, order_id: str) -> DemoOrder | None:
         with self._transaction() as db:
@@ -50,6 +51,11 @@ class Ledger:
     def put(self, *orders: DemoOrder) -> None:
         with self._transaction() as db:
             _save(db, *orders)
+
+    def _all(self) -> list[DemoOrder]:
+        with self._transaction() as db:
+            rows = db.execute("SELECT document FROM orders ORDER BY id").fetchall()
+        return [DemoOrder.model_validate_json(document) for (document,) in rows]
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

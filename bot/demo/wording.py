@@ -1,13 +1,15 @@
 """A demo order in a customer's language, in the shapes of the order interface."""
 
 import json
-from datetime import timedelta
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from bot.demo.orders import Declined, DemoOrder
-from graph.shop import Action, Order, Tracking, TrackingEvent
+from bot.demo.actions import Declined, apply
+from bot.demo.notes import notes_of
+from bot.demo.orders import STEP, DemoOrder
+from graph.shop import Action, Item, Order, Tracking, TrackingEvent
 
 
 def catalogue(language: str | None) -> dict[str, Any]:
@@ -17,40 +19,55 @@ def catalogue(language: str | None) -> dict[str, Any]:
 
 def describe(order: DemoOrder, language: str | None) -> dict[str, Any]:
     text = catalogue(language)
+    items = tuple(Item(title=text["products"][product]["name"], amount=paid) for product, paid in order.lines.items())
     return Order(
         id=order.id,
         customer_id=order.customer_id,
         state=order.state,
-        title=text["products"][order.product]["name"],
+        title=text["comma"].join(item.title for item in items),
         amount=order.amount,
         category={"kettle": "appliance", "oolong": "tea"}.get(order.product, "teaware"),
         address=order.address or text["sample_address"],
         placed_at=order.placed_at,
+        delivered_at=order.delivered_at,
+        items=items,
+        notes=notes_of(order, text),
     ).model_dump(mode="json")
 
 
 def track(order: DemoOrder, language: str | None) -> dict[str, Any] | None:
-    if not order.steps:
+    if not order.tracking_number:
         return None
     text = catalogue(language)
     events = [
-        TrackingEvent(text=step, at=order.placed_at + timedelta(hours=11 * number))
+        TrackingEvent(text=step, at=order.placed_at + STEP * number)
         for number, step in enumerate(text["steps"][: order.steps], start=1)
     ]
-    tracking = Tracking(carrier=text["carrier"], number=f"YQ73{order.id[2:]}", events=tuple(reversed(events)))
+    tracking = Tracking(carrier=text["carrier"], number=order.tracking_number, events=tuple(reversed(events)))
     return tracking.model_dump(mode="json")
 
 
 def carry_out(order: DemoOrder, action: Action) -> dict[str, Any]:
     text = catalogue(action.lang)
     try:
-        change = order.apply(action)
+        change = apply(order, action, _named(order, action.details.get("items", "")))
     except Declined as declined:
         reason = text["declined"][declined.args[0]]
         return {"status": "refused", "message": reason.format(state=text["states"][order.state])}
     if change.amount is None:
         return {"status": "done", "message": text["done"].get(action.action, "")}
     return {"status": "done", "message": text["paid_back"].format(amount=change.amount), "amount": str(change.amount)}
+
+
+def _named(order: DemoOrder, items: str) -> list[str]:
+    """The lines that a list names, in either language, by their whole title or a part of it."""
+    listed = [piece for piece in map(str.strip, re.split(r"[,，、;；\n]", items.casefold())) if len(piece) > 1]
+
+    def is_listed(product: str) -> bool:
+        titles = (_read(language)["products"][product]["name"].casefold() for language in ("zh", "en"))
+        return any(piece in title or title in piece for title in titles for piece in listed)
+
+    return list(filter(is_listed, order.lines))
 
 
 @cache

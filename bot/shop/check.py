@@ -10,6 +10,7 @@ from pydantic import SecretStr
 from bot.refusal import Refusal
 from bot.shop.client import HttpShop
 from bot.shop.connect import operations
+from bot.shop.extras import EXTRAS
 from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
 from graph.shop import ACTION_TOOL, Claim, Order, OrderState, ShopUnavailable
@@ -18,7 +19,7 @@ from graph.tools import ToolFailed
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    verdict: Literal["ok", "fault", "untried"]
+    verdict: Literal["ok", "fault", "untried", "ignored"]
     subject: str
     detail: str = ""
 
@@ -29,6 +30,10 @@ class _Fault(Exception):
 
 class _Untried(Exception):
     pass
+
+
+class _Ignored(Exception):
+    """Something optional is there, and Kefu cannot use it."""
 
 
 async def check_shop(
@@ -48,6 +53,8 @@ async def check_shop(
         "a guest's wrong proof is refused": trial.wrong_proof,
         "a guest's right proof is accepted": trial.right_proof,
         "tracking": trial.tracking,
+        "notes, items and the day of delivery (optional)": trial.extras,
+        "a tracking number finds its order (optional)": trial.parcel,
         "actions": trial.actions,
     }
     try:
@@ -61,6 +68,8 @@ async def _try(subject: str, step: Callable[[], Awaitable[str]]) -> Finding:
         return Finding("ok", subject, await step())
     except _Untried as reason:
         return Finding("untried", subject, str(reason))
+    except _Ignored as reason:
+        return Finding("ignored", subject, str(reason))
     except (_Fault, ShopUnavailable) as fault:
         hint = " (is shop.secret the shop's, and is its clock right?)" if "HTTP 401" in str(fault) else ""
         return Finding("fault", subject, f"{fault}{hint}")
@@ -78,6 +87,7 @@ class _Trial:
         self._nobody = str(10**15 + secrets.randbelow(10**15))
         self._listed: tuple[Order, ...] = ()
         self._order: Order | None = None
+        self._parcel: tuple[str, str] | None = None
 
     async def unknown_order(self) -> str:
         if await self._shop.any_order(self._nobody, "zh"):
@@ -117,14 +127,13 @@ class _Trial:
         wrong = {"secret": SecretStr(secrets.token_hex())}
         forger = HttpTools({name: tool.model_copy(update=wrong) for name, tool in signed.items()})
         order_id = self._order.id if self._order else self._nobody
+        arguments = {
+            "shop.orders": {"customer_id": self._customer_id or self._nobody},
+            "shop.parcel": {"tracking_number": self._nobody},
+        }
         try:
             for name in signed:
-                asked = (
-                    {"customer_id": self._customer_id or self._nobody}
-                    if name == "shop.orders"
-                    else {"order_id": order_id}
-                )
-                await _expect_refusal(forger, name, asked)
+                await _expect_refusal(forger, name, arguments.get(name, {"order_id": order_id}))
         finally:
             await forger.close()
         return ""
@@ -152,7 +161,32 @@ class _Trial:
         tracking = await self._shop.tracking(order, "zh")
         if tracking is None:
             raise _Fault(f"{order.id} is {order.state}, and has no tracking")
+        self._parcel = (tracking.number, order.id) if tracking.number else None
         return f"{tracking.carrier} {tracking.number}, {len(tracking.events)} events".strip()
+
+    async def extras(self) -> str:
+        order = self._found()
+        if unreadable := await self._shop.unreadable_fields(order.id, "zh"):
+            raise _Ignored(f"{', '.join(unreadable)}: not in the shape that `kefu shop openapi` gives")
+        given = [name for name in EXTRAS if getattr(order, name) != Order.model_fields[name].default]
+        if not given:
+            raise _Untried(f"{order.id} has none")
+        return ", ".join(given)
+
+    async def parcel(self) -> str:
+        self._needs("shop.parcel")
+        if self._parcel is None:
+            raise _Untried("it needs a tracking number")
+        number, order_id = self._parcel
+        try:
+            found = await self._shop.parcel(number, "zh")
+        except ShopUnavailable as error:
+            raise _Ignored(str(error)) from None
+        if found is None:
+            raise _Untried(f"the shop does not look up {number}")
+        if found.casefold() != order_id.casefold():
+            raise _Fault(f"{number} is the parcel of {order_id}, but gave {found}")
+        return ""
 
     async def actions(self) -> str:
         self._needs(ACTION_TOOL)
@@ -172,7 +206,8 @@ async def _expect_refusal(forger: HttpTools, name: str, arguments: dict[str, str
     try:
         await forger.read(name, arguments)
     except ToolFailed as error:
-        if not error.message.startswith(("HTTP 401", "HTTP 403")):
+        # A shop may lack the optional operation, and answer it in any way.
+        if name != "shop.parcel" and not error.message.startswith(("HTTP 401", "HTTP 403")):
             raise _Fault(f"{name}: 401 was expected, not: {error.message}") from None
     else:
         raise _Fault(f"{name} answered it, so anybody can read your orders; check Kefu-Signature and answer 401")

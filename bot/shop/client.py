@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field, JsonValue, StrictBool, ValidationError
 
+from bot.shop.extras import sifted
 from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
 from bot.tools.shapes import without_nulls
@@ -72,6 +73,11 @@ class HttpShop:
         answer = await self._read("shop.order", order_id=order_id, lang=language)
         return None if answer is None else self._order("shop.order", answer, order_id)
 
+    async def unreadable_fields(self, order_id: str, language: Language) -> list[str]:
+        """The optional fields that are left out of this order, for `kefu shop check`."""
+        answer = await self._read("shop.order", order_id=order_id, lang=language)
+        return sifted(answer)[1] if isinstance(answer, dict) else []
+
     async def tracking(self, order: Order, language: Language) -> Tracking | None:
         answer = await self._read("shop.tracking", order_id=order.id, lang=language)
         if answer is None:
@@ -110,7 +116,7 @@ class HttpShop:
     def _order(self, name: str, answer: JsonValue, wanted: str | None = None) -> Order:
         if isinstance(answer, dict) and (state := self._settings.states.get(str(answer.get("state")))):
             answer = answer | {"state": state.value}
-        order = _parse(name, Order, answer)
+        order = _parse(name, Order, sifted(answer)[0] if isinstance(answer, dict) else answer)
         if wanted is not None and order.id.casefold() != wanted.casefold():
             raise ShopUnavailable(f"{name}: the answer's `id` is not the order that was asked for")
         return order

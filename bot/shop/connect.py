@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pydantic import JsonValue
 
 from bot.refusal import Refusal
+from bot.shop.actions import ShopTools
 from bot.shop.client import HttpShop
 from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
@@ -29,7 +30,7 @@ def connect(declared: Mapping[str, ToolSettings], shop: ShopSettings) -> tuple[H
         raise Refusal("bad_settings", f"tools.{taken[0]}: names that start with 'shop.' are Kefu's own")
     if not shop.enabled:
         return HttpTools(declared), None
-    tools = HttpTools({**declared, **operations(shop)})
+    tools = ShopTools({**declared, **operations(shop)}, shop)
     return tools, HttpShop(tools, shop)
 
 

@@ -3,7 +3,8 @@ info:
   title: A shop's orders, as Kefu calls them
   version: "1"
   description: |
-    A shop implements these four operations under its `shop.base_url`. Unknown fields are ignored, in both directions.
+    A shop implements these operations under its `shop.base_url`; `parcel` is optional. Unknown fields are ignored, in
+    both directions.
 
     Every request is signed. `Kefu-Signature` is `v1=` and the hex HMAC-SHA256, keyed with `shop.secret`, of these
     five parts joined by newlines: `Kefu-Timestamp` (Unix seconds), the method, the path and query as sent,
@@ -65,6 +66,22 @@ paths:
         "401": {$ref: "#/components/responses/BadSignature"}
         "404": {description: There is no parcel yet.}
 
+  /parcels/{tracking_number}:
+    get:
+      operationId: parcel
+      summary: Optional. Which order a parcel belongs to. Kefu then checks who may see the order, as always.
+      parameters:
+        - {name: tracking_number, in: path, required: true, schema: {type: string}}
+        - $ref: "#/components/parameters/lang"
+      responses:
+        "200":
+          description: The order's id.
+          content:
+            application/json:
+              schema: {type: object, required: [order_id], properties: {order_id: {type: string}}}
+        "401": {$ref: "#/components/responses/BadSignature"}
+        "404": {description: "The number is unknown, or the shop does not look parcels up."}
+
   /orders/{order_id}/actions:
     post:
       operationId: action
@@ -89,6 +106,7 @@ paths:
         "401": {$ref: "#/components/responses/BadSignature"}
         "404": {description: There is no such order.}
         "409": {description: The first request with this key is still being worked on. Kefu asks again.}
+        "501": {description: The shop has no such action. Any 4xx or `refused` will do too. A person gets the ticket.}
 
 components:
   securitySchemes:
@@ -106,6 +124,7 @@ components:
   schemas:
     Amount: {type: string, pattern: '^[0-9]+(\.[0-9]+)?$', examples: ["168.00"]}
     Time: {type: [string, "null"], format: date-time}
+    Note: {type: [string, "null"], maxLength: 1000, description: A sentence for the order's customer.}
     Order:
       type: object
       required: [id, state, title, amount]
@@ -121,6 +140,26 @@ components:
         category: {type: string, description: The product category. A flow may dispatch by it.}
         address: {type: [string, "null"]}
         placed_at: {$ref: "#/components/schemas/Time"}
+        delivered_at: {$ref: "#/components/schemas/Time"}
+        items:
+          type: [array, "null"]
+          description: The order's lines, so that a request can cover some of them.
+          items:
+            type: object
+            required: [title]
+            properties:
+              title: {type: string}
+              amount:
+                description: What was paid for the whole line.
+                oneOf: [{$ref: "#/components/schemas/Amount"}, {type: "null"}]
+        notes:
+          type: [object, "null"]
+          description: What the customer is told when they ask about one of these.
+          properties:
+            invoice: {$ref: "#/components/schemas/Note"}
+            delivery: {$ref: "#/components/schemas/Note"}
+            refund: {$ref: "#/components/schemas/Note"}
+            after_sale: {$ref: "#/components/schemas/Note"}
     Orders:
       type: object
       required: [orders]
@@ -153,11 +192,17 @@ components:
         action:
           type: string
           description: The request's name in the flow.
-          examples: [hurry, cancel, change_address, refund, return, exchange, price_protection, invoice]
+          examples: [hurry, cancel, change_address, refund, return, exchange, price_protection, invoice,
+            repair, missing_item, install, reschedule, change_contact, change_invoice]
         details:
           type: object
           additionalProperties: {type: string}
-          description: What the request collected, such as `address` or `reason`.
+          description: |
+            What the request collected: `reason`, and any of `address`, `recipient`, `phone`, `time`, `problem`,
+            `items`, `exchange_for`, `return_tracking`, `invoice_title`, `tax_id` and `email`.
+        amount:
+          $ref: "#/components/schemas/Amount"
+          description: Only when the request is for less than the order's amount. Pay back no more than this.
         customer_id: {type: string, description: Absent for a verified guest.}
         ticket: {type: string, description: The ticket's reference.}
         approved_by: {type: string, description: The staff name. Absent when the rules needed no approval.}

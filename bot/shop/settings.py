@@ -25,6 +25,10 @@ class ShopSettings(BaseModel):
     tracking: ToolSettings | None = None
     parcel: ToolSettings | None = None
     action: ToolSettings | None = None
+    # The actions that the shop carries out, or None for all. Any other goes to a person, unsent.
+    actions: tuple[str, ...] | None = None
+    # Off for a shop that ignores an action's `amount`, and would pay back the whole order.
+    partial_refunds: bool = True
     # The shop's own names for order states.
     states: dict[str, OrderState] = {}
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from bot.refusal import Refusal
 from bot.shop.client import HttpShop
-from bot.wire.agent import OrderView, TrackingLine
+from bot.wire.agent import OrderLine, OrderView, TrackingLine
 from graph.shop import ShopUnavailable, Tracking
 from graph.values import Language
 
@@ -37,6 +37,12 @@ async def order_views(
             carrier=tracking.carrier or None,
             tracking_number=tracking.number or None,
             tracking=[TrackingLine(at=e.at.timestamp() if e.at else None, text=e.text) for e in tracking.events],
+            delivered_at=order.delivered_at.timestamp() if order.delivered_at else None,
+            items=[
+                OrderLine(title=item.title, amount=None if item.amount is None else order.but(amount=item.amount).price)
+                for item in order.items
+            ],
+            notes=order.notes.model_dump(exclude_none=True),
             owned=order.id in verified or (customer_id is not None and order.customer_id == customer_id),
         )
 

@@ -159,13 +159,14 @@ def _failure(status: int, text: str, *, repeatable: bool) -> ToolFailed:
     except (ValueError, LookupError, TypeError):
         said = None
     message = f"HTTP {status}: {said}"[:MAX_REASON] if said else f"HTTP {status}"
+    # 501 says that the server has no such operation, so it did nothing and never will.
+    if status in (401, 403, 501):
+        return _TurnedAway("refused", message)
     # To a repeated key, 409 means that the first request is still being worked on.
     if status >= 500 or (status == 409 and repeatable):
         return _Unavailable(message, may_have_acted=True)
     if status in (408, 425, 429):
         return _Unavailable(message, may_have_acted=False)
-    if status in (401, 403):
-        return _TurnedAway("refused", message)
     if status < 400:
         return ToolFailed("bad_result", f"{message}: redirects are not followed")
     return ToolFailed("not_found" if status == 404 else "refused", message)

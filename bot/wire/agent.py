@@ -224,6 +224,11 @@ class TrackingLine(Payload):
     text: str
 
 
+class OrderLine(Payload):
+    title: str
+    amount: str | None = None
+
+
 class OrderView(Payload):
     order_id: str
     title: str
@@ -233,6 +238,10 @@ class OrderView(Payload):
     carrier: str | None = None
     tracking_number: str | None = None
     tracking: list[TrackingLine]
+    delivered_at: float | None = None
+    items: list[OrderLine] = []
+    # The shop's sentences, by subject: `invoice`, `delivery`, `refund` and `after_sale`.
+    notes: dict[str, str] = {}
     # False when this customer has not been shown to own it.
     owned: bool
 

@@ -15,6 +15,7 @@ from graph.state.turn import Effect
 SECRET = "the shop's secret"
 CUSTOMER = "demo-customer"
 PAID, SHIPPED, DELIVERED, UNPAID, GUESTS = (f"880126000{tail}" for tail in ("101", "102", "103", "201", "301"))
+THREE_LINES = "880126000203"
 GUESTS_PROOF = "0368"
 
 
@@ -49,5 +50,6 @@ def effect(tool, arguments, key="key-1"):
     return Effect(ticket_id="t", pause_id="p", tool=tool, arguments=arguments, idempotency_key=key)
 
 
-def action(order_id, name, key="key-1", **details):
-    return effect(ACTION_TOOL, Action(order_id=order_id, action=name, details=details).model_dump(mode="json"), key)
+def action(order_id, name, key="key-1", amount=None, **details):
+    asked = Action(order_id=order_id, action=name, amount=amount, details=details)
+    return effect(ACTION_TOOL, asked.model_dump(mode="json"), key)

@@ -56,7 +56,10 @@ async def guides_shop():
 
 async def test_the_guides_shop_passes_the_check_and_refunds_once(guides_shop, tmp_path):
     done = run_check(tmp_path, guides_shop, SECRET)
-    assert (done.returncode, [line.split()[0] for line in done.stdout.splitlines()]) == (0, ["ok"] * 8 + ["untried"])
+    assert (done.returncode, [line.split()[0] for line in done.stdout.splitlines()]) == (
+        0,
+        ["ok"] * 8 + ["untried"] * 3,
+    )
     async with connected(settings_for(guides_shop)) as (tools, _):
         outcomes = [(await tools.perform(action("10000001", "refund", key))).outcome for key in "aab"]
     assert outcomes == ["ok", "ok", "failed"]
@@ -77,6 +80,7 @@ async def test_the_guides_mapping_works_on_an_existing_api():
         async with connected(ShopSettings(**mapping["shop"])) as (tools, shop):
             order = await shop.order("007", Claim(customer_id="42"), "zh")
             assert (order.state, order.price, api.calls[0].target) == ("paid", "¥9.90", "/api/order/detail?orderNo=007")
+            assert [item.title for item in order.items] == ["茶"]
             assert await shop.order("007", Claim(proof="1234"), "zh") == order
             assert await shop.order("007", Claim(proof="4321"), "zh") is None
             assert await shop.order("008", Claim(customer_id="42"), "zh") is None
@@ -84,6 +88,8 @@ async def test_the_guides_mapping_works_on_an_existing_api():
             assert (await tools.perform(action("007", "refund", reason="碎了"))).outcome == "ok"
             assert api.calls[-1].body == {"type": "refund", "remark": "碎了"}
             assert (await tools.perform(action("007", "refund"))).error == "已超期"
+            calls = len(api.calls)
+            assert ((await tools.perform(action("007", "install"))).outcome, len(api.calls)) == ("failed", calls)
 
 
 async def test_the_demo_passes_and_is_only_read(tmp_path):
@@ -96,7 +102,14 @@ async def test_the_demo_passes_and_is_only_read(tmp_path):
 
     async with demo_api(tmp_path, noted) as (url, _):
         findings = await check_shop(settings_for(url), CUSTOMER, GUESTS, GUESTS_PROOF)
-    assert ([finding.verdict for finding in findings], methods) == (["ok"] * 8 + ["untried"], {"GET"})
+    assert ([finding.verdict for finding in findings], methods) == (["ok"] * 10 + ["untried"], {"GET"})
+
+
+async def test_optional_fields_of_another_shape_are_named_and_are_no_fault():
+    order = {"id": "1", "state": "paid", "title": "茶", "amount": "1", "items": 3, "notes": {"refund": 0}}
+    async with Endpoint(order) as api:
+        findings = await check_shop(settings_for(api.url), order_id="1")
+    assert [f.detail.split(":")[0] for f in findings if f.verdict == "ignored"] == ["items, notes.refund"]
 
 
 async def test_a_careless_shop_is_told_each_of_its_faults():

@@ -10,7 +10,7 @@ from bot.refusal import Refusal
 from bot.shop.connect import connect
 from bot.shop.settings import ShopSettings
 from bot.shop.views import order_views
-from graph.shop import ActionResult, Claim, Order, OrderState, ShopUnavailable
+from graph.shop import ActionResult, Claim, Notes, Order, OrderState, ShopUnavailable
 from tests.llm.endpoint import Endpoint, hang
 from tests.shop.running import (
     CUSTOMER,
@@ -19,6 +19,7 @@ from tests.shop.running import (
     GUESTS_PROOF,
     PAID,
     SHIPPED,
+    THREE_LINES,
     UNPAID,
     action,
     connected,
@@ -26,6 +27,7 @@ from tests.shop.running import (
     settings_for,
 )
 
+PARCEL = "YQ730126000301"
 OWNER = Claim(customer_id=CUSTOMER)
 ORDER = {"id": "1", "customer_id": CUSTOMER, "state": "paid", "title": "茶", "amount": "9.90"}
 
@@ -161,6 +163,67 @@ async def test_staff_see_an_order_with_its_tracking_and_whether_it_is_this_custo
     assert await order_views(None, [PAID], CUSTOMER) == []
 
 
+async def test_staff_see_an_orders_lines_and_notes(demo):
+    (view,) = await order_views(demo[1], [THREE_LINES], None, "en")
+    assert [(line.title, line.amount) for line in view.items][1] == ("Porcelain cups", "¥96.00")
+    assert view.delivered_at and view.notes == {"invoice": "No invoice has been issued for this order yet."}
+
+
+@pytest.mark.parametrize("junk", [None, "fragile", 3, [None], [{"sku": 1}], {"invoice": {"no": 1}, "refund": " "}])
+async def test_junk_in_the_optional_fields_leaves_the_order_readable(junk):
+    answer = ORDER | {"notes": junk, "items": junk, "delivered_at": junk if junk != 3 else ""}
+    async with Endpoint(answer, {"orders": [answer]}) as api, connected(settings_for(api.url)) as (_, shop):
+        assert await shop.order("1", OWNER, "zh") == Order(**ORDER)
+        assert await shop.recent_orders(CUSTOMER, "zh") == (Order(**ORDER),)
+
+
+async def test_one_bad_note_does_not_take_the_others_with_it():
+    answer = ORDER | {"notes": {"invoice": "已开具", "refund": 0, "internal": "难缠"}}
+    async with Endpoint(answer) as api, connected(settings_for(api.url)) as (_, shop):
+        assert (await shop.order("1", OWNER, "zh")).notes == Notes(invoice="已开具")
+
+
+async def test_a_tracking_number_gives_its_orders_id(demo):
+    assert [await demo[1].order_of_parcel(number, "zh") for number in (PARCEL, "YQ1")] == [GUESTS, None]
+
+
+@pytest.mark.parametrize("answer", [404, 405, 501, {}, lambda _: web.Response(text="<h1>Welcome</h1>")])
+async def test_a_shop_that_cannot_look_up_a_parcel_knows_no_order_for_it(answer):
+    async with Endpoint(answer) as api, connected(settings_for(api.url)) as (_, shop):
+        assert (await shop.order_of_parcel(PARCEL, "zh"), len(api.calls)) == (None, 1)
+
+
+@pytest.mark.parametrize("status", [400, 404, 422, 501])
+async def test_an_action_that_the_shop_does_not_know_fails_at_the_first_try(status):
+    async with Endpoint(status) as api, connected(settings_for(api.url)) as (tools, _):
+        finished = await tools.perform(action("1", "repair", problem="不加热"))
+    assert (finished.outcome, len(api.calls)) == ("failed", 1) and f"HTTP {status}" in finished.error
+
+
+async def test_an_amount_is_sent_only_when_there_is_one():
+    async with Endpoint({"status": "done"}) as api, connected(settings_for(api.url)) as (tools, _):
+        await tools.perform(action("1", "refund"))
+        await tools.perform(action("1", "refund", amount="12.5"))
+    assert [call.body.get("amount", "absent") for call in api.calls] == ["absent", "12.5"]
+
+
+@pytest.mark.parametrize(
+    ("send", "more", "asked", "cause"),
+    [
+        (None, {}, action("1", "repair"), "shop.action"),
+        ("{type: action}", {"actions": ["refund"]}, action("1", "repair"), "shop.actions"),
+        ("{type: action}", {}, action("1", "refund", amount=5), "shop.action.send"),
+        ("{money: amount}", {"partial_refunds": False}, action("1", "return", amount=5), "shop.partial_refunds"),
+    ],
+)
+async def test_what_a_mapped_api_cannot_be_told_fails_unsent(send, more, asked, cause):
+    async with Endpoint({"status": "done"}) as api:
+        mapped = {"url": api.url, "method": "POST", "send": send} if send else None
+        async with connected(ShopSettings(order={"url": api.url}, action=mapped, **more)) as (tools, _):
+            finished = await tools.perform(asked)
+    assert (finished.outcome, api.calls) == ("failed", []) and cause in finished.error
+
+
 async def test_the_demo_and_the_client_keep_to_the_published_description(tmp_path):
     description = yaml.safe_load(files("bot.shop").joinpath("openapi.yaml").read_bytes())
     seen = set()
@@ -182,7 +245,8 @@ async def test_the_demo_and_the_client_keep_to_the_published_description(tmp_pat
     async with demo_api(tmp_path, checked) as (url, _), connected(settings_for(url)) as (tools, shop):
         await shop.recent_orders(CUSTOMER, "zh")
         await shop.tracking(await shop.order(GUESTS, Claim(proof=GUESTS_PROOF), "zh"), "zh")
-        await tools.perform(action(DELIVERED, "refund"))
+        await shop.order_of_parcel(PARCEL, "zh")
+        await tools.perform(action(DELIVERED, "refund", amount=5))
     schema = description["components"]["schemas"]["Order"]["properties"]
     assert seen == set(description["paths"])
     assert (set(schema), schema["state"]["enum"]) == (set(Order.model_fields), list(OrderState))

@@ -45,8 +45,7 @@ class PastShop:
         return Tracking.model_validate(found) if found else None
 
     async def order_of_parcel(self, tracking_number: str, language: Language) -> str | None:
-        parcels = ((order.id, track(order, language)) for order in self._orders.values())
-        return next((order_id for order_id, parcel in parcels if parcel and parcel["number"] == tracking_number), None)
+        return next((order.id for order in self._orders.values() if order.tracking_number == tracking_number), None)
 
     def perform(self, effect: Effect) -> EffectFinished:
         action = Action.model_validate(effect.arguments)

@@ -872,6 +872,11 @@ export interface OrderCard {
   amount?: string;
 }
 
+export interface OrderLine {
+  title: string;
+  amount?: string;
+}
+
 export interface OrderView {
   order_id: string;
   title: string;
@@ -881,6 +886,9 @@ export interface OrderView {
   carrier?: string;
   tracking_number?: string;
   tracking: TrackingLine[];
+  delivered_at?: number;
+  items?: OrderLine[];
+  notes?: { [key: string]: string };
   owned: boolean;
 }
 
