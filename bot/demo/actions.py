@@ -97,7 +97,8 @@ def _within(asked: Decimal, kept: Decimal) -> Decimal:
 
 
 def _price_drop(order: DemoOrder, products: list[str]) -> Decimal:
-    drop = sum(max(0, order.lines[product] - PRICES[product]) for product in products or order.lines)
+    drops = (order.lines[product] - PRICES[product] for product in products or order.lines)
+    drop = sum((each for each in drops if each > 0), Decimal(0))
     if drop <= order.refunded:
         raise Declined("no_drop")
     return drop - order.refunded

@@ -80,9 +80,9 @@ def _is_address(text: str, marks: list[re.Match[str]], start: int, end: int) -> 
     named = ends_with(_NAMED, text, start)
     if "street" not in levels:
         placed = areas + ("region" in levels)
-        return (placed >= 2 and "door" in levels) or areas + goes_on >= 4 or (named and areas >= 2 and goes_on)
+        return (placed >= 2 and "door" in levels) or placed + goes_on >= 4 or (named and areas >= 2 and goes_on)
     numbered = "door" in levels or _HOUSE.match(text, marks[-1].end(), end) is not None
-    if numbered or (named and (len(levels) > 1 or goes_on)):
+    if numbered or (named and (len(levels) > 1 or (goes_on and marks[0].start() > start))):
         return True
     return areas > 0 and not ends_with(_COMPANY, text, end)
 
@@ -93,6 +93,9 @@ def _start(text: str, marks: list[re.Match[str]], floor: int) -> int:
     if marks[0].lastgroup == "region" and (text[first - 1 : first] == " " or marks[1].lastgroup == "area"):
         prefix = _COUNTRY.search(text, start, first)
         return prefix.start() if prefix else first
+    if marks[0].lastgroup == "area":
+        # A city's name has no space in it.
+        start = max(start, text.rfind(" ", start, first) + 1)
     person = WORDS["person"].match(text, start + (text[start] == " "), first)
     start = person.end() if person and text[person.end()] == " " else start
     return first - len(text[start:first].lstrip())

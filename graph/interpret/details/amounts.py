@@ -56,7 +56,7 @@ def _sums(text: str) -> Iterator[_Money]:
         if match["change"]:
             value += _spelled(match["change"][0]) / 10
         # A lone numeral is mostly part of a word.
-        if value and not (spelled and value < 10 and not match["currency"]):
+        if value and not (spelled and value <= 10 and not match["currency"]):
             yield _Money(*match.span(), value, bool(match["sign"] or match["currency"]))
 
 

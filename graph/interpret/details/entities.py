@@ -21,6 +21,9 @@ _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[A-Za-z\d-]{1,63}(?:\.[A-Za-z\d-
 _TIME = WORDS.compile(r"(?<![\d:.-])(?:<<time>>|20\d\d[-/.][01]?\d[-/.][0-3]?\d(?![\d-])(?:\ ?<<time>>)?)")
 _PAST = WORDS.compile(r"<<past_before>>$")
 _DENIED_BEFORE = WORDS.compile(r"<<not_before>>(?:<<still_denied>>|\ ){0,4}$")
+_FORMERLY = WORDS.compile(r"<<formerly>>$")
+# "From A to B" changes these. Said of orders, it may well mean both.
+_CHANGEABLE = (EntityKind.ADDRESS, EntityKind.TIME, EntityKind.PHONE)
 _DENIED_AFTER = WORDS.compile(r"\ ?<<not_after>>")
 
 
@@ -99,12 +102,14 @@ def _time_spans(text: str) -> Iterator[Span]:
 def taken_back(text: str, found: list[Found]) -> list[Found]:
     """The values that the customer denies while giving another: the A of "not A but B" and "A is wrong, it is B"."""
     text = _simplified(text)
-    denied = [
-        one
-        for one in found
-        if ends_with(_DENIED_BEFORE, text, one.start)
-        or (_DENIED_AFTER.match(text, one.end) and any(_could_replace(one, later) for later in found))
-    ]
+
+    def is_replaced(one: Found) -> bool:
+        doubted = _DENIED_AFTER.match(text, one.end) or (
+            one.entity.kind in _CHANGEABLE and ends_with(_FORMERLY, text, one.start)
+        )
+        return bool(doubted) and any(_could_replace(one, later) for later in found)
+
+    denied = [one for one in found if ends_with(_DENIED_BEFORE, text, one.start) or is_replaced(one)]
     return denied if len(denied) < len(found) else []
 
 

@@ -1,8 +1,9 @@
 """The names of companies and of recipients."""
 
+import re
 from collections.abc import Iterator
 
-from graph.interpret.details.spans import WORDS, Span, after_last
+from graph.interpret.details.spans import WORDS, Span, after_last, ends_with
 from graph.reading import EntityKind
 
 _LONGEST_COMPANY = 40
@@ -19,6 +20,7 @@ _TITLE_END = WORDS.compile(
     |(?!(?-i:[A-Z])|and\ (?-i:[A-Z]))<<opener>>|$"""
 )
 _CLAUSE_END = WORDS.compile(r"$|[\ ,.;!。\ue000-\ue002]|\d{9}|<<company_end>>")
+_BILLED = WORDS.compile(r"<<billed_to>>[\ :]*$")
 _SPEECH = WORDS.compile(r"<<opener>>|<<speech>>")
 
 _BESIDE = r"[\ue001\ue002]"
@@ -28,6 +30,7 @@ _RECIPIENTS = [
     WORDS.compile(pattern)
     for pattern in (
         r"<<recipient_lead_in>>(?P<name><<any_person>>)",
+        r"<<recipient_name>><<to_the_name>>(?P<name><<person>>)(?!<<given>>)",
         r"<<meant_for>>(?P<name><<person>>)",
         r"(?:(?<!<<hanzi>>)|<<handed_to>>)(?P<name><<person>>)<<receives>>",
         rf"{_BESIDE}{_GAP}<<handed_to>>?(?P<name><<person>>){_NAME_ENDS}",
@@ -64,11 +67,17 @@ def company_spans(text: str) -> Iterator[Span]:
         name = text[start : form.end()]
         if form.start() - start < _SHORTEST_STEM or WORDS["no_company"].match(name):
             continue
-        loose = form["loose"] == form[0]
-        if loose and (_SPEECH.search(name) or not _CLAUSE_END.match(text, form.end())):
-            continue
-        floor = form.end()
-        yield Span(start, floor, EntityKind.COMPANY)
+        if form["loose"] != form[0] or _is_a_name(text, start, form):
+            floor = form.end()
+            yield Span(start, floor, EntityKind.COMPANY)
+
+
+def _is_a_name(text: str, start: int, form: re.Match[str]) -> bool:
+    """For what ends in an everyday word, such as "school"."""
+    if _SPEECH.search(text, start, form.end()) or not _CLAUSE_END.match(text, form.end()):
+        return False
+    vague = WORDS["vague_company_form"].fullmatch(form[0])
+    return not vague or bool(WORDS["region"].match(text, start)) or ends_with(_BILLED, text, start)
 
 
 def recipient_spans(text: str) -> Iterator[Span]:

@@ -11,7 +11,7 @@ _RECOGNISED = WORDS.compile(
     r"""(?<![\w$£€\#.-])(?:
         (?:<<flat>>,?\ (?:<<proper>>(?:\ <<proper>>){0,3},\ )?|<<building>>,?\ ){0,4}<<house_and_street>>
         |(?:<<flat>>,?\ ){2,4}(?=<<proper>>)
-        |(?:<<flat>>,?\ )?(?:\d{1,5}[A-Z]?\ <<proper>>|<<building>>|<<flat>>)
+        |(?:<<flat>>,?\ )?(?:\d{1,5}[A-Z]?\ <<proper>>|<<building>>|<<flat>>|(?:<<proper>>\ ){1,3}<<street_type>>)
             (?=(?:,?\ (?:<<proper>>|\d{1,4}\b)){1,9}?,?\ <<postcode>>)
     )"""
 )

@@ -27,6 +27,9 @@ CHINESE = """
 重庆市渝北区龙溪街道金龙路2号 龙湖水晶郦城 4-12-3
 天津市南开区卫津路92号第九教学楼收发室
 碧桂园3栋2单元502
+安徽阜阳临泉县姜寨镇 大王庄
+深圳龙岗坂田星河基地F区
+桃園市中壢區中大路300號
 万科金色家园二期12幢1单元1101室
 合肥市蜀山区长江西路与科学大道交叉口向南200米路东
 佛山市顺德区北滘镇美的大道6号美的总部大楼B区
@@ -70,6 +73,8 @@ Flat B, 12/F, Tower 2, Taikoo Shing, Quarry Bay, Hong Kong
 100 Queen St W, Toronto, ON M5H 2N2, Canada
 No. 18 Zhongshan Road, Xuanwu District, Nanjing
 27 Elm Road
+500 Terry A Francois Blvd, San Francisco, California 94158
+The Old Rectory, Church Lane, Bibury, GL7 5NR
 """.strip().splitlines()
 AROUND_CHINESE = [
     ("", ""),
@@ -78,6 +83,7 @@ AROUND_CHINESE = [
     ("新地址：", " 周末家里没人"),
     ("我搬家了 寄到", "可以吗"),
     ("收货地址改成", "。东西别放门口"),
+    ("地址换一下 ", ""),
     ("", "，原来那个不住了"),
 ]
 AROUND_WESTERN = [
