@@ -33,8 +33,24 @@ _SWITCHED_OFF = _NO | {
     "draft",
 }
 _FOR_EVER = _NOTHING | {"长期", "长期有效", "永久", "永久有效", "不限", "never", "forever"}
+_NO_VALUE = re.compile(
+    r"#(N/A|NAME\?|GETTING_DATA|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|ERROR)!)"
+    r"|Err:\d{3}|#{10,}",
+    re.IGNORECASE,
+)
+# How WPS stores a picture in a cell.
+_PICTURE = re.compile(r"=?@?(_xlfn\.)?DISPIMG\(\s*\"", re.IGNORECASE)
 _TIME = r"(?:[ t,]+\d{1,2}:\d\d.*)?"
 _EXCEL_EPOCH = date(1899, 12, 30)
+
+
+def fault(cell: Cell) -> str:
+    """What a cell holds when that is no text of its author's."""
+    if isinstance(cell, list):
+        return ""
+    if _PICTURE.search(cell):
+        return "a picture, which is not read"
+    return f"the spreadsheet's error {cell[:20]}" if _NO_VALUE.fullmatch(cell) else ""
 
 
 def questions(cell: Cell, *, one_to_a_line: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """What a table's columns mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -76,6 +76,7 @@ _STAND_INS = (
     (Column.QUESTION, Column.TOPIC),
     (Column.CATEGORY, Column.TOPIC),
 )
+ANSWERS = (Column.ANSWER, Column.ANSWER_EN)
 _GUESSED = 1000
 _REMARK = re.compile(r"[(\[【].*?[)\]】]", re.DOTALL)
 _IN_ENGLISH = re.compile(r"[(\[【]\s*(英文|英语|en|english)\s*[)\]】]")
@@ -93,17 +94,19 @@ class Header:
         return Column.QUESTION in self.columns and Column.ANSWER in self.columns
 
 
-def find_header(rows: Sequence[Row]) -> Header | None:
+def find_header(rows: Sequence[Row], hidden: Collection[int] = ()) -> Header | None:
     """The first row that names a question and an answer column, else one that looks like a header and does not."""
-    headers = [header for row in rows[:_ROWS_ABOVE_A_HEADER] if (header := _read_header(row))]
+    headers = [header for row in rows[:_ROWS_ABOVE_A_HEADER] if (header := _read_header(row, hidden))]
     if complete := next((header for header in headers if header.complete), None):
         return complete
     top = next((row for row in rows[:_ROWS_ABOVE_A_HEADER] if sum(map(bool, row.cells)) > 1), None)
     return next((header for header in headers if header.row is top or len(header.columns) > 1), None)
 
 
-def _read_header(row: Row) -> Header | None:
+def _read_header(row: Row, hidden: Collection[int]) -> Header | None:
     meanings = {at: meaning for at, cell in enumerate(row.cells) if cell and (meaning := _meaning(cell))}
+    # Other columns are hidden for being in the way, but a hidden answer is an old one.
+    meanings = {at: meaning for at, meaning in meanings.items() if at not in hidden or meaning[0] not in ANSWERS}
     # A row of questions may well end in "问题"; only a header has an exact name, or nothing but likely ones.
     all_likely = len(meanings) > 1 and len(meanings) == sum(map(bool, row.cells))
     if not all_likely and all(rank == _GUESSED for _, rank in meanings.values()):

@@ -8,12 +8,15 @@ from contextlib import suppress
 from itertools import islice
 
 from kb.files.columns import find_header
+from kb.files.links import hyperlink_formula, linked
 from kb.files.table import MAX_FILE_BYTES, MAX_ROWS, FileRefused, Place, Row, Table, clean
 
 # A spreadsheet would run a cell that starts like this, so exports put an apostrophe before it.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SEPARATORS = "\t,;|，"
 _SAMPLE_ROWS = 50
+# A cell between tabs that is wholly in quotes, or else one that merely begins with a quotation mark.
+_OPENS_QUOTE = re.compile(r'(?<![^\t\r\n]) *+(?:"(?:[^"]++|"")*+" *+(?![^\t\r\n])|("[^\t\r\n]*))')
 
 
 def read_delimited(text: str, place: Place) -> Table:
@@ -52,6 +55,11 @@ def best_separator(text: str) -> tuple[str, bool]:
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
     csv.field_size_limit(MAX_FILE_BYTES)
+    if separator == "\t":
+        # Most programs that write tabs quote nothing, so there a quotation mark is often just text.
+        text = _OPENS_QUOTE.sub(
+            lambda cell: '"' + cell[1].replace('"', '""') + '"' if cell[1] else cell[0].rstrip(), text
+        )
     # Blanks after a closing quote at the end of a line are invisible, and would be an error.
     lines = (re.sub(r'(?<=") +(?=[\r\n]*$)', "", line) for line in io.StringIO(text, newline=""))
     for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), 1):
@@ -63,4 +71,6 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
 def _unescape(cell: str) -> str:
     if found := re.fullmatch(r'="(\d+)"', cell):
         return found[1]
+    if cell.startswith("=") and (link := hyperlink_formula(cell)):
+        return linked(link[1] or "", link[0])
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

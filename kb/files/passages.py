@@ -25,7 +25,7 @@ def read_passages(blocks: Sequence[Block], place: Place, reading: Reading) -> No
     seen: Counter[str] = Counter()
     for path, paragraphs in _sections(blocks[1:] if has_title else blocks):
         name = HEADING_MARK.join(" ".join(heading.split())[:_LONGEST_HEADING] for heading in (title, *path))
-        for text in _pack(paragraphs):
+        for text in map(str.strip, _pack(paragraphs)):
             if len(text) > MAX_ANSWER_CHARACTERS:
                 raise FileRefused(place, f'under "{name}", {len(text):,} characters go by with no end of a sentence')
             seen[phrasing_key(name)] += 1
@@ -37,22 +37,22 @@ def read_passages(blocks: Sequence[Block], place: Place, reading: Reading) -> No
     reading.documents.add(place.file)
 
 
-def _sections(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[str]]]:
+def _sections(blocks: Sequence[Block]) -> Iterator[tuple[list[str], list[Block]]]:
     path: list[Block] = []
-    paragraphs: list[str] = []
+    paragraphs: list[Block] = []
     for block in (*blocks, Block("", 1)):
         if not block.level:
-            paragraphs += [block.text] if block.text else []
+            paragraphs += [block] if block.text else []
             continue
         if paragraphs:
             yield [heading.text for heading in path], paragraphs
         elif path and path[-1].level >= block.level:
             # A heading with nothing under it was a short statement, and must not be lost.
-            yield [heading.text for heading in path], [path[-1].text]
+            yield [heading.text for heading in path], [path[-1]]
         path, paragraphs = [*(heading for heading in path if heading.level < block.level), block], []
 
 
-def _pack(paragraphs: Sequence[str]) -> Iterator[str]:
+def _pack(paragraphs: Sequence[Block]) -> Iterator[str]:
     passage = ""
     for thought in _thoughts(paragraphs):
         if passage and len(f"{passage}{thought}".encode()) > _COMFORTABLE:
@@ -62,18 +62,44 @@ def _pack(paragraphs: Sequence[str]) -> Iterator[str]:
     yield passage
 
 
-def _thoughts(paragraphs: Sequence[str]) -> Iterator[str]:
+def _thoughts(paragraphs: Sequence[Block]) -> Iterator[str]:
     """A list or a table stays with the line that introduces it."""
-    joined: list[list[str]] = []
-    for paragraph in paragraphs:
-        last = joined[-1] if joined else [""]
-        in_list = last[0].endswith((":", "：")) and (len(last) == 1 or LIST_ITEM.match(paragraph))
-        if in_list or (joined and paragraph.startswith(("- ", "* ", "•"))):
-            last.append(paragraph)
+    joined: list[list[Block]] = []
+    for block in paragraphs:
+        last = joined[-1] if joined else [Block("")]
+        led = last[0].text.endswith((":", "：")) and (len(last) == 1 or LIST_ITEM.match(block.text))
+        listed = block.listed or block.text.startswith(("- ", "* ", "•"))
+        if joined and not last[-1].header_lines and (led or listed):
+            last.append(block)
         else:
-            joined.append([paragraph])
-    for thought in map("\n".join, joined):
-        yield from _cut(thought) if len(thought.encode()) > _TOO_LONG else [thought]
+            joined.append([block])
+    for blocks in joined:
+        if len((thought := "\n".join(block.text for block in blocks)).encode()) <= _TOO_LONG:
+            yield thought
+        elif blocks[-1].header_lines:
+            yield from _cut_table(blocks[-1], [block.text for block in blocks[:-1]])
+        else:
+            yield from _cut(thought)
+
+
+def _cut_table(table: Block, lead: list[str]) -> Iterator[str]:
+    """Between rows. Each piece starts with the header, and with the line that introduces the table if that is short."""
+    lines = table.text.split("\n")
+    header, rows = lines[: table.header_lines], lines[table.header_lines :]
+    if len(introduction := "\n".join(lead).encode()) > _COMFORTABLE:
+        yield from _cut(introduction.decode())
+        lead = []
+    if not rows or len("".join(header).encode()) > 2 * _COMFORTABLE:
+        # No header is that long: the table only lays out paragraphs.
+        header, rows = [], lines
+    piece: list[str] = []
+    for row in rows:
+        for part in _cut(row) if len(row.encode()) > _TOO_LONG else [row]:
+            if len("".join(piece).encode()) > _COMFORTABLE:
+                yield "\n".join((*lead, *header, *piece))
+                piece = []
+            piece.append(part)
+    yield "\n".join((*lead, *header, *piece))
 
 
 def _cut(thought: str) -> Iterator[str]:

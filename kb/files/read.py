@@ -1,4 +1,7 @@
-"""Read FAQ files and policy documents, or refuse them with the place and the cause."""
+"""Read FAQ files and policy documents, or refuse them with the place and the cause.
+
+Each format's library is imported only for a file that needs it, so that a server starts without them.
+"""
 
 import io
 import re
@@ -10,14 +13,13 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from kb.entry import Entry
-from kb.files import blocks
+from kb.files.blocks import text_blocks
 from kb.files.delimited import best_separator, read_delimited
 from kb.files.passages import read_passages
 from kb.files.reading import Reading
 from kb.files.records import read_records
 from kb.files.rows import read_tables
 from kb.files.table import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, FileRefused, Place, Table
-from kb.files.workbook import read_workbook
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".et", ".ods")
 _DELIMITED = (".csv", ".tsv", ".tab")
@@ -44,12 +46,16 @@ def read_file(name: str, data: bytes, reading: Reading) -> None:
     if suffix not in (*_WORKBOOKS, *_DELIMITED, *_RECORDS, *_DOCUMENTS, ""):
         raise FileRefused(place, "this kind of file is not read; use XLSX, XLS, CSV, TSV, JSON, MD, TXT, DOCX or PDF")
     if suffix == ".pdf":
-        read_passages(blocks.pdf_blocks(data, place), place, found)
+        from kb.files.pdf import pdf_blocks
+
+        read_passages(pdf_blocks(data, place, found), place, found)
     elif suffix == ".docx":
-        read_passages(blocks.docx_blocks(data, place), place, found)
+        from kb.files.word import docx_blocks
+
+        read_passages(docx_blocks(data, place, found), place, found)
     # Help desks and people both give spreadsheets the wrong ending, so their first bytes decide.
     elif data.startswith((_ZIP, _OLE)):
-        _read_tables(read_workbook(data, place, found), found)
+        _read_tables(_read_workbook(data, place, found), found)
     else:
         _read_text(_decode(data, place), suffix, place, found)
     if not found.entries:
@@ -70,7 +76,7 @@ def read_table(path: Path) -> Table:
     place, data = Place(path.name), _load(path)
     _check_size(data, place)
     if data.startswith((_ZIP, _OLE)):
-        return next(iter(read_workbook(data, place, Reading())), Table(place, []))
+        return next(iter(_read_workbook(data, place, Reading())), Table(place, []))
     return read_delimited(_decode(data, place), place)
 
 
@@ -86,13 +92,21 @@ def _read_text(text: str, suffix: str, place: Place, reading: Reading) -> None:
     if suffix in _RECORDS or (not suffix and text.lstrip().startswith(("[", "{"))):
         _read_tables([read_records(text, place)], reading)
     elif suffix in (".md", ".markdown"):
-        read_passages(blocks.markdown_blocks(text), place, reading)
+        from kb.files.markdown import markdown_blocks
+
+        read_passages(markdown_blocks(text, place, reading), place, reading)
     elif suffix == ".txt" and not best_separator(text)[1]:
-        read_passages(blocks.text_blocks(text), place, reading)
+        read_passages(text_blocks(text), place, reading)
     elif re.match(r"\s*<(!doctype|html|\?xml|table|meta)", text, re.IGNORECASE):
         raise FileRefused(place, "it is a web page, not a table; open it in Excel or WPS and save it as XLSX")
     else:
         _read_tables([read_delimited(text, place)], reading)
+
+
+def _read_workbook(data: bytes, place: Place, reading: Reading) -> list[Table]:
+    from kb.files.workbook import read_workbook
+
+    return read_workbook(data, place, reading)
 
 
 def _read_tables(tables: list[Table], reading: Reading) -> None:

@@ -39,6 +39,10 @@ class Reading:
     def skip(self, place: Place, why: str) -> None:
         self.skipped.append(f"{place}: {why}")
 
+    def warn(self, place: Place, what: str) -> None:
+        if (note := f"{place}: {what}") not in self.notes[-1:]:
+            self.notes.append(note)
+
     def reject(self, place: Place, cause: str) -> None:
         if not self.skip_bad_rows:
             raise FileRefused(place, f"{cause}. Mend it, or leave such rows out with --skip-bad-rows")

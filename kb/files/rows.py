@@ -6,7 +6,8 @@ from typing import Any
 
 from kb.entry import Entry, EntryKind, check_entry, entry_id
 from kb.files import cells
-from kb.files.columns import Column, Header, find_header
+from kb.files.columns import ANSWERS, Column, Header, find_header
+from kb.files.looks import column_name
 from kb.files.reading import Reading
 from kb.files.table import Cell, FileRefused, Row, Table, text_of
 
@@ -19,12 +20,13 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _ASKS = re.compile(r"^[^。！!]*(怎么|如何|多少|多久|什么|哪|谁|吗|[?？]$)[^。！!]*$")
+_WORDED = (Column.QUESTION, Column.TITLE, *ANSWERS, Column.SIMILAR, Column.CATEGORY, Column.KEYWORDS)
 _ROUNDED_NUMBER = re.compile(r"-?\d(\.\d+)?E\+\d\d", re.IGNORECASE)
 
 
 def read_tables(tables: Sequence[Table], reading: Reading) -> None:
     """The tables are one file's sheets. Those with no header are read only when none has one."""
-    headers = [find_header(table.rows) for table in tables]
+    headers = [find_header(table.rows, table.hidden_columns) for table in tables]
     any_complete = any(header and header.complete for header in headers)
     headers = headers if any(headers) else [bare_pairs(table) for table in tables]
     if not any(headers):
@@ -39,7 +41,8 @@ def read_tables(tables: Sequence[Table], reading: Reading) -> None:
             missing, names = ("answer", "标准答案") if Column.QUESTION in header.columns else ("question", "标准问题")
             found = ", ".join(text_of(cell) for cell in header.row.cells if cell)
             cause = f'there is no {missing} column; name one "{names}" or "{missing}" (found: {found[:200]})'
-            raise FileRefused(table.at(header.row), cause)
+            hint = ". A hidden column gives no answers" if table.hidden_columns else ""
+            raise FileRefused(table.at(header.row), cause + hint)
         else:
             named = len(tables) > 1 and not _UNNAMED_SHEET.fullmatch(table.place.sheet)
             _Sheet(table, header, table.place.sheet if named else "", reading).read()
@@ -80,9 +83,14 @@ class _Sheet:
 
     def read(self) -> None:
         if self._header.unused:
-            self._reading.notes.append(f"{self._table.place}: columns not used: {', '.join(self._header.unused)}")
-        for row in self._table.rows:
-            if row.number > self._header.row.number and row.cells != self._header.row.cells:
+            self._reading.warn(self._table.place, f"columns not used: {', '.join(self._header.unused)}")
+        left_out = {row.number for row in self._table.left_out}
+        for row in sorted((*self._table.rows, *self._table.left_out), key=lambda row: row.number):
+            if row.number in left_out:
+                # The phrasings below a hidden question must not go to the entry above it.
+                if self._text(row, Column.QUESTION) or self._is_struck(row, Column.QUESTION):
+                    self._last, self._leaving_out = None, True
+            elif row.number > self._header.row.number and row.cells != self._header.row.cells:
                 try:
                     self._read_row(row)
                 except ValueError as error:
@@ -92,6 +100,9 @@ class _Sheet:
     def _read_row(self, row: Row) -> None:
         place, reading = self._table.at(row), self._reading
         filled = [text_of(cell) for cell in row.cells if cell]
+        if any(self._is_struck(row, column) for column in (Column.QUESTION, Column.ANSWER)):
+            self._last, self._leaving_out = None, True
+            return reading.skip(place, "its question or its answer is struck out")
         said = any(self._text(row, column) for column in (Column.QUESTION, Column.SIMILAR, Column.ANSWER))
         if not said or (len(filled) == 1 and _REMARK.match(filled[0]) and not self._text(row, Column.SIMILAR)):
             return reading.skip(place, f'"{filled[0][:40]}" is not a question with an answer')
@@ -100,7 +111,7 @@ class _Sheet:
         if cells.switched_off(self._text(row, Column.ENABLED)) or cells.switched_on(self._text(row, Column.DISABLED)):
             self._last, self._leaving_out = None, True
             return reading.skip(place, "it is switched off")
-        entry = self._entry(row)
+        entry = self._entry(self._without_faults(row))
         if self._last and self._continues(row, entry, reading.entries[self._last]):
             return reading.extend(self._last, entry)
         if not entry.question:
@@ -111,6 +122,26 @@ class _Sheet:
             raise ValueError(f'"{entry.question[:60]}" has no answer')
         self._last, self._leaving_out = entry.id, False
         return reading.add(entry, place)
+
+    def _is_struck(self, row: Row, column: Column) -> bool:
+        struck = any((row.number, at) in self._table.struck for at in self._header.columns.get(column, ()))
+        return struck and not self._cells(row, column)
+
+    def _without_faults(self, row: Row) -> Row:
+        """Errors and pictures are left out of a row that can do without them."""
+        for column in _WORDED:
+            for at in self._header.columns.get(column, ()):
+                if (row.number, at) in self._table.struck:
+                    self._warn(row, at, "struck-out text is left out")
+                elif at < len(row.cells) and (fault := cells.fault(row.cells[at])):
+                    row = Row(row.number, [*row.cells[:at], "", *row.cells[at + 1 :]])
+                    if column in (Column.QUESTION, Column.ANSWER) and not self._cells(row, column):
+                        raise ValueError(f"its {column} is {fault}")
+                    self._warn(row, at, f"it is left out for being {fault}")
+        return row
+
+    def _warn(self, row: Row, at: int, what: str) -> None:
+        self._reading.warn(self._table.at(row)._replace(column=column_name(at)), what)
 
     def _continues(self, row: Row, entry: Entry, last: Entry) -> bool:
         if not entry.question:
@@ -161,7 +192,9 @@ class _Sheet:
         return entry
 
     def _cells(self, row: Row, column: Column) -> list[Cell]:
-        return [row.cells[at] for at in self._header.columns.get(column, ()) if at < len(row.cells) and row.cells[at]]
+        filled = [at for at in self._header.columns.get(column, ()) if at < len(row.cells) and row.cells[at]]
+        answers = self._table.answers if column in ANSWERS else {}
+        return [answers.get((row.number, at)) or row.cells[at] for at in filled]
 
     def _text(self, row: Row, column: Column, between: str | None = None) -> str:
         """The column's first filled cell, or all of them with `between` between."""

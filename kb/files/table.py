@@ -18,10 +18,14 @@ class Place(NamedTuple):
     sheet: str = ""
     row: int = 0
     unit: str = "row"
+    column: str = ""
+    # Some words of a document that has no rows or pages to count.
+    near: str = ""
 
     def __str__(self) -> str:
         parts = (self.file, self.sheet and f'sheet "{self.sheet}"', self.row and f"{self.unit} {self.row}")
-        return ", ".join(part for part in parts if part)
+        within = (self.column and f"column {self.column}", self.near and f'at "{self.near}"')
+        return ", ".join(part for part in (*parts, *within) if part)
 
 
 class FileRefused(Exception):
@@ -43,6 +47,13 @@ class Table:
     merged: set[tuple[int, int]] = field(default_factory=set)
     # Cells were cut at a separator, so one that lies beyond the header is a sign of a missing pair of quotes.
     delimited: bool = False
+    # By (row number, column), a cell's text as an answer where that differs: with its link, or a date as shown.
+    answers: dict[tuple[int, int], str] = field(default_factory=dict)
+    # Cells that are empty because all their text is struck out.
+    struck: set[tuple[int, int]] = field(default_factory=set)
+    # Rows that are hidden or struck out. They are not in `rows`.
+    left_out: list[Row] = field(default_factory=list)
+    hidden_columns: set[int] = field(default_factory=set)
 
     def at(self, row: Row) -> Place:
         return self.place._replace(row=row.number)

@@ -1,78 +1,189 @@
-"""XLSX, XLS and ODS."""
+"""XLSX, XLS and ODS. Calamine reads the values quickly, and a reader for each format adds how they look."""
 
 import io
-import re
 import zipfile
-from datetime import datetime, time
-from decimal import Decimal
+import zlib
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from kb.files import formats
+from kb.files.links import UNREACHABLE, is_reachable, linked
+from kb.files.looks import Looks, Spot, column_name
+from kb.files.ods import OdsLooks
 from kb.files.reading import Reading
 from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Row, Table, clean
+from kb.files.xlsx import XlsxLooks
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c(?: [^>]*?)? r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError)
+_VALUES_ONLY = "only its values are read, and not formats, links, hidden rows or struck-out text; save it as XLSX"
 
 
 def read_workbook(data: bytes, place: Place, reading: Reading) -> list[Table]:
     tables = []
     try:
-        _check_extent(data, place)
+        looks_of = _open_looks(data, place, reading)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for sheet in workbook.sheets_metadata:
             here = place._replace(sheet=sheet.name)
             if sheet.visible != SheetVisibleEnum.Visible:
                 reading.skip(here, "it is hidden")
             elif sheet.typ == SheetTypeEnum.WorkSheet:
-                tables.append(_table(workbook.get_sheet_by_name(sheet.name), here))
-    except (CalamineError, zipfile.BadZipFile) as error:
+                _check_extent(looks := looks_of(sheet.name), here)
+                tables.append(_ShownSheet(looks, here, reading).read(workbook.get_sheet_by_name(sheet.name)))
+    except _DAMAGE as error:
         cause = f"it is damaged, cut short or locked with a password; save it again ({error})"
         raise FileRefused(place, cause) from error
     return [table for table in tables if table.rows]
 
 
-def _check_extent(data: bytes, place: Place) -> None:
-    """The reader holds a sheet as a full rectangle, so one stray value in a far corner would exhaust memory."""
+def _open_looks(data: bytes, place: Place, reading: Reading) -> Callable[[str], Looks]:
     if not data.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for name in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                last_row, last_column = 0, b"A"
-                for found in _FILLED_CELL.finditer(archive.read(name)):
-                    last_row = max(last_row, int(found[2]))
-                    if (len(found[1]), found[1]) > (len(last_column), last_column):
-                        last_column = found[1]
-                width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last_column)))
-                if last_row * width > MAX_CELLS:
-                    corner = f"column {last_column.decode()} and row {last_row}"
-                    raise FileRefused(place, f"a sheet has values as far out as {corner}; delete the stray cells")
+        from kb.files.xls import xls_looks
+
+        if sheets := xls_looks(data):
+            return sheets.__getitem__
+    elif "xl/workbook.xml" in (archive := zipfile.ZipFile(io.BytesIO(data))).namelist():
+        return XlsxLooks(archive)
+    elif "content.xml" in archive.namelist():
+        sheets = OdsLooks(archive).sheets
+        # Calamine reads every sheet of these as it opens the file.
+        for name, looks in sheets.items():
+            _check_extent(looks, place._replace(sheet=name))
+        return sheets.__getitem__
+    reading.warn(place, _VALUES_ONLY)
+    return lambda _: Looks()
 
 
-def _table(sheet: CalamineSheet, place: Place) -> Table:
-    rows: dict[int, list[Cell]] = {}
-    for number, values in enumerate(sheet.to_python(skip_empty_area=False), 1):
-        if values.count("") < len(values) and any(cells := [_text(value) for value in values]):
-            rows[number] = [*cells]
-        if len(rows) > MAX_ROWS:
-            raise FileRefused(place, f"it has more than {MAX_ROWS:,} rows; split it")
-    merged = set()
-    last = max(rows, default=0)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        if (first := rows.get(top + 1)) and left < len(first):
-            for number in range(top + 2, min(bottom + 1, last) + 1):
-                if number in rows:
-                    rows[number][left] = first[left]
-                    merged.add((number, left))
-    return Table(place, [Row(number, cells) for number, cells in rows.items()], merged)
+def _check_extent(looks: Looks, place: Place) -> None:
+    """Calamine holds a sheet as a full rectangle, so one stray value in a far corner would exhaust memory."""
+    if looks.height * looks.width > MAX_CELLS:
+        corner = f"column {column_name(looks.width - 1)} and row {looks.height}"
+        raise FileRefused(place, f"it has values as far out as {corner}; delete the stray cells")
 
 
-def _text(value: object) -> str:
+class _ShownSheet:
+    def __init__(self, looks: Looks, place: Place, reading: Reading) -> None:
+        self._looks = looks
+        self._reading = reading
+        self._table = Table(place, [], hidden_columns=looks.hidden_columns)
+
+    def read(self, sheet: CalamineSheet) -> Table:
+        looks, table = self._looks, self._table
+        for spot, warning in looks.warnings:
+            self._warn(spot, warning)
+        rows = self._rows(sheet)
+        merges = [((top + 1, left), bottom + 1) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
+        last = max(rows, default=0)
+        for (top, left), bottom in (*merges, *looks.merges):
+            if left < len(rows.get(top, ())):
+                self._fill_down(rows, (top, left), min(bottom, last))
+        for number, cells in rows.items():
+            if number not in looks.hidden_rows and any(cells):
+                table.rows.append(Row(number, cells))
+            else:
+                table.left_out.append(row := Row(number, cells))
+                self._reading.skip(table.at(row), "it is hidden" if any(cells) else "it is struck out")
+        return table
+
+    def _rows(self, sheet: CalamineSheet) -> dict[int, list[Cell]]:
+        looks = self._looks
+        unusual: dict[int, list[int]] = {}
+        for number, at in sorted({*looks.formats, *looks.texts, *looks.unstruck, *looks.links}):
+            unusual.setdefault(number, []).append(at)
+        grid, rows = sheet.to_python(skip_empty_area=False), {}
+        # Calamine takes an error, or a formula with no result, for an empty cell.
+        width = max(len(grid[0]) if grid else 0, looks.width)
+        for number in range(1, max(len(grid), looks.height) + 1):
+            values = grid[number - 1] if number <= len(grid) else []
+            if number not in unusual and values.count("") == len(values):
+                continue
+            values += [""] * (width - len(values))
+            cells: list[Cell] = [_plain(value) for value in values]
+            had_text = any(cells)
+            for at in unusual.get(number, ()):
+                cells[at] = self._shown((number, at), values[at])
+            if had_text or any(cells):
+                rows[number] = cells
+            if len(rows) > MAX_ROWS:
+                raise FileRefused(self._table.place, f"it has more than {MAX_ROWS:,} rows; split it")
+        return rows
+
+    def _shown(self, spot: Spot, value: object) -> str:
+        looks, table = self._looks, self._table
+        value, text = self._formatted(spot, value)
+        if spot in looks.unstruck and text:
+            value = text = clean(looks.unstruck[spot])
+            if text:
+                self._warn(spot, "struck-out text is left out")
+            else:
+                table.struck.add(spot)
+        answer = text
+        for words, address in looks.links.get(spot, ()) if text else ():
+            if is_reachable(address):
+                answer = answer.replace(words or answer, linked(words or answer, address), 1).strip()
+            elif not address.startswith("#"):
+                self._warn(spot, UNREACHABLE)
+        # "5月1日" will do as an answer, but a column of dates needs the year too.
+        text = _plain(value) if isinstance(value, date) else text
+        if answer != text:
+            table.answers[spot] = answer
+        return text
+
+    def _formatted(self, spot: Spot, value: object) -> tuple[object, str]:
+        """The value, which its format may reveal to be a date, and its text."""
+        looks = self._looks
+        if spot in looks.texts:
+            return value, clean(looks.texts[spot])
+        if value == "" or isinstance(value, bool) or not (code := looks.formats.get(spot)):
+            return value, _plain(value)
+        try:
+            if isinstance(value, str):
+                return value, clean(formats.show_text(value, code))
+            if isinstance(value, int | float):
+                if not formats.is_date_format(code):
+                    return value, formats.show_number(value, code)
+                moment = formats.EPOCH + timedelta(days=value)
+                value = moment.time() if value < 1 else moment + looks.date_shift
+            return value, formats.show_date(_moment(value), code).strip()
+        except (ValueError, OverflowError):
+            self._warn(spot, f"its format {code} is not understood, so it is read as {_plain(value)}")
+            return value, _plain(value)
+
+    def _fill_down(self, rows: dict[int, list[Cell]], first: Spot, bottom: int) -> None:
+        (top, at), table = first, self._table
+        for number in range(top + 1, bottom + 1):
+            if number in rows:
+                rows[number][at] = rows[top][at]
+                table.merged.add((number, at))
+                if first in table.answers:
+                    table.answers[number, at] = table.answers[first]
+                if first in table.struck:
+                    table.struck.add((number, at))
+
+    def _warn(self, spot: Spot, warning: str) -> None:
+        number, at = spot
+        if number not in self._looks.hidden_rows:
+            self._reading.warn(
+                self._table.place._replace(row=number, column=column_name(at) if number else ""), warning
+            )
+
+
+def _moment(value: object) -> datetime:
+    if isinstance(value, timedelta):
+        return formats.EPOCH + value
+    if isinstance(value, time):
+        return datetime.combine(formats.EPOCH, value)
+    return datetime.fromisoformat(str(value))
+
+
+def _plain(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        # A spreadsheet keeps fifteen digits. Past them the number is shown as rounded, and is refused where it matters.
-        return f"{value:.5E}" if abs(value) >= 1e15 else format(Decimal(f"{value:.15g}"), "f")
+        return formats.plain_number(value)
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     if isinstance(value, time) and not value.second:

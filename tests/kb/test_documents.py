@@ -101,3 +101,24 @@ def test_scans_and_damaged_documents_are_refused_with_the_cause():
     ]:
         with pytest.raises(FileRefused, match=said):
             read(name, content)
+
+
+@pytest.mark.parametrize(("name", "heading"), [("p.md", "# 运费\n"), ("p.md", ""), ("p.txt", "")])
+def test_a_long_table_keeps_its_lead_and_header_in_every_passage(name, heading):
+    head, rows = ["各地如下：", "| 城市 | 运费 |", "|:--|--:|"], [f"| 城市{n} | {n}元。含税 |" for n in range(150)]
+    found = passages(name, heading + "\n".join([*head, *rows]))
+    pieces = [passage.split("\n") for passage in found.values()]
+    assert len(pieces) > 2
+    assert all(piece[:3] == head for piece in pieces)
+    assert [line for piece in pieces for line in piece[3:]] == rows
+
+
+@pytest.mark.parametrize("heading", ["# 退货\n", ""])
+def test_markdown_references_and_footnotes_move_to_where_they_are_used(heading):
+    text = "填[表格][Form]或[form][]，见[Form]和[附录]，`[form]`，~~七~~十天内[^1]，[另见](https://b.example)。\n\n"
+    reading = read("p.md", f'{heading}{text}[form]: https://a.example/f "表"\n[^1]: 电池除外\n')
+    link = "(https://a.example/f)"
+    assert [entry.answer for entry in reading.entries.values()] == [
+        f"填[表格]{link}或[form]{link}，见[Form]{link}和[附录]，`[form]`，十天内 (电池除外)，[另见](https://b.example)。"
+    ]
+    assert reading.notes == [f"p.md, line {1 + bool(heading)}: struck-out text is left out"]

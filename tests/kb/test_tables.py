@@ -137,6 +137,13 @@ def test_two_bare_columns_are_questions_and_answers(name):
     assert outline(name, delimited([[question, answer] for question, _, answer in PAIRS], "\t")) == PAIRS
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_cell_between_tabs_may_begin_with_a_quoted_word(end):
+    rows = [('"以旧换新"是什么', '"旧车"抵"新车"'), ("车轮多大", '"26 英寸'), ("能退吗", '"能\n也能""换"""')]
+    content = end.join(map("\t".join, [("问题", "答案"), *rows]))
+    assert outline("faq.tsv", content) == [(q, [], a) for q, a in (*rows[:2], ("能退吗", '能\n也能"换"'))]
+
+
 def test_bare_columns_may_be_numbered_but_not_swapped():
     assert (
         outline("faq.csv", delimited([[n, question, answer] for n, (question, _, answer) in enumerate(PAIRS)])) == PAIRS
