@@ -82,7 +82,8 @@ def _named_orders(
     # What is written to a person never reaches the graph, so it is in no ticket.
     typed = [found.entity for text in _latest_texts(conn, conversation.id) for found in finder.find(half_width(text))]
     numbers = [entity.value for entity in typed if entity.kind in (EntityKind.ORDER, EntityKind.NUMBER)]
-    named: list[str | None] = [*numbers[:TYPED_NUMBERS]]
+    # Dashes may be the shop's or the typist's.
+    named: list[str | None] = [form for number in numbers[:TYPED_NUMBERS] for form in (number, number.replace("-", ""))]
     named += [stored.outline.details.get(EntityKind.ORDER) for stored in tickets.of_conversation(conn, conversation.id)]
     if conversation.summary:
         named.append(Summary.model_validate_json(conversation.summary).entities.get(EntityKind.ORDER))

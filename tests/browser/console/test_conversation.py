@@ -175,13 +175,14 @@ async def test_an_order_shows_its_tracking_and_warns_when_it_may_be_someone_else
     order = console.details.locator(".order")
     await console.open(owner.session_id)
     await expect(order).to_contain_text("¥96.00")
+    await expect(order).to_contain_text("还没有开发票")
     await order.locator("summary").click()
     await expect(order.get_by_role("listitem")).to_have_count(5)
     await expect(order).not_to_contain_text("尚未核实")
     await console.open(stranger.session_id)
     await console.claim()
     await expect(order).to_have_count(0)
-    await stranger.send(f"帮我查下{owner.order_id}到哪了")
+    await stranger.send(f"帮我查下{owner.order_id[:6]}-{owner.order_id[6:]}到哪了")
     await expect(order).to_contain_text("尚未核实")
 
 

@@ -1,4 +1,4 @@
-import type { Detail, OrderView, TrackingLine } from "../../core/wire";
+import type { Detail, OrderLine, OrderView, TrackingLine } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { explain } from "../failure";
@@ -25,8 +25,17 @@ function Tracking({ lines }: { lines: TrackingLine[] }) {
   );
 }
 
+function itemLine({ title, amount }: OrderLine, index: number) {
+  return (
+    <div key={index}>
+      {title} {amount}
+    </div>
+  );
+}
+
 function Order({ order }: { order: OrderView }) {
   const lines = order.tracking;
+  const items = order.items ?? [];
   return (
     <div class="inset order">
       <div class="card-head">
@@ -41,6 +50,12 @@ function Order({ order }: { order: OrderView }) {
           [named(t.detailNames, "address"), order.address],
           [t.carrier, order.carrier],
           [named(t.detailNames, "tracking"), order.tracking_number],
+          [named(t.orderStatuses, "delivered"), order.delivered_at ? dateAndTime(order.delivered_at) : undefined],
+          [named(t.detailNames, "items"), items.length > 1 && items.map(itemLine)],
+          ...Object.entries(order.notes ?? {}).map(([subject, note]): [string, string] => [
+            named(t.noteNames, subject),
+            note,
+          ]),
         ]}
       />
       {lines.length > 0 && <Tracking lines={lines.slice(0, LINES_SHOWN)} />}
