@@ -5,11 +5,12 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from graph.values import Language
+
 CONFIRM_BELOW = 0.6
 """Under this confidence an intent is a guess, to be confirmed with the customer."""
 
 Layer = Literal["rules", "examples", "model"]
-Language = Literal["zh", "en"]
 
 
 class Intent(StrEnum):
@@ -69,6 +70,7 @@ class Act(StrEnum):
     CORRECT = "correct"
     FAILED = "failed"
     DONT_KNOW = "dont_know"
+    LINK = "link"  # A link, and nothing to read beside it.
 
 
 class EntityKind(StrEnum):
@@ -158,6 +160,11 @@ class Reading(_Frozen):
     @property
     def sure(self) -> bool:
         return self.confidence >= CONFIRM_BELOW
+
+    @property
+    def numbered(self) -> bool:
+        """Whether it holds the number of an order or a parcel."""
+        return bool(self.values(EntityKind.ORDER, EntityKind.TRACKING, EntityKind.NUMBER))
 
     def values(self, *kinds: str) -> tuple[str, ...]:
         """The values of the entities of these kinds, in the order written."""

@@ -11,6 +11,8 @@ from graph.values import Language, Value
 
 ACTION_TOOL = "shop.action"
 """The `Effect.tool` that changes an order. Its arguments are an `Action`, dumped with `mode="json"`."""
+TRACKING_TOOL, ORDER_TOOL = "shop.tracking", "shop.order"
+"""A request with one of these only reads: where the parcel is, or what the order says."""
 
 
 class OrderState(StrEnum):
@@ -59,6 +61,13 @@ class Order(_FromShop):
     delivered_at: datetime | None = None
     items: tuple[Item, ...] = ()
     notes: Notes = Notes()
+
+    def items_named(self, words: str) -> list[Item]:
+        """The lines that the words name in full, or else the one line whose title holds the words."""
+        words = words.casefold().strip()
+        whole = [item for item in self.items if item.title and item.title.casefold() in words]
+        holding = [item for item in self.items if words and words in item.title.casefold()]
+        return whole or (holding if len(holding) == 1 else [])
 
     @property
     def price(self) -> str:

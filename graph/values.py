@@ -1,7 +1,7 @@
 """Ids and small values that the graph shares with the server."""
 
 from enum import StrEnum
-from typing import Any, Literal, NewType, Self
+from typing import Any, Literal, NewType, Self, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -9,6 +9,7 @@ ConversationId = NewType("ConversationId", str)
 TicketId = NewType("TicketId", str)
 PauseId = NewType("PauseId", str)
 Language = Literal["zh", "en"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 
 class Value(BaseModel):

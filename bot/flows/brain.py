@@ -17,8 +17,8 @@ from graph.engine.definition import Flow
 from graph.engine.ports import Ports
 from graph.flow.load import SHIPPED, restore_flow
 from graph.flow.source import FlowInvalid
-from graph.router.turn import failed_turn, take_turn
 from graph.state.turn import Turn, TurnResult
+from graph.turn import failed_turn, take_turn
 from kb.match import Match
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,6 @@
 """A flow run from the command line, on the data folder's knowledge, model and tools. It is never released."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -10,8 +10,11 @@ from bot.settings import Settings
 from bot.shop.connect import connect
 from bot.store.database import open_database
 from graph.engine.definition import Flow
+from graph.engine.ports import Ports
+from graph.interpret.interpreter import Interpretation
 from graph.rehearsal import TakeTurn
-from graph.router.turn import take_turn
+from graph.state.turn import Customer
+from graph.turn import interpret_alone, take_turn
 
 
 def flow_named(name: str | None, settings: Settings) -> Flow:
@@ -23,9 +26,23 @@ def flow_named(name: str | None, settings: Settings) -> Flow:
 
 @asynccontextmanager
 async def running(flow: Flow, settings: Settings) -> AsyncIterator[TakeTurn]:
+    async with _ports(flow, settings) as ports:
+        yield partial(take_turn, flow=flow, ports=ports)
+
+
+@asynccontextmanager
+async def interpreting(settings: Settings) -> AsyncIterator[Callable[[str], Awaitable[Interpretation]]]:
+    """Reads texts as the server reads a guest's first message."""
+    flow = flow_named(None, settings)
+    async with _ports(flow, settings) as ports:
+        yield partial(interpret_alone, customer=Customer(locale=settings.language), flow=flow, ports=ports)
+
+
+@asynccontextmanager
+async def _ports(flow: Flow, settings: Settings) -> AsyncIterator[Ports]:
     with open_database(settings) as db:
         faculties = await Faculties.open(db, settings)
         try:
-            yield partial(take_turn, flow=flow, ports=await faculties.ports_for(flow))
+            yield await faculties.ports_for(flow)
         finally:
             await faculties.close()

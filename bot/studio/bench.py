@@ -17,9 +17,9 @@ from graph.engine.definition import Flow
 from graph.engine.ports import Ports
 from graph.interpret.reader import Reader
 from graph.model.port import Model
-from graph.router.turn import failed_turn, take_turn
 from graph.state.ticket import TicketOutline
 from graph.state.turn import Turn, TurnResult
+from graph.turn import failed_turn, take_turn
 
 # A second index of a large knowledge base is not worth its memory for longer.
 _KEPT_S = 600

@@ -7,17 +7,20 @@ from bot.refusal import Refusal
 from bot.studio.bench import Bench
 from bot.studio.talk import turn_of
 from bot.wire.trials import TrialNodeRun, TrialTurn
+from graph.dialogue.closing import close
+from graph.dialogue.commands import Run
+from graph.dialogue.runs import begin, findings_of
 from graph.engine.node import DEFAULT, END
-from graph.engine.scene import Scene
+from graph.engine.turn_state import TurnState
 from graph.flow.check import unknown
+from graph.interpret.interpreter import Interpretation
+from graph.interpret.slots import details_in
 from graph.reading import Mode
-from graph.router.closing import close
-from graph.router.details import details_in, wanted_by
-from graph.router.runs import begin, request_of
 from graph.shop import Claim, Order, ShopUnavailable
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Findings, Origin
 from graph.state.turn import Customer, Turn
+from graph.turn import interpret_alone
 from graph.values import ConversationId, Holder
 
 
@@ -34,35 +37,29 @@ async def run_node(bench: Bench, given: TrialNodeRun) -> TrialTurn:
     alone = replace(flow, tables=tables.but(start=given.node), nodes={given.node: node})
     customer = Customer(**dict(given.customer))
     turn = Turn(ConversationId("rehearsal"), time.time(), Holder.BOT, customer, Dialogue(), (), (), ())
-    scene = Scene(turn, alone, {}, bench.ports)
-    findings = await _findings(bench, given)
-    scene.intent = findings.intent
-    scene.language = (await bench.ports.comprehension.read(given.text)).language or scene.language
-    await begin(Origin(text=given.text), findings, scene)
-    if scene.waiting:
+    state = TurnState(turn, alone, {}, bench.ports)
+    meaning = await interpret_alone(given.text, customer, flow, replace(bench.ports, model=None))
+    findings = await _findings(bench, given, meaning)
+    state.intent = findings.intent
+    state.language = meaning.language or state.language
+    await begin(Origin(text=given.text), findings, state)
+    if state.waiting:
         # A node's question is put only in answer to a message.
-        scene.heard = [given.text]
-    return turn_of(await close(scene))
+        state.messages = [given.text]
+    return turn_of(await close(state))
 
 
-async def _findings(bench: Bench, given: TrialNodeRun) -> Findings:
-    flow, comprehension = bench.flow, bench.ports.comprehension
-    reading, match = await comprehension.read(given.text), await comprehension.match(given.text)
-    request, mode = request_of(reading.parts[0], flow) if reading.parts else (None, None)
-    found = Findings(
-        intent=reading.intent,
-        confidence=reading.confidence,
-        request=request,
-        mode=mode,
-        urgency=reading.urgency,
-        question=given.text,
-        plain=match.plain,
-    )
+async def _findings(bench: Bench, given: TrialNodeRun, meaning: Interpretation) -> Findings:
+    flow, reading = bench.flow, meaning.reading
+    run = next((each for each in meaning.commands if isinstance(each, Run)), Run(question=given.text))
+    found = findings_of(run)
     if row := flow.request(given.request):
         found = found.but(intent=row.intent, confidence=1, request=given.request, mode=Mode.DO, plain=False)
     if given.intent:
         found = found.but(intent=given.intent, confidence=1)
-    details = details_in(given.text, reading.entities, wanted_by(found.request, flow), flow) | given.details
+    details = (
+        found.details | details_in(reading.text, reading.entities, flow.wanted(found.request), flow) | given.details
+    )
     return found.but(details=details, order=await _order(bench, given, details))
 
 

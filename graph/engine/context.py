@@ -1,83 +1,80 @@
 """What a node can see of the turn that it runs in."""
 
-import re
 from collections.abc import Mapping
 from datetime import date
-from typing import Literal
 
 from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
 from graph.engine.conditions import Condition, spell
-from graph.engine.definition import Flow
-from graph.engine.facts import fact
+from graph.engine.facts import Work, fact, work
 from graph.engine.ports import Ports
-from graph.engine.scene import Scene
-from graph.lang.catalogue import PLACEHOLDER, Text, capitalised
+from graph.engine.tables import Rules
+from graph.engine.turn_state import TurnState
+from graph.lang.catalogue import PLACEHOLDER, Text, capitalised, filled
 from graph.model.port import ModelTurn
-from graph.shop import ACTION_TOOL
+from graph.shop import Order
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Ticket
 from graph.state.turn import Customer, Reply, Said
 from graph.values import Kind, Language, TicketCard
 from kb.match import Match
 
-TRACKING_TOOL = "shop.tracking"
-
-_BLANK_LINES = re.compile(r"\n{2,}")
-
 
 class Context:
-    def __init__(self, scene: Scene, flow: Flow) -> None:
-        self._scene = scene
+    def __init__(self, state: TurnState, flow: Rules) -> None:
+        self._state = state
         self.flow = flow
-        self.ports: Ports = scene.ports
-        self.customer: Customer = scene.turn.customer
-        self.now = scene.turn.now
-        self.staff_language = scene.ports.policy.staff_language
+        self.ports: Ports = state.ports
+        self.customer: Customer = state.turn.customer
+        self.now = state.turn.now
+        self.staff_language = state.ports.policy.staff_language
 
     @property
     def language(self) -> Language:
-        return self._scene.language
+        return self._state.language
 
     @property
     def dialogue(self) -> Dialogue:
-        return self._scene.dialogue
+        return self._state.dialogue
 
     @property
     def earlier(self) -> Dialogue:
         """The dialogue as it was before this turn."""
-        return self._scene.turn.dialogue
+        return self._state.turn.dialogue
 
     @property
     def history(self) -> tuple[Said, ...]:
-        return self._scene.turn.history
+        return self._state.turn.history
 
     @property
     def tickets(self) -> list[Ticket]:
         """The conversation's opened tickets, oldest first."""
-        return [ticket for ticket in self._scene.tickets.values() if ticket.opened]
+        return [ticket for ticket in self._state.tickets.values() if ticket.opened]
 
     @property
     def with_person(self) -> bool:
-        return self._scene.with_person
+        return self._state.with_person
 
     @property
     def model(self) -> ModelTurn | None:
-        return self._scene.model
+        return self._state.model
 
     @property
     def today(self) -> date:
-        return self._scene.today
+        return self._state.today
 
     async def match(self, text: str) -> Match:
-        return await self._scene.match(text)
+        return await self._state.match(text)
+
+    async def orders(self) -> tuple[Order, ...]:
+        return await self._state.orders()
 
     def fact(self, name: str, ticket: Ticket) -> object:
-        return fact(name, ticket, self, self.language)
+        return fact(name, ticket, self._state, self.flow, self.language)
 
     def holds(self, condition: Condition, ticket: Ticket) -> bool:
-        return condition.holds(lambda name: fact(name, ticket, self, self.language))
+        return condition.holds(lambda name: self.fact(name, ticket))
 
     def text(self, text: Text, ticket: Ticket | None = None, /, **values: object) -> str:
         """In the customer's language, filled from `values` and the ticket's facts."""
@@ -94,54 +91,30 @@ class Context:
         filled = {name: self._argument(value, ticket) for name, value in written.items()}
         return {name: value for name, value in filled.items() if value is not None}
 
-    def work(self, ticket: Ticket) -> Literal["none", "tracking", "read", "write"]:
-        """What the request's tool can do for this run."""
-        row = self.flow.request(ticket.findings.request)
-        if not row or not row.tool or (row.tool in (TRACKING_TOOL, ACTION_TOOL) and not ticket.findings.order):
-            return "none"
-        if row.tool == TRACKING_TOOL:
-            return "tracking"
-        spec = self.ports.tools.specs.get(row.tool)
-        return "none" if not spec else "write" if spec.writes else "read"
+    def work(self, ticket: Ticket) -> Work:
+        return work(ticket, self._state)
 
     def under_way(self, request: str | None) -> bool:
         """Whether this request, or one that stands for it, has been made and is not over."""
         row = self.flow.request(request)
         alike = {request, *row.chases} if row else set()
-        return any(run.control.pause and run.findings.request in alike for run in self._scene.tickets.values())
-
-    def title(self, intent: str, request: str | None, language: Language) -> str:
-        row = self.flow.request(request) or self.flow.tables.intents.get(intent)
-        return self.flow.words(row.title if row and row.title else "ticket.untitled", language)
-
-    def subject(self, title: str, details: Mapping[str, str], language: Language) -> str:
-        """A title with the number that it is about."""
-        for name in ("order", "tracking"):
-            if name in details:
-                values = {"title": title, "label": self.flow.label(name, language), "value": details[name]}
-                return self._fill(self.flow.words("ticket.subject", language), language, None, values)
-        return title
-
-    def labelled(self, details: Mapping[str, str], language: Language) -> dict[str, str]:
-        return {capitalised(self.flow.label(name, language)): value for name, value in details.items()}
+        return any(run.control.pause and run.findings.request in alike for run in self._state.tickets.values())
 
     def card(self, ticket: Ticket) -> TicketCard:
         return TicketCard(
             reference=ticket.outcome.reference,
-            title=capitalised(self.title(ticket.findings.intent, ticket.findings.request, self.language)),
+            title=capitalised(self.flow.title(ticket.findings.intent, ticket.findings.request, self.language)),
             status=ticket.outcome.status,
-            details=self.labelled(ticket.findings.details, self.language),
+            details=self.flow.labelled(ticket.findings.details, self.language),
         )
 
     def _fill(self, words: str, language: Language, ticket: Ticket | None, values: Mapping[str, object]) -> str:
-        def value(found: re.Match[str]) -> str:
-            name = found[1]
-            return spell(values[name] if name in values else fact(name, ticket, self, language) if ticket else None)
+        def value_of(name: str) -> str:
+            if name in values or ticket is None:
+                return spell(values.get(name))
+            return spell(fact(name, ticket, self._state, self.flow, language))
 
-        if "{" not in words:
-            return words
-        # In one pass, so that braces in what a customer typed stay text.
-        return _BLANK_LINES.sub("\n", PLACEHOLDER.sub(value, words)).strip()
+        return filled(words, value_of)
 
     def _argument(self, value: JsonValue, ticket: Ticket) -> JsonValue:
         if isinstance(value, dict):

@@ -1,9 +1,11 @@
 """Who gets a run, how urgently, and what they are told about it."""
 
+from decimal import Decimal, InvalidOperation
+
 from graph.engine.context import Context
 from graph.lang.catalogue import capitalised
 from graph.reading import Urgency
-from graph.state.ticket import Outcome, Ticket, new_reference
+from graph.state.ticket import Findings, Outcome, Ticket, new_reference
 from graph.values import Summary, Tier
 
 TOP_PRIORITY = 100
@@ -37,18 +39,38 @@ def dispatched(ticket: Ticket, context: Context) -> Outcome:
     row = context.flow.request(findings.request)
     return ticket.outcome.but(
         reference=ticket.outcome.reference or new_reference(),
-        title=capitalised(context.title(findings.intent, findings.request, context.staff_language)),
+        title=capitalised(context.flow.title(findings.intent, findings.request, context.staff_language)),
         team=team_of(ticket, context),
         priority=priority_of(ticket, context),
-        amount=findings.order.amount if findings.order and row and row.moves_money else None,
+        amount=amount_of(findings) if row and row.moves_money else None,
     )
+
+
+def amount_of(findings: Findings) -> Decimal | None:
+    """The money at stake: the amount asked for, or the price of the goods named, or else the whole order."""
+    order = findings.order
+    try:
+        asked = Decimal(findings.details.get("amount", ""))
+    except InvalidOperation:
+        asked = None
+    if asked is not None and asked.is_finite() and asked > 0:
+        return min(asked, order.amount) if order else asked
+    if order is None:
+        return None
+    prices = [item.amount for item in order.items_named(findings.details.get("items", ""))]
+    # A part that cannot be priced counts as the whole, so that no limit is slipped under.
+    return min(sum(filter(None, prices), Decimal(0)), order.amount) if prices and all(prices) else order.amount
 
 
 def entities_of(ticket: Ticket, context: Context) -> dict[str, str]:
     entities = dict(ticket.findings.details)
     if order := ticket.findings.order:
         state = context.staff_text(f"order_state.{order.state}")
-        entities |= {"item": order.title, "amount": order.price, "order_state": state}
+        entities |= {
+            "item": order.title,
+            "order_state": state,
+            "order_amount" if "amount" in entities else "amount": order.price,
+        }
     return entities
 
 

@@ -1,17 +1,15 @@
 """The names that a flow's conditions and texts can use, and their values for one run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Literal
 
+from graph.engine.tables import Rules
+from graph.engine.turn_state import TurnState
+from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL
 from graph.state.ticket import Ticket
 from graph.values import Language
 
-if TYPE_CHECKING:
-    from graph.engine.context import Context
-
-_PLAIN: dict[str, Callable[[Ticket, Context], object]] = {
+_PLAIN: dict[str, Callable[[Ticket, TurnState], object]] = {
     "text": lambda ticket, _: ticket.input.text,
     "cause": lambda ticket, _: ticket.input.cause,
     "intent": lambda ticket, _: ticket.findings.intent,
@@ -21,55 +19,65 @@ _PLAIN: dict[str, Callable[[Ticket, Context], object]] = {
     "mode": lambda ticket, _: ticket.findings.mode,
     "urgency": lambda ticket, _: ticket.findings.urgency,
     "plain": lambda ticket, _: ticket.findings.plain,
+    "fault": lambda ticket, _: ticket.findings.fault,
+    "unchecked": lambda ticket, _: bool(ticket.findings.unchecked),
     "category": lambda ticket, _: ticket.findings.category,
-    "tool": lambda ticket, context: context.work(ticket),
-    "tier": lambda _, context: context.customer.tier,
-    "signed_in": lambda _, context: context.customer.id is not None,
-    "language": lambda _, context: context.language,
-    "shop": lambda _, context: context.ports.shop is not None,
-    "model": lambda _, context: context.ports.model is not None,
+    "tool": lambda ticket, state: work(ticket, state),
+    "tier": lambda _, state: state.turn.customer.tier,
+    "signed_in": lambda _, state: state.turn.customer.id is not None,
+    "language": lambda _, state: state.language,
+    "shop": lambda _, state: state.ports.shop is not None,
+    "model": lambda _, state: state.ports.model is not None,
 }
 FACTS = (*_PLAIN, "details", "order", "results", "ticket", "customer")
 TICKET_FACTS = ("reference", "title", "subject", "details", "status", "team", "priority", "amount", "note", "error")
 
+Work = Literal["none", "tracking", "order", "read", "write"]
+_SHOP_WORK: dict[str, Work] = {TRACKING_TOOL: "tracking", ORDER_TOOL: "order"}
 
-def fact(name: str, ticket: Ticket, context: Context, language: Language) -> object:
+
+def fact(name: str, ticket: Ticket, state: TurnState, flow: Rules, language: Language) -> object:
     """None for one that is not known yet."""
     if plain := _PLAIN.get(name):
-        return plain(ticket, context)
+        return plain(ticket, state)
     root, _, rest = name.partition(".")
     order = ticket.findings.order
     match root:
         case "details":
             return ticket.findings.details.get(rest)
         case "order" if order and rest == "status":
-            return context.flow.words(f"order_state.{order.state}", language)
+            return flow.words(f"order_state.{order.state}", language)
+        case "order" if order and rest.startswith("notes."):
+            return getattr(order.notes, rest.removeprefix("notes."), None)
         case "order":
             return getattr(order, rest, None)
         case "customer":
-            return getattr(context.customer, rest, None)
+            return getattr(state.turn.customer, rest, None)
         case "results":
             return _inside(ticket.findings.results, rest)
         case "ticket":
-            return _of_ticket(rest, ticket, context, language)
+            return _of_ticket(rest, ticket, flow, language)
     return None
 
 
-def _of_ticket(name: str, ticket: Ticket, context: Context, language: Language) -> object:
+def work(ticket: Ticket, state: TurnState) -> Work:
+    """What the request's tool can do for this run."""
+    row = state.flow_of(ticket).request(ticket.findings.request)
+    if not row or not row.tool or (row.tool in (*_SHOP_WORK, ACTION_TOOL) and not ticket.findings.order):
+        return "none"
+    spec = state.ports.tools.specs.get(row.tool)
+    return _SHOP_WORK.get(row.tool) or ("none" if not spec else "write" if spec.writes else "read")
+
+
+def _of_ticket(name: str, ticket: Ticket, flow: Rules, language: Language) -> object:
     findings = ticket.findings
     match name:
         case "title":
-            return context.title(findings.intent, findings.request, language)
+            return flow.title(findings.intent, findings.request, language)
         case "subject":
-            return context.subject(
-                context.title(findings.intent, findings.request, language), findings.details, language
-            )
+            return flow.subject(flow.title(findings.intent, findings.request, language), findings.details, language)
         case "details":
-            line = context.flow.words("ticket.detail", language)
-            labelled = context.labelled(findings.details, language)
-            return "\n".join(
-                line.replace("{label}", label).replace("{value}", text) for label, text in labelled.items()
-            )
+            return flow.listed(findings.details, language)
     return getattr(ticket.outcome, name, None)
 
 

@@ -1,33 +1,19 @@
 """What every node type has in common."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import Field, field_validator
 
 from graph.engine.conditions import Condition
+from graph.engine.context import Context
 from graph.engine.steps import Signal, Step
+from graph.engine.tables import Written
 from graph.lang.catalogue import Text
 from graph.state.ticket import Ticket
-from graph.values import Value
-
-if TYPE_CHECKING:
-    from graph.engine.context import Context
 
 END = "end"
 DEFAULT = "default"
-
-
-class Written(Value):
-    """A part of a flow file."""
-
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
-
-
-Names = Annotated[tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
-"""A list of names. One name needs no brackets."""
 
 
 class Fork(Written):

@@ -1,6 +1,7 @@
 """Choices that start a new run when picked."""
 
 from graph.engine.context import Context
+from graph.engine.tables import ORDER, TRACKING
 from graph.reading import Intent, Mode
 from graph.state.dialogue import Offer
 from graph.state.ticket import Findings, Ticket
@@ -9,19 +10,26 @@ from kb.entry import Entry
 
 def request_offer(request: str, ticket: Ticket, context: Context) -> Offer:
     row = context.flow.tables.requests[request]
-    findings = ticket.findings
+    findings, wanted = ticket.findings, {*context.flow.wanted(request), ORDER, TRACKING, "phone"}
+    details = {name: value for name, value in findings.details.items() if name in wanted}
     return Offer(
         text=context.text(row.offer or row.title),
-        findings=Findings(
-            intent=row.intent, request=request, mode=Mode.DO, urgency=findings.urgency, details=findings.details
-        ),
+        findings=Findings(intent=row.intent, request=request, mode=Mode.DO, urgency=findings.urgency, details=details),
         words=ticket.input.text,
     )
 
 
-def entry_offer(entry: Entry, context: Context) -> Offer:
+def remedy_offers(ticket: Ticket, context: Context) -> list[Offer]:
+    """What can be done about a fault."""
+    remedies = (name for name, row in context.flow.tables.requests.items() if row.remedy)
+    return [request_offer(name, ticket, context) for name in remedies if not context.under_way(name)]
+
+
+def entry_offer(entry: Entry, ticket: Ticket, context: Context) -> Offer:
     label = entry.label(context.language)
-    return Offer(text=label, findings=Findings(question=label, entry_id=entry.id, plain=True))
+    return Offer(
+        text=label, findings=Findings(question=label, entry_id=entry.id, plain=True, fault=ticket.findings.fault)
+    )
 
 
 def person_offer(context: Context) -> Offer:

@@ -4,15 +4,16 @@ import asyncio
 import logging
 from collections.abc import Mapping
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic_core import to_jsonable_python
 
 from graph.engine.context import Context
+from graph.engine.definition import Flow
 from graph.engine.dispatch import dispatched, priority_of
 from graph.engine.node import DEFAULT, END, Fork
-from graph.engine.scene import Scene
 from graph.engine.steps import AskCustomer, AwaitEffect, AwaitReview, Go, Signal, Step, Transfer
+from graph.engine.turn_state import TurnState
 from graph.state.inputs import Released
 from graph.state.ticket import Awaited, Pause, Ticket, new_pause_id
 from graph.state.turn import Effect
@@ -39,49 +40,50 @@ class Stuck(Exception):
     """The run cannot go on."""
 
 
-def context_of(ticket: Ticket, scene: Scene) -> Context:
-    return Context(scene, scene.older.get(ticket.control.flow_version, scene.flow))
+def context_of(ticket: Ticket, state: TurnState) -> Context:
+    return Context(state, state.flow_of(ticket))
 
 
-async def start(ticket: Ticket, scene: Scene) -> None:
-    await _Run(ticket, scene).finish(None)
+async def start(ticket: Ticket, state: TurnState) -> None:
+    await _Run(ticket, state).finish(None)
 
 
-async def resume(ticket: Ticket, scene: Scene, signal: Signal) -> None:
+async def resume(ticket: Ticket, state: TurnState, signal: Signal) -> None:
     pause = ticket.control.pause
     if pause and pause.node != _NOWHERE:
-        await _Run(ticket, scene).finish(signal)
+        await _Run(ticket, state).finish(signal)
     elif isinstance(signal, Released) and signal.how != "left_queue":
-        scene.put(ended(ticket, TicketStatus.CLOSED))
+        state.put(ended(ticket, TicketStatus.CLOSED))
 
 
 def ended(ticket: Ticket, status: TicketStatus) -> Ticket:
     return ticket.but(control=ticket.control.but(pause=None), outcome=ticket.outcome.but(status=status))
 
 
-def rescue(ticket: Ticket, scene: Scene, why: str) -> None:
+def rescue(ticket: Ticket, state: TurnState, why: str) -> None:
     """Give a run to a person without the flow's help."""
-    context = Context(scene, scene.flow)
-    scene.flags.append("flow_failed")
+    context = Context(state, state.flow)
+    state.flags.append("flow_failed")
     transfer = Transfer(
         reason="error",
-        team=ticket.outcome.team or scene.flow.tables.teams[0],
+        team=ticket.outcome.team or state.flow.tables.teams[0],
         priority=priority_of(ticket, context),
         notice=context.text("handoff.error"),
         suggestion=context.staff_text("suggest.error", error=why),
     )
-    scene.transfers.append((transfer, ticket))
-    pause = Pause(id=new_pause_id(), node=_NOWHERE, awaited=Awaited.PERSON, since=scene.turn.now)
+    state.transfers.append((transfer, ticket))
+    pause = Pause(id=new_pause_id(), node=_NOWHERE, awaited=Awaited.PERSON, since=state.turn.now)
     control = ticket.control.but(pause=pause if ticket.opened else None)
-    scene.put(ticket.but(control=control, outcome=ticket.outcome.but(status=TicketStatus.WITH_PERSON, error=why)))
+    state.put(ticket.but(control=control, outcome=ticket.outcome.but(status=TicketStatus.WITH_PERSON, error=why)))
 
 
 class _Run:
-    def __init__(self, ticket: Ticket, scene: Scene) -> None:
+    def __init__(self, ticket: Ticket, state: TurnState) -> None:
         self.ticket = ticket
-        self.scene = scene
-        self.context = context_of(ticket, scene)
-        self.flow = self.context.flow
+        self.state = state
+        self.context = context_of(ticket, state)
+        # The turn was given whole flows. Only the runner may see their nodes.
+        self.flow = cast(Flow, self.context.flow)
         self.steps_left = self.flow.tables.limits.steps
 
     async def finish(self, signal: Signal | None) -> None:
@@ -91,12 +93,12 @@ class _Run:
                 raise Stuck(f"flow version {self.ticket.control.flow_version} cannot be loaded")
             await self._walk(pause.node if pause and signal else self.flow.tables.start, END, signal)
         except Stuck as stuck:
-            self.scene.trace("runner", "runner", f"stuck: {stuck}", ticket_id=self.ticket.id)
-            rescue(self.ticket, self.scene, str(stuck))
+            self.state.trace("runner", "runner", f"stuck: {stuck}", ticket_id=self.ticket.id)
+            rescue(self.ticket, self.state, str(stuck))
             return
         if self.ticket.opened and not self.ticket.control.pause:
             self._close()
-        self.scene.put(self.ticket)
+        self.state.put(self.ticket)
 
     def _close(self) -> None:
         outcome = self.ticket.outcome
@@ -122,7 +124,7 @@ class _Run:
                 if not isinstance(error, Stuck):
                     log.exception("node %s of flow %s failed", name, self.flow.version)
                 why = f"{name}: {error if isinstance(error, Stuck) else repr(error)}"
-                self.scene.trace(name, node.name, f"failed: {why}", began, ticket_id=self.ticket.id)
+                self.state.trace(name, node.name, f"failed: {why}", began, ticket_id=self.ticket.id)
                 if not node.on_failure:
                     raise Stuck(why) from error
                 self.ticket = self.ticket.but(
@@ -135,7 +137,7 @@ class _Run:
 
     async def _visit(self, name: str, signal: Signal | None) -> str | Fork | None:
         """Where to go next, or None while the run is paused."""
-        node, began, tokens = self.flow.nodes[name], perf_counter(), self.scene.tokens
+        node, began, tokens = self.flow.nodes[name], perf_counter(), self.state.tokens
         if signal:
             step = await node.resume(self.ticket, self.context, signal)
             if step is None:
@@ -149,9 +151,9 @@ class _Run:
         decided = step.edge if isinstance(step, Go) else f"wait for {self._pause(name, step)}"
         self._say(step)
         if step.transfer:
-            self.scene.transfers.append((step.transfer, self.ticket))
-        read, tokens = dict(step.read), self.scene.tokens - tokens
-        self.scene.trace(
+            self.state.transfers.append((step.transfer, self.ticket))
+        read, tokens = dict(step.read), self.state.tokens - tokens
+        self.state.trace(
             name, node.name, decided, began, ticket_id=self.ticket.id, read=read, changed=changed, tokens=tokens
         )
         if not isinstance(step, Go):
@@ -168,11 +170,11 @@ class _Run:
         self.ticket = self.ticket.but(control=control.but(visits=control.visits | {name: visits}))
 
     def _apply(self, step: Step) -> dict[str, Any]:
-        scene, before = self.scene, self.ticket
+        state, before = self.state, self.ticket
         changed: dict[str, Any] = {}
         if step.dialogue:
-            changed |= _difference(scene.dialogue, step.dialogue)
-            scene.dialogue = step.dialogue
+            changed |= _difference(state.dialogue, step.dialogue)
+            state.dialogue = step.dialogue
         if step.findings:
             changed |= _difference(before.findings, step.findings)
             self.ticket = self.ticket.but(findings=step.findings)
@@ -183,19 +185,19 @@ class _Run:
             tried = (*self.ticket.outcome.tried, step.tried)[-_TRIED_KEPT:]
             self.ticket = self.ticket.but(outcome=self.ticket.outcome.but(tried=tried))
         if step.tried and not self.ticket.opened:
-            scene.note_tried(step.tried)
+            state.note_tried(step.tried)
         if isinstance(step, AwaitReview | AwaitEffect) and not self.ticket.opened:
             self.ticket = self.ticket.but(outcome=dispatched(self.ticket, self.context))
         if self.ticket.opened and not before.opened:
             used = self.ticket.findings.details.values()
-            scene.remember(loose={name: value for name, value in scene.dialogue.loose.items() if value not in used})
+            state.remember(loose={name: value for name, value in state.dialogue.loose.items() if value not in used})
         for other in step.others:
-            scene.put(other)
-        scene.flags += step.flags
+            state.put(other)
+        state.flags += step.flags
         return changed
 
     def _pause(self, name: str, step: Step) -> Awaited:
-        now = self.scene.turn.now
+        now = self.state.turn.now
         pause = Pause(id=new_pause_id(), node=name, awaited=Awaited.PERSON, since=now)
         match step:
             case AskCustomer():
@@ -204,7 +206,7 @@ class _Run:
                 pause = pause.but(awaited=Awaited.REVIEW, review=step.summary.but(tried=self.ticket.outcome.tried))
             case AwaitEffect(write=write):
                 pause = pause.but(awaited=Awaited.EFFECT)
-                self.scene.effects.append(
+                self.state.effects.append(
                     Effect(
                         ticket_id=self.ticket.id,
                         pause_id=pause.id,
@@ -225,11 +227,11 @@ class _Run:
             offers = step.offers if reply is step.say[-1] else ()
             if reply.kind is Kind.TICKET and not reply.ticket and self.ticket.opened:
                 reply = reply.but(ticket=self.context.card(self.ticket))
-                self.scene.remember(focus=self.ticket.id, answered=None)
-            self.scene.say(reply, offers)
+                self.state.remember(focus=self.ticket.id, answered=None)
+            self.state.say(reply, offers)
 
     async def _fork(self, fork: Fork) -> str:
-        branches = [_Run(self.ticket, self.scene) for _ in fork.parallel]
+        branches = [_Run(self.ticket, self.state) for _ in fork.parallel]
         for branch in branches:
             branch.steps_left = self.steps_left
         walks = (branch._walk(name, fork.join) for branch, name in zip(branches, fork.parallel, strict=True))
@@ -238,7 +240,7 @@ class _Run:
                 raise failure
         self.steps_left = min(branch.steps_left for branch in branches)
         if paused := {branch.ticket.control.pause.id for branch in branches if branch.ticket.control.pause}:
-            self.scene.effects = [effect for effect in self.scene.effects if effect.pause_id not in paused]
+            self.state.effects = [effect for effect in self.state.effects if effect.pause_id not in paused]
             raise Stuck("a parallel branch cannot wait or write")
         before, found = self.ticket.findings, [branch.ticket.findings for branch in branches]
         findings = before.but(

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError, model_validator
 
-from graph.engine.node import Names, Written
+from graph.engine.tables import Names, Written
 from graph.flow.load import field_faults
 from graph.flow.source import FlowInvalid, Problem, Source
 from graph.rehearsal import NotNow, Rehearsal, TakeTurn

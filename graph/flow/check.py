@@ -17,7 +17,7 @@ from graph.nodes.handoff import HandOff
 from graph.nodes.model import Reason
 from graph.nodes.tool import SHOP_TOOLS, CallTool
 from graph.reading import Intent, Mode, Urgency
-from graph.shop import Order, OrderState
+from graph.shop import Notes, Order, OrderState
 from graph.state.ticket import Cause
 from graph.tools import ToolSpec
 from graph.values import Tier
@@ -196,7 +196,7 @@ def _fact(flow: Flow, path: Path, name: str) -> Iterator[Fault]:
     root, _, rest = name.partition(".")
     inside: dict[str, Iterable[str]] = {
         "details": flow.tables.details,
-        "order": [*Order.model_fields, "price", "status"],
+        "order": [*Order.model_fields, "price", "status", *(f"notes.{note}" for note in Notes.model_fields)],
         "ticket": TICKET_FACTS,
         "customer": ("id", "name"),
     }

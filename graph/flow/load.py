@@ -8,8 +8,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from graph.engine.definition import Flow, Tables
+from graph.engine.definition import Flow
 from graph.engine.node import Node
+from graph.engine.tables import Tables
 from graph.flow.check import Fault, faults_in, unknown
 from graph.flow.source import FlowInvalid, Path, Problem, Source
 from graph.nodes.builtin import BUILT_IN

@@ -7,29 +7,18 @@ from typing import NamedTuple
 from graph.interpret.acts import DETAIL, act_of, is_filler, is_follow_up, is_question
 from graph.interpret.classifier.cues import has_cue, without_denials
 from graph.interpret.classifier.verdict import Verdict
+from graph.interpret.phrases import PHRASES
 from graph.reading import Act, Intent, Mode, Request
-from kb.text import HAN, normalise
+from kb.text import normalise
 
 _MOST_CLAUSES = 12
 _SURE = 0.6
 _VERY_SURE = 0.85
 _SHORTEST_QUESTION = 6
-_TURN = (
-    r"另外(?![一那的个])|此外|顺便|顺带|再就是|还想问|再问|对了|还有就是|还有(?![货多没几吗么哪什别其])|同时|并且|然后"
-    r"|以及"
-    r"|(?:and )?also\b|and (?=can|could|i|please|what|where|when|how|do|is)\b|plus\b|by the way|btw\b|besides"
-    r"|another thing"
-)
-_CUT = re.compile(
-    rf"""(?<=[,;!?。])(?![,;!?。\d]{{1,3}}(?!\d))|(?<=\.\ )|(?<=[{HAN}]\ )(?=[{HAN}])
-    |(?=顺便|另外[我还再帮想]|并且|还想问|还要投诉)
-    |(?<=\w\ )(?=and\ (?:also|can|could|please|what|where|when|how|i\ (?:want|need|also)
-    |cancel|refund|return|change|send|track)\b)""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_OPENS_WITH_TURN = re.compile(f"(?:{_TURN}|and\\b)")
+_CUT = PHRASES.compile(r"(?<=[,;!?。])(?![,;!?。\d]{1,3}(?!\d))|<<clause_start>>")
+_OPENS_WITH_TURN = PHRASES.compile("<<turn>>|<<conjunction>>")
 _NUMBER = re.compile(r"[a-z+]{0,4}\d[\d -]{3,}")
-_ONLY_TURN = re.compile(rf"(?:{_TURN})\W*")
+_ONLY_TURN = PHRASES.compile(r"<<turn>>\W*")
 
 # A clause counts as a request of its own only if it names what it asks for.
 _NAMING_CUES: dict[str | None, tuple[str, ...]] = {
@@ -43,9 +32,28 @@ _NAMING_CUES: dict[str | None, tuple[str, ...]] = {
     Request.PRICE_PROTECTION: ("price_drop",),
     Request.INVOICE: ("invoice",),
     Request.STATUS: ("progress",),
+    Request.REPAIR: ("repair",),
+    Request.MISSING_ITEM: ("missing",),
+    Request.INSTALL: ("install",),
+    Request.RESCHEDULE: ("postpone",),
+    Request.CHANGE_CONTACT: ("contact",),
+    Request.CHANGE_INVOICE: ("invoice",),
+    Request.INVOICE_STATUS: ("invoice",),
+    Request.ORDER_DETAILS: ("order", "address"),
 }
-_UNDOING = {Request.CANCEL, Request.REFUND, Request.RETURN, Request.EXCHANGE, Request.PRICE_PROTECTION, Request.STATUS}
-_DELIVERY = {Request.TRACK, Request.HURRY}
+_UNDOING = {
+    Request.REPAIR,
+    Request.MISSING_ITEM,
+    Request.CANCEL,
+    Request.REFUND,
+    Request.RETURN,
+    Request.EXCHANGE,
+    Request.PRICE_PROTECTION,
+    Request.STATUS,
+}
+_DELIVERY = {Request.TRACK, Request.HURRY, Request.ORDER_DETAILS}
+_INVOICING = {Request.INVOICE, Request.CHANGE_INVOICE, Request.INVOICE_STATUS}
+_REDIRECTING = {Request.CHANGE_ADDRESS, Request.CHANGE_CONTACT}
 _IDLE = Verdict(Intent.CONSULT, 1.0, act=Act.ACKNOWLEDGE)
 
 
@@ -160,6 +168,10 @@ def _subject(plain: str, verdict: Verdict) -> str | None:
         return None
     if verdict.request in _UNDOING:
         return "undoing"
+    if verdict.request in _INVOICING:
+        return Request.INVOICE
+    if verdict.request in _REDIRECTING:
+        return Request.CHANGE_ADDRESS
     if verdict.intent == Intent.LOGISTICS and verdict.request in (None, *_DELIVERY):
         return "delivery"
     return verdict.request or verdict.intent

@@ -1,7 +1,6 @@
 """Read one message: rules first, then the examples."""
 
 import logging
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -11,9 +10,12 @@ from graph.interpret.classifier.examples import all_examples
 from graph.interpret.classifier.features import names_danger
 from graph.interpret.classifier.fitted import load_classifier
 from graph.interpret.classifier.verdict import Verdict, judge
+from graph.interpret.courtesy import core_of
 from graph.interpret.details.entities import EntityFinder, Found, half_width, taken_back
 from graph.interpret.parts import after_cancelling, clause_spans, part_spans
+from graph.interpret.phrases import PHRASES
 from graph.interpret.settings import RequestExamples, UnderstandingSettings
+from graph.lang.languages import language_of
 from graph.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Intent, Mode, Part, Reading, Urgency
 from kb.embedding import Embedder, EmbeddingUnavailable
 from kb.recent import Recent
@@ -22,7 +24,6 @@ from kb.text import normalise
 log = logging.getLogger(__name__)
 
 _REMEMBERED = 2048
-_LONGEST = 4000
 _NOTHING_ASKED = Verdict(Intent.CONSULT.value, 1.0, "rules")
 _REPAIRS = (Act.CANCEL, Act.FAILED, Act.DONT_KNOW)
 _ORDER_KINDS = {EntityKind.ORDER, EntityKind.NUMBER}
@@ -69,23 +70,26 @@ class Reader:
         return reading
 
     def _read(self, text: str, embedder: Embedder | None) -> Reading:
-        typed = half_width(text[:_LONGEST])
-        plain = without_pinyin(normalise(text[:_LONGEST]))
-        found = [one for one in self._finder.find(typed) if one.entity.kind not in (EntityKind.AMOUNT, EntityKind.TIME)]
+        text, only_courtesy, had_link = core_of(text)
+        typed = half_width(text)
+        plain = without_pinyin(normalise(text))
+        found = self._finder.find(typed)
         retracted = taken_back(typed, found)
         given = [one for one in found if one not in retracted]
-        outline = _outline(typed, found)
-        kinds = _kinds(found)
-        bare = bool(kinds - {EntityKind.PRODUCT}) and acts.is_filler(outline, addressed=EntityKind.ADDRESS in kinds)
+        # A time or an amount is part of what is said, where a number or an address only fills a blank.
+        blanks = [one for one in found if one.entity.kind not in (EntityKind.AMOUNT, EntityKind.TIME)]
+        outline = _outline(typed, blanks)
+        kinds = _kinds(blanks)
+        bare = bool(kinds - {EntityKind.PRODUCT}) and acts.is_filler(outline)
         corrects = bool(retracted) or acts.corrects(outline, numbers_only=kinds <= _ORDER_KINDS)
         rating = acts.rating_in(text, plain)
 
-        if bare:
+        if only_courtesy:
+            verdict = _NOTHING_ASKED._replace(act=Act.LINK if had_link and not text else acts.courtesy_act(text))
+        elif bare:
             verdict = _NOTHING_ASKED
         elif act := acts.act_of(plain):
             verdict = _NOTHING_ASKED._replace(act=act)
-        elif not re.search(r"\w", plain):
-            verdict = _NOTHING_ASKED._replace(act=acts.wordless_act(text))
         elif rating and len(clause_spans(typed)) == 1:
             verdict = _NOTHING_ASKED
         elif (rest := after_cancelling(typed, self._glance)) == "":
@@ -98,16 +102,18 @@ class Reader:
             verdict, parts = self._with_parts(text, typed, verdict, given, embedder)
         act = Act.CORRECT if corrects else verdict.act or _repair_beside(typed, plain)
         return Reading(
-            text=text.encode(errors="ignore").decode(),
+            text=text,
             intent=verdict.intent,
             confidence=verdict.confidence,
             layer=verdict.layer,
             runners_up=verdict.runners_up,
             request=verdict.request,
             mode=verdict.mode,
+            fault=verdict.fault,
+            rivals=verdict.rivals,
             act=act,
             parts=parts,
-            also=acts.says_also(outline) and not corrects,
+            also=PHRASES["also"].search(outline) is not None and not corrects,
             follow_up=bool(parts) and acts.is_follow_up(plain),
             question=bool(parts) and acts.is_question(plain),
             solved=acts.says_solved(plain, act),
@@ -115,8 +121,8 @@ class Reader:
             entities=_entities(given),
             retracted=_entities(retracted),
             bare=bare,
-            urgency=_urgency(verdict.intent, verdict.mode, plain),
-            language=acts.language_of(without_pinyin(outline)),
+            urgency=urgency_of(verdict.intent, verdict.mode, plain),
+            language=language_of(without_pinyin(outline)),
         )
 
     def _by_wording(self, clause: str) -> Verdict:
@@ -149,7 +155,7 @@ class Reader:
         grave = whole.intent == Intent.HIGH_RISK and whole.confidence >= CONFIRM_BELOW
         at_risk = grave and names_danger(normalise(typed))
         if len(pieces) < 2 or (at_risk and all(verdict.intent != whole.intent for _, verdict, _ in pieces)):
-            pieces = [(text.encode(errors="ignore").decode(), whole, list(given))]
+            pieces = [(text, whole, list(given))]
         parts = tuple(
             Part(
                 text=piece,
@@ -166,22 +172,7 @@ class Reader:
         return min((verdict for _, verdict, _ in pieces), key=_precedence), parts
 
 
-def reread(reading: Reading, intent: str, confidence: float, request: str | None) -> Reading:
-    """A reading of one part, with the model's answer in place of the examples' guess."""
-    mode = (reading.mode if request == reading.request else Mode.DO) if request else None
-    found = {"intent": intent, "confidence": confidence, "request": request, "mode": mode}
-    return reading.model_copy(
-        update={
-            **found,
-            "layer": "model",
-            "runners_up": tuple(guess for guess in reading.runners_up if guess.intent != intent),
-            "parts": tuple(part.model_copy(update=found) for part in reading.parts),
-            "urgency": _urgency(intent, mode, normalise(reading.text)),
-        }
-    )
-
-
-def _urgency(intent: str, mode: Mode | None, plain: str) -> Urgency:
+def urgency_of(intent: str, mode: Mode | None, plain: str) -> Urgency:
     if intent == Intent.HIGH_RISK:
         return Urgency.CRITICAL
     if intent == Intent.CONSULT and mode is not Mode.DO:
@@ -200,7 +191,7 @@ def _precedence(verdict: Verdict) -> tuple[float, bool]:
 
 def _repair_beside(typed: str, plain: str) -> Act | None:
     """A clause such as "never mind" in a message that goes on to ask for something."""
-    if acts.tried_in_vain(plain):
+    if PHRASES["in_vain"].search(plain):
         return Act.FAILED
     heard = (acts.act_of(normalise(typed[start:end])) for start, end in clause_spans(typed))
     return next((act for act in heard if act in _REPAIRS), None)

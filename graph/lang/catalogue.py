@@ -1,7 +1,7 @@
 """The words that customers and staff read: one file a language, which a flow may add to or override."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.resources import files
 
@@ -14,6 +14,7 @@ Text = str | dict[Language, str]
 
 KEY = re.compile(r"[a-z_0-9]+(\.[a-z_0-9]+)+")
 PLACEHOLDER = re.compile(r"\{([a-z_]\w*(?:\.[\w-]+)*)\}")
+_BLANK_LINES = re.compile(r"\n{2,}")
 
 
 @cache
@@ -21,6 +22,13 @@ def catalogue(language: Language) -> Mapping[str, str]:
     source = files(__package__).joinpath(language, "texts.yaml").read_bytes()
     texts: dict[str, str] = yaml.safe_load(source)
     return texts
+
+
+def filled(words: str, value_of: Callable[[str], str | None]) -> str:
+    """In one pass, so that braces in what a customer typed stay text."""
+    if "{" not in words:
+        return words
+    return _BLANK_LINES.sub("\n", PLACEHOLDER.sub(lambda found: value_of(found[1]) or "", words)).strip()
 
 
 def capitalised(name: str) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 
+from graph.lang.languages import traits
 from graph.model.port import Message
 from graph.model.prompts import Prompt
 from graph.model.values import Question, Sources
@@ -11,8 +12,6 @@ from graph.values import Kind, Role
 MAX_SAID = 600
 MAX_PASSAGES = 5
 MAX_IMAGES = 3
-
-_LANGUAGES = {"zh": "Chinese", "en": "English"}
 
 
 def build_messages(prompt: Prompt, question: Question, known: Mapping[str, object]) -> list[Message]:
@@ -25,7 +24,7 @@ def build_messages(prompt: Prompt, question: Question, known: Mapping[str, objec
         for said in question.history
         if said.kind is not Kind.NOTE and said.role is not Role.SYSTEM
     ]
-    facts = {**known, "Conversation so far": earlier, "Customer's language": _LANGUAGES[question.language]}
+    facts = {**known, "Conversation so far": earlier, "Customer's language": traits()[question.language].name}
     context = [prompt.context, *(f"{heading}: {to_json(value)}" for heading, value in facts.items() if value)]
     sections = {
         "Role": prompt.role,

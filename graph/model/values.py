@@ -8,7 +8,6 @@ from typing import Self
 from pydantic import JsonValue
 
 from graph.model.port import Failure
-from graph.reading import Entity
 from graph.state.turn import Said
 from graph.tools import ToolSpec
 from graph.values import Language, Value
@@ -66,16 +65,6 @@ class Outcome(Value):
     failure: Failure | None = None
     failure_detail: str = ""
     tokens: int = 0
-
-
-class Understood(Outcome):
-    # None when the model failed or named no known intent.
-    intent: str | None = None
-    confidence: float = 0
-    request: str | None = None
-    entities: tuple[Entity, ...] = ()
-    # The message made to stand alone, for matching only. Empty when there is none to trust.
-    question: str = ""
 
 
 class Block(Value):

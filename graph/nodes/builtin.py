@@ -10,15 +10,16 @@ from graph.nodes.follow_up import FollowUp
 from graph.nodes.handoff import HandOff
 from graph.nodes.knowledge import Knowledge
 from graph.nodes.model import Reason, Word
-from graph.nodes.order import LookUpOrder, Steer, Track
+from graph.nodes.order import LookUpOrder, Steer
 from graph.nodes.reply import Say
 from graph.nodes.review import Approval, Dispatch, Review
-from graph.nodes.suggest import Miss, Suggest
+from graph.nodes.suggest import Miss, Remedies, Suggest
+from graph.nodes.tell import Tell, Track
 from graph.nodes.tool import CallTool
 
 _TYPES: tuple[type[Node], ...] = (
-    *(Branch, Say, Knowledge, Suggest, Miss, Word, Reason),
-    *(Ask, Confirm, Chase, LookUpOrder, Steer, Track, CallTool),
+    *(Branch, Say, Knowledge, Suggest, Remedies, Miss, Word, Reason),
+    *(Ask, Confirm, Chase, LookUpOrder, Steer, Track, Tell, CallTool),
     *(Dispatch, Approval, Review, FollowUp, HandOff),
 )
 BUILT_IN: Mapping[str, type[Node]] = {kind.name: kind for kind in _TYPES}

@@ -1,12 +1,13 @@
 """Report on the ticket that a customer is asking after, instead of opening a second one."""
 
-from graph.engine.context import TRACKING_TOOL, Context
-from graph.engine.definition import RequestRow
+from graph.engine.context import Context
 from graph.engine.dispatch import raised
 from graph.engine.node import Node
 from graph.engine.offers import person_offer
 from graph.engine.steps import Go, Step
+from graph.engine.tables import RequestRow
 from graph.lang.catalogue import capitalised
+from graph.shop import TRACKING_TOOL
 from graph.state.ticket import Ticket, TicketOutline
 from graph.state.turn import Reply
 from graph.values import Kind, TicketCard, TicketStatus
@@ -79,14 +80,14 @@ def _report(outline: TicketOutline, ticket: Ticket | None, context: Context) -> 
     """`ticket` is None for one from another conversation, whose priority this turn cannot raise."""
     is_open = outline.status in _OPEN
     status = ticket.outcome.result or outline.status if ticket and not is_open else outline.status
-    title = context.title(outline.intent, outline.request, context.language)
+    title = context.flow.title(outline.intent, outline.request, context.language)
     text = context.text(
         "chase.hurried" if ticket and is_open else "chase.state",
-        subject=context.subject(title, outline.details, context.language),
+        subject=context.flow.subject(title, outline.details, context.language),
         reference=outline.reference,
         status=context.text(f"status.{status}"),
         note=ticket.outcome.note if ticket else "",
     )
-    details = context.labelled(outline.details, context.language)
+    details = context.flow.labelled(outline.details, context.language)
     card = TicketCard(reference=outline.reference, title=capitalised(title), status=status, details=details)
     return Reply(kind=Kind.TICKET, text=text, ticket=card, lasting=True)

@@ -4,7 +4,7 @@ from pydantic import JsonValue
 
 from graph.engine.context import Context
 from graph.engine.node import Node
-from graph.engine.offers import request_offer
+from graph.engine.offers import remedy_offers, request_offer
 from graph.engine.steps import Go, Step
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Ticket
@@ -30,11 +30,12 @@ class Knowledge(Node):
         text = entry.answer_in(context.language)
         source = entry.source or entry.question if entry.is_passage else None
         doable = None if context.under_way(findings.request) else findings.request
+        # Whoever asks how it is done may well want it done.
+        offers = [request_offer(doable, ticket, context)] if doable in context.flow.tables.requests else []
         return Go(
             "needs_person" if entry.needs_person else "answered",
             say=[Reply(kind=Kind.ANSWER, text=text, entry_id=entry.id, source=source)] if text else (),
-            # Whoever asks how it is done may well want it done.
-            offers=[request_offer(doable, ticket, context)] if doable in context.flow.tables.requests else (),
+            offers=remedy_offers(ticket, context) if findings.fault else offers,
             findings=findings.but(category=entry.category) if entry.needs_person else None,
             dialogue=answered(context.dialogue, entry.id),
             tried=context.staff_text("tried.answered", question=entry.question),

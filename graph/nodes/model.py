@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import Field, JsonValue
 
 from graph.engine.context import Context
-from graph.engine.node import Names, Node, Written
+from graph.engine.node import Node
 from graph.engine.steps import Go, Step
+from graph.engine.tables import Names, Written
 from graph.model.act import declared_tools, reason_and_act, shop_tools
 from graph.model.prompts import Prompt
 from graph.model.reply import word_reply
@@ -128,7 +129,7 @@ def _history_tool(context: Context) -> ReadTool:
         rows: list[Any] = [
             {
                 "reference": outline.reference,
-                "title": context.title(outline.intent, outline.request, context.language),
+                "title": context.flow.title(outline.intent, outline.request, context.language),
                 "status": context.text(f"status.{outline.status}"),
                 "details": outline.details,
             }

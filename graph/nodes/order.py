@@ -1,19 +1,18 @@
-"""The customer's own order: prove that it is theirs, heed its state, and tell where its parcel is."""
+"""The customer's own order: prove that it is theirs, and heed its state and its age."""
+
+from dataclasses import replace
 
 from graph.engine.context import Context
 from graph.engine.node import Node
 from graph.engine.offers import person_offer, request_offer
 from graph.engine.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
-from graph.leanings import denies_delivery
-from graph.nodes.knowledge import answered
+from graph.engine.tables import ORDER, PROOF
+from graph.nodes.own_orders import fits, is_too_old, order_of_parcel
 from graph.reading import Mode
-from graph.shop import Claim, Order, OrderState, ShopUnavailable, TrackingEvent
+from graph.shop import Claim, Order, Shop, ShopUnavailable
 from graph.state.dialogue import Offer
 from graph.state.ticket import Findings, Prompt, Ticket
 from graph.values import Kind
-
-PROOF = "proof"
-_EVENTS_SHOWN = 3
 
 
 class LookUpOrder(Node):
@@ -25,24 +24,27 @@ class LookUpOrder(Node):
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         shop, details, dialogue = context.ports.shop, ticket.findings.details, context.dialogue
-        if shop is None or (number := details.get("order")) is None:
+        # Until a guest has proved it theirs, the order behind a tracking number is never named to them.
+        if shop is None or (number := details.get(ORDER) or await order_of_parcel(ticket, context)) is None:
             return Go("skipped")
         proof = None
         if context.customer.id is None:
             proof = dialogue.proofs.get(number)
             if proof is None and dialogue.wrong_proofs >= context.flow.tables.limits.proofs:
                 return Go("unverified", tried=context.staff_text("tried.unverified", ticket))
-            # A phone number beside a new address is the new recipient's.
-            phone = None if "address" in details else details.get("phone")
-            if not (proof := proof or details.get(PROOF) or phone):
+            # A phone number beside a new address, or one that the request is for, is the new recipient's.
+            is_new = "address" in details or "phone" in context.flow.needed(ticket.findings.request)
+            if not (proof := proof or details.get(PROOF) or (None if is_new else details.get("phone"))):
                 return _ask_proof("ask.proof", 1, ticket, context)
         findings = _without(ticket.findings, PROOF)
         try:
-            order = await shop.order(number, Claim(customer_id=context.customer.id, proof=proof), context.language)
+            order = await _look_up(shop, number, Claim(customer_id=context.customer.id, proof=proof), context)
         except ShopUnavailable as error:
-            return _unavailable(error, ticket, context, findings)
+            return unavailable(error, ticket, context, findings)
         if order:
-            return _found(order, proof, findings, context)
+            return _found(order, proof, findings.but(details=findings.details | {ORDER: number}), context)
+        if proof is None and ORDER not in details:
+            return Go("skipped")
         if proof is None:
             return Go(
                 "not_found",
@@ -52,12 +54,11 @@ class LookUpOrder(Node):
                 tried=context.staff_text("tried.not_found", ticket),
             )
         dialogue = dialogue.but(wrong_proofs=dialogue.wrong_proofs + 1)
-        findings = findings if PROOF in details else _without(findings, "phone")
+        findings = _without(findings, "phone") if PROOF not in details else findings
         if dialogue.wrong_proofs >= context.flow.tables.limits.proofs:
             tried = context.staff_text("tried.unverified", ticket)
             return Go("unverified", findings=findings, dialogue=dialogue, tried=tried)
-        prompt = Prompt(kind=Kind.ASK, text=context.text("ask.proof_wrong", ticket))
-        return AskCustomer(prompt, detail=PROOF, findings=findings, dialogue=dialogue)
+        return replace(_ask_proof("ask.proof_wrong", 1, ticket, context), findings=findings, dialogue=dialogue)
 
     async def resume(self, ticket: Ticket, context: Context, signal: Signal) -> Step | None:
         pause = ticket.control.pause
@@ -70,7 +71,16 @@ class LookUpOrder(Node):
         return Go("unverified", tried=context.staff_text("tried.unverified", ticket))
 
 
+async def _look_up(shop: Shop, number: str, claim: Claim, context: Context) -> Order | None:
+    """Dashes may be part of the number, or only the typist's."""
+    order = await shop.order(number, claim, context.language)
+    if order is None and (digits := number.replace("-", "")) != number and digits.isdecimal():
+        return await shop.order(digits, claim, context.language)
+    return order
+
+
 def _ask_proof(key: str, asks: int, ticket: Ticket, context: Context) -> Step:
+    key = key if ORDER in ticket.findings.details or asks > 1 else f"{key}_parcel"
     return AskCustomer(Prompt(kind=Kind.ASK, text=context.text(key, ticket)), detail=PROOF, asks=asks)
 
 
@@ -90,7 +100,7 @@ def _found(order: Order, proof: str | None, findings: Findings, context: Context
     )
 
 
-def _unavailable(error: ShopUnavailable, ticket: Ticket, context: Context, findings: Findings) -> Step:
+def unavailable(error: ShopUnavailable, ticket: Ticket, context: Context, findings: Findings) -> Step:
     return Go(
         "unavailable",
         findings=findings,
@@ -106,59 +116,31 @@ class Steer(Node):
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         order, row = ticket.findings.order, context.flow.request(ticket.findings.request)
-        if not order or not row or not row.states or order.state in row.states:
+        if not order or not row:
             return Go("allowed")
-        offers = [person_offer(context)]
-        if instead := row.instead.get(order.state):
+        offers, instead = [person_offer(context)], row.instead.get(order.state)
+        if row.states and order.state not in row.states:
+            key, tried = "order.instead" if instead else "order.refused", "tried.refused"
+        elif is_too_old(order, row, context):
+            key, tried, instead = "order.too_old", "tried.too_old", None
+            # Goods that can no longer go back may still be mended.
+            lasting = (name for name, other in context.flow.tables.requests.items() if other.remedy and row.remedy)
+            offers[:0] = [request_offer(name, ticket, context) for name in lasting if fits(order, name, context)]
+        else:
+            return Go("allowed")
+        if instead:
             offers.insert(0, request_offer(instead, ticket, context))
         elif context.customer.id and ticket.findings.request:
             # The order may only have been the last one talked about.
-            anew = Findings(intent=row.intent, request=ticket.findings.request, mode=Mode.DO, also=True)
+            anew = Findings(
+                intent=row.intent, request=ticket.findings.request, mode=Mode.DO, also=True, ruled_out=(order.id,)
+            )
             offers.append(Offer(text=context.text("offer.other_order"), findings=anew))
-        other = context.title(row.intent, instead, context.language)
+        other = context.flow.title(row.intent, instead, context.language)
         return Go(
             "refused",
-            say=[context.reply(Kind.CHOICES, "order.instead" if instead else "order.refused", ticket, instead=other)],
+            say=[context.reply(Kind.CHOICES, key, ticket, instead=other, days=row.window_days)],
             offers=offers,
-            tried=context.staff_text("tried.refused", ticket),
+            tried=context.staff_text(tried, ticket, days=row.window_days),
             read={"state": order.state.value},
         )
-
-
-class Track(Node):
-    name = "tracking"
-    outcomes = ("answered", "disputed", "unavailable")
-
-    async def run(self, ticket: Ticket, context: Context) -> Step:
-        shop, order = context.ports.shop, ticket.findings.order
-        if not shop or not order:
-            return Go("unavailable")
-        try:
-            tracking = await shop.tracking(order, context.language)
-        except ShopUnavailable as error:
-            return _unavailable(error, ticket, context, ticket.findings)
-        if tracking:
-            events = "\n".join(f"- {_event(event, context)}" for event in tracking.events[:_EVENTS_SHOWN])
-            parcel = f"{tracking.carrier} {tracking.number}".strip()
-            reply = context.reply(Kind.ANSWER, "order.tracking", ticket, parcel=parcel, events=events)
-        else:
-            reply = context.reply(Kind.ANSWER, "order.no_parcel", ticket)
-        hurry, earlier = context.flow.request("hurry"), context.earlier
-        again = earlier.answered == "" and bool(earlier.looked_up) and earlier.loose.get("order") == order.id
-        delivered = order.state is OrderState.DELIVERED
-        offers = [request_offer("hurry", ticket, context)] if hurry and order.state in hurry.states else []
-        return Go(
-            "disputed" if delivered and (again or denies_delivery(ticket.input.text)) else "answered",
-            say=[] if delivered and again else [reply],
-            offers=[*offers, person_offer(context)] if again or delivered else offers,
-            dialogue=answered(context.dialogue, None).but(looked_up=ticket.findings.request),
-            tried=context.staff_text("tried.tracked", ticket),
-            read={"tracking": tracking.model_dump(mode="json") if tracking else None},
-        )
-
-
-def _event(event: TrackingEvent, context: Context) -> str:
-    if event.at is None:
-        return event.text
-    at = event.at.astimezone(context.ports.policy.time_zone) if event.at.tzinfo else event.at
-    return f"{at:%m-%d %H:%M} {event.text}"

@@ -2,15 +2,13 @@
 
 from graph.engine.context import Context
 from graph.engine.node import Node
-from graph.engine.offers import entry_offer, guess_offer, person_offer
+from graph.engine.offers import entry_offer, guess_offer, person_offer, remedy_offers, request_offer
 from graph.engine.steps import Go, Step
-from graph.interpret.acts import is_question
 from graph.reading import Mode
 from graph.state.dialogue import Dialogue, Meaning, Offer
-from graph.state.ticket import Ticket
+from graph.state.ticket import Cause, Ticket
 from graph.values import Kind
 from kb.match import MAX_CHOICES, Decision
-from kb.text import normalise
 
 _UNPLACED_KEPT = 3
 
@@ -26,16 +24,20 @@ class Suggest(Node):
         findings = ticket.findings
         match = await context.match(findings.question)
         candidates = {Decision.ANSWER: match.choices[:1], Decision.CHOICES: match.choices}.get(match.decision, ())
-        entries = [entry_offer(c.entry, context) for c in candidates if c.entry.id != context.dialogue.unhelpful]
-        guess = guess_offer(ticket, context) if findings.confidence >= self.guess_from else None
+        unhelpful = context.dialogue.unhelpful
+        entries = [entry_offer(c.entry, ticket, context) for c in candidates if c.entry.id != unhelpful]
+        guesses = self._guesses(ticket, context)
         if findings.mode is Mode.ASK:
-            offers = [*entries, guess] if entries and guess else entries
+            offers = [*entries, *guesses[:1]] if entries else []
         else:
-            offers = [guess, *entries[: MAX_CHOICES - 1]] if guess else entries
+            offers = [*guesses, *entries][:MAX_CHOICES]
         if not offers:
             return Go("nothing")
-        fruitless = context.earlier.fruitless + 1
-        if fruitless >= context.flow.tables.limits.fruitless:
+        earlier = context.earlier
+        # The same choices again mean the same question again. After a miss the bot has invited another wording.
+        repeated = {offer.text for offer in offers} & {offer.text for offer in earlier.offers}
+        fruitless = earlier.fruitless + 1 if repeated or earlier.misses else 1
+        if fruitless >= context.flow.tables.limits.fruitless and not earlier.misses:
             return Go("too_often")
         listed = " / ".join(offer.text for offer in offers)
         alone = len(offers) == 1
@@ -45,7 +47,34 @@ class Suggest(Node):
             "offered",
             say=[context.reply(Kind.CHOICES, "suggest.one" if alone else "suggest.several", choice=listed)],
             offers=[*offers, none],
-            dialogue=_unanswered(ticket, context).but(fruitless=fruitless),
+            dialogue=_unanswered(ticket, context).but(misses=0, fruitless=fruitless),
+            tried=context.staff_text("tried.suggested", choices=listed),
+        )
+
+    def _guesses(self, ticket: Ticket, context: Context) -> list[Offer]:
+        findings = ticket.findings
+        guess = guess_offer(ticket, context) if findings.confidence >= self.guess_from else None
+        rivals = (name for name in findings.rivals if name in context.flow.tables.requests)
+        return [*filter(None, [guess]), *(request_offer(name, ticket, context) for name in rivals)][: MAX_CHOICES - 1]
+
+
+class Remedies(Node):
+    """For a fault that the FAQ has not fixed: the customer chooses what is to be done."""
+
+    name = "remedies"
+    outcomes = ("offered", "nothing")
+
+    async def run(self, ticket: Ticket, context: Context) -> Step:
+        offers = remedy_offers(ticket, context) if ticket.findings.fault else []
+        listed = " / ".join(offer.text for offer in offers)
+        # Whoever has just passed over this choice wants something else.
+        if not offers or (context.earlier.offers_asked and offers[0].text in [o.text for o in context.earlier.offers]):
+            return Go("nothing")
+        return Go(
+            "offered",
+            say=[context.reply(Kind.CHOICES, "fault.remedies")],
+            offers=[*offers, person_offer(context)],
+            dialogue=_unanswered(ticket, context).but(misses=0, fruitless=0),
             tried=context.staff_text("tried.suggested", choices=listed),
         )
 
@@ -56,7 +85,8 @@ class Miss(Node):
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         # Counted from before the turn: a burst of messages is one try.
-        misses, fruitless = context.earlier.misses + 1, context.earlier.fruitless + 1
+        misses = context.earlier.misses + 1
+        fruitless = context.earlier.fruitless + 1 if ticket.input.cause is Cause.NONE_OF_THESE else misses
         limits = context.flow.tables.limits
         tried = context.staff_text("tried.missed", ticket)
         if misses >= limits.misses or fruitless >= limits.fruitless:
@@ -75,5 +105,5 @@ class Miss(Node):
 
 def _unanswered(ticket: Ticket, context: Context) -> Dialogue:
     text, dialogue = ticket.input.text, context.dialogue
-    told = () if text in dialogue.unplaced or is_question(normalise(text)) else (text,)
+    told = (text,) if ticket.findings.statement and text not in dialogue.unplaced else ()
     return dialogue.but(answered=None, unplaced=(*dialogue.unplaced, *told)[-_UNPLACED_KEPT:])

@@ -2,18 +2,18 @@
 
 from pydantic import Field, JsonValue
 
-from graph.engine.context import TRACKING_TOOL, Context
+from graph.engine.context import Context
 from graph.engine.dispatch import dispatched
 from graph.engine.node import Node
 from graph.engine.steps import AwaitEffect, Go, Signal, Step
 from graph.nodes.knowledge import answered
-from graph.shop import ACTION_TOOL, Action, ActionResult
+from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL, Action, ActionResult
 from graph.state.inputs import EffectFinished
 from graph.state.ticket import Outcome, Ticket, Write
 from graph.tools import ToolFailed
 from graph.values import Kind, TicketStatus
 
-SHOP_TOOLS = (ACTION_TOOL, TRACKING_TOOL)
+SHOP_TOOLS = (ACTION_TOOL, TRACKING_TOOL, ORDER_TOOL)
 
 
 class CallTool(Node):
@@ -96,10 +96,12 @@ def _action(ticket: Ticket, context: Context) -> dict[str, JsonValue]:
     if findings.order is None or findings.request is None:
         raise ValueError("an order can be changed only for a request, and once an `order` node has found it")
     details = {name: value for name, value in findings.details.items() if name != "order"}
+    amount = ticket.outcome.amount if ticket.opened else dispatched(ticket, context).amount
     return Action(
         order_id=findings.order.id,
         action=findings.request,
         details={"reason": "\n".join((ticket.input.text, *ticket.input.notes))} | details,
+        amount=amount if amount != findings.order.amount else None,
         customer_id=context.customer.id,
         ticket=ticket.outcome.reference,
         approved_by=ticket.outcome.decided_by,

@@ -18,24 +18,34 @@ details:
   parcel: {label: detail.parcel, any_of: [order, tracking], ask: ask.parcel, again: ask.parcel_again}
   phone: {label: detail.phone, takes: phone}
   product: {label: detail.product, takes: product}
-  address: {label: detail.address, takes: address, free_text: 8, ask: ask.address, again: ask.address_again}
+  address:
+    label: detail.address
+    takes: address
+    free_text: 8
+    show_back: true
+    ask: ask.address
+    again: ask.address_again
+  recipient: {label: detail.recipient, takes: recipient, free_text: 2, show_back: true, valid: '[^\d]{1,40}'}
+  contact: {label: detail.contact, any_of: [recipient, phone], ask: ask.contact}
+  time: {label: detail.time, takes: time, free_text: 2, show_back: true, ask: ask.time, again: ask.time_again}
+  problem: {label: detail.problem, takes: trouble, free_text: 2, ask: ask.problem}
+  # Part of an order, and part of its amount.
+  items: {label: detail.items, takes: goods, free_text: 1, ask: ask.items}
+  amount: {label: detail.amount, takes: amount, valid: '\d{1,9}(\.\d{1,2})?'}
+  return_tracking: {label: detail.return_tracking, takes: return_tracking}
   invoice_title:
     label: detail.invoice_title
-    pattern: >-
-      (?xi) (个人)(?:的?(?:抬头|发票|普票)|的\W*$)
-      | (?: 抬头(?!发票|的)(?:(?:就|请|要)?[是为写填开用改]+[成为]?\s*:?|\s*:|\s|(?=\w{2,30}公司|个人)) | 开给(?!我) | made\ out\ to )
-        \s* (?!(?:公司|单位|企业)的?(?:\W|$)|错) ([^,。;!?\n]{2,}?) \s* (?=[,。;!?\n]|税号|纳税人|$)
-      | (?:^|[\s,:]) (?:公司名称?|改成|是)* ((?:(?![开改]|发票|抬头)[\w()]){2,40}有限(?:责任)?公司)
+    takes: [company, person]
     free_text: 2
+    show_back: true
     vague: '[我要是开给的吧个改成]*(?:公司|单位|企业|专票|普票|增值税)(?:抬头|发票|[的吧])*|(?:a|my|for|the)*(?:company|business)'
     choices: [offer.personal_invoice]
     ask: ask.invoice_title
     again: ask.invoice_title_again
-  tax_id: {label: detail.tax_id, pattern: '(?i)(?:税号|识别号|信用代码|tax (?:id|number)|vat)[^a-z\d]{0,4}(?:is )?([a-z\d]{9,20})|\b(9[1-3]\d{6}[A-Z\d]{10})\b'}
-  email: {label: detail.email, pattern: '[A-Za-z\d][A-Za-z\d._+-]{0,63}@[A-Za-z\d-]+(?:\.[A-Za-z\d-]+)+'}
-  exchange_for:
-    label: detail.exchange_for
-    pattern: '(?i)(?:换[成为](?![退换])|换一?[个件双只台条](?=[^,。;!?\s吧啊呀可行]{2})|(?:exchange|swap) .{0,30}?for )([^,。;!?\n]+)'
+  tax_id: {label: detail.tax_id, takes: [tax_id, number], valid: '[A-Za-z\d-]{9,20}'}
+  email: {label: detail.email, takes: email}
+  invoice_change: {label: detail.invoice_change, any_of: [invoice_title, tax_id, email], ask: ask.invoice_change}
+  exchange_for: {label: detail.exchange_for, takes: replacement}
   # What a guest gives to prove that an order is theirs.
   proof: {label: detail.proof, takes: phone, pattern: '(?<![\d-])\d{4}(?![\d-]| \d)'}
   ticket: {label: detail.ticket}
@@ -56,6 +66,8 @@ requests:
     offer: offer.track
     needs: [parcel]
     tool: shop.tracking
+    likely: [paid, shipped]
+    tells: [delivery]
     chases: [track, hurry]
     repeatable: true
   hurry:
@@ -74,9 +86,28 @@ requests:
     title: request.change_address
     offer: offer.change_address
     needs: [order, address]
+    optional: [recipient, phone]
     tool: shop.action
     approval: false
     states: [unpaid, paid]
+    repeatable: true
+  change_contact:
+    intent: logistics
+    title: request.change_contact
+    offer: offer.change_contact
+    needs: [order, contact]
+    tool: shop.action
+    approval: false
+    states: [unpaid, paid, shipped]
+    repeatable: true
+  reschedule:
+    intent: logistics
+    title: request.reschedule
+    offer: offer.reschedule
+    needs: [order, time]
+    tool: shop.action
+    approval: false
+    states: [unpaid, paid, shipped]
     repeatable: true
   cancel:
     intent: refund
@@ -94,38 +125,78 @@ requests:
     title: request.refund
     offer: offer.refund
     needs: [order]
+    optional: [items, amount, return_tracking]
     tool: shop.action
     moves_money: true
     states: [paid, shipped, delivered, returning]
     instead: {unpaid: cancel}
+    window_days: 90
     chases: [cancel, return]
+  repair:
+    intent: consult
+    title: request.repair
+    offer: offer.repair
+    needs: [order, problem]
+    optional: [return_tracking]
+    tool: shop.action
+    states: [shipped, delivered]
+    likely: [delivered]
+    remedy: true
+    repeatable: true
   return:
     intent: refund
     title: request.return
     offer: offer.return
     needs: [order]
+    optional: [items, return_tracking]
     tool: shop.action
     moves_money: true
     states: [shipped, delivered]
     instead: {unpaid: cancel, paid: cancel}
+    window_days: 90
+    remedy: true
     chases: [cancel, refund]
   exchange:
     intent: refund
     title: request.exchange
     offer: offer.exchange
     needs: [order]
-    optional: [exchange_for]
+    optional: [exchange_for, items, return_tracking]
     tool: shop.action
     states: [delivered]
     instead: {unpaid: cancel, paid: cancel, shipped: track}
+    window_days: 90
+    remedy: true
+  missing_item:
+    intent: logistics
+    title: request.missing_item
+    offer: offer.missing_item
+    needs: [order, items]
+    tool: shop.action
+    states: [shipped, delivered]
+    likely: [delivered]
+    instead: {paid: track}
+    window_days: 90
+  install:
+    intent: consult
+    title: request.install
+    offer: offer.install
+    needs: [order, time]
+    optional: [address, recipient, phone]
+    tool: shop.action
+    approval: false
+    states: [paid, shipped, delivered]
+    repeatable: true
   price_protection:
     intent: refund
     title: request.price_protection
     offer: offer.price_protection
     needs: [order]
+    optional: [amount]
     tool: shop.action
     moves_money: true
     states: [paid, shipped, delivered]
+    window_days: 90
   invoice:
     intent: consult
     title: request.invoice
@@ -135,11 +206,50 @@ requests:
     tool: shop.action
     approval: false
     states: [paid, shipped, delivered]
+  change_invoice:
+    intent: consult
+    title: request.change_invoice
+    offer: offer.change_invoice
+    needs: [order, invoice_change]
+    tool: shop.action
+    approval: false
+    states: [unpaid, paid, shipped, delivered]
+    repeatable: true
+  # For a return that was not made in this conversation. One that was takes the number itself.
+  return_parcel:
+    intent: refund
+    title: request.return_parcel
+    needs: [order, return_tracking]
+    likely: [returning]
+    repeatable: true
+
+  # These only ask.
+  invoice_status:
+    intent: consult
+    title: request.invoice_status
+    offer: offer.invoice_status
+    needs: [order]
+    tool: shop.order
+    tells: [invoice]
+    chases: [invoice, change_invoice]
+    repeatable: true
+  order_details:
+    intent: logistics
+    title: request.order_details
+    offer: offer.order_details
+    needs: [order]
+    tool: shop.order
+    likely: [unpaid, paid, shipped]
+    tells: [address, delivery]
+    repeatable: true
   status:
     intent: refund
     title: request.status
     offer: offer.status
     needs: [order]
+    tool: shop.order
+    likely: [returning, cancelled, refunded]
+    tells: [refund, after_sale]
     chases: any
 menu: [track, refund, change_address]
 
@@ -148,6 +258,7 @@ nodes:
     type: condition
     cases:
       button: {cause: button}
+      not_fixed: {cause: [not_helped, none_of_these], fault: true}
       not_helped: {cause: not_helped}
       too_late: {cause: too_late}
       none_of_these: {cause: none_of_these}
@@ -159,6 +270,7 @@ nodes:
       either: {mode: unclear, sure: true}
     next:
       button: button
+      not_fixed: offer_remedies
       not_helped: not_helped
       too_late: too_late
       none_of_these: miss
@@ -173,7 +285,7 @@ nodes:
   # Questions
   faq:
     type: knowledge
-    next: {answered: end, needs_person: marked, not_helped: not_helped, default: how_to_word}
+    next: {answered: end, needs_person: marked, not_helped: offer_remedies, default: how_to_word}
   how_to_word:
     type: condition
     cases:
@@ -193,7 +305,11 @@ nodes:
     type: condition
     cases:
       account: {intent: account, sure: true}
-    next: {account: account, default: miss}
+      fault: {fault: true}
+    next: {account: account, fault: offer_remedies, default: miss}
+  offer_remedies:
+    type: remedies
+    next: {offered: end, nothing: not_helped}
   miss:
     type: miss
     next: {said: end, too_often: misses}
@@ -229,9 +345,14 @@ nodes:
     type: condition
     cases:
       tracking: {tool: tracking}
+      order: {tool: order}
       read: {tool: read}
       write: {tool: write}
-    next: {tracking: tracking, read: look_up, write: confirm, default: dispatch}
+      unchecked: {unchecked: true}
+    next: {tracking: tracking, order: tell_order, read: look_up, write: confirm, unchecked: confirm, default: dispatch}
+  tell_order:
+    type: tell
+    next: {answered: end, unavailable: shop_unavailable}
   tracking:
     type: tracking
     next: {answered: end, disputed: not_received, unavailable: shop_unavailable}
@@ -255,7 +376,7 @@ nodes:
     type: condition
     cases:
       tool: {tool: write}
-      enquiry: {request: [track, status, hurry]}
+      enquiry: {request: [track, status, hurry, invoice_status, order_details, return_parcel]}
     next: {tool: approved_starting, enquiry: handled, default: approved}
   approved_starting: {type: reply, kind: ticket, say: ticket.approved_starting, next: act}
   act:

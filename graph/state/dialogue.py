@@ -27,9 +27,22 @@ class Offer(Value):
     ticket_id: TicketId | None = None
 
 
+class Subject(Value):
+    """What the talk is about, for reading a message that cannot stand alone."""
+
+    # The kinds of goods and the models that each of the last messages to name any named, oldest first.
+    goods: tuple[tuple[str, ...], ...] = ()
+    # The last question, as it was looked up.
+    question: str = ""
+    # The customer's words for a fault that is being looked into.
+    fault: str = ""
+
+
 class Dialogue(Value):
     language: Language | None = None
     heard_at: float = 0
+
+    subject: Subject = Subject()
 
     # Runs that wait for the customer and have opened no ticket yet.
     drafts: tuple[Ticket, ...] = ()
@@ -45,6 +58,8 @@ class Dialogue(Value):
     rating_asked: bool = False
     # The ticket that the customer called wrong, without saying yet what is right.
     correcting: TicketId | None = None
+    # The ticket that the last message, a picture, joined.
+    pictured: TicketId | None = None
 
     # Details that were given and that no ticket has used.
     loose: dict[str, str] = Field(default_factory=dict)
@@ -55,7 +70,7 @@ class Dialogue(Value):
     proofs: dict[str, str] = Field(default_factory=dict)
     wrong_proofs: int = 0
 
-    # Both count turns in a row. Every miss is fruitless; so is a "did you mean".
+    # Both count turns in a row: misses, and tries at one question that ended in a miss or a "did you mean".
     misses: int = 0
     fruitless: int = 0
     # The entry last answered with (empty for a tool's answer), and one that the customer says did not help.

@@ -80,12 +80,24 @@ class Findings(Value):
     # What is matched against the knowledge base: the message, or a follow-up made to stand alone.
     question: str = ""
     plain: bool = False
+    # It tells something, and does not ask.
+    statement: bool = False
+    # It tells of faulty goods, and names no remedy.
+    fault: bool = False
+    # Other requests that it may be, to offer beside `request`.
+    rivals: tuple[str, ...] = ()
+    # The customer says that a parcel marked as delivered has not come.
+    not_received: bool = False
     # "One more", so not about an earlier ticket.
     also: bool = False
     # The entry that the customer picked.
     entry_id: str | None = None
     category: str = ""
     details: dict[str, str] = Field(default_factory=dict)
+    # Details that were taken as free text, and have not been shown back yet.
+    unchecked: tuple[str, ...] = ()
+    # Orders that the customer has said it is not.
+    ruled_out: tuple[str, ...] = ()
     # Set only once the customer has been shown to own it.
     order: Order | None = None
     results: dict[str, JsonValue] = Field(default_factory=dict)
@@ -194,11 +206,12 @@ class Ticket(Value):
         )
         return self.but(input=origin, control=self.control.but(pause=pause))
 
-    def with_details(self, details: dict[str, str]) -> Self:
+    def with_details(self, details: dict[str, str], unchecked: tuple[str, ...] = ()) -> Self:
         pause = self.control.pause
         if pause and pause.review:
             pause = pause.but(review=pause.review.but(entities=pause.review.entities | details))
-        findings = self.findings.but(details=self.findings.details | details)
+        unchecked = (*(name for name in self.findings.unchecked if name not in details), *unchecked)
+        findings = self.findings.but(details=self.findings.details | details, unchecked=unchecked)
         return self.but(findings=findings, control=self.control.but(pause=pause))
 
     def outline(self) -> TicketOutline:

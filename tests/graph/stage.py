@@ -11,8 +11,8 @@ from bot.store.database import open_database
 from graph.flow.load import load_flow, shipped_text
 from graph.nodes.builtin import BUILT_IN
 from graph.rehearsal import Rehearsal
-from graph.router.turn import take_turn
 from graph.state.turn import Customer
+from graph.turn import take_turn
 from tests.support.server import DEMO_FAQ
 
 ORDER, OTHER_ORDER = "7731900245", "7731900868"

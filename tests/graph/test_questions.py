@@ -19,7 +19,7 @@ async def test_a_question_is_answered_in_the_faqs_words_and_opens_nothing(talk):
 
 async def test_each_step_leaves_what_it_read_and_decided(talk):
     trace = (await talk.say(SHIPPING)).trace
-    assert [step.node for step in trace.steps] == ["understand", "triage", "faq"]
+    assert [step.node for step in trace.steps] == ["understand", "interpret", "triage", "faq"]
     assert trace.steps[-1].decided == "answered"
     assert trace.steps[-1].read["candidates"][0]["question"] == SHIPPING
     assert trace.flow_version and trace.knowledge_version

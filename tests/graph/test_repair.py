@@ -91,7 +91,7 @@ async def test_a_burst_that_leads_up_to_a_request_gets_only_its_question(talk):
 async def test_an_address_comes_in_pieces_and_is_corrected_by_one(talk):
     await play(talk, f"订单{ORDER}帮我改地址", "成都市", "武侯区样例路12号 王先生收", "3栋502室", "不对，是13号")
     ticket = only_ticket(talk)
-    assert ticket.details["address"] == "成都市武侯区样例路13号3栋502室" and "王先生" in ticket.review.request
+    assert ticket.details["address"] == "成都市武侯区样例路13号3栋502室" and ticket.details["recipient"] == "王先生"
 
 
 @pytest.mark.parametrize(

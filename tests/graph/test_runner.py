@@ -10,8 +10,8 @@ from graph.extend import Go, Node
 from graph.flow.load import load_flow
 from graph.nodes.builtin import BUILT_IN
 from graph.rehearsal import Rehearsal
-from graph.router.turn import failed_turn, take_turn
 from graph.state.turn import Customer
+from graph.turn import failed_turn, take_turn
 from graph.values import Verdict
 from tests.graph.stage import ORDER, kinds, only_ticket, words
 from tests.llm.endpoint import Endpoint

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from graph.interpret.slots import reference_in
 from graph.rehearsal import NotNow
-from graph.router.details import reference_in
 from graph.state.inputs import CustomerMessage, Decided, TimerFired
 from graph.state.ticket import new_reference
 from graph.values import Holder, Verdict

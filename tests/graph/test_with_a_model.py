@@ -17,10 +17,10 @@ def replying(reply, **more):
     return says({"intent": "consult", "confidence": 0.9, "reply": reply, "need_human": False} | more)
 
 
-async def test_sure_answers_small_talk_and_requests_cost_no_call(stage):
+async def test_sure_answers_courtesies_picks_and_the_detail_asked_for_cost_no_call(stage):
     async with model_that(500) as (model, provider):
         talk = stage.talk(model=model)
-        for text in ("你好", "运费怎么算", "帮我退钱", ORDER):
+        for text in ("你好", "运费怎么算", "怎么退货", "帮我申请退货", ORDER):
             await talk.say(text)
     assert not provider.calls and talk.tickets
 
@@ -85,7 +85,8 @@ async def test_a_rewritten_question_may_settle_a_match_and_not_change_the_subjec
 
 async def test_reasoning_can_read_the_customers_tickets(stage):
     flow = "extends: shop\nnodes: {triage: {next: {default: reason, faq: reason}}}"
-    async with model_that(says({"tool": "ticket_history", "arguments": {}}), replying("")) as (model, provider):
+    answers = 500, says({"tool": "ticket_history", "arguments": {}}), replying("")
+    async with model_that(*answers) as (model, provider):
         talk = stage.talk(flow, model=model)
         reference = (await talk.say(f"给订单{ORDER}退款")).tickets[0].outcome.reference
         await talk.say("运费怎么算")

@@ -22,7 +22,7 @@ async def test_an_answer_is_explained(desk):
     trace = explained(desk, played)
     assert (trace.heard, trace.intent, trace.knowledge_version) == (["要邮费吗"], "consult", 1)
     assert trace.layer in ("rules", "examples") and trace.flow_version == desk.brain.flow.version
-    assert [step.node for step in trace.steps] == ["understand", "triage", "faq"]
+    assert [step.node for step in trace.steps] == ["understand", "interpret", "triage", "faq"]
     (lookup,) = trace.lookups
     assert (lookup.decision, lookup.candidates[0].question) == ("answer", "运费怎么算")
     assert [reply.entry_id for reply in trace.replies] == [lookup.candidates[0].id]

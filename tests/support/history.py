@@ -14,7 +14,7 @@ from bot.insight.play import Played, Stage
 from bot.insight.report import report
 from bot.staff.accounts import add_account
 from bot.wire.staff import NewStaff
-from graph.router.turn import take_turn
+from graph.turn import take_turn
 from tests.support.clients import until
 from tests.support.server import Server
 

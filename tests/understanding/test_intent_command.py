@@ -29,10 +29,10 @@ async def test_every_line_gets_one_answer_and_settings_apply(tmp_path):
     assert (parcel["request"], parcel["entities"]) == ("track", [{"kind": "order", "value": "8812345678"}])
 
 
-async def test_only_unclear_messages_go_to_the_model_and_its_failure_keeps_the_guess(tmp_path):
+async def test_the_model_reads_all_but_what_is_settled_and_its_failure_keeps_the_guess(tmp_path):
     async with Endpoint(says({"intent": "refund", "request": "status", "confidence": 0.9}), 401) as provider:
         env = {"KEFU_LLM__BASE_URL": f"{provider.url}/v1", "KEFU_LLM__MODEL": "test"}
-        sure, asked, failed = await kefu_intent(tmp_path, f"帮我退货\n{UNCLEAR}\n{UNCLEAR}\n".encode(), **env)
+        sure, asked, failed = await kefu_intent(tmp_path, f"给我转人工\n{UNCLEAR}\n{UNCLEAR}\n".encode(), **env)
     assert [sure["layer"], asked["layer"], failed["layer"]] == ["rules", "model", "examples"]
     assert (asked["intent"], asked["request"], asked["confidence"]) == ("refund", "status", 0.9)
     assert len(provider.calls) == 2

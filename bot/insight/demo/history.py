@@ -29,7 +29,7 @@ from bot.store.copy import whole_schema
 from bot.store.database import Database
 from bot.store.tables import conversations as tables
 from bot.wire.staff import NewStaff
-from graph.router.turn import take_turn
+from graph.turn import take_turn
 from graph.values import Holder, Language
 from kb.entry import Entry
 from kb.text import has_chinese

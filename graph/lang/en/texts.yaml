@@ -10,8 +10,11 @@ talk.cancelled: All right, I won't go ahead with that. I'm here if you need anyt
 talk.waiting: I'm here. Take your time.
 talk.noted: I've noted {value}. What can I do for you?
 talk.noted_detail: Noted, thank you.
+talk.noted_words: I see. I've noted that.
+talk.invalid: That {label} doesn't look right. Please check it.
 talk.what_failed: Sorry about that. What is it that isn't working?
 talk.say_more: Tell me in a sentence what you need, and I'll look into it.
+talk.link: Thanks for the link. I can't open it, so please tell me in words what you'd like to know.
 image.received: Thanks for the picture. Please tell me in a few words what the problem is.
 image.kept: Thanks for the picture. It will go with your request.
 image.attached: Thanks, I've attached the picture to ticket {ticket.reference}.
@@ -21,6 +24,7 @@ suggest.one: Just to be sure, do you mean "{choice}"?
 suggest.several: Which of these do you mean?
 miss.unknown: Sorry, I don't know the answer to that. You can put it another way, or talk to a person.
 miss.rephrase: Sorry I guessed wrong. You can tell me a little more, or talk to a person.
+fault.remedies: I'm sorry about that. What would you like us to do? You can also tell me more about what's wrong.
 
 # Choices, in the customer's voice
 offer.none: None of these
@@ -38,6 +42,14 @@ offer.exchange: I want to exchange an item
 offer.price_protection: Refund the price difference
 offer.invoice: Send me an invoice
 offer.status: Check on my request
+offer.repair: I want it repaired
+offer.missing_item: Send me what is missing
+offer.install: Book an installation
+offer.reschedule: Change my delivery time
+offer.change_contact: Change the recipient or phone number
+offer.change_invoice: Correct my invoice
+offer.invoice_status: Check on my invoice
+offer.order_details: Show my order
 offer.personal_invoice: Personal
 offer.withdraw: Withdraw it
 offer.withdraw_this: Withdraw the {ticket.subject}
@@ -62,16 +74,33 @@ request.exchange: exchange request
 request.price_protection: price protection claim
 request.invoice: invoice request
 request.status: progress enquiry
+request.repair: repair request
+request.missing_item: missing item claim
+request.install: installation booking
+request.reschedule: delivery time change
+request.change_contact: contact change
+request.change_invoice: invoice correction
+request.return_parcel: return parcel notice
+request.invoice_status: invoice enquiry
+request.order_details: order enquiry
 detail.order: order number
 detail.tracking: tracking number
 detail.parcel: order or tracking number
 detail.phone: phone number
 detail.product: product
 detail.address: delivery address
+detail.recipient: recipient
+detail.contact: new recipient or phone number
 detail.invoice_title: name on the invoice
 detail.tax_id: tax number
 detail.email: email address
+detail.invoice_change: right name, tax number or email address for the invoice
 detail.exchange_for: exchange for
+detail.time: preferred time
+detail.problem: problem
+detail.items: items
+detail.amount: amount asked for
+detail.return_tracking: return parcel's tracking number
 detail.proof: last four digits of the phone number
 detail.ticket: ticket
 order_state.unpaid: not paid yet
@@ -105,11 +134,19 @@ ask.this_order: Is it the order that you're looking at, {first}? Pick it, or typ
 ask.same_order: Is it the same order, {first}? Pick it, or type another order number.
 ask.address: What is the new delivery address? Please include the street, house number and city.
 ask.address_again: I still need the full new address, with the house number, street and city.
+ask.contact: Please send the new recipient's name, the new phone number, or both.
+ask.time: Which day and time would suit you? For example, "Saturday morning".
+ask.time_again: Please name a day and a time, such as "this Saturday after 2 pm".
+ask.problem: What is wrong with it? A sentence will do, and a picture helps too.
+ask.items: Which item or part is it?
 ask.invoice_title: Who should the invoice be made out to? Pick "Personal", or send the company's name and tax number.
 ask.invoice_title_again: Please send the full name for the invoice, and the tax number if there is one.
+ask.invoice_change: Please send the right name and tax number for the invoice, or the email address if only that changes.
 ask.proof: To keep orders private, please send the last four digits of the phone number on order {details.order}.
 ask.proof_again: So that nobody else can see your order, I need the last four digits of its phone number. If you sign in, this check isn't needed.
 ask.proof_wrong: Order number {details.order} and that phone number don't match. Please send the last four digits again, or the right order number.
+ask.proof_parcel: To keep orders private, please send the last four digits of the phone number on this parcel.
+ask.proof_wrong_parcel: That parcel and that phone number don't match. Please send the last four digits again.
 confirm.request: "Shall I go ahead with this {ticket.title}?\n{goods}\n{ticket.details}"
 confirm.goods: "Item: {order.title} ({order.price})"
 confirm.go_ahead: Yes, go ahead
@@ -119,8 +156,12 @@ confirm.leave_it: No, leave it
 order.not_found: I can't find order {details.order} in your account. Please check the number.
 order.refused: Order {order.id} ({order.title}) is {order.status}, so I can't do that here. Would you like a person to look at it?
 order.instead: Order {order.id} ({order.title}) is {order.status}, so that isn't possible. Shall I start a {instead} instead?
+order.too_old: Order {order.id} ({order.title}) is more than {days} days old, so I can't start a {ticket.title} here. What would you like to do?
 order.tracking: "Order {order.id} ({order.title}) is {order.status}.\n{parcel}\n{events}"
 order.no_parcel: Order {order.id} ({order.title}) is {order.status}. There is no tracking for it.
+order.told: "Order {order.id} ({order.title}) is {order.status}.\n{notes}"
+order.no_notes: I can see nothing more about that here.
+order.address: "Delivery address: {order.address}"
 
 # Tickets
 ticket.untitled: request
@@ -129,8 +170,8 @@ ticket.detail: "{label}: {value}"
 ticket.opened: I've opened ticket {ticket.reference} for your {ticket.subject}. A colleague will review it, and you'll hear back here.
 ticket.corrected: "I've corrected ticket {ticket.reference} ({ticket.title}). It will be reviewed with these details.\n{ticket.details}"
 ticket.correct_what: No problem. Send me the right details and I'll correct ticket {ticket.reference}.
-ticket.which_number: Is {value} a correction to your {ticket.title}, or one more order?
-ticket.added: Thanks, I've added that to ticket {ticket.reference}.
+ticket.which_number: Is order {value} a correction to your {ticket.title}, or one more order?
+ticket.added: "Thanks, I've added that to ticket {ticket.reference}.\n{added}"
 ticket.escalated: Your {ticket.subject} has gone to a more senior colleague. You'll hear back here.
 ticket.need_information: "We need a little more for your {ticket.subject}:\n{note}"
 ticket.more_detail: Please tell us more about what happened. A picture helps too.
@@ -218,7 +259,9 @@ tried.verified_guest: Order {order} was verified by phone number
 tried.unverified: Order {details.order} could not be verified
 tried.not_found: Order {details.order} is not in the customer's account
 tried.refused: "Order {order.id} is {order.status}, which rules out: {ticket.title}"
+tried.too_old: Order {order.id} is over {days} days old, so no {ticket.title} was made
 tried.tracked: Gave the tracking of order {order.id} ({order.status})
+tried.told: Told how order {order.id} stands ({ticket.title})
 tried.shop_failed: "The shop's system failed: {error}"
 tried.tool_failed: "{tool} failed: {error}"
 tried.written: Ran {tool}

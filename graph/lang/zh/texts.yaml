@@ -10,8 +10,11 @@ talk.cancelled: 好的，这次就不办理了。有需要随时找我。
 talk.waiting: 好的，我在，您慢慢来。
 talk.noted: 收到，{value} 已记下。请问需要我帮您做什么？
 talk.noted_detail: "{label}记下了。"
+talk.noted_words: 了解，情况记下了。
+talk.invalid: 这个{label}看起来不对，请核对一下。
 talk.what_failed: 抱歉给您添麻烦了。请告诉我是哪里遇到了问题？
 talk.say_more: 请用一句话说说您遇到的问题，我来帮您看看。
+talk.link: 链接收到了，不过我打不开它。请用文字说说您想问什么。
 image.received: 图片收到了。请再用文字说一下遇到的问题，我好帮您处理。
 image.kept: 图片收到了，会随您的申请一起提交。
 image.attached: 图片收到了，已附在工单 {ticket.reference} 上。
@@ -21,6 +24,7 @@ suggest.one: 想跟您确认一下，您的意思是“{choice}”吗？
 suggest.several: 您是想问或办理下面哪一项？
 miss.unknown: 抱歉，这个问题我还答不上来。您可以换个说法再问，或者转人工客服。
 miss.rephrase: 抱歉没猜对。您可以再说得具体一点，或者转人工客服。
+fault.remedies: 抱歉给您添麻烦了。您想怎么处理？也可以再说说具体情况，我帮您排查。
 
 # Choices, in the customer's voice
 offer.none: 都不是
@@ -38,6 +42,14 @@ offer.exchange: 帮我申请换货
 offer.price_protection: 帮我申请价保
 offer.invoice: 帮我开发票
 offer.status: 查我的申请进度
+offer.repair: 帮我申请维修
+offer.missing_item: 帮我申请补发
+offer.install: 帮我预约安装
+offer.reschedule: 帮我改配送时间
+offer.change_contact: 帮我改收货人或电话
+offer.change_invoice: 帮我修改发票
+offer.invoice_status: 查我的发票
+offer.order_details: 查看我的订单
 offer.personal_invoice: 个人
 offer.withdraw: 撤销申请
 offer.withdraw_this: 撤销{ticket.subject}
@@ -62,16 +74,33 @@ request.exchange: 换货申请
 request.price_protection: 价保申请
 request.invoice: 开票申请
 request.status: 售后进度查询
+request.repair: 维修申请
+request.missing_item: 补发申请
+request.install: 安装预约
+request.reschedule: 改约配送申请
+request.change_contact: 修改联系方式申请
+request.change_invoice: 修改发票申请
+request.return_parcel: 寄回快递登记
+request.invoice_status: 发票查询
+request.order_details: 订单查询
 detail.order: 订单号
 detail.tracking: 快递单号
 detail.parcel: 订单号或快递单号
 detail.phone: 手机号
 detail.product: 商品型号
 detail.address: 收货地址
+detail.recipient: 收货人
+detail.contact: 新的收货人或电话
 detail.invoice_title: 发票抬头
 detail.tax_id: 税号
 detail.email: 邮箱
+detail.invoice_change: 正确的发票抬头、税号或邮箱
 detail.exchange_for: 想换的款式
+detail.time: 方便的时间
+detail.problem: 故障情况
+detail.items: 涉及的商品
+detail.amount: 申请金额
+detail.return_tracking: 寄回的快递单号
 detail.proof: 收货手机号后四位
 detail.ticket: 工单号
 order_state.unpaid: 待付款
@@ -105,11 +134,19 @@ ask.this_order: 是您正在看的这笔订单（订单号 {first}）吗？点�
 ask.same_order: 还是刚才那笔订单（订单号 {first}）吗？是的话点选确认，否则请发我另一个订单号。
 ask.address: 请发我新的收货地址，写明省市区、街道和门牌号。
 ask.address_again: 我还需要完整的新地址，例如“某市某区某路 10 号 2 栋 301”。
+ask.contact: 请发我新的收货人姓名或电话，两样都改就一起发来。
+ask.time: 您希望安排在什么时间？例如“周六上午”。
+ask.time_again: 请告诉我具体哪天、什么时段方便，例如“本周六下午两点以后”。
+ask.problem: 请简单说说是什么故障，有照片也可以发来。
+ask.items: 请问是哪件商品或配件？
 ask.invoice_title: 发票抬头写什么？开给个人请选“个人”，开给单位请发单位全称和税号。
 ask.invoice_title_again: 请发我发票抬头的全称，例如“某某科技有限公司”，有税号请一起发来。
+ask.invoice_change: 请发我正确的发票抬头和税号；只改接收邮箱的话，发邮箱就行。
 ask.proof: 为保护订单信息，请发我订单 {details.order} 收货手机号的后四位。
 ask.proof_again: 为了不让别人查到您的订单，我需要核对收货手机号的后四位。登录后再来咨询则无需核对。
 ask.proof_wrong: 订单号 {details.order} 和这个手机号没有对上。请再发一次手机号后四位；如果是订单号有误，请发正确的订单号。
+ask.proof_parcel: 为保护订单信息，请发我这个包裹收货手机号的后四位。
+ask.proof_wrong_parcel: 这个包裹和这个手机号没有对上。请再发一次手机号后四位。
 confirm.request: "请确认，是否为您提交{ticket.title}？\n{goods}\n{ticket.details}"
 confirm.goods: 商品：{order.title}（{order.price}）
 confirm.go_ahead: 确认提交
@@ -119,8 +156,12 @@ confirm.leave_it: 先不办了
 order.not_found: 在您的账号下没有找到订单 {details.order}，请核对一下。
 order.refused: 订单 {order.id}（{order.title}）{order.status}，无法提交{ticket.title}。需要请人工客服帮您看看吗？
 order.instead: 订单 {order.id}（{order.title}）{order.status}，无法提交{ticket.title}。需要改为{instead}吗？
+order.too_old: 订单 {order.id}（{order.title}）已超过 {days} 天，我这里无法提交{ticket.title}。您看怎么处理？
 order.tracking: "订单 {order.id}（{order.title}）{order.status}。\n{parcel}\n{events}"
 order.no_parcel: 订单 {order.id}（{order.title}）{order.status}，暂时没有物流信息。
+order.told: "订单 {order.id}（{order.title}）{order.status}。\n{notes}"
+order.no_notes: 我这里查不到更多相关记录。
+order.address: 收货地址：{order.address}
 
 # Tickets
 ticket.untitled: 咨询
@@ -129,8 +170,8 @@ ticket.detail: "{label}：{value}"
 ticket.opened: 已为您提交{ticket.subject}，工单号 {ticket.reference}。客服处理后会在这里通知您。
 ticket.corrected: "已更正工单 {ticket.reference}（{ticket.title}），客服会按新信息处理。\n{ticket.details}"
 ticket.correct_what: 没关系，请把正确的信息发给我，我来更正工单 {ticket.reference}。
-ticket.which_number: 收到 {value}。是要更正刚才{ticket.title}的订单号，还是这一单也要办？
-ticket.added: 收到，已补充到工单 {ticket.reference}，客服处理时会看到。
+ticket.which_number: 收到，订单 {value}。是要更正刚才{ticket.title}的订单，还是这一单也要办？
+ticket.added: "收到，已补充到工单 {ticket.reference}，客服处理时会看到。\n{added}"
 ticket.escalated: 您的{ticket.subject}已升级给更高一级的同事处理，有结果会在这里通知您。
 ticket.need_information: "处理您的{ticket.subject}还需要一点信息：\n{note}"
 ticket.more_detail: 请再详细说明一下情况，有照片也可以发来。
@@ -218,7 +259,9 @@ tried.verified_guest: 订单 {order} 已通过手机号核验
 tried.unverified: 订单 {details.order} 未通过核验
 tried.not_found: 客户账号下没有订单 {details.order}
 tried.refused: 订单 {order.id} {order.status}，无法提交{ticket.title}
+tried.too_old: 订单 {order.id} 已超过 {days} 天，未提交{ticket.title}
 tried.tracked: 已告知订单 {order.id} 的物流（{order.status}）
+tried.told: 已告知订单 {order.id} 的情况（{ticket.title}）
 tried.shop_failed: 店铺系统出错：{error}
 tried.tool_failed: 调用 {tool} 失败：{error}
 tried.written: 已执行 {tool}

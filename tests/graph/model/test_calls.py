@@ -6,7 +6,6 @@ from pydantic import ValidationError
 from graph.model.port import Failure
 from graph.model.prompts import Prompts, default_prompts
 from graph.model.reply import word_reply
-from graph.model.understand import understand
 from graph.model.values import Passage, Question, Sources
 from graph.state.turn import Said
 from tests.llm.endpoint import model_that, says
@@ -21,12 +20,6 @@ async def worded(output, prompt=None, **question):
         prompt = prompt or default_prompts().reply
         wording = await word_reply(model.begin(), prompt, Question(text="壶坏了管吗", **question), SOURCES)
     return wording, provider.calls[0].body
-
-
-async def understood(output, text):
-    async with model_that(says(output)) as (model, provider):
-        result = await understand(model.begin(), default_prompts().understand, Question(text=text))
-    return result, provider.calls[0].body
 
 
 @pytest.mark.parametrize(
@@ -82,35 +75,3 @@ def test_an_override_keeps_the_other_parts_and_a_misspelt_one_is_refused():
     assert Prompts.model_validate(prompts.model_dump(mode="json")) == prompts != default_prompts()
     with pytest.raises(ValidationError):
         Prompts.model_validate({"reply": {"rol": "x"}})
-
-
-async def test_one_call_at_temperature_zero_gives_intent_details_and_question():
-    text = "那单0012345678901234567的东西不合心意"
-    answer = {
-        "intent": "Refund",
-        "confidence": "85%",
-        "request": "return",
-        "entities": {"order": ["0012345678901234567"]},
-        "question": "我要退货",
-    }
-    result, body = await understood(answer, text)
-    assert (body["temperature"], body["messages"][-1]["content"]) == (0, text)
-    assert (result.intent, result.confidence, result.request, result.question) == ("refund", 0.85, "return", "我要退货")
-    assert [(entity.kind, entity.value) for entity in result.entities] == [("order", "0012345678901234567")]
-
-
-@pytest.mark.parametrize(
-    "entities",
-    [{"order": "99887766"}, {"order": 12345678}, {"order": "0012"}, {"order": "那单"}, {"tier": "那单"}, "那单", [1]],
-)
-async def test_a_detail_that_the_customer_did_not_give_is_dropped(entities):
-    result, _ = await understood({"intent": "refund", "entities": entities}, "那单0012345678不合心意")
-    assert (result.intent, result.entities) == ("refund", ())
-
-
-async def test_an_invented_intent_request_confidence_or_number_is_not_believed():
-    result, _ = await understood({"intent": "grant_refund", "confidence": 1}, "在吗")
-    assert (result.intent, result.failure) == (None, Failure.UNREADABLE)
-    answer = {"intent": "consult", "confidence": "NaN", "request": "pay_me", "question": "HS-K2多大"}
-    result, _ = await understood(answer, "那个多大")
-    assert (result.confidence, result.request, result.question) == (0, None, "")

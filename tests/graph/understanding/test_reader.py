@@ -130,8 +130,8 @@ def test_each_part_keeps_its_own_order(read):
     ("act", "texts"),
     [
         ("greeting", ["您好，在么", "Hello!", "问个事", "can you help me"]),
-        ("thanks", ["好的，多谢啦", "thanks a lot", "3Q"]),
-        ("acknowledge", ["哦哦，行", "OK", "okkk", "👍"]),
+        ("thanks", ["多谢啦", "thanks a lot", "3Q"]),
+        ("acknowledge", ["哦哦，行", "好的，多谢啦", "OK", "okkk", "👍"]),
         ("goodbye", ["谢谢，再见", "ok bye", "886"]),
         ("small_talk", ["你是个机器人吧", "are you a robot?"]),
         ("yes", ["对的对的", "yes, please"]),

@@ -1,14 +1,16 @@
 """One turn while it is being taken: what is known so far, and what will come of it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from time import perf_counter
 from typing import Any
 
-from graph.engine.definition import Flow
 from graph.engine.ports import Ports
 from graph.engine.steps import Transfer
+from graph.engine.tables import Rules
 from graph.model.port import ModelTurn
+from graph.shop import Order, ShopUnavailable
 from graph.state.dialogue import Offer
 from graph.state.ticket import Awaited, Ticket
 from graph.state.turn import Effect, Reply, TraceStep, Turn
@@ -19,11 +21,11 @@ _TRIED_KEPT = 8
 _PROMPTS = (Awaited.DETAIL, Awaited.CONFIRMATION, Awaited.INFORMATION)
 
 
-class Scene:
-    def __init__(self, turn: Turn, flow: Flow, older: Mapping[str, Flow], ports: Ports) -> None:
+class TurnState:
+    def __init__(self, turn: Turn, flow: Rules, older: Mapping[str, Rules], ports: Ports) -> None:
         self.turn = turn
         self.flow = flow
-        self.older = older
+        self._older = older
         self.ports = ports
         self.dialogue = turn.dialogue
         self.language: Language = turn.dialogue.language or turn.customer.locale
@@ -32,7 +34,7 @@ class Scene:
         self.tickets = {ticket.id: ticket for ticket in (*turn.tickets, *turn.dialogue.drafts)}
         self.changed: set[TicketId] = set()
         # The customer's messages in this turn so far.
-        self.heard: list[str] = []
+        self.messages: list[str] = []
         self.replies: list[Reply] = []
         self.offers: tuple[Offer, ...] = ()
         # The customer has asked for a moment, so the question stands and is not put again.
@@ -46,6 +48,7 @@ class Scene:
         self.knowledge_version: int | None = None
         self.rating: int | None = None
         self.solved: bool | None = None
+        self._orders: tuple[Order, ...] | None = None
         self._model: ModelTurn | None = None
 
     @property
@@ -72,11 +75,19 @@ class Scene:
     def focus(self) -> Ticket | None:
         return self.tickets.get(self.dialogue.focus) if self.dialogue.focus else None
 
-    @property
-    def in_hand(self) -> Ticket | None:
-        """The request that the talk is about."""
-        ticket = next(iter(self.waiting), self.focus)
-        return ticket if ticket and ticket.findings.request else None
+    def flow_of(self, ticket: Ticket) -> Rules:
+        """A paused run finishes on the version that it began with."""
+        return self._older.get(ticket.control.flow_version, self.flow)
+
+    async def orders(self) -> tuple[Order, ...]:
+        """A signed-in customer's recent orders, newest first. The shop is asked at most once a turn."""
+        if self._orders is None:
+            self._orders = ()
+            if (shop := self.ports.shop) and (customer_id := self.turn.customer.id):
+                # Without them the number can still be typed.
+                with suppress(ShopUnavailable):
+                    self._orders = await shop.recent_orders(customer_id, self.language)
+        return self._orders
 
     async def match(self, text: str) -> Match:
         found = await self.ports.comprehension.match(text)

@@ -4,39 +4,42 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from graph.engine.definition import Flow
+from graph.engine.tables import TRACKING, Rules
+from graph.interpret import told
 from graph.interpret.details.revision import revised
 from graph.reading import Entity, EntityKind
 from graph.state.ticket import REFERENCE_PREFIX, Ticket
 
 _REFERENCE = re.compile(rf"(?<![a-z\d]){REFERENCE_PREFIX}?((?:[a-z][a-z\d]){{4}})(?![a-z\d])", re.IGNORECASE)
-_LONGEST = 300
-_SHORTEST_ORDER = 6
+# These are worth keeping whatever the request, as are a shop's own kinds. The rest count only where they are wanted.
+_ALWAYS = {EntityKind.ORDER, EntityKind.TRACKING, EntityKind.PHONE, EntityKind.PRODUCT, EntityKind.ADDRESS}
+_WHERE_WANTED = {*EntityKind, *told.KINDS} - _ALWAYS
 
 
-def wanted_by(request: str | None, flow: Flow) -> list[str]:
-    row = flow.request(request)
-    return [holder for name in (*row.needs, *row.optional) for holder in flow.holders(name)] if row else []
-
-
-def details_in(text: str, entities: Sequence[Entity], wanted: Iterable[str], flow: Flow) -> dict[str, str]:
-    """What the message names as such, and whatever else will do for the details that are wanted."""
+def details_in(text: str, entities: Sequence[Entity], wanted: Iterable[str], flow: Rules) -> dict[str, str]:
+    """What the message names as such, and whatever else will do for the details that are wanted, in their order."""
     rows, found = flow.tables.details, {}
     for entity in entities:
-        if entity.kind in rows and entity.kind not in found:
+        if entity.kind in rows and entity.kind not in found and entity.kind not in _WHERE_WANTED:
             found[entity.kind] = entity.value
     for name in wanted:
         if name in found or (row := rows.get(name)) is None:
             continue
         # A number that nothing names goes to the first detail that can take it, and to no other.
-        taken = [value for other, value in found.items() if other not in row.takes]
-        if value := next(
-            (entity.value for entity in entities if entity.kind in row.takes and entity.value not in taken), None
-        ):
+        taken = [value for other, value in found.items() if other not in (*row.takes, TRACKING)]
+        values = (entity.value for kind in row.takes for entity in entities if entity.kind == kind)
+        if value := next((value for value in values if value not in taken), None):
             found[name] = value
         elif row.pattern and (match := row.pattern.search(unicodedata.normalize("NFKC", text))):
-            found[name] = next((group for group in match.groups() if group), match[0]).strip()[:_LONGEST]
+            found[name] = told.first_group(match)
+    if told.RETURN_TRACKING in found:
+        found.pop(TRACKING, None)
     return found
+
+
+def differing(ticket: Ticket, details: dict[str, str]) -> dict[str, str]:
+    held = ticket.findings.details
+    return {name: value for name, value in details.items() if held.get(name, value) != value}
 
 
 def revision_of(ticket: Ticket, text: str) -> dict[str, str]:
@@ -44,11 +47,6 @@ def revision_of(ticket: Ticket, text: str) -> dict[str, str]:
     held = ticket.findings.details.get(EntityKind.ADDRESS)
     address = revised(held, text) if held else None
     return {EntityKind.ADDRESS.value: address} if address else {}
-
-
-def orders_in(entities: Sequence[Entity]) -> list[str]:
-    long = [entity for entity in entities if entity.kind == EntityKind.NUMBER and len(entity.value) >= _SHORTEST_ORDER]
-    return list(dict.fromkeys(e.value for e in entities if e.kind == EntityKind.ORDER or e in long))
 
 
 def reference_in(text: str) -> str | None:

@@ -1,1 +1,0 @@
-"""Understanding messages outside a conversation."""

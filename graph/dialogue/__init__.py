@@ -1,0 +1,1 @@
+"""Commands, and what each does to the conversation. Nothing here reads words."""

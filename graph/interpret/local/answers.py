@@ -1,0 +1,202 @@
+"""The message may answer the question that is open, or fail to."""
+
+import re
+from collections.abc import Iterator
+
+from graph.dialogue import commands as c
+from graph.dialogue.view import OpenQuestion
+from graph.engine.tables import ORDER, PROOF
+from graph.interpret import acts, picks
+from graph.interpret.local import fresh
+from graph.interpret.local.changes import presses
+from graph.interpret.local.choices import chosen
+from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
+from graph.interpret.phrases import PHRASES
+from graph.interpret.slots import differing, revision_of
+from graph.reading import Act, EntityKind, Mode
+from graph.state.ticket import Awaited
+from kb.text import normalise, phrasing_key
+
+# These neither answer a question nor fail to.
+_IN_PASSING = (Act.GREETING, Act.THANKS, Act.ACKNOWLEDGE, Act.GOODBYE, Act.SMALL_TALK, Act.LINK)
+_MORE_ORDERS = 3
+_EDGES = " ,，;；:：、。"
+
+
+def propose(situation: Situation) -> Iterator[Hypothesis]:
+    question = situation.view.question
+    if question is None:
+        return
+    if question.awaited is Awaited.INFORMATION:
+        yield _for_the_reviewer(situation, question)
+        return
+    details = situation.details_for(question.ticket, question.asked)
+    if question.pause.detail == PROOF:
+        # The order's phone number must not replace one that was given for the request.
+        details.pop("phone", None)
+    if question.awaited is Awaited.CONFIRMATION:
+        yield from _confirmations(situation, question)
+    else:
+        yield from _choices(situation, question)
+        yield from _free_text(situation, question, details)
+    yield from _details(situation, question, details)
+    yield from _never_mind(situation, question, details)
+    if not details.keys() & question.asked:
+        yield from _non_answers(situation, question)
+
+
+def _for_the_reviewer(situation: Situation, question: OpenQuestion) -> Hypothesis:
+    """Whatever follows a reviewer's question is its answer. What else the message plainly asks is done too."""
+    message, ticket = situation.message, question.ticket
+    reading = message.reading
+    other_order = reading.mode is Mode.DO and bool(set(message.orders) - {ticket.findings.details.get(ORDER)})
+    asks = reading.question and (message.answerable or (reading.sure and reading.mode is Mode.DO))
+    besides = fresh.commands(situation) if message.for_a_person or asks or other_order else ()
+    besides = tuple(each for each in besides if other_order or getattr(each, "request", "") != ticket.findings.request)
+    return maybe(Weight.REVIEWER, "answers the reviewer", c.AnswerReviewer(ticket=ticket.id), *besides)
+
+
+def _confirmations(situation: Situation, question: OpenQuestion) -> Iterator[Hypothesis]:
+    message, ticket = situation.message, question.ticket
+    reading, row = message.reading, question.flow.request(ticket.findings.request)
+    if not (question.just_asked and question.seen):
+        return
+    if row and picks.echoes(message, situation.view.context(ticket).text(row.offer or row.title)):
+        # A bare "cancel" may mean the order or the request to cancel it.
+        doubtful = reading.act is Act.CANCEL and PHRASES["mere_cancel"].fullmatch(phrasing_key(message.text))
+        yield maybe(Weight.PICKED, "in its words", (c.CannotAnswer if doubtful else c.Confirm)(ticket=ticket.id))
+    if picks.agrees(message):
+        yield maybe(Weight.PICKED, "agreed", c.Confirm(ticket=ticket.id))
+    if message.says("disputes") and not (reading.question or reading.request or reading.entities):
+        # What is likeliest wrong is what was taken on trust, or else what was asked for last.
+        held = [name for name in question.flow.needed(ticket.findings.request) if name in ticket.findings.details]
+        wrong = ticket.findings.unchecked or tuple(held[-1:])
+        yield maybe(Weight.CLEAR, "disputed", c.CorrectDetail(ticket=ticket.id, wrong=wrong))
+    elif reading.act is Act.NO and not reading.parts:
+        yield maybe(Weight.CLEAR, "declined", c.Decline(ticket=ticket.id))
+
+
+def _choices(situation: Situation, question: OpenQuestion) -> Iterator[Hypothesis]:
+    message, choices = situation.message, question.choices
+    if not choices or message.reading.numbered:
+        return
+    alone = len(choices) == 1 or choices[0].text == situation.view.customer.context_order_id
+    agreed = message.reading.act is Act.YES or (message.only_courtesy and picks.agrees(message))
+    if alone and ORDER in question.asked and question.just_asked and agreed:
+        yield maybe(Weight.PICKED, "agreed", chosen(0, question))
+    if (index := picks.by_place(message.text, len(choices))) is not None:
+        yield maybe(Weight.PICKED, "by place", chosen(index, question))
+    named = [index for index, choice in enumerate(choices) if choice.text.lower() in message.text.lower()]
+    if named and not message.reading.question:
+        yield maybe(Weight.LIKELY, "named a choice", chosen(named[0], question))
+
+
+def _details(situation: Situation, question: OpenQuestion, details: dict[str, str]) -> Iterator[Hypothesis]:
+    message, ticket = situation.message, question.ticket
+    reading, given = message.reading, details.keys() & question.asked
+    if differing(ticket, details) or not (given or details.keys() - ticket.findings.details.keys()):
+        return
+    if given and ticket.input.notes:
+        # The city may have come first, and been too little for an address.
+        details = details | revision_of(ticket.with_details(details), ticket.input.notes[-1])
+    elif not given and question.seen and details.keys() <= {EntityKind.PRODUCT}:
+        return
+    same = reading.request == ticket.findings.request
+    by_goods = situation.named_order is not None and given == {ORDER}
+    if reading.bare or not reading.parts or (same and reading.mode is not Mode.ASK):
+        weight = Weight.ANSWERED
+    elif not given or (reading.question and (by_goods or (message.answerable and not reading.entities))):
+        weight = Weight.FITS
+    else:
+        # A number may have come with a request of its own. Anything else that was asked for is the answer first.
+        weight = Weight.LIKELY if ORDER in question.asked or reading.layer == "rules" else Weight.ANSWERED
+    remark = bool(reading.parts) and message.text not in details.values()
+    more = [
+        fresh.repeated(ticket, ticket.findings.details | details | {ORDER: order}, situation.view)
+        for order in (message.orders[1 : 1 + _MORE_ORDERS] if ORDER in given else ())
+    ]
+    answer = c.SetDetail(ticket=ticket.id, details=details, remark=remark)
+    yield maybe(weight, "gives a detail", answer, *more, *_other_matters(situation, question))
+
+
+def _other_matters(situation: Situation, question: OpenQuestion) -> list[c.Command]:
+    """The rest of an answer tells of the same matter, though it may sound like another, unless it stands apart."""
+    reading, own = situation.message.reading, question.ticket.findings.request
+    if len(reading.parts) == 1 and not (reading.question and situation.asked.match.choices and reading.mode != Mode.DO):
+        return []
+    others = fresh.commands(situation)
+    if len(reading.parts) == 1:
+        return list(others) if situation.message.answerable else []
+    return [each for each in others if isinstance(each, c.AskKnowledge) or getattr(each, "request", None) != own]
+
+
+def _free_text(situation: Situation, question: OpenQuestion, details: dict[str, str]) -> Iterator[Hypothesis]:
+    """Right after the question, a whole reply is the detail."""
+    message, flow, ticket = situation.message, question.flow, question.ticket
+    reading, name = message.reading, question.asked[0] if question.asked else ""
+    row = flow.tables.details.get(name)
+    if not (row and row.free_text and question.seen) or details.keys() & question.asked or message.only_courtesy:
+        return
+    # A code inside the text is part of it, and so is a number that nothing names.
+    others = {
+        key: value for key, value in details.items() if key != "product" and value not in reading.values("number")
+    }
+    text = _apart_from(others, message.text, situation, question)
+    has_digit = any(sign.isdigit() for sign in text)
+    asks_again = reading.sure and reading.mode is Mode.DO and reading.request == ticket.findings.request
+    if len(text) < row.free_text or (row.vague and row.vague.fullmatch(phrasing_key(text))) or reading.question:
+        return
+    if (reading.act not in (None, Act.CORRECT) and not reading.parts) or (reading.bare and details):
+        return
+    if asks_again and not has_digit and len(ticket.input.text) >= len(text) and "goods" not in row.takes:
+        return
+    weight = Weight.CLEAR if has_digit or asks_again else Weight.FITS if question.just_asked else Weight.BY_DEFAULT
+    found, unchecked = others | {name: text}, (name,) if row.show_back else ()
+    if ticket.input.notes:
+        found |= revision_of(ticket.with_details(found), ticket.input.notes[-1])
+    answer = c.SetDetail(ticket=ticket.id, details=found, unchecked=unchecked)
+    yield maybe(Weight.ANSWERED + 0.01 if others else weight, "free text", answer)
+
+
+def _apart_from(others: dict[str, str], text: str, situation: Situation, question: OpenQuestion) -> str:
+    if not others:
+        return text.strip('“”「」"') if re.fullmatch('[“「"][^“「"]+[”」"]', text) else text
+    language = situation.view.context().language
+    labels = (question.flow.label(name, language) for name in others)
+    pieces = re.split("|".join(map(re.escape, (*others.values(), *labels))), text, flags=re.IGNORECASE)
+    longest = max((piece.strip(_EDGES) for piece in pieces), key=len)
+    return "" if longest == text or acts.is_filler(normalise(longest)) else longest
+
+
+def _never_mind(situation: Situation, question: OpenQuestion, details: dict[str, str]) -> Iterator[Hypothesis]:
+    reading, ticket = situation.message.reading, question.ticket
+    wants_it_still = reading.sure and reading.request == ticket.findings.request and reading.mode is Mode.DO
+    if reading.act is Act.CANCEL and not wants_it_still and not details.keys() & question.asked:
+        yield maybe(Weight.SPELT_OUT, "never mind", c.Withdraw(tickets=(ticket.id,)), *fresh.commands(situation))
+
+
+def _non_answers(situation: Situation, question: OpenQuestion) -> Iterator[Hypothesis]:
+    message, view, ticket = situation.message, situation.view, question.ticket
+    reading, request = message.reading, ticket.findings.request
+    failed = c.CannotAnswer(ticket=ticket.id, remark=bool(reading.parts))
+    if not reading.parts and reading.act in _IN_PASSING:
+        return
+    again = reading.request == request and reading.mode is not Mode.ASK and not reading.also
+    again = again and len(reading.parts) == 1 and not (reading.question and reading.follow_up)
+    if not question.seen:
+        weight = Weight.CLEAR if again else Weight.FITS if reading.fault else Weight.BY_DEFAULT
+        yield maybe(weight, "goes on", c.AddNote(ticket=ticket.id))
+        return
+    if reading.fault and not reading.question:
+        yield maybe(Weight.FITS, "tells more", c.AddNote(ticket=ticket.id))
+    labels = (question.flow.label(name, view.context().language).lower() for name in question.asked)
+    names_it = not reading.entities and any(label in message.plain for label in labels)
+    impatient = not view.opened and not reading.question and presses(message.short, in_focus=False)
+    if question.just_asked and (impatient or PHRASES["about_the_question"].fullmatch(message.short)):
+        yield maybe(Weight.SPELT_OUT, "talks about the question", failed)
+    elif again or reading.act is Act.DONT_KNOW or (names_it and (question.just_asked or reading.mode is not Mode.DO)):
+        yield maybe(Weight.CLEAR, "cannot answer", failed)
+    elif not reading.parts and (reading.bare or reading.act in (Act.FAILED, Act.NO, Act.YES)):
+        yield maybe(Weight.FAQ_TOPIC, "cannot answer", failed)
+    elif question.just_asked:
+        yield maybe(Weight.BY_DEFAULT, "cannot answer", failed)

@@ -1,0 +1,79 @@
+"""What the local interpreter weighs: the message, what is open, and how much each kind of sign counts."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from graph.dialogue.commands import Command
+from graph.dialogue.view import View
+from graph.engine.tables import ORDER
+from graph.interpret.message import Message
+from graph.interpret.slots import details_in, revision_of
+from graph.interpret.thread import Asked
+from graph.reading import Act
+from graph.shop import Order
+from graph.state.ticket import Ticket
+from kb.match import Match
+
+
+class Weight(float, Enum):
+    """One scale for all hypotheses. A request that the examples are sure of falls between `REQUEST` and `CLEAR`."""
+
+    TAPPED = 1.0  # The text of a choice.
+    REVIEWER = 0.99  # A reviewer's question is open.
+    URGENT = 0.98  # Danger, or the wish for a person.
+    PICKED = 0.95  # A choice by its place or its words, or a yes.
+    ANSWERED = 0.9  # The detail that was asked for.
+    SPELT_OUT = 0.88  # A set phrase says what is to change.
+    FAQ_PHRASING = 0.85
+    CLEAR = 0.82  # The context leaves little else.
+    LIKELY = 0.76
+    GRIEVANCE = 0.75
+    REQUEST = 0.72
+    FAQ_QUESTION = 0.71
+    FITS = 0.62  # It would do as an answer to what is open.
+    QUESTION = 0.58
+    FAQ_TOPIC = 0.55
+    VERDICT = 0.5
+    BY_DEFAULT = 0.45  # Something is open, and nothing speaks against it.
+    FAQ_GUESS = 0.4
+    IN_PASSING = 0.3
+    UNKNOWN = 0.2
+
+
+class Hypothesis(NamedTuple):
+    weight: float
+    # For the trace.
+    name: str
+    commands: tuple[Command, ...]
+
+
+def maybe(weight: float, name: str, *commands: Command) -> Hypothesis:
+    return Hypothesis(weight, name, commands)
+
+
+@dataclass(frozen=True)
+class Situation:
+    message: Message
+    view: View
+    # The message as a question that stands alone.
+    asked: Asked
+    # What each part finds in the FAQ.
+    matches: tuple[Match, ...]
+    # A signed-in customer's own, where they can matter.
+    orders: tuple[Order, ...]
+    # The one of them that the message names by its goods.
+    named_order: str | None
+
+    def details_for(self, ticket: Ticket, asked: tuple[str, ...] = ()) -> dict[str, str]:
+        """What the message gives a ticket. A value goes to the question first, then to a blank, then over another."""
+        message, reading, flow = self.message, self.message.reading, self.view.flow_of(ticket)
+        held, wanted = ticket.findings.details, flow.wanted(ticket.findings.request)
+        # What nothing names replaces a detail only when it is all that the message holds, or is called a correction.
+        replacing = reading.bare or reading.act is Act.CORRECT or reading.also or message.says("means")
+        replacing = replacing or self.view.dialogue.correcting == ticket.id
+        filled = [name for name in wanted if name in held and replacing]
+        blank = [name for name in wanted if name not in held]
+        order = (*filled, *blank) if reading.act is Act.CORRECT or reading.also else (*blank, *filled)
+        found = revision_of(ticket, message.text) or details_in(message.text, message.entities, (*asked, *order), flow)
+        return {ORDER: self.named_order} | found if self.named_order and ORDER in wanted else found

@@ -1,0 +1,78 @@
+"""The message may judge an answer or an outcome, or rate the service."""
+
+from collections.abc import Iterator
+
+from graph.dialogue import commands as c
+from graph.interpret.local import fresh
+from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
+from graph.interpret.phrases import PHRASES
+from graph.interpret.picks import agrees
+from graph.reading import Act, Intent, Mode
+from graph.values import TicketStatus
+from kb.match import Decision
+
+_SOLVED_BY_ACT = {Act.YES: True, Act.THANKS: True, Act.NO: False, Act.FAILED: False}
+
+
+def propose(situation: Situation) -> Iterator[Hypothesis]:
+    reading, view = situation.message.reading, situation.view
+    if reading.rating and (view.dialogue.rating_asked or (view.follow_ups and not view.question and not reading.parts)):
+        yield maybe(Weight.ANSWERED, "a rating", c.Rate(score=reading.rating))
+    if view.follow_ups and view.dialogue.answered is None and not reading.numbered:
+        yield from _on_an_outcome(situation)
+    if view.dialogue.answered is not None:
+        yield from _misunderstood(situation)
+    yield from _on_an_answer(situation)
+
+
+def _on_an_outcome(situation: Situation) -> Iterator[Hypothesis]:
+    message, question = situation.message, situation.view.follow_ups[0]
+    reading, solved = message.reading, message.reading.solved
+    if solved is None and not reading.parts and question.just_asked:
+        solved = True if message.only_courtesy and agrees(message) else _SOLVED_BY_ACT.get(reading.act or Act.GREETING)
+    objects = reading.mode is not Mode.DO if reading.parts else reading.act is Act.SMALL_TALK
+    rejected = question.ticket.outcome.result is TicketStatus.REJECTED
+    if solved is None and rejected and objects and question.just_asked and not message.answerable:
+        solved = False
+    if solved is False or (solved and not reading.parts):
+        verdict = c.Feedback(ticket=question.ticket.id, solved=solved, remark=bool(reading.parts))
+        yield maybe(Weight.BY_DEFAULT if situation.view.question else Weight.CLEAR, "judges the outcome", verdict)
+
+
+def _misunderstood(situation: Situation) -> Iterator[Hypothesis]:
+    """The answer was to another question. The message may go on to put the right one."""
+    message, reading = situation.message, situation.message.reading
+    opening = PHRASES["rewording"].match(message.short)
+    disputes = message.says("disputes") and (opening or (reading.act is Act.NO and not reading.parts))
+    if (disputes or message.says("misunderstood")) and not reading.numbered:
+        goes_on = reading.parts and opening and opening.end() < len(message.short)
+        rest = fresh.commands(situation) if goes_on else ()
+        weight = Weight.FITS if situation.view.question else Weight.SPELT_OUT
+        yield maybe(weight, "misunderstood", c.Feedback(solved=False, misunderstood=True), *rest)
+
+
+def _on_an_answer(situation: Situation) -> Iterator[Hypothesis]:
+    message, dialogue, match = situation.message, situation.view.dialogue, situation.asked.match
+    reading = message.reading
+    failed = reading.act is Act.FAILED or reading.solved is False
+    if not reading.parts:
+        if reading.solved is True and not dialogue.rating_asked:
+            yield maybe(Weight.VERDICT, "solved", c.Feedback(solved=True))
+        elif failed:
+            yield maybe(Weight.VERDICT, "did not work", c.Feedback(solved=False))
+        return
+    if not dialogue.answered or message.for_a_person:
+        return
+    # Telling of the same trouble again, rather than asking, says that the answer did not help.
+    troubled = (reading.fault or reading.intent != Intent.CONSULT) and not (reading.question or message.match.plain)
+    same = match.decision is Decision.ANSWER and match.candidates[0].entry.id == dialogue.answered
+    stuck = not reading.question and not reading.request and message.says("stuck")
+    nothing_new = message.match.decision is Decision.NONE and match.decision is not Decision.ANSWER
+    weight = fresh.weight(situation) + 0.01
+    if (failed or stuck) and not reading.request and reading.intent != Intent.COMPLAINT and (nothing_new or same):
+        yield maybe(weight, "did not work", c.Feedback(solved=False))
+    elif failed or (troubled and same and reading.mode is not Mode.DO):
+        rest = [
+            each.but(continues=True) if isinstance(each, c.AskKnowledge) else each for each in fresh.commands(situation)
+        ]
+        yield maybe(weight, "did not work", c.Feedback(solved=False), *rest)

@@ -1,0 +1,83 @@
+"""One message, with all that can be known of it before the conversation is weighed in."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from graph.engine.ports import Comprehension
+from graph.interpret.courtesy import core_of
+from graph.interpret.phrases import PHRASES
+from graph.interpret.told import told_in
+from graph.reading import Act, Entity, EntityKind, Intent, Part, Reading
+from kb.match import Decision, Match
+from kb.text import normalise
+
+# A reply that leans on what came before is no longer than this, so looking for one costs little.
+_SHORT = 80
+_SHORTEST_ORDER = 6
+
+
+@dataclass(frozen=True)
+class Message:
+    # Without its courtesies, emoji and links, unless that is all it has.
+    text: str
+    only_courtesy: bool
+    has_image: bool
+    reading: Reading
+    match: Match
+
+    @cached_property
+    def plain(self) -> str:
+        return normalise(self.text)
+
+    @cached_property
+    def short(self) -> str:
+        """Empty for a message that is too long to be a mere reply."""
+        return self.plain if len(self.text) <= _SHORT else ""
+
+    def says(self, phrase: str) -> bool:
+        return PHRASES[phrase].search(self.short) is not None
+
+    def mentions(self, phrase: str) -> bool:
+        """As `says`, for a message of any length."""
+        return PHRASES[phrase].search(self.plain[: 4 * _SHORT]) is not None
+
+    @cached_property
+    def entities(self) -> tuple[Entity, ...]:
+        return (*self.reading.entities, *told_in(self.text, self.reading.entities))
+
+    @property
+    def orders(self) -> list[str]:
+        return orders_in(self.reading.entities)
+
+    @property
+    def answerable(self) -> bool:
+        return self.match.decision is Decision.ANSWER
+
+    @property
+    def unplaced(self) -> bool:
+        """Neither a request nor anything that the FAQ knows."""
+        reading = self.reading
+        return self.match.decision is Decision.NONE and reading.intent == Intent.CONSULT and not reading.request
+
+    @property
+    def for_a_person(self) -> bool:
+        reading = self.reading
+        return reading.sure and reading.intent in (Intent.HIGH_RISK, Intent.HUMAN) and bool(reading.parts)
+
+
+async def read_message(typed: str, has_image: bool, comprehension: Comprehension, *, at_question: bool) -> Message:
+    text, only_courtesy, _ = core_of(typed)
+    reading, match = await comprehension.read(text or typed), await comprehension.match(text)
+    # Doubt about "thanks" or "yes" means that something else was said.
+    doubted = not reading.sure and reading.act not in (None, Act.DONT_KNOW, Act.FAILED)
+    # With no question open, "where is the order number?" is a question of its own.
+    asks = reading.act is None or (reading.act is Act.DONT_KNOW and not at_question)
+    if not reading.parts and (doubted or (match.plain and asks)):
+        part = Part(**{name: getattr(reading, name) for name in Part.model_fields})
+        reading = reading.model_copy(update={"act": None, "parts": (part,)})
+    return Message(text, only_courtesy, has_image, reading, match)
+
+
+def orders_in(entities: tuple[Entity, ...]) -> list[str]:
+    long = [entity for entity in entities if entity.kind == EntityKind.NUMBER and len(entity.value) >= _SHORTEST_ORDER]
+    return list(dict.fromkeys(e.value for e in entities if e.kind == EntityKind.ORDER or e in long))

@@ -1,0 +1,149 @@
+"""Makes a question stand alone, with the subject and the last messages. A new topic is not dragged back to an old."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graph.dialogue.view import View
+from graph.engine.ports import Comprehension
+from graph.interpret.courtesy import core_of
+from graph.interpret.message import Message
+from graph.interpret.phrases import PHRASES
+from graph.lang.languages import traits
+from kb.match import Decision, Match
+from kb.text import normalise, squeeze
+
+STRENGTH = {Decision.NONE: 0, Decision.CHOICES: 1, Decision.ANSWER: 2}
+
+_EARLIER_MESSAGES = 3
+_LONGEST = 120
+_FRAGMENT = 0.5
+# A model, an error code or a size.
+_CODE = re.compile(r"(?<![a-z\d])(?:[a-z]{1,6}-?)?\d+(?:\.\d+)?[a-z]{0,4}")
+_DIGITS = re.compile(r"\d+")
+
+
+class Asked(NamedTuple):
+    """What to look up, and what that finds."""
+
+    question: str
+    match: Match
+    continues: bool = False
+
+
+async def in_context(message: Message, view: View, comprehension: Comprehension) -> Asked:
+    alone = Asked(message.text, message.match)
+    if message.match.plain or len(message.text) > _LONGEST:
+        return alone
+    if (rest := PHRASES["rewording"].sub("", message.plain)) != message.plain and squeeze(rest):
+        alone = Asked(rest, await comprehension.match(rest))
+    subject = view.dialogue.subject
+    if subject.question and (swapped := await _swapped(message, subject.question, comprehension)):
+        asked = Asked(swapped, await comprehension.match(swapped), continues=True)
+        return alone if _only_repeats(asked.match, message, view) else asked
+    sure = alone.match.decision is Decision.ANSWER
+    if sure and not await _is_about_other_goods(alone.match, view, comprehension):
+        return alone
+    best = None if sure else alone
+    for before, is_goods in dict.fromkeys(_contexts(message, alone, view)):
+        joined = f"{before} {alone.question}"
+        match = await comprehension.match(joined)
+        if (sure and is_goods) or (best and _settles(match, best, alone.match, is_goods, message, view)):
+            best = Asked(joined, match, continues=True)
+        if best and (sure or best.match.decision is Decision.ANSWER):
+            break
+    return best or alone
+
+
+def _contexts(message: Message, alone: Asked, view: View) -> Iterator[tuple[str, bool]]:
+    """What may be missing from the message, likeliest first, and whether that is the goods."""
+    reading, subject, in_hand = message.reading, view.dialogue.subject, view.in_hand
+    if subject.goods and not alone.match.subjects:
+        named = subject.goods[-2:] if message.says("both") and len(subject.goods[-1]) < 3 else subject.goods[-1:]
+        yield " ".join(dict.fromkeys(name for names in named for name in names)), True
+    if in_hand and reading.question:
+        # "Who pays the postage?" is about the return that is being made.
+        yield view.context(in_hand).text("{ticket.title}", in_hand), False
+    if subject.question and (reading.follow_up or _length(message, view) <= 1 or message.says("stuck")):
+        yield subject.question, False
+        cores = (core_of(text) for text in view.earlier_messages[-_EARLIER_MESSAGES:])
+        earlier = [core.text for core in cores if not core.only_courtesy and len(core.text) <= _LONGEST]
+        for count in range(2, len(earlier) + 1):
+            yield " ".join(earlier[-count:]), False
+
+
+def _length(message: Message, view: View) -> float:
+    """As a share of the longest message that only names a topic."""
+    return len(message.text) / traits()[message.reading.language or view.context().language].topic_length
+
+
+def _settles(match: Match, best: Asked, own: Match, is_goods: bool, message: Message, view: View) -> bool:
+    """What came before may only settle which of the entries that the message's own words point to is meant."""
+    if match.decision is Decision.NONE:
+        return False
+    entry = match.candidates[0].entry
+    gain = STRENGTH[match.decision] - STRENGTH[best.match.decision]
+    if entry.id == view.dialogue.answered:
+        # "And to Tibet?" may be in the answer just given.
+        new = squeeze(PHRASES["around_ellipsis"].sub("", message.plain))
+        in_answer = (
+            message.reading.follow_up and bool(new) and new in squeeze(normalise(entry.answer + entry.answer_en))
+        )
+        if in_answer or entry.id not in [each.entry.id for each in own.candidates[:1]]:
+            return in_answer and gain > 0
+    leans = _length(message, view) <= _FRAGMENT or (is_goods and (message.reading.follow_up or message.says("trouble")))
+    if own.decision is Decision.NONE and match.decision is Decision.CHOICES and not leans:
+        return False
+    pointed_to = own.candidates if is_goods or leans or own.decision is Decision.NONE else own.choices
+    return entry.id in [each.entry.id for each in pointed_to] and (gain > 0 or (gain == 0 and is_goods))
+
+
+async def _is_about_other_goods(match: Match, view: View, comprehension: Comprehension) -> bool:
+    goods = view.dialogue.subject.goods
+    if not goods or match.subjects:
+        return False
+    its = (await comprehension.match(match.candidates[0].entry.question)).subjects
+    return bool(its) and set(its).isdisjoint(goods[-1])
+
+
+async def _swapped(message: Message, last: str, comprehension: Comprehension) -> str | None:
+    """The last question with other goods or another code in it, if the message holds no more than those."""
+    last, new = normalise(last), PHRASES["around_ellipsis"].sub(" ", message.plain)
+    codes, goods = _CODE.findall(new), [normalise(name) for name in message.match.subjects]
+    kinds = [name for name in goods if not _CODE.fullmatch(name)]
+    rest = squeeze(_CODE.sub("", new))
+    # Goods may be called by a part of their name, and a size comes with its unit.
+    known = squeeze(" ".join(kinds)) + (squeeze(last) if codes else "")
+    if not (codes or kinds) or (rest and rest not in known) or message.reading.numbered:
+        return None
+    if kinds:
+        before = [normalise(name) for name in (await comprehension.match(last)).subjects]
+        if not message.reading.follow_up and not codes and any(not _CODE.fullmatch(name) for name in before):
+            # Other goods, named alone, begin a new question.
+            return None
+        for name in before:
+            last = last.replace(name, " ")
+        last = " ".join((*kinds, last.strip()))
+    for code in codes:
+        last = _with_code(last, code)
+    return last
+
+
+def _with_code(question: str, code: str) -> str:
+    """In place of the code that is most like it: E3 for E1, and 300 for the 500 of AF-500."""
+    shape = _DIGITS.sub("0", code).replace("-", "")
+    olds = list(_CODE.finditer(question))
+    if alike := [old for old in olds if _DIGITS.sub("0", old[0]).replace("-", "") == shape]:
+        return question[: alike[-1].start()] + code + question[alike[-1].end() :]
+    numbers = [old for old in _DIGITS.finditer(question) if len(old[0]) == len(code)] if code.isdecimal() else []
+    if numbers:
+        return question[: numbers[-1].start()] + code + question[numbers[-1].end() :]
+    return f"{question} {code}"
+
+
+def _only_repeats(match: Match, message: Message, view: View) -> bool:
+    """Whether it finds the entry just given, though that says nothing of the code now asked about."""
+    if not match.candidates or (entry := match.candidates[0].entry).id != view.dialogue.answered:
+        return False
+    said = normalise(" ".join((entry.question, *entry.similar, entry.answer, entry.answer_en)))
+    return any(code not in said for code in _CODE.findall(message.plain))
