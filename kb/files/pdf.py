@@ -98,6 +98,8 @@ class _Page:
         struck = []
         for line in self._lines():
             if crossed := self._crossed_by(line):
+                between = range(crossed[0], crossed[-1])
+                crossed = sorted({*crossed, *(at for at in between if characters[at] == " ")})
                 struck.append("".join(characters[at] for at in crossed))
                 for at in crossed:
                     characters[at] = ""

@@ -122,7 +122,7 @@ def _check_size(data: bytes, place: Place) -> None:
     if data.startswith(_ZIP):
         try:
             unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        except zipfile.BadZipFile as error:
+        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
             raise FileRefused(place, "it is damaged or cut short; save or download it again") from error
         if unpacked > MAX_UNPACKED_BYTES:
             raise FileRefused(place, f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB; split it")

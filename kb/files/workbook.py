@@ -17,7 +17,7 @@ from kb.files.reading import Reading
 from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Row, Table, clean
 from kb.files.xlsx import XlsxLooks
 
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError)
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, RuntimeError, EOFError)
 _VALUES_ONLY = "only its values are read, and not formats, links, hidden rows or struck-out text; save it as XLSX"
 
 

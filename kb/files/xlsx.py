@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, fromstring, iterparse
+from xml.etree.ElementTree import Element, XMLPullParser, fromstring, iterparse
 from zipfile import ZipFile
 
 from kb.files.formats import BUILT_IN
@@ -19,6 +19,7 @@ from kb.files.looks import MAC_DATES, PICTURE, Looks, Spot
 # A sheet that is formatted to its last cell has millions of these.
 _EMPTY_CELLS = re.compile(rb'(?:<c r="[^<>]*+(?:(?<=/)>|></c>))++')
 _EMPTY_ROWS = re.compile(rb'(?:<row r="[^<>]*+(?:(?<=/)>|></row>))++')
+_CHUNK_BYTES = 2**18
 _YES = ("1", "true")
 _MOST_COLUMNS = 16_384
 
@@ -52,8 +53,7 @@ class XlsxLooks:
         if self._mac_dates:
             looks.date_shift = MAC_DATES
         targets = self._targets(path)
-        xml = _EMPTY_ROWS.sub(b"", _EMPTY_CELLS.sub(b"", self._read(path)))
-        for _, element in iterparse(io.BytesIO(xml)):
+        for element in self._sheet_elements(path):
             match _name(element.tag):
                 case "row":
                     number = int(element.get("r") or number + 1)
@@ -73,6 +73,14 @@ class XlsxLooks:
                         spot = int(corner.findtext("{*}row", "0")) + 1, int(corner.findtext("{*}col", "0"))
                         looks.warnings.append((spot, PICTURE))
         return looks
+
+    def _sheet_elements(self, path: str) -> Iterator[Element]:
+        """Each as it ends. The few empty cells and rows that span two chunks get through, and do no harm."""
+        parser: XMLPullParser[Element] = XMLPullParser()
+        with self._archive.open(self._names[path.lower()]) as xml:
+            while chunk := xml.read(_CHUNK_BYTES):
+                parser.feed(_EMPTY_ROWS.sub(b"", _EMPTY_CELLS.sub(b"", chunk)))
+                yield from (event[-1] for event in parser.read_events() if isinstance(event[-1], Element))
 
     def _read_row(self, row: Element, number: int, looks: Looks) -> None:
         if _is_hidden(row, "ht"):

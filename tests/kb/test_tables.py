@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -266,6 +267,7 @@ def test_a_value_in_the_last_cell_is_refused_before_it_can_exhaust_memory():
             'a.xlsx, sheet "售后", row 2: "电池保修多久" has no answer',
         ),
         ("a.xlsx", workbook({"售后": [HEADER, *ROWS]})[:2000], "a.xlsx: it is damaged or cut short"),
+        ("a.xlsx", re.sub(rb"(?s)(PK\x01\x02..).", rb"\1~", workbook({"售后": [HEADER]})), "a.xlsx: it is damaged"),
         ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(600), "a.xls: it is damaged"),
         ("a.xls", "<html><table></table></html>", "a.xls: it is a web page"),
         ("a.png", "q,a\n甲,乙", "a.png: this kind of file is not read"),
