@@ -10,6 +10,8 @@ from graph.lang.patterns import folders
 from graph.reading import Act, Intent, Mode, Request
 
 _INTENTS, _REQUESTS = frozenset(Intent), frozenset((None, *Request))
+# What a shop lists under one of our labels is repeated, or it would be lost among our hundreds.
+_STRESS = 5
 
 
 class Label(NamedTuple):
@@ -58,6 +60,7 @@ def all_examples(settings: UnderstandingSettings, requests: Sequence[RequestExam
         text: label if label.mode is Mode.ASK else label._replace(intent=intents.get(label.request, label.intent))
         for text, label in built_in_examples()
     }
-    labelled |= {text: Label(intent) for intent, texts in settings.examples.items() for text in texts}
-    labelled |= {text: Label(row.intent, row.name, Mode.DO) for row in requests for text in row.examples}
-    return [Example(text, label) for text, label in labelled.items()]
+    theirs = {text: Label(intent) for intent, texts in settings.examples.items() for text in texts}
+    theirs |= {text: Label(row.intent, row.name, Mode.DO) for row in requests for text in row.examples}
+    stressed = [Example(text, label) for text, label in theirs.items() if not label.is_own]
+    return [Example(text, label) for text, label in (labelled | theirs).items()] + stressed * _STRESS

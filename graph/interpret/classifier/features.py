@@ -8,11 +8,11 @@ from graph.interpret.classifier.cues import DENIED, cues_in, without_denials
 from kb.pinyin import sound
 from kb.text import HAN
 
-_IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}")
+_IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}(?:[a-z\d]*\d[a-z]?)?")
 _TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
 _CHINESE = re.compile(f"[{HAN}]+")
 CUE_MARK = "@"
-_WORDING, _CUE = 1.6, 0.5
+_WORDING, _CUE = 2.0, 0.5
 # Shortness marks an act. Length says nothing more, though stories of danger tend to be long.
 _LONG = 4
 # That no word of a whole family occurs is evidence too, which the single cues' weights cannot give.
@@ -40,7 +40,7 @@ _FAMILIES = {
 
 def features(plain: str) -> dict[str, float]:
     """`plain` is normalised. Wording has a fixed length; a cue keeps its weight however long the message is."""
-    affirmed = without_denials(plain)
+    affirmed = _affirmed(plain)
     tokens = tokens_of(affirmed)
     edged = ["^", *tokens, "$"]
     grams = [*tokens, *map(" ".join, pairwise(edged))]
@@ -58,12 +58,17 @@ def features(plain: str) -> dict[str, float]:
 
 
 def names_danger(plain: str) -> bool:
-    return not _FAMILIES["danger"].isdisjoint(cues_in(without_denials(plain)))
+    return not _FAMILIES["danger"].isdisjoint(cues_in(_affirmed(plain)))
 
 
 def tokens_of(plain: str) -> list[str]:
     """Chinese characters and other words. All numbers are alike, and so are all identifiers."""
     return ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", plain))]
+
+
+def _affirmed(plain: str) -> str:
+    """Digits inside a tax or order number are not a regulator's hotline."""
+    return without_denials(_IDENTIFIER.sub("#", plain))
 
 
 def feature_key(name: str) -> int:

@@ -1,16 +1,20 @@
-"""Pairs of examples run together, which teach the classifier which intent leads when a message has two."""
+"""Pairs of examples run together, which teach the classifier what leads when a message says two things."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from graph.interpret.classifier.examples import Label
-from graph.reading import Act, Intent, Mode
+from graph.reading import Act, Intent, Mode, Request
 
 _SHARE = 0.4
+_FAULT = "fault"
+_BACKGROUND = "background"
+"""The topic of what customers say on the way to their point: what they bought, when, and its number."""
 # What may stand beside each intent and leave it leading. Each has something, or any mixture would look like danger.
 _BESIDE: dict[str, tuple[str, ...]] = {
-    Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT),
+    Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT, _FAULT),
     Intent.HUMAN: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS, Intent.ACCOUNT),
     Intent.REFUND: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS),
     Intent.COMPLAINT: (Intent.COMPLAINT,),
@@ -18,23 +22,52 @@ _BESIDE: dict[str, tuple[str, ...]] = {
     Intent.ACCOUNT: (Intent.ACCOUNT, Act.GREETING),
     Intent.CONSULT: (Intent.CONSULT, Act.GREETING, Act.THANKS),
 }
+# What customers give as their reason for a request.
+_REASONS: dict[str | None, str] = {
+    Request.HURRY: Request.TRACK,
+    Request.CANCEL: Request.TRACK,
+    **dict.fromkeys((Request.REFUND, Request.RETURN, Request.EXCHANGE, Request.REPAIR), _FAULT),
+}
 
 
 def mixtures(texts: Sequence[str], labels: Sequence[Label]) -> list[tuple[int, int]]:
-    """Pairs of indices into the examples. The first of each gives the label, and both are in one language."""
+    """Pairs of indices into the examples. The first of each gives the label, and both are in one script."""
     chooser = np.random.default_rng(0)
-    pools: dict[tuple[str, bool], list[int]] = {}
+    pools: dict[tuple[str | None, bool], list[int]] = defaultdict(list)
     for index, (text, label) in enumerate(zip(texts, labels, strict=True)):
-        pools.setdefault((label.act or label.intent, text.isascii()), []).append(index)
+        for kind in _kinds(label):
+            pools[kind, text.isascii()].append(index)
     pairs = []
     for index, (text, label) in enumerate(zip(texts, labels, strict=True)):
-        # A report of a fault asks for nothing yet, so with anger beside it it is a complaint.
-        kinds = () if label.act or label.fault or label.mode is Mode.UNCLEAR else _BESIDE.get(label.intent, ())
-        if kinds and chooser.random() < _SHARE:
-            pool = pools.get((kinds[chooser.integers(len(kinds))], text.isascii()), [])
-            other = pool[chooser.integers(len(pool))] if pool else index
-            # Two requests of one intent have no order between them.
-            beside = labels[other]
-            if beside.intent != label.intent or (beside.request in (None, label.request) and not beside.fault):
-                pairs.append((index, other))
+        for kinds in () if label.act else (_companions(label), (_BACKGROUND,)):
+            if not kinds or chooser.random() >= _SHARE:
+                continue
+            if pool := pools[kinds[chooser.integers(len(kinds))], text.isascii()]:
+                other = pool[chooser.integers(len(pool))]
+                pairs += [(index, other)] * _leads(label, labels[other])
     return pairs
+
+
+def _kinds(label: Label) -> tuple[str, ...]:
+    if label.fault:
+        return (_FAULT,)
+    if label.topic == _BACKGROUND:
+        return (_BACKGROUND,)
+    if label.request == Request.TRACK and label.mode is Mode.DO:
+        return (label.intent, Request.TRACK)
+    return (label.act or label.intent,)
+
+
+def _companions(label: Label) -> tuple[str, ...]:
+    """A fault or an unclear request asks for nothing yet, so with anger beside it it is a complaint."""
+    if label.fault:
+        return (_FAULT,)
+    if label.mode is Mode.UNCLEAR or label.topic == _BACKGROUND:
+        return ()
+    reason = _REASONS.get(label.request) if label.mode is Mode.DO else None
+    return (*_BESIDE.get(label.intent, ()), *([reason] * 2 if reason else []))
+
+
+def _leads(label: Label, other: Label) -> bool:
+    """Two requests of one intent have no order between them, unless one is the reason for the other."""
+    return other.intent != label.intent or other == label or other.request in (None, _REASONS.get(label.request))

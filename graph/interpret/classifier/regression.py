@@ -10,16 +10,23 @@ from numpy.typing import NDArray
 from graph.interpret.classifier.examples import Label
 from graph.interpret.classifier.features import CUE_MARK, feature_key, features
 from graph.interpret.classifier.mixtures import mixtures
+from graph.reading import Mode
 
 Floats = NDArray[np.float32]
 Chances = dict[Label, float]
+_Encoded = tuple[NDArray[np.uint32], Floats, Floats]
+"""The features' keys, their values, and how often each is hidden while learning."""
 
 _PASSES = 6
-_RATE = 0.8
+_RATE = 0.45
+_MEANING_RATE = 2
+_BATCH = 16
 # Cues explain most examples, which would leave wording and meaning unlearnt. So each step hides this share of them.
 _CUES_HIDDEN = 0.25
-# Each step also moves the other labels of the same intent, so that rare labels learn from their neighbours.
-_SHARED = 0.5
+# Each step also moves the labels of the same intent, request and mode, so that rare labels learn from their neighbours.
+_SHARED = (0.5, 0.5, 0.3)
+# Most features occur in one example. They take three quarters of the memory, and add no accuracy.
+_LEAST_SEEN = 2
 # A label with fewer examples is shown them repeatedly: a shop's five must hold against our hundreds.
 _LEAST_SHOWN, _OWN_LEAST_SHOWN = 24, 80
 # A shop's label with fewer examples than this is handicapped while learning, and so reaches further afterwards.
@@ -46,9 +53,7 @@ class Classifier:
     def chances(self, plain: str, vector: Floats | None = None) -> Chances:
         """The probability of each label for a normalised text."""
         weights = self._weights
-        keys, values, _ = _encoded(plain)
-        rows = np.searchsorted(weights.keys, keys) % len(weights.keys)
-        values *= weights.keys[rows] == keys
+        rows, values, _ = _known(_encoded(plain), weights.keys)
         if vector is None:
             scores = values @ weights.alone[rows]
         else:
@@ -58,39 +63,61 @@ class Classifier:
 
 def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -> Weights:
     """Columns follow the labels' first appearance. The same input gives the same weights."""
-    texts, labels, vectors = _with_mixtures(texts, labels, vectors)
+    written = len(texts)
     columns = {label: column for column, label in enumerate(dict.fromkeys(labels))}
-    families = [label.act or label.intent for label in columns]
-    spread = (np.eye(len(columns)) + _SHARED * np.equal.outer(families, families)).astype(np.float32)
-    encoded = [_encoded(text) for text in texts]
-    keys = np.unique(np.concatenate([keys for keys, _, _ in encoded]))
-    inputs = [(np.searchsorted(keys, own), values, cues) for own, values, cues in encoded]
     sizes = Counter(labels)
+    texts, labels, vectors = _with_mixtures(texts, labels, vectors)
     repeats = {label: (_OWN_LEAST_SHOWN if label.is_own else _LEAST_SHOWN) // size for label, size in sizes.items()}
     shown = np.repeat(np.arange(len(texts)), [max(1, repeats[label]) for label in labels])
-    shortfalls = [max(_WELL_TAUGHT / sizes[label], 1) if label.is_own else 1 for label in columns]
-    handicaps = _HANDICAP * np.log(shortfalls, dtype=np.float32)
+    encoded = [_encoded(text) for text in texts]
+    keys, seen = np.unique(np.concatenate([encoded[index][0] for index in shown[shown < written]]), return_counts=True)
+    keys = keys[seen >= _LEAST_SEEN]
+    inputs = [_known(one, keys) for one in encoded]
+    handicaps, spread = _handicaps(sizes), _spread(list(columns))
     shuffler = np.random.default_rng(0)
     order = np.concatenate([shuffler.permutation(shown) for _ in range(_PASSES)])
-    rates = np.linspace(_RATE, 0, len(order), endpoint=False)
+    batches = np.array_split(order, len(order) // _BATCH)
 
     dense = np.zeros((len(texts), 0), np.float32) if vectors is None else vectors
     # Two models learn side by side, which halves the time: the first by wording alone, the second with meaning too.
     wording = np.zeros((len(keys), 2 * len(columns)), np.float32)
     meaning = np.zeros((dense.shape[1], len(columns)), np.float32)
-    for index, rate in zip(order.tolist(), rates.tolist(), strict=True):
-        rows, values, cues = inputs[index]
-        values = np.where(cues, values * (shuffler.random(len(cues)) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN), values)
-        current = wording[rows]
-        scores = (values @ current).reshape(2, -1) - handicaps
-        scores[1] += dense[index] @ meaning
-        errors = _softmax(scores)
-        errors[:, columns[labels[index]]] -= 1
-        steps = rate * (errors @ spread)
-        wording[rows] = current - values[:, None] * steps.ravel()
-        meaning -= dense[index][:, None] * steps[1]
+    for batch, rate in zip(batches, np.linspace(_RATE, 0, len(batches), endpoint=False).tolist(), strict=True):
+        meant = dense[batch] @ meaning
+        meaning_steps = np.empty_like(meant)
+        for place, index in enumerate(batch.tolist()):
+            rows, values, hidden = inputs[index]
+            values = values * (shuffler.random(len(rows), np.float32) >= hidden) / (1 - hidden)
+            current = wording[rows]
+            scores = (values @ current).reshape(2, -1) - handicaps[labels[index]]
+            scores[1] += meant[place]
+            errors = _softmax(scores)
+            errors[:, columns[labels[index]]] -= 1
+            steps = rate * (errors @ spread)
+            wording[rows] = current - values[:, None] * steps.ravel()
+            meaning_steps[place] = steps[1]
+        meaning -= _MEANING_RATE * dense[batch].T @ meaning_steps
     alone, joint = np.hsplit(wording.astype(np.float16), 2)
     return Weights(keys, alone, joint, meaning)
+
+
+def _handicaps(sizes: Counter[Label]) -> dict[Label, Floats]:
+    """What is taken off each column's score while an example of each label is learnt.
+
+    The examples of a built-in request meet a shop's labels at their full strength, and so keep their ground.
+    """
+    shortfalls = [max(_WELL_TAUGHT / size, 1) if label.is_own else 1 for label, size in sizes.items()]
+    handicaps = _HANDICAP * np.log(shortfalls, dtype=np.float32)
+    return {label: handicaps * (label.is_own or label.mode is not Mode.DO) for label in sizes}
+
+
+def _spread(labels: Sequence[Label]) -> Floats:
+    """How far a step for each label moves each other one."""
+    spread = np.eye(len(labels), dtype=np.float32)
+    facets = zip(*((label.act or label.intent, label.request, label.mode) for label in labels), strict=True)
+    for share, facet in zip(_SHARED, facets, strict=True):
+        spread += share * np.array([[one is not None and one == other for other in facet] for one in facet])
+    return spread
 
 
 def _with_mixtures(
@@ -105,11 +132,19 @@ def _with_mixtures(
     return [*texts, *joined], [*labels, *(labels[first] for first, _ in pairs)], vectors
 
 
-def _encoded(plain: str) -> tuple[NDArray[np.uint32], Floats, NDArray[np.bool_]]:
-    """The features' keys, their values, and which of them are cues."""
+def _encoded(plain: str) -> _Encoded:
     found = features(plain)
     keys = np.array([feature_key(name) for name in found], np.uint32)
-    return keys, np.array(list(found.values()), np.float32), np.array([name[0] == CUE_MARK for name in found])
+    hidden = np.array([_CUES_HIDDEN * (name[0] == CUE_MARK) for name in found], np.float32)
+    return keys, np.array(list(found.values()), np.float32), hidden
+
+
+def _known(encoded: _Encoded, keys: NDArray[np.uint32]) -> tuple[NDArray[np.intp], Floats, Floats]:
+    """Only the features that have weights, with their rows in place of their keys."""
+    own, values, hidden = encoded
+    rows = np.searchsorted(keys, own) % len(keys)
+    known = keys[rows] == own
+    return rows[known], values[known], hidden[known]
 
 
 def _softmax(scores: Floats) -> Floats:

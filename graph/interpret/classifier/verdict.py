@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from graph.interpret.classifier.cues import has_cue, without_denials
 from graph.interpret.classifier.examples import Label
+from graph.interpret.classifier.features import names_danger
 from graph.interpret.classifier.regression import Chances
 from graph.interpret.classifier.rules import demanded_request, ruled_intent
 from graph.reading import CONFIRM_BELOW, Act, Guess, Intent, Layer, Mode, Request
@@ -38,11 +39,18 @@ class Verdict(NamedTuple):
 
 def judge(plain: str, chances: Chances) -> Verdict:
     ranked = _ranked((label.intent, chance) for label, chance in chances.items())
-    feared = (total for total in ranked if total[0] == Intent.HIGH_RISK and total[1] > _DANGER_LEADS)
-    guess = _guess(chances, *next(feared, ranked[0]))
+    guess = _guess(chances, *_leader(plain, ranked))
     verdict = _overrule(guess, without_denials(plain), chances)
     others = [Guess(intent=intent, score=round(score, 3)) for intent, score in ranked if intent != verdict.intent]
     return verdict._replace(runners_up=tuple(others[:2]))
+
+
+def _leader(plain: str, ranked: list[tuple[str, float]]) -> tuple[str, float]:
+    """A danger that the message names leads early. One that it does not name has to be sure."""
+    danger = dict(ranked).get(Intent.HIGH_RISK, 0)
+    if danger >= CONFIRM_BELOW or (danger > _DANGER_LEADS and names_danger(plain)):
+        return Intent.HIGH_RISK.value, danger
+    return next(total for total in ranked if total[0] != Intent.HIGH_RISK)
 
 
 def _overrule(guess: Verdict, affirmed: str, chances: Chances) -> Verdict:
