@@ -1,7 +1,7 @@
 name: helpdesk
 description: >-
   A software help desk. Technical questions go to the knowledge base, billing to two look-ups and an explanation,
-  complaints and suggestions to a person. Billing needs a signed-in customer and the tools `subscription` and
+  outages, complaints and suggestions to a person. Billing needs a signed-in customer and the tools `subscription` and
   `last_invoice`; without them it goes to a person.
 start: triage
 
@@ -19,7 +19,61 @@ intents:
   complaint: {title: intent.complaint, offer: offer.complaint, urgency: high}
   refund: {title: request.refund}
   account: {title: intent.account}
-  consult: {title: intent.consult}
+  consult:
+    title: intent.consult
+    # What the intents below should leave alone: one person's fault, a bug report, an upgrade.
+    examples:
+      - 反馈一个bug，筛选结果不对
+      - 我想报告一个问题，附件预览不了
+      - 新版本有个缺陷，日期显示错了
+      - 我的客户端一打开就闪退
+      - 我这边有个页面打不开
+      - 导入的时候报错了
+      - 我想升级到高级版
+      - 希望把我们的套餐升一级
+      - 想再加五个账号
+      - 能不能批量导入联系人
+      - I'd like to report a bug in the calendar
+      - There's a glitch in the editor
+      - One of my reports won't load
+      - I'd like to upgrade to Pro
+      - We want to move to a bigger plan
+      - How do I add a user?
+  outage:
+    title: {zh: 服务中断, en: outage}
+    offer: {zh: 系统整个用不了了, en: The whole service is down}
+    description: reports that the service is down, or unusable for many people
+    urgency: critical
+    examples:
+      - 系统挂了
+      - 整个平台都瘫痪了
+      - 服务器宕机了，快点恢复
+      - 你们的服务是不是崩了
+      - 后台崩溃了，马上找人看
+      - 所有人都登不进去
+      - 我们整个部门都打不开系统
+      - 官网和后台全都访问不了
+      - 线上业务全停了，十万火急
+      - 生产环境出故障了，客户都在投诉
+      - 全部接口都超时，业务中断了
+      - 所有页面都是502
+      - 同事们全都连不上，没法干活了
+      - 系统又崩了，赶快修
+      - 几十家门店都用不了，收不了款
+      - 平台完全没法用，紧急
+      - 网站挂了半个小时了
+      - 全员掉线了
+      - 全公司的账号都登录不了
+      - 数据库连不上，整个系统停摆
+      - 软件大面积故障，抓紧解决
+      - The service is down
+      - Your site is down for all of us
+      - Nobody in our company can log in
+      - Production is down, this is urgent
+      - The whole system has crashed, fix it now
+      - Is there an outage? Nothing loads for anyone
+      - Every API call is failing and our business has stopped
+      - None of our team can reach the app
   billing:
     title: {zh: 账单问题, en: billing question}
     offer: {zh: 查看我的套餐和账单, en: Show my plan and bill}
@@ -87,8 +141,10 @@ texts:
   zh:
     talk.greeting: 您好，我是智能客服。使用问题、套餐和账单都可以问我。
     talk.small_talk: 我是智能客服，可以解答使用问题、查询套餐和账单。请问需要什么帮助？
+    handoff.outage: 很抱歉影响了您的使用。已按最高优先级上报，正在为您转接。
     handoff.suggestion: 谢谢您的建议，已为您记录，正在请同事来和您细聊。
     handoff.billing: 账单问题需要核实您的账户，正在为您转接人工客服。
+    suggest.outage: 立即响应。确认影响范围和开始时间，并通知值班工程师。
     suggest.suggestion: 了解使用场景，并转给产品团队。
     suggest.billing: 核实账户后解释账单。{ticket.error}
     billing.summary: |-
@@ -97,8 +153,10 @@ texts:
   en:
     talk.greeting: Hello, I'm the support assistant. Ask me about using the product, your plan or your bill.
     talk.small_talk: I'm an automated assistant. I can answer product questions and look up your plan and bill.
+    handoff.outage: I'm sorry for the disruption. I've reported it with top priority and am putting you through.
     handoff.suggestion: Thank you for the idea. I've noted it and am bringing in a colleague to hear more.
     handoff.billing: Billing questions need a look at your account, so I'm connecting you to a person.
+    suggest.outage: Respond at once. Find out who is affected and since when, and alert the engineer on call.
     suggest.suggestion: Ask about the use case and pass it to the product team.
     suggest.billing: Verify the account, then explain the bill. {ticket.error}
     billing.summary: |-
@@ -112,6 +170,7 @@ nodes:
       not_helped: {cause: not_helped}
       none_of_these: {cause: none_of_these}
       risk: {intent: high_risk, sure: true}
+      outage: {intent: outage, sure: true}
       person: {intent: human, sure: true}
       faq: {plain: true}
       complaint: {intent: complaint, sure: true}
@@ -122,6 +181,7 @@ nodes:
       not_helped: not_helped
       none_of_these: miss
       risk: risk
+      outage: outage
       person: person
       faq: faq
       complaint: complaint
@@ -175,6 +235,7 @@ nodes:
   not_helped: {type: handoff, reason: not_helped}
   model_wants_person: {type: handoff, reason: model}
   risk: {type: handoff, reason: high_risk, ticket: true, next: {unattended: left_open, default: end}}
+  outage: {type: handoff, reason: outage, ticket: true, next: {unattended: left_open, default: end}}
   complaint: {type: handoff, reason: complaint, ticket: true, next: {unattended: left_open, default: end}}
   suggestion: {type: handoff, reason: suggestion, ticket: true, next: {unattended: left_open, default: end}}
   billing: {type: handoff, reason: billing, ticket: true, next: {unattended: left_open, default: end}}

@@ -77,3 +77,35 @@ async def test_billing_goes_to_a_person_for_a_guest_or_when_a_look_up_fails(desk
 async def test_complaints_and_suggestions_get_a_ticket_and_a_person(desk, text, reason):
     result = await desk.talk().say(text)
     assert result.handoff.reason == reason and result.tickets
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "系统崩溃了！赶紧处理！",
+        "网站打不开了，全公司都用不了",
+        "我们这边所有账号都进不去了",
+        "服务全挂了，急",
+        "Everything is down and my whole team is stuck",
+    ],
+)
+async def test_an_outage_is_critical_and_goes_to_management(desk, text):
+    handoff = (await desk.talk().say(text)).handoff
+    assert (handoff.reason, handoff.team, handoff.priority) == ("outage", "management", 95)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "我发现了一个bug，导出的表格少一列",
+        "我要反馈一个问题，搜索没结果",
+        "我想升级到企业版",
+        "我的图表加载不出来",
+        "手机上的app闪退",
+        "I want to report a bug",
+        "I would like to upgrade our plan",
+        "How do I add my colleague?",
+    ],
+)
+async def test_a_bug_an_upgrade_or_a_how_to_fetches_nobody(desk, text):
+    assert (await desk.talk().say(text)).handoff is None

@@ -3,6 +3,7 @@
 import re
 import zlib
 from itertools import pairwise
+from typing import NamedTuple
 
 from graph.interpret.classifier.cues import DENIED, cues_in, without_denials
 from kb.pinyin import sound
@@ -11,7 +12,6 @@ from kb.text import HAN
 _IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}(?:[a-z\d]*\d[a-z]?)?")
 _TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
 _CHINESE = re.compile(f"[{HAN}]+")
-CUE_MARK = "@"
 _WORDING, _CUE = 2.0, 0.5
 # Shortness marks an act. Length says nothing more, though stories of danger tend to be long.
 _LONG = 4
@@ -38,8 +38,26 @@ _FAMILIES = {
 }
 
 
-def features(plain: str) -> dict[str, float]:
-    """`plain` is normalised. Wording has a fixed length; a cue keeps its weight however long the message is."""
+class Features(NamedTuple):
+    wording: frozenset[int]
+    """The keys of its words, their pairs and triples, and their sounds."""
+    cues: frozenset[str]
+    length: int
+
+    def joined(self, other: "Features") -> "Features":
+        """Near enough to the features of the two texts run together, and far cheaper."""
+        return Features(self.wording | other.wording, self.cues | other.cues, self.length + other.length)
+
+    def weighted(self) -> tuple[list[int], list[float]]:
+        """Keys and values, the wording's first. Wording has a fixed length; a cue's weight is the same in any text."""
+        marks = [*sorted(self.cues), *(f"no {name}" for name, cues in _FAMILIES.items() if cues.isdisjoint(self.cues))]
+        marks.append(f"length{min(self.length.bit_length(), _LONG)}")
+        values = [_WORDING * len(self.wording) ** -0.5] * len(self.wording) + [_CUE] * len(marks)
+        return [*self.wording, *(_key(f"@{mark}") for mark in marks)], values
+
+
+def features(plain: str) -> Features:
+    """`plain` is normalised."""
     affirmed = _affirmed(plain)
     tokens = tokens_of(affirmed)
     edged = ["^", *tokens, "$"]
@@ -50,11 +68,7 @@ def features(plain: str) -> dict[str, float]:
     grams += [
         f"{sound(first)}-{sound(second)}" for run in _CHINESE.findall(affirmed) for first, second in pairwise(run)
     ]
-    found = dict.fromkeys(grams, _WORDING * len(set(grams)) ** -0.5)
-    cues = cues_in(affirmed)
-    cues += [f"no {name}" for name, family in _FAMILIES.items() if family.isdisjoint(cues)]
-    cues.append(f"length{min(len(tokens).bit_length(), _LONG)}")
-    return found | {CUE_MARK + cue: _CUE for cue in cues}
+    return Features(frozenset(map(_key, grams)), frozenset(cues_in(affirmed)), len(tokens))
 
 
 def names_danger(plain: str) -> bool:
@@ -71,5 +85,5 @@ def _affirmed(plain: str) -> str:
     return without_denials(_IDENTIFIER.sub("#", plain))
 
 
-def feature_key(name: str) -> int:
+def _key(name: str) -> int:
     return zlib.crc32(name.encode())

@@ -1,14 +1,13 @@
 """Pairs of examples run together, which teach the classifier what leads when a message says two things."""
 
+import random
 from collections import defaultdict
 from collections.abc import Sequence
-
-import numpy as np
 
 from graph.interpret.classifier.examples import Label
 from graph.reading import Act, Intent, Mode, Request
 
-_SHARE = 0.4
+_SHARE = 0.35
 _FAULT = "fault"
 _BACKGROUND = "background"
 """The topic of what customers say on the way to their point: what they bought, when, and its number."""
@@ -30,21 +29,20 @@ _REASONS: dict[str | None, str] = {
 }
 
 
-def mixtures(texts: Sequence[str], labels: Sequence[Label]) -> list[tuple[int, int]]:
+def mixtures(texts: Sequence[str], labels: Sequence[Label], seed: int) -> list[tuple[int, int]]:
     """Pairs of indices into the examples. The first of each gives the label, and both are in one script."""
-    chooser = np.random.default_rng(0)
-    pools: dict[tuple[str | None, bool], list[int]] = defaultdict(list)
+    chooser = random.Random(seed)
+    pools: dict[tuple[str, bool], list[int]] = defaultdict(list)
     for index, (text, label) in enumerate(zip(texts, labels, strict=True)):
         for kind in _kinds(label):
             pools[kind, text.isascii()].append(index)
     pairs = []
     for index, (text, label) in enumerate(zip(texts, labels, strict=True)):
         for kinds in () if label.act else (_companions(label), (_BACKGROUND,)):
-            if not kinds or chooser.random() >= _SHARE:
-                continue
-            if pool := pools[kinds[chooser.integers(len(kinds))], text.isascii()]:
-                other = pool[chooser.integers(len(pool))]
-                pairs += [(index, other)] * _leads(label, labels[other])
+            if kinds and chooser.random() < _SHARE and (pool := pools[chooser.choice(kinds), text.isascii()]):
+                other = chooser.choice(pool)
+                if _leads(label, labels[other]):
+                    pairs.append((index, other))
     return pairs
 
 

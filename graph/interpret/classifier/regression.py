@@ -8,19 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graph.interpret.classifier.examples import Label
-from graph.interpret.classifier.features import CUE_MARK, feature_key, features
+from graph.interpret.classifier.features import Features, features
 from graph.interpret.classifier.mixtures import mixtures
 from graph.reading import Mode
 
 Floats = NDArray[np.float32]
 Chances = dict[Label, float]
-_Encoded = tuple[NDArray[np.uint32], Floats, Floats]
-"""The features' keys, their values, and how often each is hidden while learning."""
 
-_PASSES = 6
-_RATE = 0.45
+_PASSES = 5
+_RATE = 0.5
 _MEANING_RATE = 2
 _BATCH = 16
+# Fitted scores are too sure of texts that were not among the examples.
+_CAUTION = 0.9
 # Cues explain most examples, which would leave wording and meaning unlearnt. So each step hides this share of them.
 _CUES_HIDDEN = 0.25
 # Each step also moves the labels of the same intent, request and mode, so that rare labels learn from their neighbours.
@@ -53,41 +53,42 @@ class Classifier:
     def chances(self, plain: str, vector: Floats | None = None) -> Chances:
         """The probability of each label for a normalised text."""
         weights = self._weights
-        rows, values, _ = _known(_encoded(plain), weights.keys)
+        rows, values, _ = _encoded(features(plain), weights.keys)
         if vector is None:
             scores = values @ weights.alone[rows]
         else:
             scores = values @ weights.joint[rows] + vector @ weights.meaning
-        return dict(zip(self._labels, _softmax(scores).tolist(), strict=True))
+        return dict(zip(self._labels, _softmax(_CAUTION * scores).tolist(), strict=True))
 
 
 def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -> Weights:
     """Columns follow the labels' first appearance. The same input gives the same weights."""
-    written = len(texts)
-    columns = {label: column for column, label in enumerate(dict.fromkeys(labels))}
     sizes = Counter(labels)
-    texts, labels, vectors = _with_mixtures(texts, labels, vectors)
+    columns = {label: column for column, label in enumerate(sizes)}
+    handicaps, spread = _handicaps(sizes), _spread(list(sizes))
     repeats = {label: (_OWN_LEAST_SHOWN if label.is_own else _LEAST_SHOWN) // size for label, size in sizes.items()}
-    shown = np.repeat(np.arange(len(texts)), [max(1, repeats[label]) for label in labels])
-    encoded = [_encoded(text) for text in texts]
-    keys, seen = np.unique(np.concatenate([encoded[index][0] for index in shown[shown < written]]), return_counts=True)
-    keys = keys[seen >= _LEAST_SEEN]
-    inputs = [_known(one, keys) for one in encoded]
-    handicaps, spread = _handicaps(sizes), _spread(list(columns))
-    shuffler = np.random.default_rng(0)
-    order = np.concatenate([shuffler.permutation(shown) for _ in range(_PASSES)])
-    batches = np.array_split(order, len(order) // _BATCH)
+    shown = [index for index, label in enumerate(labels) for _ in range(max(1, repeats[label]))]
+    found = [features(text) for text in texts]
+    keys, seen = np.unique([key for index in shown for key in found[index].weighted()[0]], return_counts=True)
+    keys = keys[seen >= _LEAST_SEEN].astype(np.uint32)
+    inputs = [_encoded(one, keys) for one in found]
 
+    shuffler = np.random.default_rng(0)
+    order = np.concatenate([shuffler.permutation(_pairs(texts, labels, shown, seed)) for seed in range(_PASSES)])
+    batches = np.array_split(order, len(order) // _BATCH)
     dense = np.zeros((len(texts), 0), np.float32) if vectors is None else vectors
     # Two models learn side by side, which halves the time: the first by wording alone, the second with meaning too.
     wording = np.zeros((len(keys), 2 * len(columns)), np.float32)
     meaning = np.zeros((dense.shape[1], len(columns)), np.float32)
     for batch, rate in zip(batches, np.linspace(_RATE, 0, len(batches), endpoint=False).tolist(), strict=True):
-        meant = dense[batch] @ meaning
+        # The mean of two embeddings is near enough to that of the joined text, and costs nothing.
+        means = dense[batch].sum(axis=1)
+        means /= np.linalg.norm(means, axis=1, keepdims=True)
+        meant = means @ meaning
         meaning_steps = np.empty_like(meant)
-        for place, index in enumerate(batch.tolist()):
-            rows, values, hidden = inputs[index]
-            values = values * (shuffler.random(len(rows), np.float32) >= hidden) / (1 - hidden)
+        for place, (index, other) in enumerate(batch.tolist()):
+            rows, values, cues = inputs[index] if index == other else _encoded(found[index].joined(found[other]), keys)
+            values = np.where(cues, values * (shuffler.random(len(cues)) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN), values)
             current = wording[rows]
             scores = (values @ current).reshape(2, -1) - handicaps[labels[index]]
             scores[1] += meant[place]
@@ -96,9 +97,15 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
             steps = rate * (errors @ spread)
             wording[rows] = current - values[:, None] * steps.ravel()
             meaning_steps[place] = steps[1]
-        meaning -= _MEANING_RATE * dense[batch].T @ meaning_steps
+        meaning -= _MEANING_RATE * means.T @ meaning_steps
     alone, joint = np.hsplit(wording.astype(np.float16), 2)
     return Weights(keys, alone, joint, meaning)
+
+
+def _pairs(texts: Sequence[str], labels: Sequence[Label], shown: Sequence[int], seed: int) -> NDArray[np.intp]:
+    """One pass: each example paired with itself, and new mixtures, since a chance pair that came again would stick."""
+    mixed = mixtures([texts[index] for index in shown], [labels[index] for index in shown], seed)
+    return np.array(shown)[np.array([*((place, place) for place in range(len(shown))), *mixed])]
 
 
 def _handicaps(sizes: Counter[Label]) -> dict[Label, Floats]:
@@ -120,31 +127,13 @@ def _spread(labels: Sequence[Label]) -> Floats:
     return spread
 
 
-def _with_mixtures(
-    texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None
-) -> tuple[list[str], list[Label], Floats | None]:
-    pairs = mixtures(texts, labels)
-    joined = [",".join(texts[index] for index in (pair if at % 2 else pair[::-1])) for at, pair in enumerate(pairs)]
-    if vectors is not None and pairs:
-        # The mean of two embeddings is near enough to that of the joined text, and costs nothing.
-        sums = vectors[np.array(pairs)].sum(axis=1)
-        vectors = np.concatenate([vectors, sums / np.linalg.norm(sums, axis=1, keepdims=True)])
-    return [*texts, *joined], [*labels, *(labels[first] for first, _ in pairs)], vectors
-
-
-def _encoded(plain: str) -> _Encoded:
-    found = features(plain)
-    keys = np.array([feature_key(name) for name in found], np.uint32)
-    hidden = np.array([_CUES_HIDDEN * (name[0] == CUE_MARK) for name in found], np.float32)
-    return keys, np.array(list(found.values()), np.float32), hidden
-
-
-def _known(encoded: _Encoded, keys: NDArray[np.uint32]) -> tuple[NDArray[np.intp], Floats, Floats]:
-    """Only the features that have weights, with their rows in place of their keys."""
-    own, values, hidden = encoded
-    rows = np.searchsorted(keys, own) % len(keys)
-    known = keys[rows] == own
-    return rows[known], values[known], hidden[known]
+def _encoded(found: Features, keys: NDArray[np.uint32]) -> tuple[NDArray[np.intp], Floats, NDArray[np.bool_]]:
+    """The rows of the features that have weights, their values, and which of them are cues."""
+    own, values = found.weighted()
+    wanted = np.array(own, np.uint32)
+    rows = np.searchsorted(keys, wanted) % len(keys)
+    [known] = np.nonzero(keys[rows] == wanted)
+    return rows[known], np.array(values, np.float32)[known], known >= len(found.wording)
 
 
 def _softmax(scores: Floats) -> Floats:

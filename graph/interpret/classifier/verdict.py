@@ -20,6 +20,9 @@ _CLEAR_MODE = 0.6
 _DANGER_LEADS = 1 - CONFIRM_BELOW
 # A request is named from the first chance, and is a rival from the second.
 _NAMED, _RIVAL = 0.35, 0.12
+# The least that a danger counts for when no word names it.
+_UNNAMED_DANGER = 0.2
+_GRAVE = (Intent.COMPLAINT, Intent.ACCOUNT)
 
 
 class Verdict(NamedTuple):
@@ -38,19 +41,27 @@ class Verdict(NamedTuple):
 
 
 def judge(plain: str, chances: Chances) -> Verdict:
+    chances = _with_danger_weighed(chances, named=names_danger(plain))
     ranked = _ranked((label.intent, chance) for label, chance in chances.items())
-    guess = _guess(chances, *_leader(plain, ranked))
+    feared = (total for total in ranked if total[0] == Intent.HIGH_RISK and total[1] > _DANGER_LEADS)
+    guess = _guess(chances, *next(feared, ranked[0]))
     verdict = _overrule(guess, without_denials(plain), chances)
     others = [Guess(intent=intent, score=round(score, 3)) for intent, score in ranked if intent != verdict.intent]
     return verdict._replace(runners_up=tuple(others[:2]))
 
 
-def _leader(plain: str, ranked: list[tuple[str, float]]) -> tuple[str, float]:
-    """A danger that the message names leads early. One that it does not name has to be sure."""
-    danger = dict(ranked).get(Intent.HIGH_RISK, 0)
-    if danger >= CONFIRM_BELOW or (danger > _DANGER_LEADS and names_danger(plain)):
-        return Intent.HIGH_RISK.value, danger
-    return next(total for total in ranked if total[0] != Intent.HIGH_RISK)
+def _with_danger_weighed(chances: Chances, *, named: bool) -> Chances:
+    """Dangers are so varied that any unfamiliar text resembles one, so one that no word names counts for less.
+
+    It counts for more as far as the other readings are grave too: a false alarm then costs little.
+    """
+    others = sum(chance for label, chance in chances.items() if label.intent != Intent.HIGH_RISK)
+    grave = sum(chance for label, chance in chances.items() if label.intent in _GRAVE)
+    weight = max(_UNNAMED_DANGER, named + grave / others) if others else 1
+    total = others + weight * (1 - others)
+    return {
+        label: chance * (weight if label.intent == Intent.HIGH_RISK else 1) / total for label, chance in chances.items()
+    }
 
 
 def _overrule(guess: Verdict, affirmed: str, chances: Chances) -> Verdict:

@@ -9,6 +9,15 @@ from kb.embedding import EmbeddingUnavailable
 
 JOBS = ("你们还招人吗", "我想应聘客服岗位", "简历投到哪里", "有没有兼职的职位", "Are you hiring?")
 ENGRAVING = ("帮我在杯子上刻个名字", "这单我要加刻字", "给我刻上生日快乐", "订单里的钢笔麻烦刻两个字")
+COMPANY_INVOICE = (
+    "我要开公司发票",
+    "帮我开一张企业抬头的发票",
+    "公司报销需要增值税专用发票",
+    "给我们单位开专票",
+    "开对公发票",
+    "麻烦开企业发票，税号稍后给你",
+    "I need a company invoice",
+)
 FEW = [Example("红色的苹果", Label("fruit")), Example("蓝色的汽车", Label("car"))]
 
 
@@ -39,6 +48,34 @@ def test_a_shop_adds_an_intent_with_a_few_examples(taught):
 def test_a_flow_adds_a_request_with_a_few_examples(taught, text):
     reading = taught.read(text)
     assert (reading.intent, reading.request, reading.mode) == ("logistics", "engrave", "do")
+
+
+@pytest.fixture(scope="module")
+def invoicing(embedder):
+    rows = [
+        RequestExamples(name="company_invoice", intent="consult", examples=COMPANY_INVOICE),
+        RequestExamples(name="invoice", intent="consult", examples=("给我们小店开个票",)),
+    ]
+    return Reader(embedder, requests=rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "request_"),
+    [
+        ("帮我开发票", "invoice"),
+        ("我要开个发票", "invoice"),
+        ("I need an invoice", "invoice"),
+        ("给我们小店开个票", "invoice"),
+        ("我的发票开好了吗", "invoice_status"),
+        ("发票上的税号写错了", "change_invoice"),
+        ("我要开公司发票", "company_invoice"),
+        ("帮我开企业发票", "company_invoice"),
+        ("给我们公司开张对公的发票", "company_invoice"),
+    ],
+)
+def test_a_shops_request_leaves_a_built_in_one_its_ground(invoicing, text, request_):
+    reading = invoicing.read(text)
+    assert (reading.request, reading.sure) == (request_, True)
 
 
 def test_a_shops_label_replaces_ours_for_the_same_text():
