@@ -105,7 +105,7 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
 def _pairs(texts: Sequence[str], labels: Sequence[Label], shown: Sequence[int], seed: int) -> NDArray[np.intp]:
     """One pass: each example paired with itself, and new mixtures, since a chance pair that came again would stick."""
     mixed = mixtures([texts[index] for index in shown], [labels[index] for index in shown], seed)
-    return np.array(shown)[np.array([*((place, place) for place in range(len(shown))), *mixed])]
+    return np.array([*zip(shown, shown, strict=True), *((shown[first], shown[second]) for first, second in mixed)])
 
 
 def _handicaps(sizes: Counter[Label]) -> dict[Label, Floats]:
