@@ -9,13 +9,17 @@ from pydantic import BaseModel, ConfigDict
 
 from kb.evidence import Evidence
 from kb.match import MAX_CHOICES, Decision
+from kb.products import Fit
 
 DEFAULT_BOLDNESS = 0.5
 # At the default boldness: how likely the best entry must be to be given, and one of three to be offered.
-_ANSWER_FROM = 0.87
-_OFFER_FROM = 0.38
+_ANSWER_FROM = 0.85
+_OFFER_FROM = 0.42
 # How far the ends of the boldness scale move both, in log odds.
 _BOLDNESS_REACH = 2.0
+# Not fitted, as the scoring sets have few such questions. An entry that asks something else in the same words gets
+# nearly all the votes of the right one, and the entries about one kind of goods share the votes for its name.
+_ODDS_BY_FIT = {Fit.DIFFERS: 0.05, Fit.AGREES: 4}
 
 
 class Weights(BaseModel):
@@ -26,9 +30,10 @@ class Weights(BaseModel):
     candidate: dict[str, float]
     nothing: dict[str, float]
 
-    def chances(self, evidence: Evidence) -> list[float]:
+    def chances(self, evidence: Evidence, fits: Sequence[Fit]) -> list[float]:
         """For each candidate, the chance that it is the right entry. What is left of 1 is the chance that none is."""
         odds = [exp(sum(weight * row[name] for name, weight in self.candidate.items())) for row in evidence.candidates]
+        odds = [odd * _ODDS_BY_FIT.get(fit, 1) for odd, fit in zip(odds, fits, strict=True)]
         total = sum(odds) + exp(sum(weight * evidence.nothing[name] for name, weight in self.nothing.items()))
         return [odd / total for odd in odds]
 

@@ -4,6 +4,7 @@ import re
 
 from kb.grams import RUNS
 
+_STEM = 4
 _CHINESE_FILLERS = re.compile(
     "请问|你好|您好|谢谢|[你我他它咱]们?家?|[这那哪][个款种些台里儿边样]?|为什么|为啥|什么|怎么[办样]?|怎样|如何|咋[办整]?|啥|"
     "多少|多久|多(?!功)|几|是否|可以|可不|能否|能够|(?<![智功节性阳])能|需要|应该|支持|有没有|一[下个直般]|已经|时候|"
@@ -22,3 +23,8 @@ def content_runs(text: str) -> list[str]:
     for chinese, word in RUNS.findall(text):
         runs += filter(None, _CHINESE_FILLERS.split(chinese)) if chinese else {word} - _ENGLISH_FILLERS
     return runs
+
+
+def content_units(text: str) -> list[str]:
+    """The same as single Chinese characters, and the stems of other words."""
+    return [unit for run in content_runs(text) for unit in ([run[:_STEM]] if run.isascii() else run)]

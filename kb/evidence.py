@@ -1,4 +1,4 @@
-"""What a vote shows for each candidate, and for none of them, as the numbers that the calibration weighs.
+"""What speaks for each candidate, and for none of them, as the numbers that the calibration weighs.
 
 These few are the ones that helped on an FAQ that the weights had not been fitted on.
 """
@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from math import log, sqrt
 
 from kb.grams import RUNS
+from kb.topics.links import Links
 from kb.vote import Tally, Vote
+
+# Closeness in topic counts for an entry above this, and against it below.
+_NEUTRAL_CLOSENESS = 0.135
 
 
 @dataclass(frozen=True)
@@ -18,15 +22,20 @@ class Evidence:
     nothing: dict[str, float]
 
 
-def weigh(vote: Vote, tally: Tally, labels: Sequence[int], text: str, usual_size: float) -> Evidence:
-    """`usual_size` is the mean number of texts that an entry has."""
+def weigh(vote: Vote, links: Links, tally: Tally, labels: Sequence[int], text: str, words: set[str]) -> Evidence:
+    """`words` are the text's `content_units`."""
     rows = []
-    for label, covered in zip(labels, vote.space.covered(tally.wording, labels), strict=True):
-        # An entry with many texts collects stray votes, so its size counts against it.
-        row = {"vote": sqrt(max(tally.scores[label], 0)), "size": log(1 + vote.sizes[label]), "covered": covered}
-        if tally.vector is not None:
-            row["meaning"] = vote.likeness(label, tally.vector)
+    for label, closeness in zip(labels, links.closeness(tally.profile, labels), strict=True):
+        size = int(vote.sizes[label])
+        # The library counts for as much as it knows of the entry, and for less the more the shop wrote itself.
+        trust = links.known(label) ** 2 / sqrt(size)
+        row = {
+            "vote": sqrt(max(tally.scores[label], 0)),
+            # An entry with many texts collects stray votes.
+            "size": log(1 + size),
+            "topic": trust * log((closeness + 0.01) / _NEUTRAL_CLOSENESS),
+            "covered": len(words & links.words(label)) / max(len(words), 1),
+        }
         rows.append(row)
     units = {unit for chinese, word in RUNS.findall(text) for unit in chinese or [word]}
-    nothing = {"always": 1.0, "usual_size": log(usual_size), "length": log(1 + len(units))}
-    return Evidence(rows, nothing)
+    return Evidence(rows, {"always": 1.0, "length": log(1 + len(units)), "lacking": links.lacking(tally.profile)})

@@ -9,6 +9,7 @@ import argparse
 import random
 from collections.abc import Iterator, Sequence
 from datetime import date
+from math import ceil
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -19,35 +20,42 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from kb.calibration import Calibration, Weights
+from kb.contrast.checks import Said
 from kb.embedding import Embedder, Vectors, embed_fixed, load_embedder
 from kb.entry import Entry
 from kb.evaluation import Case, Outcome, figures, read_cases
 from kb.evidence import Evidence
 from kb.files.read import read_files
-from kb.index import Index
-from kb.match import MAX_CANDIDATES
+from kb.index import WEIGHED, Index
 from kb.matcher import Matcher
 
-# Shops' FAQs are often smaller and thinner than the sets. Each set is also tried with this share of its entries
-# and this many similar questions an entry, and the last number is that trial's weight.
+
+class Trial(NamedTuple):
+    name: str
+    # The share of a set's entries that is kept, and how many similar questions each may have; one is drawn for each.
+    share: float
+    sizes: tuple[int, ...] | None
+    weight: float
+
+
+# Shops' FAQs are often smaller, thinner and less even than the sets.
 _TRIALS = (
-    (1.0, None, 4.0),
-    (0.8, None, 1.0),
-    (0.8, 3, 1.0),
-    (0.8, 0, 1.0),
-    (0.25, 5, 0.5),
-    (0.1, 1, 0.5),
-    (0, None, 0.25),
+    Trial("whole", 1.0, None, 4.0),
+    Trial("uneven", 1.0, (0, 1, 2, 3, 3, 4, 6, 10, 20), 1.5),
+    Trial("thin", 0.8, (3,), 1.0),
+    Trial("bare", 0.8, (0,), 1.0),
+    Trial("small", 0.3, (0,), 0.7),
+    Trial("tiny", 0, None, 0.25),
 )
 # Where a trial has questions that its FAQ does not answer, they get at most this share of its weight.
 _UNANSWERED_SHARE = 0.3
-_QUESTIONS_A_TRIAL = 1500
+_QUESTIONS_A_TRIAL = 1200
 _SHRINKAGE = 1e-4
 
 
 class Example(NamedTuple):
     evidence: Evidence
-    # The position of the right candidate, or MAX_CANDIDATES when it is none of them.
+    # The position of the right candidate, or WEIGHED when it is none of them.
     right: int
     weight: float
 
@@ -63,32 +71,52 @@ class _Saved:
         return embed_fixed(self._embedder, texts, "fitting", keep_others=True)
 
 
+def vary(entries: Sequence[Entry], cases: Sequence[Case], trial: Trial) -> tuple[list[Entry], list[Case]]:
+    """The trial's FAQ and questions. An entry that is to grow takes up to half of its questions as phrasings."""
+    if trial.sizes is None and trial.share == 1:
+        return list(entries), list(cases)
+    chance = random.Random(0)
+    kept = chance.sample(list(entries), max(round(trial.share * len(entries)), min(2, len(entries))))
+    ids = {entry.id for entry in kept}
+    varied, asked = [], [Case(case.text, None) for case in cases if case.entry_id not in ids]
+    for entry in kept:
+        own = [case for case in cases if case.entry_id == entry.id]
+        size = chance.choice(trial.sizes) if trial.sizes else len(entry.similar)
+        uneven = trial.sizes and len(trial.sizes) > 1
+        taken = min(max(size - len(entry.similar), 0), len(own) // 2) if uneven else 0
+        similar = (*entry.similar, *(case.text for case in own[:taken]))[:size]
+        varied.append(entry.model_copy(update={"similar": similar}))
+        # Shops write most for the entries that are asked most.
+        share = min(((1 + len(similar)) / 10) ** 0.7, 1) if uneven else 1
+        asked += own[taken:][: ceil(share * len(own))]
+    return varied, asked
+
+
 def examples(entries: Sequence[Entry], cases: Sequence[Case], embedder: Embedder | None) -> Iterator[Example]:
     chance = random.Random(0)
-    for share, similar, weight in _TRIALS:
-        kept = chance.sample(list(entries), max(round(share * len(entries)), min(2, len(entries))))
-        kept = [entry.model_copy(update={"similar": entry.similar[:similar]}) for entry in kept]
-        index, ids = Index(kept, (), embedder), {entry.id for entry in kept}
+    for trial in _TRIALS:
+        kept, asked = vary(entries, cases, trial)
+        index = Index(kept, (), embedder)
         # A plain phrasing is answered without the calibration.
-        asked = [case for case in cases if not index.phrasings.owners(case.text)]
+        asked = [case for case in asked if not index.phrasings.owners(case.text)]
         asked = chance.sample(asked, min(len(asked), _QUESTIONS_A_TRIAL))
-        inside = sum(case.entry_id in ids for case in asked)
+        inside = sum(case.entry_id is not None for case in asked)
         outside_share = min(1 - inside / len(asked), _UNANSWERED_SHARE)
         readings = [index.read(case.text) for case in asked]
         vectors = embedder.embed(readings) if embedder else [None] * len(asked)
         for case, reading, vector in zip(asked, readings, vectors, strict=True):
-            leaders = index.leaders(reading, vector)
+            leaders = index.leaders(Said(reading, index.products), vector)
             ranked = [kept[position].id for position in leaders.positions]
-            right = ranked.index(case.entry_id) if case.entry_id in ranked else MAX_CANDIDATES
-            part = (1 - outside_share) / inside if case.entry_id in ids else outside_share / (len(asked) - inside)
+            right = ranked.index(case.entry_id) if case.entry_id in ranked else WEIGHED
+            part = (1 - outside_share) / inside if case.entry_id else outside_share / (len(asked) - inside)
             if ranked:
-                yield Example(leaders.evidence, right, weight * part)
+                yield Example(leaders.evidence, right, trial.weight * part)
 
 
 def fit(given: Sequence[Example]) -> Weights:
     candidate_names, nothing_names = list(given[0].evidence.candidates[0]), list(given[0].evidence.nothing)
     split = len(candidate_names)
-    features = np.zeros((len(given), MAX_CANDIDATES + 1, split + len(nothing_names)))
+    features = np.zeros((len(given), WEIGHED + 1, split + len(nothing_names)))
     absent = np.zeros(features.shape[:2])
     for at, (evidence, _, _) in enumerate(given):
         features[at, : len(evidence.candidates), :split] = [list(row.values()) for row in evidence.candidates]
@@ -120,7 +148,7 @@ def _report(title: str, scores: dict[str, dict[str, float]]) -> None:
     means = {name: mean(row[name] for row in scores.values() if name in row) for name in names}
     print(title)
     for label, row in {**scores, "mean": means}.items():
-        print(f"  {label:14}", *(f"{name} {value:.1f}" for name, value in row.items()), flush=True)
+        print(f"  {label:20}", *(f"{name} {value:.1f}" for name, value in row.items()), flush=True)
 
 
 def main() -> None:
@@ -131,15 +159,19 @@ def main() -> None:
     sets = {}
     for folder in arguments.folders:
         entries = list(read_files([folder / "faq.csv"]).entries.values())
-        sets[folder.name] = entries, read_cases(folder / "questions.tsv", entries)
+        sets[f"{folder.parent.name}/{folder.name}"] = entries, read_cases(folder / "questions.tsv", entries)
     fitted = {}
     for mode, embedder in (("with_embeddings", _Saved(load_embedder())), ("keywords_only", None)):
         made = {name: list(examples(*sets[name], embedder)) for name in sets}
         fitted[mode] = fit([example for name in sets for example in made[name]])
         _report(f"{mode}, fitted on all", {name: _score(*sets[name], embedder, fitted[mode]) for name in sets})
-        if len(sets) > 1:
-            without = {left: fit([each for name in sets if name != left for each in made[name]]) for left in sets}
+        if len({folder.name for folder in arguments.folders}) > 1:
+            # Folders of one name hold the same shop's questions, and are left out together.
+            others = {left: [name for name in sets if Path(name).name != Path(left).name] for left in sets}
+            without = {left: fit([each for name in others[left] for each in made[name]]) for left in sets}
             _report(f"{mode}, each left out", {name: _score(*sets[name], embedder, without[name]) for name in sets})
+            uneven = {name: _score(*vary(*sets[name], _TRIALS[1]), embedder, without[name]) for name in sets}
+            _report(f"{mode}, each left out and made uneven", uneven)
     if arguments.write:
         arguments.write.write_text(Calibration(**fitted).model_dump_json(indent=2) + "\n", encoding="utf-8")
 

@@ -8,20 +8,24 @@ from typing import Self
 
 import numpy as np
 
+from kb.contrast.checks import Checks, Said
 from kb.embedding import Embedder, Vectors, stretch
 from kb.entry import Entry
 from kb.evidence import Evidence, weigh
-from kb.match import MAX_CANDIDATES
 from kb.plain import Phrasings
 from kb.products import Fit, Products
 from kb.spelling import Speller
 from kb.text import has_chinese
+from kb.topics.links import Links
+from kb.topics.model import topic_model
 from kb.vote import Vote
 from kb.voters import bystanders, voters
 from kb.words import Thesaurus, Word
 
 # How many of the best are looked through for ones that are not about another product.
 _CONSIDERED = 200
+# How many of those the calibration weighs.
+WEIGHED = 8
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,10 @@ class Leaders:
     """The entries with the most votes, by their positions in the index."""
 
     positions: list[int]
-    doubtful: set[int]
+    fits: list[Fit]
     evidence: Evidence
+    # The library's topic that the question is about, if no entry covers it.
+    lacking_topic: str | None
 
 
 class Index:
@@ -45,10 +51,11 @@ class Index:
         self.phrasings = Phrasings(entries)
         self._thesaurus = Thesaurus(words)
         self.products = Products(entries, words, self._thesaurus)
-        ballots = [(text, at) for at, entry in enumerate(entries) for text in voters(entry, self._thesaurus)]
+        self.checks = Checks(entries, self._thesaurus, self.products)
+        weighted = [voters(entry, self._thesaurus) for entry in entries]
+        ballots = [(text, at) for at, texts in enumerate(weighted) for text in texts]
         texts = [text for text, _ in ballots]
         self._speller = Speller(texts)
-        self._usual_size = len(texts) / len(entries)
         chinese_share = sum(map(has_chinese, texts)) / len(texts)
         # Each bystander has a label of its own, past the entries' positions.
         ballots += [(text, at) for at, text in enumerate(bystanders(entries), len(entries))]
@@ -60,6 +67,7 @@ class Index:
             stretch=stretch(embedder, chinese_share) if embedder else 1.0,
             previous=previous._vote if previous else None,
         )
+        self.links = Links(entries, weighted, self._vote.profiles, topic_model(), self.products)
 
     def read(self, text: str) -> str:
         """A customer's text in the FAQ's own spelling. This is what gets embedded."""
@@ -67,16 +75,15 @@ class Index:
         mended = self._speller.mend(standard)
         return self.products.respell(standard if mended == standard else self._thesaurus.standardise(mended))
 
-    def leaders(self, reading: str, vector: Vectors | None, including: Sequence[int] = ()) -> Leaders:
-        tally = self._vote.tally(reading, vector)
-        asked = self.products.named_in(reading)
-        voted = np.unique(tally.voters[tally.voters < len(self.entries)])
-        positions, doubtful = list(including[:MAX_CANDIDATES]), set()
+    def leaders(self, asked: Said, vector: Vectors | None, including: Sequence[int] = ()) -> Leaders:
+        tally = self._vote.tally(asked.text, vector)
+        voted = np.flatnonzero(np.bincount(tally.voters)[: len(self.entries)])
+        fits = dict.fromkeys(including[:WEIGHED], Fit.FINE)
         for position in voted[np.argsort(-tally.scores[voted], kind="stable")[:_CONSIDERED]].tolist():
-            if len(positions) == MAX_CANDIDATES:
+            if len(fits) == WEIGHED:
                 break
-            if position not in positions and (fit := self.products.fit(asked, position)) is not Fit.OTHER_PRODUCT:
-                positions.append(position)
-                if fit is Fit.DOUBTFUL:
-                    doubtful.add(position)
-        return Leaders(positions, doubtful, weigh(self._vote, tally, positions, reading, self._usual_size))
+            if position not in fits and (fit := self.checks.fit(asked, position)) is not Fit.OTHER_PRODUCT:
+                fits[position] = fit
+        words = asked.words
+        evidence = weigh(self._vote, self.links, tally, list(fits), asked.text, words)
+        return Leaders(list(fits), list(fits.values()), evidence, self.links.lacking_topic(tally.profile, words))

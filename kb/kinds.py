@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from kb.content import content_runs
+from kb.contrast.alternatives import alternatives
 from kb.spelling import dictionary_words
 from kb.text import HAN, has_chinese
 from kb.topics import library
@@ -40,9 +41,6 @@ class Kinds:
         self._kind_of = {kind: kind for kind in kinds} | names
         self._pattern = any_of(self._kind_of)
 
-    def __len__(self) -> int:
-        return len(set(self._kind_of.values()))
-
     def named_in(self, text: str) -> tuple[str, ...]:
         """`text` is standardised."""
         return tuple(dict.fromkeys(self._kind_of[name] for name in self._pattern.findall(text)))
@@ -55,6 +53,16 @@ class Kinds:
         return self._pattern.sub(lambda found: self._kind_of[found[0]], text)
 
 
+def goods_in(question: str) -> str:
+    """What looks like a kind of goods at the head of a question, whether or not the FAQ knows it."""
+    return _goods(_head(question))
+
+
+def _goods(head: str) -> str:
+    found = _NAME.match(head)
+    return found[0] if found and not _NO_GOODS.search(found[0]) else ""
+
+
 def _learn(headings: Sequence[Heading]) -> set[str]:
     """A kind heads a question, and is also its category, or ends as goods do, or heads another question too."""
     kinds = {
@@ -65,15 +73,15 @@ def _learn(headings: Sequence[Heading]) -> set[str]:
     named, unnamed = any_of(kinds), set()
     for question, _ in headings:
         if not named.search(question) and (head := _head(question)):
-            if (found := _NAME.match(head)) and not _NO_GOODS.search(found[0]) and not _is_general(found[0]):
-                kinds.add(found[0])
+            if (goods := _goods(head)) and not _is_general(goods):
+                kinds.add(goods)
             else:
-                unnamed.add((head, question))
+                unnamed.add((head, _MEASURE.sub("", question)))
     by_start: dict[str, list[str]] = defaultdict(list)
     for head, _ in unnamed:
         by_start[head[:2]].append(head)
     for start, heads in by_start.items():
-        if len(heads) > 1 and not _is_general(start, anywhere=True):
+        if len(heads) > 1 and not (_is_general(start, anywhere=True) or _NO_GOODS.match(start) or alternatives(start)):
             shared = takewhile(lambda column: len(set(column)) == 1, zip(*heads, strict=False))
             kinds.add("".join(column[0] for column in shared)[:_LONGEST])
     return kinds

@@ -1,7 +1,6 @@
 """How alike texts are in their wording, where a piece counts for as much as it tells the labels apart."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -15,40 +14,24 @@ Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 
 
-@dataclass(frozen=True)
-class Wording:
-    """A text's known pieces, weighted to unit length. Unknown ones, typos among them, say nothing either way."""
-
-    columns: Rows
-    weights: Floats
-
-
 class LexicalSpace:
     def __init__(self, texts: Sequence[str], labels: Rows, previous: Self | None = None) -> None:
-        self._terms: TermCounts = TermCounts(texts, grams, previous._terms if previous else None)
-        counts = self._terms.matrix
+        self.terms: TermCounts = TermCounts(texts, grams, previous.terms if previous else None)
+        counts = self.terms.matrix
         present = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), shape=counts.shape)
-        self._by_label = membership(labels) @ present
-        self._weights = _telling(self._by_label)
+        self._weights = _telling(membership(labels) @ present)
         values = (1 + np.log(counts.data)) * self._weights[counts.indices]
         row_of = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(counts.indptr))
         values /= np.sqrt(np.bincount(row_of, values**2, len(texts))).astype(np.float32)[row_of]
         self.matrix = sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
 
-    def wording(self, text: str) -> Wording:
-        columns, counts = self._terms.count(text)
+    def wording(self, pieces: Mapping[str, int]) -> Floats:
+        """A text's counted `grams`, weighted to unit length. Unknown ones, typos among them, say nothing either way."""
+        columns, counts = self.terms.count(pieces)
         weights = (1 + np.log(counts)) * self._weights[columns]
-        return Wording(columns, weights / (np.linalg.norm(weights) or 1))
-
-    def dense(self, wording: Wording) -> Floats:
         spread = np.zeros(self.matrix.shape[1], np.float32)
-        spread[wording.columns] = wording.weights
+        spread[columns] = weights / (np.linalg.norm(weights) or 1)
         return spread
-
-    def covered(self, wording: Wording, labels: Sequence[int]) -> list[float]:
-        """For each label, the share of a text's weight that occurs in any of the label's texts."""
-        squares, table = self.dense(wording) ** 2, self._by_label
-        return [float(squares[table.indices[table.indptr[at] : table.indptr[at + 1]]].sum()) for at in labels]
 
 
 def membership(labels: Rows) -> sparse.csr_array:

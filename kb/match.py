@@ -7,7 +7,8 @@ from kb.entry import Entry
 
 MAX_CANDIDATES = 5
 MAX_CHOICES = 3
-_WORTH_OFFERING = 0.01
+# A further choice needs this chance, and this share of the first one's.
+_WORTH_OFFERING, _BESIDE_THE_FIRST = 0.03, 0.05
 
 
 class Decision(StrEnum):
@@ -40,5 +41,6 @@ class Match:
 
     @property
     def choices(self) -> tuple[Candidate, ...]:
-        """The candidates worth offering as "did you mean"."""
-        return self.candidates[:1] + tuple(c for c in self.candidates[1:MAX_CHOICES] if c.score >= _WORTH_OFFERING)
+        """The candidates worth offering as "did you mean": the first, and others that are likely too."""
+        least = max(_WORTH_OFFERING, _BESIDE_THE_FIRST * self.confidence)
+        return self.candidates[:1] + tuple(c for c in self.candidates[1:MAX_CHOICES] if c.score >= least)

@@ -5,14 +5,16 @@ from datetime import date
 from threading import Lock
 
 from kb.calibration import DEFAULT_BOLDNESS, Calibration, decide, shipped_calibration
+from kb.contrast.checks import Said
 from kb.embedding import Embedder, Vectors
 from kb.entry import MAX_QUESTION_CHARACTERS, Entry
 from kb.index import Index
-from kb.match import Candidate, Decision, Match
-from kb.topics import library
+from kb.match import MAX_CANDIDATES, Candidate, Decision, Match
+from kb.products import Fit
 from kb.words import Word
 
 _SHORTEST_TWIN_BYTES = 24
+_SUITS = (Fit.AGREES, Fit.FINE)
 
 
 class Matcher:
@@ -64,8 +66,9 @@ class Matcher:
 
     def links(self, today: date) -> Mapping[str, tuple[str, ...]]:
         """By entry id, the library's topics that it borrows from. An entry that borrows nothing is left out."""
-        chosen = {e.id: tuple(t for t in e.topics or () if t in library()) for e in self.entries if e.is_valid(today)}
-        return {key: topics for key, topics in chosen.items() if topics}
+        if (index := self.prepare(today)) is None:
+            return {}
+        return {entry.id: topics for at, entry in enumerate(index.entries) if (topics := index.links.topics(at))}
 
     def match(self, text: str, today: date) -> Match:
         return self.match_all([text], today)[0]
@@ -82,24 +85,40 @@ class Matcher:
 
     def _match(self, index: Index, text: str, reading: str, vector: "Vectors | None") -> Match:
         owners = index.phrasings.owners(text) or index.phrasings.owners(reading)
-        leaders = index.leaders(reading, vector, including=owners)
-        chances = dict(zip(leaders.positions, self._weights.chances(leaders.evidence), strict=True))
-        chances = _pool_twins(chances, index.entries)
-        ranked = sorted(chances, key=lambda position: (position not in owners, -chances[position]))
-        if not owners and ranked and index.phrasings.nearly(reading, ranked[0]):
+        asked = Said(reading, index.products)
+        leaders = index.leaders(asked, vector, including=owners)
+        fits = dict(zip(leaders.positions, leaders.fits, strict=True))
+        weighed = self._weights.chances(leaders.evidence, leaders.fits)
+        chances = _pool_twins(dict(zip(fits, weighed, strict=True)), index.entries)
+        ranked = sorted(chances, key=lambda position: (position not in owners, -chances[position]))[:MAX_CANDIDATES]
+        if not owners and ranked and fits[ranked[0]] in _SUITS and index.phrasings.nearly(reading, ranked[0]):
             owners = ranked[:1]
         if owners:
             chances = {position: 1 / len(owners) if position in owners else 0.0 for position in ranked}
             decision = Decision.ANSWER if len(owners) == 1 else Decision.CHOICES
         elif not any(character.isalnum() for character in reading):
             decision = Decision.NONE
+        elif asked.is_only_goods and (about := [at for at in ranked if index.checks.is_about(asked, at)]):
+            # Nothing says which of these entries is meant, and the goods may have others.
+            chances = {position: 1 / (len(about) + 1) if position in about else 0.0 for position in ranked}
+            ranked, decision = sorted(ranked, key=lambda position: position not in about), Decision.CHOICES
         else:
             decision = decide([chances[position] for position in ranked], self._boldness)
-            if decision is Decision.ANSWER and ranked[0] in leaders.doubtful:
+            if decision is Decision.ANSWER and (
+                fits[ranked[0]] not in _SUITS
+                or index.checks.doubts(asked, ranked[0], index.links.topics(ranked[0]), ranked[1:])
+            ):
                 decision = Decision.CHOICES
         candidates = tuple(Candidate(index.entries[position], chances[position]) for position in ranked)
-        confidence, subjects = candidates[0].score if candidates else 0.0, index.products.subjects(reading)
-        return Match(decision, confidence, candidates, len(owners) == 1, self.version, subjects=subjects)
+        return Match(
+            decision,
+            candidates[0].score if candidates else 0.0,
+            candidates,
+            len(owners) == 1,
+            self.version,
+            None if decision is Decision.ANSWER else leaders.lacking_topic,
+            index.products.subjects(reading),
+        )
 
 
 def _pool_twins(chances: dict[int, float], entries: Sequence[Entry]) -> dict[int, float]:

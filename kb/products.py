@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -25,6 +25,8 @@ _FAULT = re.compile(r"(?:显示|提示|出现|报错?|错误|故障|代?码|闪�
 _FAULT_AFTER = re.compile(r"[ \"']*(?:错误|故障|代码|报[错警]|是?什么(?:意思|故障)|error)")
 _CURRENCIES = frozenset({"rmb", "cny", "usd", "eur", "gbp", "hkd", "inr", "rs"})
 _SHOP_NAMES = ""
+# One kind in this many entries, and no other, is what the whole shop sells.
+_ENTRIES_OF_AN_ONLY_KIND = 3
 
 
 class Product(NamedTuple):
@@ -33,9 +35,13 @@ class Product(NamedTuple):
 
 
 class Fit(Enum):
+    # It is about the goods that the question names, and about the same thing.
+    AGREES = auto()
     FINE = auto()
     # It may be about another product: worth offering, not worth asserting.
     DOUBTFUL = auto()
+    # It asks about other goods, another number or attribute, or the opposite: unlikely to be worth offering.
+    DIFFERS = auto()
     OTHER_PRODUCT = auto()
 
 
@@ -57,19 +63,40 @@ class Products:
         self._kind_of_series: dict[str, set[str]] = defaultdict(set)
         headings = [Heading(thesaurus.standardise(e.question), thesaurus.standardise(e.category)) for e in entries]
         self.kinds = Kinds([heading for heading, entry in zip(headings, entries, strict=True) if not entry.is_passage])
-        for entry, (question, category) in zip(entries, headings, strict=True):
+        kinds = [self.kinds.named_in(f"{question} {category}") for question, category in headings]
+        times = Counter(kind for named in kinds for kind in named)
+        self._sells_one_kind = len(times) == 1 and times.total() >= _ENTRIES_OF_AN_ONLY_KIND
+        self._of_a_kind = [bool(named) and not self._sells_one_kind for named in kinds]
+        for entry, (question, _), named in zip(entries, headings, kinds, strict=True):
             for found in _CODE.finditer(question):
                 if product := self._product(found):
                     self._spellings.setdefault(product, found[0])
                     if not (_FAULT.search(question[: found.start()]) or _FAULT_AFTER.match(question, found.end())):
                         written = re.search(re.escape(found[0]), unicodedata.normalize("NFKC", entry.question), re.I)
                         self._written.setdefault(product, written[0] if written else found[0])
-                        self._kind_of_series[product.series].update(self.kinds.named_in(f"{question} {category}"))
+                        self._kind_of_series[product.series].update(named)
 
     def subjects(self, text: str) -> tuple[str, ...]:
         """The FAQ's models and kinds of goods that a standardised text names, as the FAQ spells them."""
         models = sorted(self._written[product] for product in self.named_in(text) if product in self._written)
         return (*models, *self.kinds.named_in(text))
+
+    def kinds_in(self, text: str, models: frozenset[Product]) -> frozenset[str]:
+        """The kinds of goods that a standardised text names, or else that its models are of."""
+        implied = (kind for model in models for kind in self._kind_of_series.get(model.series, ()))
+        return frozenset(self.kinds.named_in(text) or implied)
+
+    def without_subjects(self, text: str) -> str:
+        text = _CODE.sub(lambda found: " " if self._product(found) in self._written else found[0], text)
+        return self.kinds.without(self._names.sub(" ", text))
+
+    def without_only_kind(self, text: str) -> str:
+        return self.kinds.without(text) if self._sells_one_kind else text
+
+    def is_about_one(self, position: int) -> bool:
+        """Whether the entry is about one model, code or kind of goods among others."""
+        question = self._thesaurus.standardise(self._entries[position].question)
+        return self._of_a_kind[position] or bool(self.named_in(question))
 
     def named_in(self, text: str) -> frozenset[Product]:
         """`text` is standardised."""
@@ -77,7 +104,8 @@ class Products:
         return frozenset(codes | {Product(_SHOP_NAMES, name) for name in self._names.findall(text)})
 
     def respell(self, text: str) -> str:
-        """Write "qh200" and "qh 200" as the FAQ writes them."""
+        """Write "qh200" and "qh 200" as the FAQ writes them, and a kind of goods in full."""
+        text = self.kinds.respell(text)
         return _CODE.sub(lambda found: self._spellings.get(self._product(found) or Product("", ""), found[0]), text)
 
     def fit(self, asked: frozenset[Product], position: int) -> Fit:

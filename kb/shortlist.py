@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, Self
@@ -34,7 +35,7 @@ class Shortlist:
             self._index.add(vectors)
 
     def gather(self, text: str, vector: Vectors | None) -> Rows:
-        columns, counts = self._terms.count(text)
+        columns, counts = self._terms.count(Counter(_words(text)))
         scores = self._bm25[:, columns] @ counts
         wanted = min(_FROM_EACH * (2 if vector is None else 1), len(scores))
         hits = np.flatnonzero(scores)

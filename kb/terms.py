@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -13,7 +13,6 @@ from scipy import sparse
 class TermCounts:
     def __init__(self, texts: Sequence[str], split: Callable[[str], Iterable[str]], previous: Self | None = None):
         """Texts that `previous` counted are not split again, which keeps an edit to a large FAQ quick."""
-        self._split = split
         self._columns: dict[str, int] = dict(previous._columns) if previous else {}
         known = previous._rows if previous else {}
         new = [text for text in dict.fromkeys(texts) if text not in known]
@@ -33,8 +32,12 @@ class TermCounts:
         self.matrix: sparse.csr_array = matrix[[rows[t] if t in rows else len(new) + known[t] for t in texts]]
         self._rows: dict[str, int] = {text: row for row, text in enumerate(texts)}
 
-    def count(self, text: str) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-        """The columns of a text's known terms, and how often each occurs."""
-        counted = Counter(self._split(text))
+    @property
+    def terms(self) -> Iterable[str]:
+        """In the order of the columns."""
+        return self._columns.keys()
+
+    def count(self, counted: Mapping[str, int]) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+        """The columns of the known ones among a text's counted terms, and how often each occurs."""
         known = {self._columns[term]: times for term, times in counted.items() if term in self._columns}
         return np.array(list(known), np.intp), np.array(list(known.values()), np.float32)

@@ -1,4 +1,4 @@
-"""Labelled texts vote on a new one: kernel ridge regression over wording and meaning, with no training step.
+"""Labelled texts vote on a new one: kernel ridge regression over wording, meaning and topic, with no training step.
 
 A text's vote counts for more the closer it is, and for less where others like it have voted already. So what tells
 two labels apart weighs more than what they share.
@@ -6,22 +6,27 @@ two labels apart weighs more than what they share.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy import linalg
 
 from kb.embedding import Vectors
-from kb.lexical import Floats, LexicalSpace, Rows, Wording, membership
+from kb.grams import grams
+from kb.lexical import Floats, LexicalSpace, Rows, membership
+from kb.topics.model import topic_model
 
 if TYPE_CHECKING:
     from kb.shortlist import Shortlist
 
 # Up to here all texts vote, and one system is solved ahead for every question. Its memory grows with the square.
 ALL_VOTE_UP_TO = 4000
-_RIDGE = 0.3
+_RIDGE = 0.25
+# What closeness in meaning and in topic count for, where closeness in wording counts 1.
+_MEANING, _TOPIC = 0.8, 0.4
 _BLOCK = 256
 
 
@@ -29,10 +34,16 @@ _BLOCK = 256
 class Tally:
     # By label: near 1 for a label's own text, near 0 for an unrelated one.
     scores: Floats
-    wording: Wording
-    vector: Vectors | None
+    # The text's topics, as `TopicModel.profile` gives them.
+    profile: Floats
     # Each voting text's label.
     voters: Rows
+
+
+class _Voters(NamedTuple):
+    pieces: Any
+    vectors: Vectors | None
+    profiles: Floats
 
 
 class Vote:
@@ -53,59 +64,55 @@ class Vote:
         self.space: LexicalSpace = LexicalSpace(texts, self._label_of, previous.space if previous else None)
         self.sizes = np.bincount(self._label_of)
         self._stretch = stretch
-        self._centres = np.zeros((len(self.sizes), 0 if vectors is None else vectors.shape[1]), np.float32)
-        if vectors is not None:
-            self._centres += membership(self._label_of) @ vectors
-            self._centres /= np.maximum(np.linalg.norm(self._centres, axis=1, keepdims=True), 1e-9)
+        self._topics = topic_model()
+        self.profiles = self._topics.profiles(self.space.terms)
         self._shortlist: Shortlist | None = None
         if len(texts) > ALL_VOTE_UP_TO:
             from kb import shortlist
 
             self._shortlist = shortlist.Shortlist(texts, vectors, previous._shortlist if previous else None)
         else:
-            self._vectors = vectors
-            self._weights = self._solve(self.space.matrix, vectors, membership(self._label_of).T.toarray())
+            self._everyone = _Voters(self.space.matrix, vectors, self.profiles.astype(np.float32))
+            self._weights = self._solve(self._everyone, membership(self._label_of).T.toarray())
 
     def tally(self, text: str, vector: Vectors | None) -> Tally:
         """`vector` is the normalised text's, and None if and only if the vote has no vectors."""
-        wording = self.space.wording(text)
+        counted = Counter(grams(text))
+        profile = self._topics.profile(counted)
         if self._shortlist is None:
-            voters, pieces, vectors = self._label_of, self.space.matrix, self._vectors
+            labels, voters = self._label_of, self._everyone
         else:
             rows = self._shortlist.gather(text, vector)
-            voters, pieces = self._label_of[rows], self.space.matrix[rows]
-            vectors = None if vector is None else self._shortlist.vectors(rows)
-        lexical = pieces @ self.space.dense(wording)
-        semantic = None if vectors is None or vector is None else self._stretched(vectors @ vector)
-        closeness = _kernel(lexical, semantic)
+            labels, vectors = self._label_of[rows], None if vector is None else self._shortlist.vectors(rows)
+            voters = _Voters(self.space.matrix[rows], vectors, self.profiles[rows].astype(np.float32))
+        semantic = None if voters.vectors is None or vector is None else voters.vectors @ vector
+        closeness = self._kernel(voters.pieces @ self.space.wording(counted), semantic, voters.profiles @ profile)
         if self._shortlist is None:
             scores = closeness @ self._weights
         else:
-            scores = np.bincount(voters, self._solve(pieces, vectors, closeness), len(self.sizes)).astype(np.float32)
-        return Tally(scores, wording, vector, voters)
+            scores = np.bincount(labels, self._solve(voters, closeness), len(self.sizes)).astype(np.float32)
+        return Tally(scores, profile, labels)
 
-    def likeness(self, label: int, vector: Vectors) -> float:
-        """The cosine to the centre of that label's texts."""
-        return 1 - (1 - float(self._centres[label] @ vector)) * self._stretch
+    def _kernel(self, lexical: Floats, semantic: Floats | None, topical: Floats) -> Floats:
+        """From three kinds of cosine."""
+        distance = 1 - lexical + _TOPIC * (1 - topical)
+        if semantic is not None:
+            distance += _MEANING * self._stretch * (1 - semantic)
+        closeness: Floats = np.exp(-distance)
+        return closeness
 
-    def _stretched(self, cosines: Floats) -> Floats:
-        return (1 - (1 - cosines) * self._stretch).astype(np.float32, copy=False)
-
-    def _solve(self, pieces: Any, vectors: Vectors | None, targets: Floats) -> Floats:
+    def _solve(self, voters: _Voters, targets: Floats) -> Floats:
+        pieces, vectors, profiles = voters
         size = pieces.shape[0]
         system = np.zeros((size, size), np.float32)
         # The system is symmetric, so one triangle will do; a block at a time keeps the peak of memory low.
         for start in range(0, size, _BLOCK):
             end = start + _BLOCK
-            semantic = None if vectors is None else self._stretched(vectors[start:end] @ vectors[:end].T)
-            system[start:end, :end] = _kernel((pieces[start:end] @ pieces[:end].T).toarray(), semantic)
+            lexical = (pieces[start:end] @ pieces[:end].T).toarray()
+            semantic = None if vectors is None else vectors[start:end] @ vectors[:end].T
+            system[start:end, :end] = self._kernel(lexical, semantic, profiles[start:end] @ profiles[:end].T)
         # A text with no pieces, or a rounded vector, is still wholly like itself.
         np.fill_diagonal(system, np.maximum(system.diagonal(), 1) + _RIDGE)
         factor = linalg.cho_factor(system.T, overwrite_a=True, check_finite=False)
         solved: Floats = linalg.cho_solve(factor, targets, check_finite=False)
         return solved
-
-
-def _kernel(lexical: Floats, semantic: Floats | None) -> Floats:
-    closeness: Floats = np.exp(lexical - 1 if semantic is None else lexical + semantic - 2)
-    return closeness

@@ -1,0 +1,195 @@
+"""Hold a question against an entry that it resembles."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+from kb.content import content_runs, content_units
+from kb.contrast.alternatives import Alternative, alternatives, other_alternative
+from kb.contrast.negation import Polarity, polarity
+from kb.contrast.numbers import Number, numbers, other_number, without_numbers
+from kb.entry import Entry
+from kb.kindred import kindred
+from kb.kinds import goods_in
+from kb.pinyin import sound
+from kb.products import Fit, Product, Products
+from kb.topics import library
+from kb.words import Thesaurus
+
+# Past this many, more of an entry's phrasings only cost time.
+_MOST_PHRASINGS = 60
+_LONGEST_SWAP = 4
+
+
+class Said:
+    """What a standardised text says, each part worked out when it is first needed."""
+
+    def __init__(self, text: str, products: Products) -> None:
+        self.text = text
+        self._products = products
+
+    @cached_property
+    def models(self) -> frozenset[Product]:
+        return self._products.named_in(self.text)
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return self._products.kinds_in(self.text, self.models)
+
+    @cached_property
+    def numbers(self) -> frozenset[Number]:
+        return numbers(self.text)
+
+    @cached_property
+    def polarity(self) -> Polarity:
+        return polarity(self.text)
+
+    @cached_property
+    def alternatives(self) -> frozenset[Alternative]:
+        return alternatives(self.text)
+
+    @cached_property
+    def rest(self) -> str:
+        """Without its models and kinds of goods."""
+        return self._products.without_subjects(self.text)
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The `content_units` of the rest: what it asks about its goods."""
+        return set(content_units(self.rest))
+
+    @cached_property
+    def sounds(self) -> set[str]:
+        return set(map(_sound, self.words))
+
+    @cached_property
+    def ideas(self) -> set[object]:
+        """The same, in a form that survives a change of words."""
+        return {*kindred(" ".join(content_runs(self.rest))), *alternatives(self.rest)}
+
+    @property
+    def is_only_goods(self) -> bool:
+        return self.rest != self.text and not self.words
+
+
+class _Claims:
+    """What an entry says."""
+
+    def __init__(self, entry: Entry, thesaurus: Thesaurus, products: Products) -> None:
+        texts = [thesaurus.standardise(text) for text in (*entry.phrasings[:_MOST_PHRASINGS], *entry.keywords)]
+        self.phrasings = [Said(text, products) for text in texts]
+        self.question = self.phrasings[0]
+        self.asks = Said(" ; ".join(texts), products)
+        self.whole = Said(thesaurus.standardise(f"{self.asks.text} ; {entry.answer} ; {entry.answer_en}"), products)
+        self.kinds = self.question.kinds or Said(thesaurus.standardise(entry.category), products).kinds
+
+
+class Checks:
+    def __init__(self, entries: Sequence[Entry], thesaurus: Thesaurus, products: Products) -> None:
+        self._entries = entries
+        self._thesaurus = thesaurus
+        self._products = products
+        self._claims: dict[int, _Claims] = {}
+
+    def fit(self, asked: Said, position: int) -> Fit:
+        """How the entry at `position` suits the question, by what the two state outright."""
+        if (fit := self._products.fit(asked.models, position)) is Fit.OTHER_PRODUCT:
+            return fit
+        entry = self._claimed(position)
+        differs = (
+            (asked.kinds and entry.kinds and not asked.kinds & (entry.kinds | entry.asks.kinds))
+            or (asked.numbers and _other_number(asked, entry))
+            or (
+                asked.alternatives
+                and other_alternative(asked.alternatives, entry.question.alternatives, entry.whole.alternatives)
+            )
+            or (asked.polarity.mirrors(entry.question.polarity) and not _also_asks(entry, asked.polarity))
+        )
+        if differs:
+            return Fit.DIFFERS
+        if fit is not Fit.FINE or asked.is_only_goods or not self.is_about(asked, position):
+            return fit
+        # Goods and a model make most of a short question's wording, and say nothing of what is asked about them.
+        if asked.ideas & entry.asks.ideas or 2 * len(asked.words & entry.asks.words) >= len(asked.words):
+            return Fit.AGREES
+        return fit if asked.ideas & entry.whole.ideas or asked.sounds & entry.whole.sounds else Fit.DIFFERS
+
+    def doubts(self, asked: Said, position: int, topics: Sequence[str], rivals: Sequence[int]) -> bool:
+        """Whether the entry, which borrows from `topics`, should only be offered, however likely it is."""
+        entry = self._claimed(position)
+        if asked.is_only_goods or _other_polarity(asked.polarity, entry, topics):
+            return True
+        if entry.kinds and not asked.kinds:
+            twins = (self._claimed(rival) for rival in rivals)
+            if any(t.kinds - entry.kinds and t.question.words == entry.question.words for t in twins):
+                return True
+            if (goods := goods_in(asked.text)) and goods not in entry.whole.text:
+                return True
+        return _swaps_a_word(asked, entry, topics)
+
+    def is_about(self, asked: Said, position: int) -> bool:
+        """Whether the entry is about the goods that the question names."""
+        entry = self._claimed(position)
+        return bool(asked.kinds & entry.kinds or asked.models & entry.question.models)
+
+    def _claimed(self, position: int) -> _Claims:
+        if position not in self._claims:
+            self._claims[position] = _Claims(self._entries[position], self._thesaurus, self._products)
+        return self._claims[position]
+
+
+def _other_number(asked: Said, entry: _Claims) -> bool:
+    """An error's number may stand anywhere in its entry."""
+    if any(number.is_code for number in asked.numbers):
+        new, known = (
+            {number for number in found if number.is_code}
+            for found in (asked.numbers - entry.whole.numbers, entry.whole.numbers - asked.numbers)
+        )
+        if new and known:
+            return True
+    return other_number(asked.numbers, entry.question.numbers, entry.asks.numbers)
+
+
+def _also_asks(entry: _Claims, asked: Polarity) -> bool:
+    return any(asked.agrees(phrasing.polarity) for phrasing in entry.phrasings[1:])
+
+
+def _other_polarity(asked: Polarity, entry: _Claims, topics: Sequence[str]) -> bool:
+    """怎么还不发货 denies what 多久发货 affirms, and is how customers ask it."""
+    if not asked.opposes(entry.question.polarity) or _also_asks(entry, asked):
+        return False
+    return not any(asked.agrees(borrowed) for topic in topics for borrowed in _polarities(topic))
+
+
+def _swaps_a_word(asked: Said, entry: _Claims, topics: Sequence[str]) -> bool:
+    """Whether it is the entry's question with one word changed for one that nothing ties to the entry."""
+    named = bool(asked.kinds & entry.kinds or asked.models & entry.question.models)
+    new, old = (content_units(without_numbers(said.rest if named else said.text)) for said in (asked, entry.question))
+    kept = 2 * named
+    for end in (0, -1):
+        while new and old and new[end] == old[end]:
+            del new[end], old[end]
+            kept += 1
+    word = "".join(new)
+    if kept < 2 or not all(0 < len(units) <= _LONGEST_SWAP for units in (new, old)):
+        return False
+    if set(map(_sound, new)) & set(map(_sound, old)) or word in "".join(content_units(entry.whole.text)):
+        return False
+    replaced = "".join(old)
+    if entry.question.ideas & {*kindred(word), *alternatives(word)} or asked.ideas & alternatives(replaced):
+        return False
+    return not any(word in _words(topic) for topic in topics)
+
+
+def _sound(unit: str) -> str:
+    return sound(unit) if len(unit) == 1 else unit
+
+
+@cache
+def _polarities(topic: str) -> list[Polarity]:
+    return [polarity(text.casefold()) for text in library()[topic].phrasings]
+
+
+@cache
+def _words(topic: str) -> str:
+    texts = (*library()[topic].headings, *library()[topic].phrasings)
+    return " ".join("".join(content_units(text.casefold())) for text in texts)

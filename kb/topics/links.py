@@ -1,0 +1,126 @@
+"""Which of the library's topics each entry covers, and so borrows from."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kb.content import content_units
+from kb.entry import Entry
+from kb.lexical import Floats
+from kb.products import Products
+from kb.topics.model import TopicModel
+
+# An entry is linked to the topics that each have this chance, when together they are sure...
+_PART, _SURE = 0.3, 0.8
+# ...and they know this share of its words: 破壁机能打冰块吗 is nearest to cold-chain delivery, and is not about it.
+_KNOWN = 0.7
+# Of two entries that claim a topic, the one this far ahead gets it. Else neither does.
+_AHEAD = 0.1
+# An entry with this chance of a topic covers it wholly, linked or not.
+_COVERS = 0.45
+# A question is about a topic that the FAQ lacks from this chance on.
+_ABOUT = 0.6
+_MOST_READ = 12
+
+
+class Links:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        voters: Sequence[Mapping[str, float]],
+        profiles: NDArray[np.float16],
+        model: TopicModel,
+        products: Products,
+    ) -> None:
+        """`voters` has each entry's texts with their weights, and `profiles` a row for each text, in that order."""
+        self._entries, self._voters, self._model, self._products = entries, voters, model, products
+        self._known: dict[int, float] = {}
+        self._borrowed: dict[int, frozenset[str]] = {}
+        self._profiles = np.zeros((len(entries), len(model.ids)), np.float16)
+        self._nearest: list[list[int]] = []
+        self._linked: dict[int, list[int]] = defaultdict(list)
+        claims: dict[int, list[tuple[float, int]]] = defaultdict(list)
+        covered = np.zeros(len(model.ids), np.float32)
+        start = 0
+        for position, (entry, texts) in enumerate(zip(entries, voters, strict=True)):
+            mixed, agreed = _chances(profiles[start : start + len(texts)], texts)
+            start += len(texts)
+            if entry.topics is None:
+                either = np.maximum(mixed, agreed)
+                topics = sorted(np.flatnonzero(either >= _PART).tolist(), key=lambda topic: -either[topic])
+                self._nearest.append(topics or [int(agreed.argmax())])
+                if max(mixed[topics].sum(), agreed[topics].sum()) >= _SURE and self._may_borrow(position):
+                    for topic in topics:
+                        claims[topic].append((float(either[topic]) * self.known(position), position))
+            else:
+                topics = [model.ids.index(topic) for topic in dict.fromkeys(entry.topics) if topic in model.ids]
+                self._nearest.append(topics)
+                self._linked[position], self._known[position] = topics, float(bool(topics))
+                mixed = np.bincount(np.array(topics, np.intp), minlength=len(covered)).astype(np.float32)
+            self._profiles[position] = np.sqrt(mixed)
+            np.maximum(covered, mixed, out=covered)
+        self._settle(claims)
+        self._lacking = 1 - np.sqrt(np.minimum(covered / _COVERS, 1))
+        self._lacking[[topic for topics in self._linked.values() for topic in topics]] = 0
+
+    def topics(self, position: int) -> tuple[str, ...]:
+        linked = self._linked.get(position, ())
+        return tuple(self._model.ids[topic] for topic in self._nearest[position] if topic in linked)
+
+    def closeness(self, profile: Floats, positions: Sequence[int]) -> list[float]:
+        """From 0 to 1: how far a question is about each entry's topics."""
+        closeness: list[float] = np.minimum(self._profiles[list(positions)] @ profile, 1).tolist()
+        return closeness
+
+    def known(self, position: int) -> float:
+        """The share of the words in an entry's phrasings that its nearest topics know."""
+        if position not in self._known:
+            texts = islice((text for text, weight in self._voters[position].items() if weight == 1), _MOST_READ)
+            words = [self._model.words(topic) for topic in self._nearest[position]]
+            units = [set(content_units(self._products.without_only_kind(text))) for text in texts]
+            shares = [1 - len(each.difference(*words)) / len(each) for each in units if each]
+            self._known[position] = sum(shares) / max(len(shares), 1)
+        return self._known[position]
+
+    def words(self, position: int) -> frozenset[str]:
+        """The `content_units` of an entry's own texts and of those that it borrows."""
+        if position not in self._borrowed:
+            own = frozenset(content_units(" ".join(self._voters[position])))
+            self._borrowed[position] = own.union(*map(self._model.words, self._linked.get(position, ())))
+        return self._borrowed[position]
+
+    def lacking(self, profile: Floats) -> float:
+        """The chance of a question's likeliest topic among those that no entry covers."""
+        return float((profile**2 * self._lacking).max())
+
+    def lacking_topic(self, profile: Floats, units: set[str]) -> str | None:
+        """That topic, when it is fairly sure. `units` are the question's `content_units`."""
+        topic = int(profile.argmax())
+        if profile[topic] ** 2 < _ABOUT or self._lacking[topic] < 0.5:
+            return None
+        return self._model.ids[topic] if len(units & self._model.words(topic)) >= _KNOWN * len(units) else None
+
+    def _may_borrow(self, position: int) -> bool:
+        return self.known(position) >= _KNOWN and not self._products.is_about_one(position)
+
+    def _settle(self, claims: Mapping[int, list[tuple[float, int]]]) -> None:
+        """The lead's choice goes first. Rows that repeat one answer are no rivals."""
+        chosen = {topic for topics in self._linked.values() for topic in topics}
+        for topic, claimants in claims.items():
+            strength, first = max(claimants)
+            close = [position for other, position in claimants if other > strength - _AHEAD]
+            if topic not in chosen and all(self._entries[at].answer == self._entries[first].answer for at in close):
+                for position in close:
+                    self._linked[position].append(topic)
+
+
+def _chances(profiles: NDArray[np.float16], texts: Mapping[str, float]) -> tuple[Floats, Floats]:
+    """Each topic's chance as the texts' mean, which suits a broad entry, and as what they all agree on."""
+    weights = np.array(list(texts.values()), np.float32)
+    weights /= weights.sum()
+    chances = profiles.astype(np.float32) ** 2
+    agreed = np.exp(weights @ np.log(chances + 1e-6))
+    return weights @ chances, agreed / agreed.sum()

@@ -1,0 +1,149 @@
+"""Which of the library's topics a text is about: softmax regression over its wording.
+
+Embeddings added nothing here. So the library is never embedded, and one fit serves every model and every FAQ.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import uuid
+import zipfile
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from kb.content import content_units
+from kb.embedding.folders import model_folder
+from kb.grams import grams
+from kb.lexical import Floats
+from kb.terms import TermCounts
+from kb.text import normalise
+from kb.topics.files import data_files, library
+
+log = logging.getLogger(__name__)
+
+_PASSES, _RATE = 4, 8.0
+# Each step hides this share of a text's pieces, since customers leave out and misspell as much.
+_HIDDEN = 0.5
+# Weights are kept as whole multiples of this, in a byte each.
+_STEP = 1 / 8
+_BLOCK = 4096
+_KEPT = 4
+_RECIPE = ("topics/model.py", "grams.py", "kindred.txt", "content.py", "text.py")
+
+
+class TopicModel:
+    def __init__(self, terms: bytes, weights: NDArray[np.int8], words: bytes) -> None:
+        self.ids = tuple(library())
+        self._rows = {term: row for row, term in enumerate(terms.decode().split("\n"))}
+        self._weights = weights
+        self._lines = words.decode().split("\n")
+        self._words: dict[int, frozenset[str]] = {}
+
+    def profile(self, pieces: dict[str, int]) -> Floats:
+        """The square root of each topic's chance, for a text's counted `grams`. Profiles compare as cosines."""
+        rows = np.array([self._rows.get(piece, -1) for piece in pieces], np.intp)
+        # Pieces that the library lacks count in the length, so a strange text is sure of no topic.
+        values = 1 + np.log(np.array(list(pieces.values()), np.float32))
+        values = (values / (np.linalg.norm(values) or 1))[rows >= 0]
+        return _profiles(values @ self._weights[rows[rows >= 0]])
+
+    def profiles(self, texts: TermCounts) -> NDArray[np.float16]:
+        """The same for many texts."""
+        rows = np.array([self._rows.get(term, -1) for term in texts.terms] or [-1])
+        blocks = []
+        for start in range(0, texts.matrix.shape[0], _BLOCK):
+            block = _unit_rows(texts.matrix[start : start + _BLOCK])
+            used = np.unique(block.indices)
+            used = used[rows[used] >= 0]
+            blocks.append(_profiles(block[:, used] @ self._weights[rows[used]].astype(np.float32)).astype(np.float16))
+        return np.concatenate(blocks)
+
+    def words(self, topic: int) -> frozenset[str]:
+        """The `content_units` of all of a topic's texts."""
+        if topic not in self._words:
+            self._words[topic] = frozenset(self._lines[topic].split())
+        return self._words[topic]
+
+
+@cache
+def topic_model() -> TopicModel:
+    """Fitted on first use, and kept in the cache folder."""
+    path = model_folder("no-embedder") / "topics" / f"{_fingerprint()}.npz"
+    try:
+        with path.open("rb") as file, np.load(file) as saved:
+            arrays = {name: saved[name] for name in ("terms", "weights", "words")}
+    except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile):
+        arrays = _fit()
+        _save(arrays, path)
+    return TopicModel(arrays["terms"].tobytes(), arrays["weights"], arrays["words"].tobytes())
+
+
+def _fit() -> dict[str, Any]:
+    by_topic = [
+        [normalise(text) for text in (*topic.title.values(), *topic.headings, *topic.answers, *topic.phrasings)]
+        for topic in library().values()
+    ]
+    labels = [label for label, texts in enumerate(by_topic) for _ in texts]
+    counts = TermCounts([text for texts in by_topic for text in texts], grams)
+    inputs = _unit_rows(counts.matrix)
+    weights = np.zeros((inputs.shape[1], len(by_topic)), np.float32)
+    chance = np.random.default_rng(0)
+    order = np.concatenate([chance.permutation(len(labels)) for _ in range(_PASSES)]).tolist()
+    for step, text in enumerate(order):
+        span = slice(inputs.indptr[text], inputs.indptr[text + 1])
+        shown = chance.random(span.stop - span.start) >= _HIDDEN
+        rows, values = inputs.indices[span][shown], inputs.data[span][shown] / (1 - _HIDDEN)
+        current = weights[rows]
+        scores = values @ current
+        errors = np.exp(scores - scores.max())
+        errors /= errors.sum()
+        errors[labels[text]] -= 1
+        weights[rows] = current - (_RATE * (1 - step / len(order)) * values)[:, None] * errors
+    weights /= _STEP
+    return {
+        "terms": _packed(counts.terms),
+        "weights": np.clip(np.rint(weights, out=weights), -127, 127, out=weights).astype(np.int8),
+        "words": _packed(" ".join(sorted(set(content_units(" ".join(texts))))) for texts in by_topic),
+    }
+
+
+def _unit_rows(counts: sparse.csr_array) -> sparse.csr_array:
+    values = 1 + np.log(counts.data)
+    row_of = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
+    values /= np.sqrt(np.bincount(row_of, values**2)).astype(np.float32)[row_of]
+    return sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _profiles(steps: Floats) -> Floats:
+    roots = np.exp((steps - steps.max(axis=-1, keepdims=True)) * (_STEP / 2))
+    profiles: Floats = roots / np.linalg.norm(roots, axis=-1, keepdims=True)
+    return profiles
+
+
+def _packed(lines: Iterable[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+
+
+def _fingerprint() -> str:
+    recipe = [Path(__file__).parents[1] / name for name in _RECIPE]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in (*data_files(), *recipe))).hexdigest()[:16]
+
+
+def _save(arrays: dict[str, Any], path: Path) -> None:
+    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            np.savez(file, **arrays)
+        draft.replace(path)
+        for old in sorted(path.parent.glob("*.npz"), key=lambda saved: saved.stat().st_mtime)[:-_KEPT]:
+            old.unlink(missing_ok=True)
+    except OSError as error:
+        log.warning("The topic model could not be saved, so the next start will be slow too: %s", error)
