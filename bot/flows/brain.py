@@ -15,7 +15,8 @@ from bot.studio import split
 from bot.wire.experiments import ExperimentView
 from graph.engine.definition import Flow
 from graph.engine.ports import Ports
-from graph.flow.load import SHIPPED, restore_flow
+from graph.flow.extending import SHIPPED
+from graph.flow.load import restore_flow
 from graph.flow.source import FlowInvalid
 from graph.state.turn import Turn, TurnResult
 from graph.turn import failed_turn, take_turn

@@ -11,7 +11,8 @@ from bot.refusal import Refusal
 from bot.settings import Settings
 from graph.engine.definition import Flow
 from graph.engine.node import Node
-from graph.flow.load import SHIPPED, NodeTypes, load_flow, shipped_text
+from graph.flow.extending import SHIPPED, shipped_text
+from graph.flow.load import NodeTypes, load_flow
 from graph.flow.source import FlowInvalid
 from graph.nodes.builtin import BUILT_IN
 from graph.tools import ToolSpec

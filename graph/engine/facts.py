@@ -19,6 +19,7 @@ _PLAIN: dict[str, Callable[[Ticket, TurnState], object]] = {
     "mode": lambda ticket, _: ticket.findings.mode,
     "urgency": lambda ticket, _: ticket.findings.urgency,
     "plain": lambda ticket, _: ticket.findings.plain,
+    "only_asks": lambda ticket, state: state.flow_of(ticket).only_asks(ticket.findings.request),
     "fault": lambda ticket, _: ticket.findings.fault,
     "unchecked": lambda ticket, _: bool(ticket.findings.unchecked),
     "category": lambda ticket, _: ticket.findings.category,

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from importlib.resources import files
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,23 +11,18 @@ from graph.engine.definition import Flow
 from graph.engine.node import Node
 from graph.engine.tables import Tables
 from graph.flow.check import Fault, faults_in, unknown
+from graph.flow.extending import extended
 from graph.flow.source import FlowInvalid, Path, Problem, Source
 from graph.nodes.builtin import BUILT_IN
 from graph.tools import ToolSpec
 
-SHIPPED = ("shop", "helpdesk")
-
 NodeTypes = Mapping[str, type[Node]]
-
-
-def shipped_text(name: str) -> str:
-    return files("graph").joinpath("shipped", f"{name}.yaml").read_text(encoding="utf-8")
 
 
 def load_flow(text: str, types: NodeTypes = BUILT_IN, tools: Mapping[str, ToolSpec] | None = None) -> Flow:
     """Raises `FlowInvalid`. Tools' names are checked only when `tools` is given."""
     source = Source(text)
-    flow, faults = _build(_extended(source), types)
+    flow, faults = _build(extended(source), types)
     if flow:
         faults += faults_in(flow, tools)
     if faults or not flow:
@@ -60,33 +54,6 @@ def field_faults(error: ValidationError, path: Path) -> Iterator[Fault]:
                 yield where, f"`{name}` is missing"
             case _:
                 yield where, f"`{name}`: {found['msg']}"
-
-
-def _extended(source: Source) -> dict[str, Any]:
-    if not isinstance(source.data, dict):
-        raise FlowInvalid([Problem(1, "a flow is a mapping with `name`, `start` and `nodes`, or with `extends`")])
-    own = dict(source.data)
-    base = own.pop("extends", None)
-    if base is None:
-        return own
-    if base not in SHIPPED:
-        raise FlowInvalid([source.problem(("extends",), unknown("shipped flow", str(base), SHIPPED))])
-    return _merged(_extended(Source(shipped_text(base))), own)
-
-
-def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    """Mappings merge, `null` removes, and a node given another type starts afresh."""
-    if own.get("type", base.get("type")) != base.get("type"):
-        return own
-    merged = dict(base)
-    for key, value in own.items():
-        if value is None:
-            merged.pop(key, None)
-        elif isinstance(value, dict) and isinstance(base.get(key), dict) and "parallel" not in value:
-            merged[key] = _merged(base[key], value)
-        else:
-            merged[key] = value
-    return merged
 
 
 def _build(document: dict[str, Any], types: NodeTypes) -> tuple[Flow | None, list[Fault]]:

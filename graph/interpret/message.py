@@ -9,7 +9,7 @@ from graph.interpret.phrases import PHRASES
 from graph.interpret.told import told_in
 from graph.reading import Act, Entity, EntityKind, Intent, Part, Reading
 from kb.match import Decision, Match
-from kb.text import normalise
+from kb.text import normalise, squeeze
 
 # A reply that leans on what came before is no longer than this, so looking for one costs little.
 _SHORT = 80
@@ -50,6 +50,10 @@ class Message:
         return orders_in(self.reading.entities)
 
     @property
+    def only_names_goods(self) -> bool:
+        return squeeze(self.plain) in squeeze(normalise("".join(self.match.subjects)))
+
+    @property
     def answerable(self) -> bool:
         return self.match.decision is Decision.ANSWER
 
@@ -70,6 +74,8 @@ async def read_message(typed: str, has_image: bool, comprehension: Comprehension
     reading, match = await comprehension.read(text or typed), await comprehension.match(text)
     # Doubt about "thanks" or "yes" means that something else was said.
     doubted = not reading.sure and reading.act not in (None, Act.DONT_KNOW, Act.FAILED)
+    # A verdict that names goods goes on to ask about them.
+    doubted = doubted or (reading.layer == "examples" and bool(match.subjects))
     # With no question open, "where is the order number?" is a question of its own.
     asks = reading.act is None or (reading.act is Act.DONT_KNOW and not at_question)
     if not reading.parts and (doubted or (match.plain and asks)):

@@ -33,7 +33,7 @@ def agrees(message: Message) -> bool:
 def echoes(message: Message, offer: str) -> bool:
     """Whether it takes an offer up in the offer's own words, as "then return it" does "I want to return an item"."""
     words = set(_WORD.findall(PHRASES["around_echo"].sub(" ", message.short)))
-    if message.only_courtesy or not words or message.reading.question:
+    if message.only_courtesy or not words or message.reading.question or message.reading.act is Act.FAILED:
         return False
     return words <= set(_WORD.findall(normalise(offer)))
 

@@ -48,6 +48,8 @@ async def in_context(message: Message, view: View, comprehension: Comprehension)
     for before, is_goods in dict.fromkeys(_contexts(message, alone, view)):
         joined = f"{before} {alone.question}"
         match = await comprehension.match(joined)
+        if is_goods and not sure and not _is_about(before, match):
+            continue
         if (sure and is_goods) or (best and _settles(match, best, alone.match, is_goods, message, view)):
             best = Asked(joined, match, continues=True)
         if best and (sure or best.match.decision is Decision.ANSWER):
@@ -70,6 +72,13 @@ def _contexts(message: Message, alone: Asked, view: View) -> Iterator[tuple[str,
         earlier = [core.text for core in cores if not core.only_courtesy and len(core.text) <= _LONGEST]
         for count in range(2, len(earlier) + 1):
             yield " ".join(earlier[-count:]), False
+
+
+def _is_about(goods: str, match: Match) -> bool:
+    """Goods that the best entry never mentions have told the entries apart only by chance."""
+    entries = (candidate.entry for candidate in match.candidates[:1])
+    said = normalise(" ".join(text for entry in entries for text in (entry.question, entry.category, *entry.similar)))
+    return any(name in said for name in normalise(goods).split())
 
 
 def _length(message: Message, view: View) -> float:
@@ -108,7 +117,7 @@ async def _is_about_other_goods(match: Match, view: View, comprehension: Compreh
 
 async def _swapped(message: Message, last: str, comprehension: Comprehension) -> str | None:
     """The last question with other goods or another code in it, if the message holds no more than those."""
-    last, new = normalise(last), PHRASES["around_ellipsis"].sub(" ", message.plain)
+    last, new = normalise(last), PHRASES["around_ellipsis"].sub(" ", PHRASES["rewording"].sub("", message.plain))
     codes, goods = _CODE.findall(new), [normalise(name) for name in message.match.subjects]
     kinds = [name for name in goods if not _CODE.fullmatch(name)]
     rest = squeeze(_CODE.sub("", new))
@@ -118,18 +127,21 @@ async def _swapped(message: Message, last: str, comprehension: Comprehension) ->
         return None
     if kinds:
         before = [normalise(name) for name in (await comprehension.match(last)).subjects]
-        if not message.reading.follow_up and not codes and any(not _CODE.fullmatch(name) for name in before):
+        leans = message.reading.follow_up or message.says("rewording")
+        if not leans and not codes and any(not _CODE.fullmatch(name) for name in before):
             # Other goods, named alone, begin a new question.
             return None
         for name in before:
             last = last.replace(name, " ")
         last = " ".join((*kinds, last.strip()))
     for code in codes:
-        last = _with_code(last, code)
+        if (swapped := _with_code(last, code)) is None and not kinds:
+            return None
+        last = swapped or f"{last} {code}"
     return last
 
 
-def _with_code(question: str, code: str) -> str:
+def _with_code(question: str, code: str) -> str | None:
     """In place of the code that is most like it: E3 for E1, and 300 for the 500 of AF-500."""
     shape = _DIGITS.sub("0", code).replace("-", "")
     olds = list(_CODE.finditer(question))
@@ -138,7 +150,7 @@ def _with_code(question: str, code: str) -> str:
     numbers = [old for old in _DIGITS.finditer(question) if len(old[0]) == len(code)] if code.isdecimal() else []
     if numbers:
         return question[: numbers[-1].start()] + code + question[numbers[-1].end() :]
-    return f"{question} {code}"
+    return None
 
 
 def _only_repeats(match: Match, message: Message, view: View) -> bool:

@@ -85,3 +85,8 @@ class Wording(Outcome):
     draft: str = ""
     # The calls that the model made.
     calls: tuple[ToolResult, ...] = ()
+
+    @property
+    def flags(self) -> list[str]:
+        """For the trace."""
+        return ["model_failed"] * bool(self.failure) + ["guard_blocked"] * bool(self.blocks)

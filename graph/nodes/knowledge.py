@@ -4,14 +4,20 @@ from pydantic import JsonValue
 
 from graph.engine.context import Context
 from graph.engine.node import Node
-from graph.engine.offers import remedy_offers, request_offer
+from graph.engine.offers import person_offer, remedy_offers, request_offer
 from graph.engine.steps import Go, Step
+from graph.lang.languages import language_of
+from graph.model.reply import word_reply
+from graph.model.values import Passage, Question, Sources, Wording
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Ticket
 from graph.state.turn import Reply
 from graph.values import Kind
 from kb.entry import Entry
 from kb.match import Decision, Match
+from kb.text import normalise
+
+_TRANSLATE = "The passage below answers the customer. Translate it into their language, adding and leaving out nothing."
 
 
 class Knowledge(Node):
@@ -32,15 +38,42 @@ class Knowledge(Node):
         doable = None if context.under_way(findings.request) else findings.request
         # Whoever asks how it is done may well want it done.
         offers = [request_offer(doable, ticket, context)] if doable in context.flow.tables.requests else []
+        offers = remedy_offers(ticket, context) if findings.fault else offers
+        flags: list[str] = []
+        if text and not entry.needs_person and _is_foreign(text, entry, context):
+            wording = await _translated(entry, ticket, context)
+            read |= wording.model_dump(mode="json", exclude_defaults=True)
+            flags = wording.flags
+            text, offers = (
+                (wording.text, offers)
+                if wording.text
+                else (context.text("answer.untranslated", answer=text), [*offers, person_offer(context)])
+            )
         return Go(
             "needs_person" if entry.needs_person else "answered",
             say=[Reply(kind=Kind.ANSWER, text=text, entry_id=entry.id, source=source)] if text else (),
-            offers=remedy_offers(ticket, context) if findings.fault else offers,
+            offers=offers,
             findings=findings.but(category=entry.category) if entry.needs_person else None,
             dialogue=answered(context.dialogue, entry.id),
             tried=context.staff_text("tried.answered", question=entry.question),
             read=read,
+            flags=flags,
         )
+
+
+def _is_foreign(text: str, entry: Entry, context: Context) -> bool:
+    """An answer that is only a brand or a size is in no language, so its question must be foreign too."""
+    language = language_of(normalise(text))
+    return language not in (None, context.language) and language == language_of(normalise(entry.question))
+
+
+async def _translated(entry: Entry, ticket: Ticket, context: Context) -> Wording:
+    if (model := context.model) is None:
+        return Wording()
+    prompt = context.flow.tables.prompts.reply.but(task=_TRANSLATE)
+    question = Question(text=ticket.input.text or entry.question, language=context.language)
+    sources = Sources(passages=(Passage.of(entry, context.language, context.today),))
+    return await word_reply(model, prompt, question, sources, embedder=context.ports.embedder)
 
 
 def answered(dialogue: Dialogue, entry_id: str | None) -> Dialogue:

@@ -61,9 +61,8 @@ class _Worded(Node):
     @staticmethod
     def _step(wording: Wording, context: Context) -> Step:
         read = wording.model_dump(mode="json", exclude_defaults=True)
-        flags = ["model_failed"] * bool(wording.failure) + ["guard_blocked"] * bool(wording.blocks)
         if wording.text is None:
-            return Go("need_human" if wording.need_human else "unanswered", read=read, flags=flags)
+            return Go("need_human" if wording.need_human else "unanswered", read=read, flags=wording.flags)
         return Go(
             "need_human" if wording.need_human else "answered",
             say=[Reply(kind=Kind.ANSWER, text=wording.text, entry_id=wording.passage_id)],

@@ -6,7 +6,7 @@ from graph.engine.context import Context
 from graph.engine.node import Node
 from graph.engine.offers import person_offer, request_offer
 from graph.engine.steps import Answered, AskCustomer, Go, Signal, Step, Unanswered
-from graph.engine.tables import ORDER, PROOF
+from graph.engine.tables import ORDER, PROOF, TRACKING
 from graph.nodes.own_orders import fits, is_too_old, order_of_parcel
 from graph.reading import Mode
 from graph.shop import Claim, Order, Shop, ShopUnavailable
@@ -25,7 +25,8 @@ class LookUpOrder(Node):
     async def run(self, ticket: Ticket, context: Context) -> Step:
         shop, details, dialogue = context.ports.shop, ticket.findings.details, context.dialogue
         # Until a guest has proved it theirs, the order behind a tracking number is never named to them.
-        if shop is None or (number := details.get(ORDER) or await order_of_parcel(ticket, context)) is None:
+        number = details.get(ORDER) or await order_of_parcel(details.get(TRACKING), context)
+        if shop is None or number is None:
             return Go("skipped")
         proof = None
         if context.customer.id is None:
@@ -42,7 +43,7 @@ class LookUpOrder(Node):
         except ShopUnavailable as error:
             return unavailable(error, ticket, context, findings)
         if order:
-            return _found(order, proof, findings.but(details=findings.details | {ORDER: number}), context)
+            return _found(order, proof, findings.but(details=findings.details | {ORDER: order.id}), context)
         if proof is None and ORDER not in details:
             return Go("skipped")
         if proof is None:
@@ -72,10 +73,12 @@ class LookUpOrder(Node):
 
 
 async def _look_up(shop: Shop, number: str, claim: Claim, context: Context) -> Order | None:
-    """Dashes may be part of the number, or only the typist's."""
+    """Dashes may be only the typist's, and a number that nothing names may be a parcel's."""
     order = await shop.order(number, claim, context.language)
     if order is None and (digits := number.replace("-", "")) != number and digits.isdecimal():
-        return await shop.order(digits, claim, context.language)
+        order = await shop.order(digits, claim, context.language)
+    if order is None and (behind := await order_of_parcel(number, context)):
+        order = await shop.order(behind, claim, context.language)
     return order
 
 

@@ -30,7 +30,7 @@ async def only_order(ticket: Ticket, context: Context) -> Order | None:
     findings, row = ticket.findings, context.flow.request(ticket.findings.request)
     orders = await _open_to(ticket, context)
     if orders and TRACKING in findings.details:
-        number = await order_of_parcel(ticket, context)
+        number = await order_of_parcel(findings.details[TRACKING], context)
         return next((order for order in orders if order.id == number), None)
     if not row or findings.also or (ticket.outcome.tried and not findings.ruled_out):
         return None
@@ -52,9 +52,9 @@ async def order_choices(ticket: Ticket, context: Context) -> tuple[Choice, ...]:
     return tuple(Choice(text=each, order=cards.get(each)) for each in offered[:_ORDERS_SHOWN])
 
 
-async def order_of_parcel(ticket: Ticket, context: Context) -> str | None:
-    """The id of the order that the ticket's tracking number belongs to. Whose it is has yet to be checked."""
-    shop, number = context.ports.shop, ticket.findings.details.get(TRACKING)
+async def order_of_parcel(number: str | None, context: Context) -> str | None:
+    """The id of the order that a tracking number belongs to. Whose it is has yet to be checked."""
+    shop = context.ports.shop
     if shop is None or number is None:
         return None
     # A person can still look the parcel up.

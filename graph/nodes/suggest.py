@@ -54,7 +54,8 @@ class Suggest(Node):
     def _guesses(self, ticket: Ticket, context: Context) -> list[Offer]:
         findings = ticket.findings
         guess = guess_offer(ticket, context) if findings.confidence >= self.guess_from else None
-        rivals = (name for name in findings.rivals if name in context.flow.tables.requests)
+        # Beside a sure "none of mine", the runners-up are idle.
+        rivals = findings.rivals if findings.request or not findings.sure else ()
         return [*filter(None, [guess]), *(request_offer(name, ticket, context) for name in rivals)][: MAX_CHOICES - 1]
 
 

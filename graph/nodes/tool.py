@@ -67,9 +67,16 @@ class CallTool(Node):
         tool = self.tool or (row.tool if row else None) or ""
         if signal.outcome == "ok":
             outcome = outcome.but(status=TicketStatus.DONE, result=TicketStatus.DONE)
-            if tool == ACTION_TOOL:
-                outcome = outcome.but(note=ActionResult.model_validate(signal.result or {}).message)
             tried = context.staff_text("tried.written", tool=tool)
+            if tool == ACTION_TOOL:
+                result = ActionResult.model_validate(signal.result or {})
+                outcome = outcome.but(note=result.message)
+                order = ticket.findings.order
+                if order and result.amount and outcome.amount and outcome.amount < min(result.amount, order.amount):
+                    # A shop that does not know `amount` pays the whole order, past the reviewer's limit.
+                    error = context.staff_text("staff.overpaid", ticket, paid=result.amount)
+                    outcome = ticket.outcome.but(error=error, result=None, note="")
+                    return Go("failed", outcome=outcome, tried=error, read=read, flags=["tool_failed"])
             return Go(findings=self._saved(ticket, signal.result).findings, outcome=outcome, tried=tried, read=read)
         error = context.staff_text(f"staff.write_{signal.outcome}", error=signal.error)
         outcome = outcome.but(error=error, result=None, note="")

@@ -78,7 +78,7 @@ requests:
     tool: shop.action
     approval: false
     states: [paid, shipped]
-    instead: {delivered: track}
+    instead: {delivered: track, returning: status}
     chases: [track, hurry, latest]
     repeatable: true
   change_address:
@@ -141,6 +141,7 @@ requests:
     tool: shop.action
     states: [shipped, delivered]
     likely: [delivered]
+    instead: {returning: status}
     remedy: true
     repeatable: true
   return:
@@ -152,7 +153,7 @@ requests:
     tool: shop.action
     moves_money: true
     states: [shipped, delivered]
-    instead: {unpaid: cancel, paid: cancel}
+    instead: {unpaid: cancel, paid: cancel, returning: status}
     window_days: 90
     remedy: true
     chases: [cancel, refund]
@@ -164,7 +165,7 @@ requests:
     optional: [exchange_for, items, return_tracking]
     tool: shop.action
     states: [delivered]
-    instead: {unpaid: cancel, paid: cancel, shipped: track}
+    instead: {unpaid: cancel, paid: cancel, shipped: track, returning: status}
     window_days: 90
     remedy: true
   missing_item:
@@ -376,7 +377,7 @@ nodes:
     type: condition
     cases:
       tool: {tool: write}
-      enquiry: {request: [track, status, hurry, invoice_status, order_details, return_parcel]}
+      enquiry: [{only_asks: true}, {request: hurry}]
     next: {tool: approved_starting, enquiry: handled, default: approved}
   approved_starting: {type: reply, kind: ticket, say: ticket.approved_starting, next: act}
   act:

@@ -8,7 +8,8 @@ from bot.flows.faculties import Faculties
 from bot.knowledge.importing import import_files
 from bot.settings import Settings
 from bot.store.database import open_database
-from graph.flow.load import load_flow, shipped_text
+from graph.flow.extending import shipped_text
+from graph.flow.load import load_flow
 from graph.nodes.builtin import BUILT_IN
 from graph.rehearsal import Rehearsal
 from graph.state.turn import Customer
@@ -34,16 +35,25 @@ class Stage:
 
 
 @contextlib.asynccontextmanager
-async def open_stage(folder):
+async def open_stage(folder, faq=DEMO_FAQ):
     settings = Settings(data=folder)
     with open_database(settings) as db:
-        import_files(db, [DEMO_FAQ])
+        import_files(db, [faq])
         faculties = await Faculties.open(db, settings)
         flow = load_flow(shipped_text("shop"))
         try:
             yield Stage(faculties, flow, await faculties.ports_for(flow))
         finally:
             await faculties.close()
+
+
+async def play(talk, *texts):
+    """One turn for each text. Returns the last."""
+    return [await talk.say(text) for text in texts][-1]
+
+
+def commands(result):
+    return [command for step in result.trace.steps if step.type == "interpret" for command in step.read["commands"]]
 
 
 def kinds(result):

@@ -6,7 +6,8 @@ import pytest
 
 from graph.engine.conditions import Condition
 from graph.flow.diagram import mermaid
-from graph.flow.load import SHIPPED, load_flow, restore_flow, shipped_text
+from graph.flow.extending import SHIPPED, shipped_text
+from graph.flow.load import load_flow, restore_flow
 from graph.flow.source import FlowInvalid, Source
 from graph.lang.catalogue import PLACEHOLDER, catalogue
 from graph.tools import ToolSpec
@@ -133,3 +134,17 @@ def test_both_languages_have_every_text_with_no_unknown_placeholder():
     for key in zh:
         given = [{name for name in PLACEHOLDER.findall(texts[key]) if "." not in name} for texts in (zh, en)]
         assert given[1] <= given[0], key
+
+
+def test_a_flows_own_rows_stay_its_own_when_the_shipped_flow_gains_their_names():
+    own = "details: {time: {label: 时段, choices: [上午]}}\nrequests: {install: {intent: consult, title: 装}}"
+    tables = load_flow(f"extends: shop\n{own}").tables
+    assert (tables.requests["install"].tool, tables.requests["install"].approval) == (None, True)
+    assert not tables.details["time"].takes
+    assert load_flow("extends: shop\nrequests: {install: {approval: true}}").tables.requests["install"].tool
+
+
+def test_removing_a_request_and_its_details_takes_along_what_was_added_around_them():
+    removed = "requests: {invoice: null}\ndetails: {invoice_title: null, tax_id: null, email: null}"
+    requests = load_flow(f"extends: shop\n{removed}").tables.requests
+    assert "change_invoice" not in requests and requests["invoice_status"].chases == ()

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.tools.settings import ToolSettings
-from graph.flow.load import shipped_text
+from graph.flow.extending import shipped_text
 from graph.state.turn import Customer
 from tests.graph.stage import kinds, words
 from tests.llm.endpoint import Endpoint, model_that, says

@@ -5,13 +5,9 @@ import pytest
 from graph.interpret.details.revision import revised
 from graph.state.inputs import CustomerMessage
 from graph.values import Verdict
-from tests.graph.stage import ORDER, OTHER_ORDER, choices, kinds, only_ticket, words
+from tests.graph.stage import ORDER, OTHER_ORDER, choices, kinds, only_ticket, play, words
 
 REFUND = f"给订单{ORDER}退款"
-
-
-async def play(talk, *texts):
-    return [await talk.say(text) for text in texts][-1]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from bot.refusal import Refusal
 from bot.studio.splice import with_setting
-from graph.flow.load import SHIPPED, shipped_text
+from graph.flow.extending import SHIPPED, shipped_text
 from graph.flow.source import Source
 from tests.support.clients import Refused, refusal
 

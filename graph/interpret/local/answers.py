@@ -13,7 +13,7 @@ from graph.interpret.local.choices import chosen
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
 from graph.interpret.phrases import PHRASES
 from graph.interpret.slots import differing, revision_of
-from graph.reading import Act, EntityKind, Mode
+from graph.reading import Act, EntityKind, Mode, Request
 from graph.state.ticket import Awaited
 from kb.text import normalise, phrasing_key
 
@@ -105,7 +105,11 @@ def _details(situation: Situation, question: OpenQuestion, details: dict[str, st
     by_goods = situation.named_order is not None and given == {ORDER}
     if reading.bare or not reading.parts or (same and reading.mode is not Mode.ASK):
         weight = Weight.ANSWERED
-    elif not given or (reading.question and (by_goods or (message.answerable and not reading.entities))):
+    elif (
+        not given
+        or (ORDER in given and _asks_for_another(situation))
+        or (reading.question and (by_goods or (message.answerable and not reading.entities)))
+    ):
         weight = Weight.FITS
     else:
         # A number may have come with a request of its own. Anything else that was asked for is the answer first.
@@ -117,6 +121,17 @@ def _details(situation: Situation, question: OpenQuestion, details: dict[str, st
     ]
     answer = c.SetDetail(ticket=ticket.id, details=details, remark=remark)
     yield maybe(weight, "gives a detail", answer, *more, *_other_matters(situation, question))
+
+
+def _asks_for_another(situation: Situation) -> bool:
+    """A late parcel may be only the reason for the request that is being made, so asking after one does not count."""
+    reading = situation.message.reading
+    wanted = reading.sure and reading.mode is Mode.DO and len(reading.parts) == 1
+    return wanted and reading.request not in (
+        Request.TRACK,
+        Request.HURRY,
+        situation.view.questions[0].ticket.findings.request,
+    )
 
 
 def _other_matters(situation: Situation, question: OpenQuestion) -> list[c.Command]:

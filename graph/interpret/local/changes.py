@@ -116,7 +116,7 @@ def _chases(situation: Situation) -> Iterator[Hypothesis]:
         return
     numbers = (ticket.findings.details.get(ORDER, "") for ticket in waiting)
     order = next((number for number in numbers if number and number in message.text), "")
-    in_focus = view.focus in waiting and not message.answerable
+    in_focus = view.focus in waiting
     asks_after = order and message.unplaced and message.reading.question
     if asks_after or presses(message.short.replace(order.lower(), ""), in_focus=in_focus):
         yield maybe(Weight.CLEAR, "chases", fresh.request(chasing, situation, {ORDER: order} if order else {}))

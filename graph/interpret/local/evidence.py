@@ -70,7 +70,10 @@ class Situation:
         message, reading, flow = self.message, self.message.reading, self.view.flow_of(ticket)
         held, wanted = ticket.findings.details, flow.wanted(ticket.findings.request)
         # What nothing names replaces a detail only when it is all that the message holds, or is called a correction.
-        replacing = reading.bare or reading.act is Act.CORRECT or reading.also or message.says("means")
+        takes_anything = any(row.free_text for name in asked if (row := flow.tables.details.get(name)))
+        replacing = (
+            (reading.bare and not takes_anything) or reading.act is Act.CORRECT or reading.also or message.says("means")
+        )
         replacing = replacing or self.view.dialogue.correcting == ticket.id
         filled = [name for name in wanted if name in held and replacing]
         blank = [name for name in wanted if name not in held]

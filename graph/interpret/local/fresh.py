@@ -6,12 +6,14 @@ from graph.dialogue import commands as c
 from graph.dialogue.view import View
 from graph.engine.tables import ORDER, PROOF, TRACKING, Rules
 from graph.interpret.classifier.cues import has_cue
+from graph.interpret.classifier.features import names_danger
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
 from graph.interpret.message import orders_in
+from graph.interpret.phrases import PHRASES
 from graph.interpret.picks import by_goods, echoes
 from graph.interpret.slots import details_in
 from graph.lang.languages import traits
-from graph.reading import CONFIRM_BELOW, Act, Intent, Mode, Part, Urgency
+from graph.reading import CONFIRM_BELOW, Act, EntityKind, Intent, Mode, Part, Urgency
 from graph.shop import TRACKING_TOOL
 from graph.state.ticket import Ticket
 from kb.match import Decision, Match
@@ -30,6 +32,8 @@ def propose(situation: Situation) -> Iterator[Hypothesis]:
     yield from _about_the_last_order(situation)
     if reading.parts:
         yield maybe(weight(situation), "a new matter", *commands(situation))
+    elif reading.entities and (name := _changed_by(situation)):
+        yield maybe(Weight.IN_PASSING, "a change, by its details", request(name, situation))
     elif details := details_in(message.text, reading.entities, [ORDER], view.flow) if reading.entities else {}:
         yield maybe(Weight.IN_PASSING, "only details", _bare(details, situation))
     else:
@@ -42,7 +46,9 @@ def weight(situation: Situation) -> float:
     message, decision = situation.message, situation.asked.match.decision
     reading = message.reading
     if message.for_a_person:
-        return Weight.URGENT
+        # With no word for it, the examples' alarm does not outweigh a plain answer to what was asked.
+        named = names_danger(message.plain) or has_cue("person", message.plain) or reading.layer == "rules"
+        return Weight.URGENT if named or not reading.entities else Weight.CLEAR - 0.01
     if message.match.plain:
         return Weight.FAQ_PHRASING
     if reading.sure and reading.mode is Mode.DO:
@@ -57,8 +63,13 @@ def weight(situation: Situation) -> float:
 def commands(situation: Situation) -> tuple[c.Command, ...]:
     """One for each part, and for each order that a request names."""
     found: list[c.Command] = []
+    guessing = False
     for part, match in zip(situation.message.reading.parts, situation.matches, strict=False):
-        found.append(command := _command(part, match, situation))
+        command = _command(part, match, situation)
+        unsure = isinstance(command, c.AskKnowledge) and match.decision is not Decision.ANSWER
+        # Only one set of choices can be on show, so of the parts that are unsure only the first gets any.
+        found += [] if unsure and guessing else [command]
+        guessing |= unsure
         if isinstance(command, c.StartRequest | c.AskStatus) and ORDER in command.details:
             others = [order for order in orders_in(part.entities) if order not in command.details.values()]
             found += [command.but(details=command.details | {ORDER: order}) for order in others]
@@ -118,7 +129,7 @@ def _command(part: Part, match: Match, situation: Situation) -> c.Command:
         request=name,
         mode=mode,
         rivals=tuple(rival for rival in _rivals(part, flow) if rival != name),
-        fault=part.fault,
+        fault=part.fault and not message.only_names_goods,
         statement=not reading.question,
         continues=whole and situation.asked.continues,
     )
@@ -136,7 +147,9 @@ def _weighed(part: Part, match: Match, situation: Situation) -> tuple[str | None
     answerable, row = match.decision is Decision.ANSWER, flow.request(name)
     if tracking := _about_their_parcel(part, name, situation):
         return tracking, Mode.DO, max(confidence, CONFIRM_BELOW)
-    if row is None:
+    if not (reading.sure and mode is Mode.DO) and not reading.question and (partly := _for_a_part(situation)):
+        return partly, Mode.DO, max(confidence, CONFIRM_BELOW)
+    if row is None or _goes_on_about_the_answer(match, situation):
         return None, None, confidence
     topic_length = traits()[reading.language or view.customer.locale].topic_length
     told = not reading.question and len(part.text) > topic_length
@@ -150,7 +163,7 @@ def _weighed(part: Part, match: Match, situation: Situation) -> tuple[str | None
     elif general and answerable and (confidence < _OUTWEIGHS_THE_FAQ or not flow.only_asks(name)):
         # A question that the FAQ answers, and that names neither the customer nor an order, asks for no change to one.
         mode = Mode.ASK
-    elif general and view.in_hand and not reading.also and _is_about_the_ticket(name, situation):
+    elif general and (_asks_before_buying(name, match, situation) or _is_about_the_ticket(name, situation)):
         mode = Mode.ASK
     if name == flow.chasing and match.decision is Decision.NONE and view.focus:
         # A doubtful "any news?" is plain enough while a ticket is being talked about.
@@ -158,10 +171,38 @@ def _weighed(part: Part, match: Match, situation: Situation) -> tuple[str | None
     return name, mode, confidence
 
 
+def _for_a_part(situation: Situation) -> str | None:
+    """In "only return the X", X may be any goods at all, and draws the examples' attention away."""
+    names = (name for name in situation.view.flow.tables.requests if f"part_{name}" in PHRASES.names)
+    return next((name for name in names if situation.message.says(f"part_{name}")), None)
+
+
+def _goes_on_about_the_answer(match: Match, situation: Situation) -> bool:
+    """ "I've changed it and the light is still red" tells how the fix went, and asks for no exchange."""
+    message = situation.message
+    if not situation.view.dialogue.answered or message.reading.layer == "rules" or has_cue("want", message.plain):
+        return False
+    return message.says("stuck") and situation.asked.continues and match.decision is not Decision.NONE
+
+
+def _asks_before_buying(name: str | None, match: Match, situation: Situation) -> bool:
+    """With no order to go by, "when do you ship?" asks what the shop usually does."""
+    plain, flow = situation.message.plain, situation.view.flow
+    if name != flow.with_tool(TRACKING_TOOL) or match.decision is Decision.NONE:
+        return False
+    if has_cue("still", plain) or has_cue("bought", plain):
+        return False
+    return has_cue("shopping", plain) or (
+        has_cue("when", plain) and not situation.orders and situation.message.answerable
+    )
+
+
 def _is_about_the_ticket(name: str | None, situation: Situation) -> bool:
     """ "Where do I send it, then?" asks about the return that is being made, and not for something else."""
     view, ticket = situation.view, situation.view.in_hand
-    if ticket is None or name == view.flow.chasing or view.flow.only_asks(ticket.findings.request):
+    if ticket is None or situation.message.reading.also or name == view.flow.chasing:
+        return False
+    if view.flow.only_asks(ticket.findings.request):
         return False
     return situation.asked.continues or (situation.message.reading.follow_up and name == ticket.findings.request)
 
@@ -197,20 +238,30 @@ def _details(name: str | None, part: Part | None, situation: Situation) -> c.Det
     return {ORDER: named} | details if named and about_it and TRACKING not in details else details
 
 
+def _changed_by(situation: Situation) -> str | None:
+    """In "change it to X", what X is names the request. So does an address beside an order."""
+    message, flow = situation.message, situation.view.flow
+    if message.orders and message.reading.values(EntityKind.ADDRESS):
+        return flow.needing(EntityKind.ADDRESS)
+    changes = [name for name, row in flow.tables.requests.items() if row.repeatable and message.mentions("redirects")]
+    for name in changes:
+        needed = set(flow.needed(name)) - {ORDER, TRACKING}
+        if needed & _details(name, None, situation).keys():
+            return name
+    return None
+
+
 def _bare(details: c.Details, situation: Situation) -> c.Command:
     view, flow, dialogue = situation.view, situation.view.flow, situation.view.dialogue
     numbers = {name: details[name] for name in (ORDER, TRACKING) if name in details}
     known = any(numbers.items() & ticket.findings.details.items() for ticket in view.tickets.values() if ticket.opened)
-    # An address is good for only one thing.
-    if "address" in details and (numbers or situation.message.mentions("redirects")):
-        name = flow.needing("address")
-    elif not numbers:
-        name = None
-    else:
-        # After a look-up, another number asks for the same. A ticket's number asks after the ticket.
-        name = (dialogue.looked_up if dialogue.answered == "" else None) or (flow.chasing if known else None)
-        name = name or (flow.with_tool(TRACKING_TOOL) if TRACKING in numbers and view.has_shop else None)
-    return request(name, situation) if name and flow.request(name) else c.SetDetail(details=details)
+    # After a look-up, another number asks for the same. A ticket's number asks after the ticket.
+    name = (dialogue.looked_up if dialogue.answered == "" else None) or (flow.chasing if known else None)
+    # Carriers have more formats than the finder knows. To a signed-in customer, what is no order of theirs may be one.
+    unnamed = bool(situation.orders) and numbers.get(ORDER) in situation.message.reading.values(EntityKind.NUMBER)
+    is_parcel = TRACKING in numbers or (unnamed and numbers[ORDER] not in [order.id for order in situation.orders])
+    name = name or (flow.with_tool(TRACKING_TOOL) if is_parcel and view.has_shop else None)
+    return request(name, situation) if numbers and name and flow.request(name) else c.SetDetail(details=details)
 
 
 def _about_the_last_order(situation: Situation) -> Iterator[Hypothesis]:

@@ -24,6 +24,7 @@ suggest.one: Just to be sure, do you mean "{choice}"?
 suggest.several: Which of these do you mean?
 miss.unknown: Sorry, I don't know the answer to that. You can put it another way, or talk to a person.
 miss.rephrase: Sorry I guessed wrong. You can tell me a little more, or talk to a person.
+answer.untranslated: "Sorry, I have this answer only in Chinese. You can ask for a person instead.\n{answer}"
 fault.remedies: I'm sorry about that. What would you like us to do? You can also tell me more about what's wrong.
 
 # Choices, in the customer's voice
@@ -246,6 +247,7 @@ staff.request: "[{ticket.title}] {words}"
 staff.handoff: "[{titles}] {words}"
 staff.image: (a picture)
 staff.write_failed: "The action failed: {error}"
+staff.overpaid: The shop paid {paid}, more than the {ticket.amount} that was approved. Please check
 staff.write_unknown: "The action may or may not have been carried out: {error}"
 tried.answered: "Answered from the FAQ: {question}"
 tried.worded: "The model answered: {reply}"

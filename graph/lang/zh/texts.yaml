@@ -24,6 +24,7 @@ suggest.one: 想跟您确认一下，您的意思是“{choice}”吗？
 suggest.several: 您是想问或办理下面哪一项？
 miss.unknown: 抱歉，这个问题我还答不上来。您可以换个说法再问，或者转人工客服。
 miss.rephrase: 抱歉没猜对。您可以再说得具体一点，或者转人工客服。
+answer.untranslated: "抱歉，这个问题我只有外文的答案，需要的话可以转人工客服。\n{answer}"
 fault.remedies: 抱歉给您添麻烦了。您想怎么处理？也可以再说说具体情况，我帮您排查。
 
 # Choices, in the customer's voice
@@ -246,6 +247,7 @@ staff.request: 【{ticket.title}】{words}
 staff.handoff: 【{titles}】{words}
 staff.image: （图片）
 staff.write_failed: 自动办理失败：{error}
+staff.overpaid: 店铺实际退款 {paid}，多于批准的 {ticket.amount}，请核实
 staff.write_unknown: 自动办理结果不明，可能已经执行：{error}
 tried.answered: 已用知识库回答：{question}
 tried.worded: 模型回答：{reply}

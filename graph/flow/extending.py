@@ -1,0 +1,85 @@
+"""A flow file merged with the shipped flow that it extends."""
+
+from importlib.resources import files
+from typing import Any
+
+from graph.flow.check import unknown
+from graph.flow.source import FlowInvalid, Problem, Source
+
+SHIPPED = ("shop", "helpdesk")
+
+# Rows that the shipped flows have gained since 0.1.0. A flow that was written before may have its own of the same name,
+# which has the field given here, and must stay as it was written.
+_ADDED = {
+    "requests": (
+        {
+            *("repair", "missing_item", "install", "reschedule", "change_contact", "change_invoice"),
+            *("return_parcel", "invoice_status", "order_details"),
+        },
+        "title",
+    ),
+    "details": (
+        {"recipient", "contact", "time", "problem", "items", "amount", "return_tracking", "invoice_change"},
+        "label",
+    ),
+}
+
+
+def shipped_text(name: str) -> str:
+    return files("graph").joinpath("shipped", f"{name}.yaml").read_text(encoding="utf-8")
+
+
+def extended(source: Source) -> dict[str, Any]:
+    if not isinstance(source.data, dict):
+        raise FlowInvalid([Problem(1, "a flow is a mapping with `name`, `start` and `nodes`, or with `extends`")])
+    own = dict(source.data)
+    base = own.pop("extends", None)
+    if base is None:
+        return own
+    if base not in SHIPPED:
+        raise FlowInvalid([source.problem(("extends",), unknown("shipped flow", str(base), SHIPPED))])
+    shipped = extended(Source(shipped_text(base)))
+    for table, (names, mark) in _ADDED.items():
+        written = own.get(table)
+        for name, row in written.items() if isinstance(written, dict) else ():
+            if name in names and isinstance(row, dict) and mark in row:
+                shipped.get(table, {}).pop(name, None)
+    return _without_loose_ends(_merged(shipped, own), own)
+
+
+def _without_loose_ends(flow: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """An added request that the file never mentions must not be at fault for what the file has removed."""
+    requests, details = flow.get("requests"), flow.get("details")
+    if not isinstance(requests, dict) or not isinstance(details, dict):
+        return flow
+    for name in _ADDED["details"][0] - set(own.get("details") or ()):
+        if name in details and not details.keys() >= set(details[name].get("any_of", ())):
+            del details[name]
+    for name in _ADDED["requests"][0] - set(own.get("requests") or ()):
+        if name in requests and not details.keys() >= set(requests[name]["needs"]):
+            del requests[name]
+    for name, row in requests.items():
+        if not isinstance(row, dict):
+            continue
+        written = (own.get("requests") or {}).get(name) or {}
+        for field, known in (("optional", details), ("chases", [*requests, "any", "latest"])):
+            if field not in written and isinstance(row.get(field), list):
+                row[field] = [each for each in row[field] if each in known]
+        if "instead" in row and "instead" not in written:
+            row["instead"] = {state: other for state, other in row["instead"].items() if other in requests}
+    return flow
+
+
+def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Mappings merge, `null` removes, and a node given another type starts afresh."""
+    if own.get("type", base.get("type")) != base.get("type"):
+        return own
+    merged = dict(base)
+    for key, value in own.items():
+        if value is None:
+            merged.pop(key, None)
+        elif isinstance(value, dict) and isinstance(base.get(key), dict) and "parallel" not in value:
+            merged[key] = _merged(base[key], value)
+        else:
+            merged[key] = value
+    return merged
