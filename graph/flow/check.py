@@ -20,7 +20,7 @@ from graph.reading import Intent, Mode, Urgency
 from graph.shop import Notes, Order, OrderState
 from graph.state.ticket import Cause
 from graph.tools import ToolSpec
-from graph.values import Tier
+from graph.values import LANGUAGES, Tier
 
 Fault = tuple[Path, str]
 Specs = Mapping[str, ToolSpec] | None
@@ -178,7 +178,7 @@ def _askable(flow: Flow, path: Path, details: Iterable[str]) -> Iterator[Fault]:
 def _text(flow: Flow, path: Path, text: Text | None) -> Iterator[Fault]:
     if isinstance(text, str) and KEY.fullmatch(text):
         if not flow.knows(text):
-            yield path, unknown("text", text, catalogue("zh"))
+            yield path, unknown("text", text, catalogue(LANGUAGES[0]))
     elif text:
         yield from _arguments(flow, path, list(text.values()) if isinstance(text, dict) else text)
 
