@@ -19,6 +19,8 @@ async def list_traces(call: Call, id: str, query: PageQuery) -> TurnTraces:
 async def read_trace(call: Call, id: str, turn: str) -> TurnTrace:
     """Each of the bot's messages names its `turn`."""
     trace = await call.hub.db.read(why.one_trace, id, number_in(turn))
+    if flow := await call.hub.brain.version(trace.flow_version):
+        trace = why.with_request_titles(trace, flow)
     return why.in_customers_language(trace, call.hub.brain.knowledge)
 
 

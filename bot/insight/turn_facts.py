@@ -1,9 +1,13 @@
 """The little of a turn's trace that reports need, which is kept after the trace is gone."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from pydantic import TypeAdapter, ValidationError
+
 from bot.insight.masking import mask
+from graph.dialogue.commands import Command, Pick, Rate, Run
 from graph.reading import CONFIRM_BELOW
 from graph.state.turn import Trace, TraceStep
 from graph.values import Value
@@ -11,6 +15,7 @@ from graph.values import Value
 LONGEST_QUESTION = 300
 _LOOKUPS = {"knowledge", "miss"}
 _WORDING = {"model", "reason"}
+_COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 
 
 class Lookup(Value):
@@ -46,10 +51,9 @@ class TurnFacts(Value):
 
 def facts_of(trace: Trace) -> TurnFacts:
     steps = trace.steps
-    picked = any(step.type == "router" and step.decided.startswith("picked") for step in steps)
+    picked, score = _pick_and_score(trace)
     ran_flow = any(step.ticket_id for step in steps)
     modelled = [step for step in steps if step.tokens or "failure" in step.read or "failure" in step.changed]
-    score = next((step.changed.get("rating") for step in steps if step.type == "understand"), None)
     used_tools = any(step.read.get("calls") or step.type in ("tool", "tracking") for step in steps)
     confidence, answered = confidence_of(trace), any(step.decided == "answered" for step in steps)
     return TurnFacts(
@@ -61,7 +65,7 @@ def facts_of(trace: Trace) -> TurnFacts:
         ran_flow=ran_flow,
         awaits=tuple(step.decided.removeprefix("wait for ") for step in steps if step.decided.startswith("wait for ")),
         solved=trace.solved,
-        score=score if isinstance(score, int) and not ran_flow else None,
+        score=score,
         tokens=sum(step.tokens for step in steps),
         model_ms=round(sum(step.ms for step in modelled)) if modelled else None,
         worded=not used_tools and any(step.type in _WORDING and "text" in step.read for step in steps),
@@ -71,9 +75,32 @@ def facts_of(trace: Trace) -> TurnFacts:
 
 def confidence_of(trace: Trace) -> float | None:
     """In the intent, by the layer that gave it."""
+    if (commands := _commands(trace)) is not None:
+        return next((command.confidence for command in commands if isinstance(command, Run)), None)
     readings = [step.changed.get("confidence") for step in trace.steps if step.node == "understand"]
     confidences = [one for one in readings if isinstance(one, int | float)]
     return confidences[-1 if trace.layer == "model" else 0] if confidences else None
+
+
+def _commands(trace: Trace) -> list[Command] | None:
+    """None for a turn that interpreted no message, as none did in 0.1.0."""
+    listed = [step.read.get("commands") for step in trace.steps if step.type == "interpret"]
+    commands = []
+    for fields in (fields for some in listed if isinstance(some, list) for fields in some):
+        # A trace outlives the version that wrote it.
+        with contextlib.suppress(ValidationError):
+            commands.append(_COMMAND.validate_python(fields))
+    return commands if listed else None
+
+
+def _pick_and_score(trace: Trace) -> tuple[bool, int | None]:
+    if (commands := _commands(trace)) is not None:
+        scores = (command.score for command in commands if isinstance(command, Rate))
+        return any(isinstance(command, Pick) for command in commands), next(scores, None)
+    steps = trace.steps
+    picked = any(step.type == "router" and step.decided.startswith("picked") for step in steps)
+    score = next((step.changed.get("rating") for step in steps if step.type == "understand"), None)
+    return picked, score if isinstance(score, int) and not any(step.ticket_id for step in steps) else None
 
 
 def _lookups(steps: Sequence[TraceStep]) -> Iterator[Lookup]:

@@ -3,7 +3,7 @@
 import contextlib
 import json
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from sqlalchemy import Connection, Row, func, select
@@ -15,9 +15,10 @@ from bot.refusal import Refusal
 from bot.store.paging import number_in
 from bot.store.tables.conversations import log, traces
 from bot.wire.paging import PageQuery
-from bot.wire.traces import TurnBlock, TurnCandidate, TurnLookup, TurnReply, TurnTrace, TurnTraces
+from bot.wire.traces import TurnBlock, TurnCandidate, TurnLookup, TurnMeaning, TurnReply, TurnTrace, TurnTraces
+from graph.engine.definition import Flow
 from graph.state.turn import Trace
-from graph.values import Role
+from graph.values import Language, Role
 from kb.text import has_chinese
 
 M = TypeVar("M", bound=BaseModel)
@@ -59,6 +60,7 @@ def _view(conn: Connection, row: Row[*tuple[Any, ...]]) -> TurnTrace:
         inputs=[json.loads(given.input)["type"] for given in inputs if given.role is None],
         replies=[TurnReply(**reply) for reply in conn.execute(said.order_by(_l.position)).mappings()],
         confidence=confidence_of(trace),
+        meanings=list(_shaped(TurnMeaning, list(_interpreted(trace)))),
         lookups=list(_shaped(TurnLookup, [step.read for step in trace.steps if "candidates" in step.read])),
         blocks=list(_shaped(TurnBlock, [block for step in trace.steps for block in _listed(step.read.get("blocks"))])),
         blocked_drafts=[str(step.read["draft"]) for step in trace.steps if "draft" in step.read],
@@ -82,6 +84,25 @@ def in_customers_language(trace: TurnTrace, knowledge: LiveKnowledge) -> TurnTra
         for lookup in trace.lookups
     ]
     return trace.model_copy(update={"lookups": lookups})
+
+
+def with_request_titles(trace: TurnTrace, flow: Flow) -> TurnTrace:
+    named = {command.request for meaning in trace.meanings for command in meaning.commands}
+    titles = {
+        name: {language: flow.title(row.intent, name, language) for language in get_args(Language)}
+        for name, row in flow.tables.requests.items()
+        if name in named
+    }
+    return trace.model_copy(update={"request_titles": titles})
+
+
+def _interpreted(trace: Trace) -> Iterator[dict[str, Any]]:
+    text = None
+    for step in trace.steps:
+        if step.type == "understand":
+            text = step.read.get("text", text)
+        elif step.type == "interpret":
+            yield {"text": text or "", **step.read}
 
 
 def _listed(value: object) -> list[Any]:

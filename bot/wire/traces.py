@@ -32,6 +32,29 @@ class TurnReply(Payload):
     entry_id: str | None = None
 
 
+class TurnCommand(Payload):
+    """One thing that a message was taken to mean. The `interpret` step has the whole of it."""
+
+    command: str
+    intent: str | None = None
+    request: str | None = None
+    details: dict[str, str] = {}
+    question: str | None = None
+    choice: str | None = None
+    # Details that the customer called wrong.
+    wrong: list[str] = []
+    solved: bool | None = None
+    score: int | None = None
+    act: str | None = None
+
+
+class TurnMeaning(Payload):
+    text: str
+    commands: list[TurnCommand]
+    # Why other commands, or details of these, were dropped.
+    refused: list[str] = []
+
+
 class TurnTrace(Payload):
     session_id: str
     turn: int
@@ -43,6 +66,10 @@ class TurnTrace(Payload):
     intent: str | None = None
     layer: str | None = None
     confidence: float | None = None
+    # One for each message. A turn taken by 0.1.0 has none.
+    meanings: list[TurnMeaning]
+    # What the flow calls the commands' requests, by language. Only a trace that is read singly has them.
+    request_titles: dict[str, dict[str, str]] = {}
     lookups: list[TurnLookup]
     blocks: list[TurnBlock]
     # What the model wrote, where a guard kept it from the customer.

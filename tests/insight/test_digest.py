@@ -57,7 +57,7 @@ async def test_a_guess_at_the_intent_is_not_counted_as_one(any_desk):
     """The doubt is written into the trace, so that this does not hang on the examples."""
     for text in ("火星上的骆驼会滑雪吗", "运费怎么算"):
         await any_desk.asked(text)
-    doubt = "update traces set body = json_set(body, '$.steps[0].changed.confidence', 0.3)"
+    doubt = "update traces set body = json_set(body, '$.steps[1].read.commands[0].confidence', 0.3)"
     any_desk.db.write_now(lambda conn: conn.exec_driver_sql(doubt))
     assert [(one.intent, one.left) for one in any_desk.report().intents] == [("consult", 1), ("unclear", 0)]
 

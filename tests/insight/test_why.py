@@ -1,13 +1,17 @@
 """The explanation of a turn, and a ticket's timeline."""
 
 import pytest
+from sqlalchemy import Connection, select, update
 
 from bot.insight import why
 from bot.insight.timeline import timeline
+from bot.insight.turn_facts import facts_of
 from bot.refusal import Refusal
 from bot.store import tickets
+from bot.store.tables.conversations import traces
 from bot.wire.paging import PageQuery
 from graph.shop import OrderState
+from graph.state.turn import Trace
 from graph.values import Verdict
 from tests.llm.endpoint import model_that, says
 
@@ -32,6 +36,34 @@ async def test_an_answer_is_explained(desk):
     assert ([one.heard for one in first.items], second.items, second.next) == ([["你好"]], [trace], None)
     with pytest.raises(Refusal, match="no such trace"):
         desk.db.read_now(why.one_trace, played.id, 999)
+
+
+async def test_a_messages_commands_are_listed_with_the_flows_names(any_desk):
+    played, order = await any_desk.buyer(OrderState.DELIVERED)
+    await played.says(f"我要退款，订单号{order}")
+    trace = why.with_request_titles(explained(any_desk, played), any_desk.brain.flow)
+    [meaning] = trace.meanings
+    [command] = meaning.commands
+    assert (command.command, command.request, command.details["order"]) == ("start_request", "refund", order)
+    assert (meaning.text, trace.request_titles["refund"]["zh"]) == (trace.heard[0], "退款申请")
+
+
+async def test_a_trace_with_no_commands_as_0_1_0_stored_it_is_shown_and_counted_alike(any_desk):
+    played = await any_desk.asked("保温杯多少钱")
+    await played.says("红色保温杯多少钱")
+    await played.says("谢谢，解决了")
+    await played.says("5")
+    turns = any_desk.db.read_now(lambda conn: conn.execute(select(traces.c.turn, traces.c.body)).all())
+    found = []
+    for turn, body in turns:
+        new = Trace.model_validate_json(body)
+        old = new.but(steps=tuple(step for step in new.steps if step.type != "interpret"))
+        store_again = update(traces).where(traces.c.turn == turn).values(body=old.model_dump_json())
+        any_desk.db.write_now(Connection.execute, store_again)
+        assert any_desk.db.read_now(why.one_trace, played.id, turn).meanings == []
+        assert facts_of(old) == facts_of(new)
+        found.append((facts_of(old).picked, facts_of(old).score))
+    assert found == [(False, None), (True, None), (False, None), (False, 5)]
 
 
 async def test_candidates_are_named_in_the_customers_language(any_desk):

@@ -1585,11 +1585,31 @@ export interface TurnCandidate {
   score: number;
 }
 
+/** One thing that a message was taken to mean. The `interpret` step has the whole of it. */
+export interface TurnCommand {
+  command: string;
+  intent?: string;
+  request?: string;
+  details?: { [key: string]: string };
+  question?: string;
+  choice?: string;
+  wrong?: string[];
+  solved?: boolean;
+  score?: number;
+  act?: string;
+}
+
 export interface TurnLookup {
   question: string;
   decision: string;
   confidence: number;
   candidates: TurnCandidate[];
+}
+
+export interface TurnMeaning {
+  text: string;
+  commands: TurnCommand[];
+  refused?: string[];
 }
 
 export interface TurnReply {
@@ -1608,6 +1628,8 @@ export interface TurnTrace {
   intent?: string;
   layer?: string;
   confidence?: number;
+  meanings: TurnMeaning[];
+  request_titles?: { [key: string]: { [key: string]: string } };
   lookups: TurnLookup[];
   blocks: TurnBlock[];
   blocked_drafts: string[];

@@ -16,10 +16,12 @@ import { useLoad } from "../../ui/useLoad";
 import { intentName } from "../dashboard/figures";
 import { number, percent } from "../numbers";
 import { w } from "../text";
+import { Meanings } from "./Meanings";
 import { Path } from "./Path";
 
 function Summary({ trace }: { trace: TurnTrace }) {
   const { intent, layer, confidence, flags } = trace;
+  const first = trace.meanings[0]?.commands[0];
   const how = [layer && named(w.layers, layer), confidence !== undefined && w.sure(percent(confidence))];
   const lines = (texts: string[]) =>
     texts.map((text, index) => (
@@ -35,7 +37,7 @@ function Summary({ trace }: { trace: TurnTrace }) {
       </li>
       <li>
         <h3>{w.understood}</h3>
-        <p>{intent ? <b>{intentName(intent)}</b> : w.notRead}</p>
+        <p>{intent ? <b>{intentName(intent)}</b> : first ? <b>{named(w.commands, first.command)}</b> : w.notRead}</p>
         {intent && <small>{how.filter(Boolean).join(" · ")}</small>}
         <p class="badges">
           {flags.map((flag) => (
@@ -104,6 +106,7 @@ function Explanation({ trace }: { trace: TurnTrace }) {
   return (
     <div class="why">
       <Summary trace={trace} />
+      <Meanings trace={trace} />
       <Blocked trace={trace} />
       <Path trace={trace}>
         {trace.lookups.map((lookup, index) => (
