@@ -36,6 +36,7 @@ export const codes = {
     not_solved: "Not solved",
     too_late: "Changed after a decision",
     suggestion: "Suggestion",
+    outage: "Service outage",
     billing: "Billing",
     error: "Bot error",
     failure: "Bot error",

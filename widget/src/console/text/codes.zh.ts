@@ -35,6 +35,7 @@ export const codes: typeof english = {
     not_solved: "问题未解决",
     too_late: "审核后又有更正",
     suggestion: "意见建议",
+    outage: "服务中断",
     billing: "账单问题",
     error: "机器人出错",
     failure: "机器人出错",
