@@ -8,8 +8,10 @@ import pytest
 
 from bot.insight.texts import words
 from graph.dialogue.commands import Command
-from graph.flow.load import BUILT_IN, SHIPPED, load_flow, shipped_text
+from graph.flow.extending import SHIPPED, shipped_text
+from graph.flow.load import load_flow
 from graph.lang.catalogue import catalogue
+from graph.nodes.builtin import BUILT_IN
 from graph.reading import Act
 
 CONSOLE = Path(__file__).parents[2] / "widget/src/console"

@@ -20,7 +20,7 @@ from graph.flow.load import load_flow
 from kb.entry import entry_id
 from tests.kb.making import read
 from tests.llm.endpoint import hang, model_that, says
-from tests.support.clients import refusal
+from tests.support.clients import refusal, until
 
 FLOW = "name: tiny\nstart: hello\nnodes:\n  hello: {type: reply, say: 你好, next: end}\n"
 FAQ = "问题,相似问法,答案\n电池保修多久,电池质保几年,两年\n电池怎么充电,,插上就行\n"
@@ -91,3 +91,21 @@ async def test_with_no_model_the_refusal_says_so(lead):
     entry = await lead.entry("运费怎么算")
     assert await refusal(lead.post(f"/entries/{entry['id']}/suggestions")) == "no_model"
     assert await refusal(lead.post("/entries/gone/suggestions")) == "not_found"
+
+
+async def test_a_customers_words_for_the_entry_that_they_picked_reach_the_draft_masked(lead, studio):
+    for colour in "红蓝":
+        await lead.post("/entries", question=f"{colour}色猫碗多少钱", answer=f"{colour}色的30元。")
+    await lead.publish()
+    customer = await studio.customer()
+    await customer.ask("猫碗多少钱 13800001234")
+    await customer.ask("红色猫碗多少钱")
+    red = (await lead.entry("红色猫碗多少钱"))["id"]
+    [suggested] = await until(lambda: lead.items("/suggestions", entry_id=red))
+    assert suggested["phrasings"] == [{"text": "猫碗多少钱 ***", "picked": 1, "picked_others": 0}]
+
+    await lead.http("PATCH", f"/entries/{red}/suggestions", json={"accept": ["猫碗多少钱 ***"]})
+    assert (await lead.get(f"/entries/{red}"))["similar"] == ["猫碗多少钱 ***"]
+    assert await lead.items("/suggestions", entry_id=red) == []
+    assert red not in [gap.get("entry", {}).get("id") for gap in await lead.items("/gaps")]
+    await lead.undo_latest("knowledge")

@@ -89,9 +89,8 @@ export function EntryDialog({ entry, start, categories, onSaved, onClose }: Prop
             <input name="question" required autocomplete="off" defaultValue={first?.question} />
           </Field>
           <Field label={s.fields.similar} hint={s.similarHint}>
-            <textarea name="similar" rows={7} defaultValue={first?.similar?.join("\n")} />
+            <textarea name="similar" rows={10} defaultValue={first?.similar?.join("\n")} />
           </Field>
-          {!entry?.passage && <TopicField entry={entry} topics={topics} onChange={setTopics} />}
         </div>
         <div class="stack">
           <Field label={s.fields.answer} hint={s.answerHint}>
@@ -120,6 +119,7 @@ export function EntryDialog({ entry, start, categories, onSaved, onClose }: Prop
               onInput={(event) => setEnglish(event.currentTarget.value)}
             />
           </Field>
+          {!entry?.passage && <TopicField entry={entry} topics={topics} onChange={setTopics} />}
         </div>
       </div>
       <div class="fields entry-facts">

@@ -12,8 +12,14 @@ import { More, usePaged } from "../../ui/usePaged";
 import { changing } from "../draft";
 import { s } from "../text";
 import { Toolbar } from "../Toolbar";
-import { titleOf, useTopics } from "../topics";
+import { titleOf, topicOf, useTopics } from "../topics";
 import { EntryDialog } from "./EntryDialog";
+
+/** Customers see it among the bot's choices, so it is in their language and not the console's. */
+function headingFor({ id, phrasings }: MissingTopic): string {
+  const chinese = /\p{Script=Han}/u.test(phrasings[0]?.text ?? "");
+  return topicOf(id)?.title[chinese ? "zh" : "en"] ?? "";
+}
 
 function Card({ topic, onWrite, onLink }: { topic: MissingTopic; onWrite: () => void; onLink: () => void }) {
   const heading = useId();
@@ -77,7 +83,7 @@ export function MissingTopics() {
       {writing && (
         <EntryDialog
           start={{
-            question: titleOf(writing.id),
+            question: headingFor(writing),
             similar: wordings(writing),
             answer: writing.agent_answer ?? "",
             topics: [writing.id],

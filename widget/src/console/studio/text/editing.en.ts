@@ -143,6 +143,7 @@ export const editingEn = {
     talk: "Small talk",
     image: "Images",
     suggest: "Suggestions",
+    answer: "Answers",
     miss: "No answer",
     offer: "Choices",
     intent: "Names",

@@ -130,6 +130,7 @@ export const editingZh: typeof editingEn = {
     talk: "寒暄",
     image: "图片",
     suggest: "建议",
+    answer: "回答",
     miss: "答不上来",
     offer: "选项",
     intent: "名称",
