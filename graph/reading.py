@@ -25,6 +25,10 @@ class Intent(StrEnum):
     CONSULT = "consult"
 
 
+PERSON_FOR = (Intent.HIGH_RISK, Intent.HUMAN, Intent.COMPLAINT)
+"""These go to a person, whatever else they ask."""
+
+
 class Request(StrEnum):
     """The built-in requests about the customer's own order. A shop's own are plain strings."""
 

@@ -63,9 +63,10 @@ class Order(_FromShop):
     notes: Notes = Notes()
 
     def items_named(self, words: str) -> list[Item]:
-        """The lines that the words name in full, or else the one line whose title holds the words."""
+        """The lines that the words list, or else the one line whose title holds the words."""
         words = words.casefold().strip()
-        whole = [item for item in self.items if item.title and item.title.casefold() in words]
+        listed = words.split(", ")
+        whole = [item for item in self.items if item.title.casefold() in listed]
         holding = [item for item in self.items if words and words in item.title.casefold()]
         return whole or (holding if len(holding) == 1 else [])
 

@@ -24,8 +24,9 @@ async def pick(command: c.Pick, message: Origin, state: TurnState) -> None:
         state.intent = offer.findings.intent
         state.flags.append("picked")
         if offer.findings.entry_id:
+            fault = fault or offer.text * command.fault
             await talk_about(offer.findings.question, fault, state)
-        findings = offer.findings.but(details=offer.findings.details | command.details)
+        findings = offer.findings.but(details=offer.findings.details | command.details, fault=bool(fault))
         await begin(Origin(cause=Cause.PICK, text=offer.words or offer.text), findings, state)
     elif offer.meaning is Meaning.NONE_OF_THESE:
         await begin(Origin(cause=Cause.NONE_OF_THESE, text=offer.words), Findings(fault=bool(fault)), state)

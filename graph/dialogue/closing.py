@@ -87,7 +87,9 @@ def _prompt(state: TurnState) -> None:
     if not state.messages or not prompting or not (pause := prompting.control.pause) or not pause.prompt:
         return
     times = state.dialogue.prompts if state.dialogue.prompted == pause.id else 0
-    if last and (times >= PROMPTS or (times and last.kind in (Kind.CHOICES, Kind.RATING))):
+    # Under two sets of choices, nobody could tell which a yes is for.
+    competes = times or pause.prompt.kind is Kind.CHOICES
+    if last and (times >= PROMPTS or (competes and last.kind in (Kind.CHOICES, Kind.RATING))):
         return
     text = pause.prompt.text
     context = runner.context_of(prompting, state)

@@ -70,6 +70,8 @@ class Pick(Value):
     command: Literal["pick"] = "pick"
     choice: str
     details: Details = Field(default_factory=dict)
+    # The entry that it picks is about a fault.
+    fault: bool = False
 
 
 class SetDetail(Value):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from graph.dialogue import commands as c
 from graph.dialogue.view import View
 from graph.engine.tables import ORDER, Detail, Rules
-from graph.reading import Entity, EntityKind, Intent
+from graph.reading import PERSON_FOR, Entity, EntityKind
 from graph.state.ticket import Awaited, Ticket
 from graph.values import TicketId
 
@@ -17,7 +17,6 @@ MOST_COMMANDS = 6
 _LONGEST_VALUE = 300
 _LEAST_DIGITS = 4
 _NUMBERS = {EntityKind.ORDER, EntityKind.TRACKING, EntityKind.PHONE, EntityKind.NUMBER}
-_PERSON_FOR = (Intent.HIGH_RISK, Intent.HUMAN, Intent.COMPLAINT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +58,7 @@ def _faults(command: c.Command, view: View) -> Iterator[str]:
     question = view.question_of(named[0])
     awaited = question.awaited if question else None
     match command:
-        case c.Handoff() if command.intent not in _PERSON_FOR:
+        case c.Handoff() if command.intent not in PERSON_FOR:
             yield f"{command.intent} fetches no person"
         case c.Pick() if command.choice not in [offer.text for offer in view.offers]:
             yield "that was not offered"

@@ -3,6 +3,7 @@
 from decimal import Decimal, InvalidOperation
 
 from graph.engine.context import Context
+from graph.engine.tables import AMOUNT, ITEMS
 from graph.lang.catalogue import capitalised
 from graph.reading import Urgency
 from graph.state.ticket import Findings, Outcome, Ticket, new_reference
@@ -50,14 +51,14 @@ def amount_of(findings: Findings) -> Decimal | None:
     """The money at stake: the amount asked for, or the price of the goods named, or else the whole order."""
     order = findings.order
     try:
-        asked = Decimal(findings.details.get("amount", ""))
+        asked = Decimal(findings.details.get(AMOUNT, ""))
     except InvalidOperation:
         asked = None
     if asked is not None and asked.is_finite() and asked > 0:
         return min(asked, order.amount) if order else asked
     if order is None:
         return None
-    prices = [item.amount for item in order.items_named(findings.details.get("items", ""))]
+    prices = [item.amount for item in order.items_named(findings.details.get(ITEMS, ""))]
     # A part that cannot be priced counts as the whole, so that no limit is slipped under.
     return min(sum(filter(None, prices), Decimal(0)), order.amount) if prices and all(prices) else order.amount
 

@@ -25,11 +25,9 @@ def remedy_offers(ticket: Ticket, context: Context) -> list[Offer]:
     return [request_offer(name, ticket, context) for name in remedies if not context.under_way(name)]
 
 
-def entry_offer(entry: Entry, ticket: Ticket, context: Context) -> Offer:
+def entry_offer(entry: Entry, context: Context) -> Offer:
     label = entry.label(context.language)
-    return Offer(
-        text=label, findings=Findings(question=label, entry_id=entry.id, plain=True, fault=ticket.findings.fault)
-    )
+    return Offer(text=label, findings=Findings(question=label, entry_id=entry.id, plain=True))
 
 
 def person_offer(context: Context) -> Offer:

@@ -15,7 +15,7 @@ from graph.reading import Urgency
 from graph.shop import ORDER_TOOL, TRACKING_TOOL, OrderState
 from graph.values import LANGUAGES, Language, Value
 
-ORDER, TRACKING, PROOF = "order", "tracking", "proof"
+ORDER, TRACKING, PROOF, ITEMS, AMOUNT = "order", "tracking", "proof", "items", "amount"
 """The details that the engine itself reads. A proof is what a guest gives to show that an order is theirs."""
 
 

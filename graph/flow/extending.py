@@ -19,7 +19,17 @@ _ADDED = {
         "title",
     ),
     "details": (
-        {"recipient", "contact", "time", "problem", "items", "amount", "return_tracking", "invoice_change"},
+        {
+            "recipient",
+            "contact",
+            "time",
+            "problem",
+            "items",
+            "amount",
+            "return_tracking",
+            "invoice_change",
+            "invoice_kind",
+        },
         "label",
     ),
 }

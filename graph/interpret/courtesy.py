@@ -10,7 +10,8 @@ LONGEST = 4000
 
 _LINK = re.compile(
     r"(?i)(?:https?://|(?<![\w@.])www\.|(?<![a-z\d@.-])(?:[a-z\d-]{1,40}\.){1,4}(?:com|cn|net|org|io|co|me|cc)/)"
-    r"[!-~]*(?<![.,;!?)])"
+    # Chinese after a link is the customer's, unless it is plainly a parameter or a part of the path.
+    r"(?:[!-~]|(?<==)[\u4e00-\u9fff]+|(?<=/)[\u4e00-\u9fff]+(?=[/.][!-~\u4e00-\u9fff]|\?\w+=))*(?<![.,;!?)])"
 )
 # Pictures, and the marks that stand for them: a chat app's [name], or a face made of punctuation.
 _EMOJI = re.compile(

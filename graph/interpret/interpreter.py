@@ -9,9 +9,11 @@ from graph.dialogue.runs import findings_of
 from graph.dialogue.validate import Evidence, validate
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
+from graph.engine.tables import ITEMS
+from graph.interpret.items import items_in
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight
 from graph.interpret.local.interpreter import hypotheses, situation_of
-from graph.interpret.message import Message, read_message
+from graph.interpret.message import read_message
 from graph.interpret.model import Unsure, ask_model
 from graph.interpret.slots import revision_of
 from graph.interpret.told import RETURN_TRACKING
@@ -68,7 +70,7 @@ async def interpret(
     if sent.image_id and not typed:
         return replace(found, commands=(_picture(view),))
     situation = await situation_of(message, view, comprehension)
-    ranked, evidence = hypotheses(situation), _evidence(message, view)
+    ranked, evidence = hypotheses(situation), _evidence(situation)
     # A choice keeps the language that it was offered in.
     language = None if ranked[0].weight == Weight.TAPPED else found.language
     found = replace(found, language=language, weighed=tuple(ranked[:_WEIGHED_SHOWN]))
@@ -116,11 +118,15 @@ async def _by_the_model(
     return replace(found, layer="model") if checked.commands else replace(found, failure=Failure.UNREADABLE)
 
 
-def _evidence(message: Message, view: View) -> Evidence:
-    """Besides what the finder found, the values that the message's words make with what the tickets hold."""
-    if not message.reading.entities and not view.tickets and not message.reading.request:
+def _evidence(situation: Situation) -> Evidence:
+    """Besides what the finder found, the values that the message's words make with the orders and the tickets."""
+    message, view = situation.message, situation.view
+    if message.match.plain and not (message.reading.entities or view.tickets):
         return Evidence(message.text)
     entities = list(message.entities)
+    entities += [
+        Entity(kind=ITEMS, value=items) for order in situation.orders if (items := items_in(message.text, order))
+    ]
     entities += [
         Entity(kind=RETURN_TRACKING, value=value)
         for value in message.reading.values(EntityKind.TRACKING, EntityKind.NUMBER)

@@ -5,9 +5,10 @@ from functools import cached_property
 
 from graph.engine.ports import Comprehension
 from graph.interpret.courtesy import core_of
+from graph.interpret.parts import names
 from graph.interpret.phrases import PHRASES
 from graph.interpret.told import told_in
-from graph.reading import Act, Entity, EntityKind, Intent, Part, Reading
+from graph.reading import Act, Entity, EntityKind, Intent, Mode, Part, Reading
 from kb.match import Decision, Match
 from kb.text import normalise, squeeze
 
@@ -45,6 +46,13 @@ class Message:
     def entities(self) -> tuple[Entity, ...]:
         return (*self.reading.entities, *told_in(self.text, self.reading.entities))
 
+    @cached_property
+    def wants(self) -> str | None:
+        """The request that it asks for in so many words. One that is only implied yields to the context."""
+        reading = self.reading
+        named = reading.layer == "rules" or len(reading.parts) > 1 or names(reading.request, self.plain)
+        return reading.request if reading.sure and reading.mode is Mode.DO and named else None
+
     @property
     def orders(self) -> list[str]:
         return orders_in(self.reading.entities)
@@ -74,8 +82,10 @@ async def read_message(typed: str, has_image: bool, comprehension: Comprehension
     reading, match = await comprehension.read(text or typed), await comprehension.match(text)
     # Doubt about "thanks" or "yes" means that something else was said.
     doubted = not reading.sure and reading.act not in (None, Act.DONT_KNOW, Act.FAILED)
-    # A verdict that names goods goes on to ask about them.
-    doubted = doubted or (reading.layer == "examples" and bool(match.subjects))
+    # "Won't connect" looks like a mere verdict, unless it names goods or the FAQ knows it.
+    known = reading.act in (Act.FAILED, Act.NO) and match.decision is not Decision.NONE
+    known = known and not PHRASES["reports_back"].search(normalise(text))
+    doubted = doubted or (reading.layer == "examples" and (known or bool(match.subjects)))
     # With no question open, "where is the order number?" is a question of its own.
     asks = reading.act is None or (reading.act is Act.DONT_KNOW and not at_question)
     if not reading.parts and (doubted or (match.plain and asks)):

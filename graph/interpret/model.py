@@ -11,7 +11,6 @@ from graph.dialogue import commands as c
 from graph.dialogue.validate import MOST_COMMANDS
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
-from graph.interpret.local.fresh import PERSON_FOR
 from graph.interpret.message import Message
 from graph.interpret.reader import urgency_of
 from graph.interpret.slots import details_in
@@ -20,7 +19,7 @@ from graph.model.messages import build_messages
 from graph.model.parsing import as_flag, as_text, find_object
 from graph.model.port import Failure, ModelFailed, ModelTurn, object_of
 from graph.model.values import Question
-from graph.reading import CONFIRM_BELOW, Act, Intent, Mode
+from graph.reading import CONFIRM_BELOW, PERSON_FOR, Act, Intent, Mode
 from graph.values import Language, TicketId
 
 _MAX_QUESTION = 200

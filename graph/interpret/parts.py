@@ -69,6 +69,12 @@ class _Clause(NamedTuple):
     whole_question: bool
 
 
+def names(request: str | None, plain: str) -> bool:
+    """Whether the text has a word for the request. A shop's own has no such words, and passes."""
+    affirmed = without_denials(plain)
+    return request not in _NAMING_CUES or any(has_cue(cue, affirmed) for cue in _NAMING_CUES[request])
+
+
 def clause_spans(text: str) -> list[tuple[int, int]]:
     cuts = sorted({0, *(cut.start() for cut in _CUT.finditer(text))} - {len(text)})[:_MOST_CLAUSES]
     return list(zip(cuts, [*cuts[1:], len(text)], strict=False))
@@ -82,7 +88,9 @@ def part_spans(text: str, glance: Callable[[str], Verdict]) -> list[tuple[int, i
     plains = [normalise(text[start:end]) for start, end in spans]
     if sum(not _is_idle(plain) for plain in plains) < 2:
         return [(0, len(text))]
-    clauses = [_clause(start, plain, glance) for (start, _), plain in zip(spans, plains, strict=True)]
+    # "And also" says that there are two matters, so neither needs to be named in so many words.
+    lenient = any(_OPENS_WITH_TURN.match(plain) for plain in plains[1:])
+    clauses = [_clause(start, plain, glance, lenient) for (start, _), plain in zip(spans, plains, strict=True)]
     starts = [0]
     leading: _Clause | None = None
     seen: set[str] = set()
@@ -106,7 +114,9 @@ def after_cancelling(text: str, glance: Callable[[str], Verdict]) -> str | None:
     if len(rest) == len(clauses):
         return None
     asks = any(
-        _clause(0, clause, glance).subject or any(has_cue(cue, clause) for cue in ("want", "leaving", "complain"))
+        _clause(0, clause, glance).subject
+        or any(has_cue(cue, clause) for cue in ("want", "leaving", "complain"))
+        or PHRASES["compensation"].search(clause)
         for clause in rest
     )
     return "".join(rest) if asks else ""
@@ -136,9 +146,9 @@ def _is_idle(plain: str) -> bool:
     return bool(act_of(plain) or _ONLY_TURN.fullmatch(plain) or is_filler(_NUMBER.sub(DETAIL, plain)))
 
 
-def _clause(start: int, plain: str, glance: Callable[[str], Verdict]) -> _Clause:
+def _clause(start: int, plain: str, glance: Callable[[str], Verdict], lenient: bool = False) -> _Clause:
     verdict = _IDLE if _is_idle(plain) else glance(plain)
-    subject = _subject(plain, verdict)
+    subject = _subject(plain, verdict, lenient)
     return _Clause(
         start,
         turns=_OPENS_WITH_TURN.match(plain) is not None,
@@ -150,7 +160,7 @@ def _clause(start: int, plain: str, glance: Callable[[str], Verdict]) -> _Clause
     )
 
 
-def _subject(plain: str, verdict: Verdict) -> str | None:
+def _subject(plain: str, verdict: Verdict, lenient: bool) -> str | None:
     affirmed = without_denials(plain)
     if verdict.act:
         return None
@@ -164,7 +174,7 @@ def _subject(plain: str, verdict: Verdict) -> str | None:
         return None
     if verdict.intent == Intent.ACCOUNT and not any(has_cue(cue, affirmed) for cue in ("account", "sign_in", "perks")):
         return None
-    if verdict.request in _NAMING_CUES and not any(has_cue(cue, affirmed) for cue in _NAMING_CUES[verdict.request]):
+    if not (lenient and verdict.mode is Mode.DO) and not names(verdict.request, plain):
         return None
     if verdict.request in _UNDOING:
         return "undoing"

@@ -24,8 +24,12 @@ _LATIN_NAME = re.compile(r"[a-z][a-z\d-]{2,}[a-rt-z\d]|[a-z]{3,}(?=s\b)|[a-z]+\d
 def agrees(message: Message) -> bool:
     if message.only_courtesy:
         return is_thumbs_up(message.text) and message.reading.act is not Act.FAILED
-    key = phrasing_key(message.text)
-    if message.text.endswith(("?", "？")) or len(key) > _LONGEST_AGREEMENT:
+    return is_agreement(message.text)
+
+
+def is_agreement(text: str) -> bool:
+    key = phrasing_key(text)
+    if text.endswith(("?", "？")) or len(key) > _LONGEST_AGREEMENT:
         return False
     return bool(_AGREEMENT.fullmatch(key) and PHRASES["agreement"].search(key))
 
@@ -58,10 +62,18 @@ def by_goods(text: str, titles: Mapping[str, str]) -> str | None:
     return best[0] if len(best) == 1 else None
 
 
-def _likeness(text: str, title: str) -> int:
-    """The length of the name that they share. A name's last character may say what the thing is, and counts as one."""
-    words = set(_LATIN_NAME.findall(title)) & set(_LATIN_NAME.findall(text))
+def shared_name(text: str, title: str) -> str:
+    """What the text calls the goods by, if anything. A Chinese name's last character says what the thing is."""
     block = SequenceMatcher(None, text, title, autojunk=False).find_longest_match()
-    shared = sum(map(has_chinese, text[block.a : block.a + block.size]))
-    kind = any(last in text for last in PHRASES["kind_of_goods"].findall(title))
-    return 2 * len(words) + (shared if shared > 1 else kind)
+    chinese = "".join(filter(has_chinese, text[block.a : block.a + block.size]))
+    names = [
+        *(word for word in _LATIN_NAME.findall(title) if word in _LATIN_NAME.findall(text)),
+        *(last for last in PHRASES["kind_of_goods"].findall(title) if last in text),
+        chinese if len(chinese) > 1 else "",
+    ]
+    return max(names, key=len)
+
+
+def _likeness(text: str, title: str) -> int:
+    words = set(_LATIN_NAME.findall(title)) & set(_LATIN_NAME.findall(text))
+    return 2 * len(words) + sum(map(has_chinese, shared_name(text, _LATIN_NAME.sub(" ", title))))

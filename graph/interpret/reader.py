@@ -75,7 +75,7 @@ class Reader:
         plain = without_pinyin(normalise(text))
         found = self._finder.find(typed)
         retracted = taken_back(typed, found)
-        given = [one for one in found if one not in retracted]
+        given = [_as_typed(one, text) for one in found if one not in retracted and not _is_refused(one, typed)]
         # A time or an amount is part of what is said, where a number or an address only fills a blank.
         blanks = [one for one in found if one.entity.kind not in (EntityKind.AMOUNT, EntityKind.TIME)]
         outline = _outline(typed, blanks)
@@ -195,6 +195,23 @@ def _repair_beside(typed: str, plain: str) -> Act | None:
         return Act.FAILED
     heard = (acts.act_of(normalise(typed[start:end])) for start, end in clause_spans(typed))
     return next((act for act in heard if act in _REPAIRS), None)
+
+
+def _is_refused(found: Found, typed: str) -> bool:
+    """A time that does not suit is not the one that is asked for."""
+    if found.entity.kind != EntityKind.TIME:
+        return False
+    clause = next(typed[start:end] for start, end in clause_spans(typed) if start <= found.start < end)
+    before, _, after = clause.partition(found.entity.value)
+    return bool(PHRASES["refused_time"].match(after) or PHRASES["before_refused_time"].search(before))
+
+
+def _as_typed(found: Found, text: str) -> Found:
+    """A company's name must match the register, down to the width of its brackets."""
+    wide = found.entity.value.replace("(", "（").replace(")", "）")
+    if found.entity.kind != EntityKind.COMPANY or wide not in text:
+        return found
+    return found._replace(entity=Entity(kind=found.entity.kind, value=wide))
 
 
 def _kinds(found: Sequence[Found]) -> set[str]:

@@ -22,7 +22,8 @@ def details_in(text: str, entities: Sequence[Entity], wanted: Iterable[str], flo
     for entity in entities:
         if entity.kind in rows and entity.kind not in found and entity.kind not in _WHERE_WANTED:
             found[entity.kind] = entity.value
-    for name in wanted:
+    # What is told to be a return parcel is no order, so it is placed first.
+    for name in sorted(wanted, key=lambda name: name != told.RETURN_TRACKING):
         if name in found or (row := rows.get(name)) is None:
             continue
         # A number that nothing names goes to the first detail that can take it, and to no other.

@@ -66,7 +66,9 @@ def _contexts(message: Message, alone: Asked, view: View) -> Iterator[tuple[str,
     if in_hand and reading.question:
         # "Who pays the postage?" is about the return that is being made.
         yield view.context(in_hand).text("{ticket.title}", in_hand), False
-    if subject.question and (reading.follow_up or _length(message, view) <= 1 or message.says("stuck")):
+    if subject.question and (
+        reading.follow_up or _length(message, view) <= 1 or message.says("stuck") or message.says("reports_back")
+    ):
         yield subject.question, False
         cores = (core_of(text) for text in view.earlier_messages[-_EARLIER_MESSAGES:])
         earlier = [core.text for core in cores if not core.only_courtesy and len(core.text) <= _LONGEST]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from graph.interpret.classifier.cues import without_denials
+from graph.interpret.classifier.cues import has_cue, without_denials
 from graph.interpret.details.entities import half_width
 from graph.interpret.parts import clause_spans
 from graph.interpret.phrases import PHRASES
@@ -19,7 +19,9 @@ _LONGEST = 300
 def told_in(text: str, found: Sequence[Entity]) -> Iterator[Entity]:
     typed = half_width(text[: 2 * _LONGEST])
     if PHRASES["sent_back"].search(typed):
-        yield from (Entity(kind=RETURN_TRACKING, value=one.value) for one in found if one.kind == EntityKind.TRACKING)
+        # Some carriers' numbers are only digits.
+        kinds = (EntityKind.TRACKING, *[EntityKind.NUMBER] * any(has_cue(cue, typed) for cue in ("carrier", "parcel")))
+        yield from (Entity(kind=RETURN_TRACKING, value=one.value) for one in found if one.kind in kinds)
     if trouble := ",".join(_troubles(typed))[:_LONGEST]:
         yield Entity(kind="trouble", value=trouble)
     for kind in ("goods", "replacement", "person"):

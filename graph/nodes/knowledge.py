@@ -9,6 +9,7 @@ from graph.engine.steps import Go, Step
 from graph.lang.languages import language_of
 from graph.model.reply import word_reply
 from graph.model.values import Passage, Question, Sources, Wording
+from graph.reading import Mode
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Ticket
 from graph.state.turn import Reply
@@ -35,7 +36,8 @@ class Knowledge(Node):
             return Go("not_helped", read=read)
         text = entry.answer_in(context.language)
         source = entry.source or entry.question if entry.is_passage else None
-        doable = None if context.under_way(findings.request) else findings.request
+        likely = findings.sure or findings.mode is not Mode.DO
+        doable = findings.request if likely and not context.under_way(findings.request) else None
         # Whoever asks how it is done may well want it done.
         offers = [request_offer(doable, ticket, context)] if doable in context.flow.tables.requests else []
         offers = remedy_offers(ticket, context) if findings.fault else offers

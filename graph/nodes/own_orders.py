@@ -32,7 +32,11 @@ async def only_order(ticket: Ticket, context: Context) -> Order | None:
     if orders and TRACKING in findings.details:
         number = await order_of_parcel(findings.details[TRACKING], context)
         return next((order for order in orders if order.id == number), None)
-    if not row or findings.also or (ticket.outcome.tried and not findings.ruled_out):
+    if (
+        not row
+        or (findings.also and len(await context.orders()) > 1)
+        or (ticket.outcome.tried and not findings.ruled_out)
+    ):
         return None
     fitting = [order for order in orders if fits(order, findings.request, context)]
     likely = [order for order in fitting if order.state in row.likely]

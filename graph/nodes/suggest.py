@@ -25,7 +25,7 @@ class Suggest(Node):
         match = await context.match(findings.question)
         candidates = {Decision.ANSWER: match.choices[:1], Decision.CHOICES: match.choices}.get(match.decision, ())
         unhelpful = context.dialogue.unhelpful
-        entries = [entry_offer(c.entry, ticket, context) for c in candidates if c.entry.id != unhelpful]
+        entries = [entry_offer(c.entry, context) for c in candidates if c.entry.id != unhelpful]
         guesses = self._guesses(ticket, context)
         if findings.mode is Mode.ASK:
             offers = [*entries, *guesses[:1]] if entries else []
@@ -86,7 +86,7 @@ class Miss(Node):
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         # Counted from before the turn: a burst of messages is one try.
-        misses = context.earlier.misses + 1
+        misses = 1 if await _is_another_question(ticket, context) else context.earlier.misses + 1
         fruitless = context.earlier.fruitless + 1 if ticket.input.cause is Cause.NONE_OF_THESE else misses
         limits = context.flow.tables.limits
         tried = context.staff_text("tried.missed", ticket)
@@ -102,6 +102,14 @@ class Miss(Node):
             dialogue=_unanswered(ticket, context).but(misses=misses, fruitless=fruitless),
             tried=tried,
         )
+
+
+async def _is_another_question(ticket: Ticket, context: Context) -> bool:
+    """One that is understood, and only missing from the FAQ, is no failure unless it is asked twice in a row."""
+    if not (context.earlier.misses and ticket.findings.question):
+        return False
+    this, last = [await context.match(text) for text in (ticket.findings.question, context.earlier.subject.question)]
+    return (this.topic, this.subjects) != (last.topic, last.subjects)
 
 
 def _unanswered(ticket: Ticket, context: Context) -> Dialogue:

@@ -44,6 +44,7 @@ details:
     again: ask.invoice_title_again
   tax_id: {label: detail.tax_id, takes: [tax_id, number], valid: '[A-Za-z\d-]{9,20}'}
   email: {label: detail.email, takes: email}
+  invoice_kind: {label: detail.invoice_kind, pattern: '专票|专用发票|普票|普通发票'}
   invoice_change: {label: detail.invoice_change, any_of: [invoice_title, tax_id, email], ask: ask.invoice_change}
   exchange_for: {label: detail.exchange_for, takes: replacement}
   # What a guest gives to prove that an order is theirs.
@@ -203,7 +204,7 @@ requests:
     title: request.invoice
     offer: offer.invoice
     needs: [order, invoice_title]
-    optional: [tax_id, email]
+    optional: [tax_id, email, invoice_kind]
     tool: shop.action
     approval: false
     states: [paid, shipped, delivered]
@@ -212,6 +213,7 @@ requests:
     title: request.change_invoice
     offer: offer.change_invoice
     needs: [order, invoice_change]
+    optional: [invoice_kind]
     tool: shop.action
     approval: false
     states: [unpaid, paid, shipped, delivered]

@@ -6,7 +6,8 @@ from decimal import Decimal
 import pytest
 
 from bot.demo.orders import sample_orders
-from graph.shop import Claim
+from graph.interpret.items import items_in
+from graph.shop import Claim, Item, Order
 from graph.state.inputs import CustomerMessage
 from graph.state.turn import Customer
 from graph.values import Verdict
@@ -213,3 +214,61 @@ async def test_a_correction_that_is_never_finished_goes_to_a_person(shop):
 async def test_dashes_reach_the_shop_unless_they_are_only_the_typists(shop, known, typed):
     talk = shop.with_one_order(SHIPPED, id=known)
     assert f"订单 {known}" in words(await talk.say(f"订单{typed}到哪了"))
+
+
+@pytest.mark.parametrize(
+    ("text", "items"),
+    [
+        ("把枕套退了", "纯棉枕套"),
+        ("被子留着，枕套和床单不要了", "纯棉枕套, 床单"),
+        ("除了被子，别的都退", "纯棉枕套, 床单"),
+        ("枕头退了吧", None),
+        ("床品三件套我要退", None),
+        ("被子枕套床单都退", None),
+    ],
+)
+def test_the_lines_of_an_order_are_named_or_kept(text, items):
+    lines = [Item(title=title) for title in ("羽绒被", "纯棉枕套", "床单")]
+    order = Order(id="1", state="delivered", title="床品三件套", amount=1, items=lines)
+    assert items_in(text, order) == items
+
+
+async def test_narrowing_a_ticket_to_a_part_lowers_its_amount(shop):
+    line = (await shop.shop.order(THREE_LINES, Claim(customer_id="demo-vip"), "zh")).items[-1]
+    talk = shop.talk("demo-vip")
+    await play(talk, f"订单{THREE_LINES}我要退货", "好", f"只退{line.title}", "好")
+    assert only_ticket(talk).amount == line.amount
+
+
+async def test_a_time_that_does_not_suit_is_not_booked(shop):
+    talk = shop.with_one_order(SHIPPED)
+    await play(talk, "周二我不在家，改到周四再送", "好")
+    assert only_ticket(talk).details["time"] == "周四"
+
+
+async def test_what_is_done_and_may_be_done_again_is_changed_without_a_person(shop):
+    talk = shop.with_one_order(SHIPPED)
+    await play(talk, "帮我约师傅上门安装", "周三上午", "好")
+    await shop.carry_out(talk)
+    await play(talk, "改成周五吧", "好")
+    assert (talk.effects[0].arguments["action"], talk.effects[0].arguments["details"]["time"]) == ("install", "周五")
+
+
+@pytest.mark.parametrize(
+    ("text", "goes_ahead"),
+    [("对，颜色不喜欢", True), ("好的，尽快哈", True), ("颜色不喜欢", False), ("好，不过盒子丢了", False)],
+)
+async def test_a_reason_at_the_confirmation_is_kept_and_only_a_yes_goes_ahead(shop, text, goes_ahead):
+    talk = shop.with_one_order(DELIVERED)
+    await play(talk, "我要退货", text)
+    assert bool(talk.tickets) == goes_ahead
+    await talk.say("确认提交")
+    assert only_ticket(talk).request == "return" and text in only_ticket(talk).review.request
+
+
+async def test_a_correction_in_reply_to_a_reviewer_moves_the_ticket(shop):
+    talk = shop.talk()
+    await play(talk, f"给订单{DELIVERED}退款", "确认提交")
+    await talk.decide(Verdict.REQUEST_INFO, "杯子怎么了")
+    await play(talk, "搞错了，是乌龙那单", "好")
+    assert (only_ticket(talk).details["order"], only_ticket(talk).status) == (OOLONG, "review")

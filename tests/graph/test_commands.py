@@ -156,3 +156,22 @@ async def test_a_tax_number_alone_is_no_order(talk, number):
         "tax_id": number,
         "invoice_title": "样例茶业有限公司成都分公司",
     }
+
+
+@pytest.mark.parametrize(
+    ("request_", "name", "text"),
+    [
+        ("改地址", "address", "成都市武侯区样例路12号，放门卫就行"),
+        ("改地址", "address", "7 Sample Rd., Flat 3/2, St. Ives TR26 1AA"),
+        ("开发票", "invoice_title", "样例石油股份有限公司成都分公司第九加油站"),
+        ("开发票", "invoice_title", "成都样例咨询中心（有限合伙）"),
+    ],
+)
+async def test_a_reply_is_kept_whole_where_the_finder_would_stop_early(talk, request_, name, text):
+    await play(talk, f"订单{ORDER}帮我{request_}", text, "👍")
+    assert only_ticket(talk).details[name] == text
+
+
+@pytest.mark.parametrize("link", ["https://example.com/s?q=起火漏电", "https://example.com/投诉/退款?id=673401928374"])
+def test_chinese_inside_a_link_is_set_aside_and_chinese_after_it_is_not(link):
+    assert core_of(f"{link} 有货吗").text == core_of("https://example.com/有货吗").text == "有货吗"

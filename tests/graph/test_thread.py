@@ -89,3 +89,15 @@ async def test_with_a_model_it_is_translated_under_the_guards(shop, reply, sent)
     async with model_that(says({"reply": reply})) as (model, _):
         result = await in_english(shop.talk("extends: shop\nnodes: {faq: {next: {default: suggest}}}", model=model))
     assert (words(result) == reply, "only in Chinese" in words(result)) == (sent, not sent)
+
+
+@pytest.mark.parametrize("text", ["滚刷换了新的还是响", "清理过了，没用"])
+async def test_how_a_fix_went_starts_no_request_and_does_not_get_the_fix_again(shop, text):
+    result = await play(shop.talk(), "洗地机仪表显示E7了", text)
+    assert result.trace.solved is False and kinds(result) == ["choices"]
+
+
+async def test_different_questions_that_the_faq_lacks_fetch_nobody_and_the_same_one_again_does(shop):
+    talk = shop.talk()
+    assert [kinds(await talk.say(text)) for text in ("包邮吗", "有优惠券吗", "什么时候补货")] == [["miss"]] * 3
+    assert (await talk.say("啥时候能补货")).handoff.reason == "misses"

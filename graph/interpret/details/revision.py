@@ -17,6 +17,8 @@ _HELD_FLAT = WORDS.compile(
     |(?:<<numeral>>{{1,6}}(?!<<house_unit>>(?!<<building_unit>>))<<door_unit>>){{1,5}}\d{{0,4}})$"""
 )
 _HOUSE_UNIT = WORDS["house_unit"].pattern.removeprefix("(?:").removesuffix(")")
+_ROOM = re.compile(r"\d{3,4}")
+_HELD_ROOM = WORDS.compile(r"(?<!\d)\d{3,4}(?=<<room_unit>>?$)")
 _MARKS = re.compile(r"[^\w-]|(?<!\d)-|-(?!\d)")
 
 
@@ -31,6 +33,8 @@ def revised(address: str, text: str) -> str | None:
         return None if piece[-1] in address else piece + address
     if _FLAT.fullmatch(piece):
         return f"{_HELD_FLAT.sub('', address)} {piece}"
+    if _ROOM.fullmatch(piece) and piece != text.strip() and (held := _HELD_ROOM.search(address)):
+        return address[: held.start()] + piece + address[held.end() :]
     doors = _DOORS.fullmatch(piece)
     return _with_doors(address, piece, doors["room"]) if doors else None
 

@@ -1,26 +1,24 @@
 """The message may answer the question that is open, or fail to."""
 
-import re
 from collections.abc import Iterator
 
 from graph.dialogue import commands as c
 from graph.dialogue.view import OpenQuestion
 from graph.engine.tables import ORDER, PROOF
-from graph.interpret import acts, picks
-from graph.interpret.local import fresh
-from graph.interpret.local.changes import presses
+from graph.interpret import picks
+from graph.interpret.local import changes, free_text, fresh
 from graph.interpret.local.choices import chosen
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
+from graph.interpret.parts import clause_spans
 from graph.interpret.phrases import PHRASES
 from graph.interpret.slots import differing, revision_of
 from graph.reading import Act, EntityKind, Mode, Request
 from graph.state.ticket import Awaited
-from kb.text import normalise, phrasing_key
+from kb.text import phrasing_key
 
 # These neither answer a question nor fail to.
 _IN_PASSING = (Act.GREETING, Act.THANKS, Act.ACKNOWLEDGE, Act.GOODBYE, Act.SMALL_TALK, Act.LINK)
 _MORE_ORDERS = 3
-_EDGES = " ,，;；:：、。"
 
 
 def propose(situation: Situation) -> Iterator[Hypothesis]:
@@ -38,7 +36,7 @@ def propose(situation: Situation) -> Iterator[Hypothesis]:
         yield from _confirmations(situation, question)
     else:
         yield from _choices(situation, question)
-        yield from _free_text(situation, question, details)
+        yield from free_text.propose(situation, question, details)
     yield from _details(situation, question, details)
     yield from _never_mind(situation, question, details)
     if not details.keys() & question.asked:
@@ -53,6 +51,9 @@ def _for_the_reviewer(situation: Situation, question: OpenQuestion) -> Hypothesi
     asks = reading.question and (message.answerable or (reading.sure and reading.mode is Mode.DO))
     besides = fresh.commands(situation) if message.for_a_person or asks or other_order else ()
     besides = tuple(each for each in besides if other_order or getattr(each, "request", "") != ticket.findings.request)
+    # "That was the wrong order" must not send it back to review on that order.
+    corrections = (each.commands for each in changes.propose(situation) if each.name == changes.CORRECTS)
+    besides = next(corrections, besides)
     return maybe(Weight.REVIEWER, "answers the reviewer", c.AnswerReviewer(ticket=ticket.id), *besides)
 
 
@@ -67,13 +68,32 @@ def _confirmations(situation: Situation, question: OpenQuestion) -> Iterator[Hyp
         yield maybe(Weight.PICKED, "in its words", (c.CannotAnswer if doubtful else c.Confirm)(ticket=ticket.id))
     if picks.agrees(message):
         yield maybe(Weight.PICKED, "agreed", c.Confirm(ticket=ticket.id))
+    elif _agrees_and_adds(situation, question):
+        yield maybe(
+            Weight.CLEAR + 0.02, "agreed, and said more", c.AddNote(ticket=ticket.id), c.Confirm(ticket=ticket.id)
+        )
     if message.says("disputes") and not (reading.question or reading.request or reading.entities):
         # What is likeliest wrong is what was taken on trust, or else what was asked for last.
         held = [name for name in question.flow.needed(ticket.findings.request) if name in ticket.findings.details]
         wrong = ticket.findings.unchecked or tuple(held[-1:])
         yield maybe(Weight.CLEAR, "disputed", c.CorrectDetail(ticket=ticket.id, wrong=wrong))
-    elif reading.act is Act.NO and not reading.parts:
+    elif reading.act is Act.NO and not reading.parts and reading.layer == "rules":
         yield maybe(Weight.CLEAR, "declined", c.Decline(ticket=ticket.id))
+
+
+def _agrees_and_adds(situation: Situation, question: OpenQuestion) -> bool:
+    """A yes and then a reason, with no "but", no question, and nothing that changes a detail."""
+    message, reading = situation.message, situation.message.reading
+    first, *rest = (message.plain[start:end] for start, end in clause_spans(message.plain) or [(0, 0)])
+    if (
+        not (rest and message.short)
+        or not picks.is_agreement(first)
+        or reading.question
+        or (reading.act is Act.CANCEL and reading.layer == "rules")
+    ):
+        return False
+    changed = differing(question.ticket, situation.details_for(question.ticket))
+    return not (changed or reading.entities or any(map(message.says, ("hesitates", "disputes", "takes_back"))))
 
 
 def _choices(situation: Situation, question: OpenQuestion) -> Iterator[Hypothesis]:
@@ -126,8 +146,8 @@ def _details(situation: Situation, question: OpenQuestion, details: dict[str, st
 def _asks_for_another(situation: Situation) -> bool:
     """A late parcel may be only the reason for the request that is being made, so asking after one does not count."""
     reading = situation.message.reading
-    wanted = reading.sure and reading.mode is Mode.DO and len(reading.parts) == 1
-    return wanted and reading.request not in (
+    wanted = situation.message.wants and len(reading.parts) == 1
+    return bool(wanted) and reading.request not in (
         Request.TRACK,
         Request.HURRY,
         situation.view.questions[0].ticket.findings.request,
@@ -143,44 +163,6 @@ def _other_matters(situation: Situation, question: OpenQuestion) -> list[c.Comma
     if len(reading.parts) == 1:
         return list(others) if situation.message.answerable else []
     return [each for each in others if isinstance(each, c.AskKnowledge) or getattr(each, "request", None) != own]
-
-
-def _free_text(situation: Situation, question: OpenQuestion, details: dict[str, str]) -> Iterator[Hypothesis]:
-    """Right after the question, a whole reply is the detail."""
-    message, flow, ticket = situation.message, question.flow, question.ticket
-    reading, name = message.reading, question.asked[0] if question.asked else ""
-    row = flow.tables.details.get(name)
-    if not (row and row.free_text and question.seen) or details.keys() & question.asked or message.only_courtesy:
-        return
-    # A code inside the text is part of it, and so is a number that nothing names.
-    others = {
-        key: value for key, value in details.items() if key != "product" and value not in reading.values("number")
-    }
-    text = _apart_from(others, message.text, situation, question)
-    has_digit = any(sign.isdigit() for sign in text)
-    asks_again = reading.sure and reading.mode is Mode.DO and reading.request == ticket.findings.request
-    if len(text) < row.free_text or (row.vague and row.vague.fullmatch(phrasing_key(text))) or reading.question:
-        return
-    if (reading.act not in (None, Act.CORRECT) and not reading.parts) or (reading.bare and details):
-        return
-    if asks_again and not has_digit and len(ticket.input.text) >= len(text) and "goods" not in row.takes:
-        return
-    weight = Weight.CLEAR if has_digit or asks_again else Weight.FITS if question.just_asked else Weight.BY_DEFAULT
-    found, unchecked = others | {name: text}, (name,) if row.show_back else ()
-    if ticket.input.notes:
-        found |= revision_of(ticket.with_details(found), ticket.input.notes[-1])
-    answer = c.SetDetail(ticket=ticket.id, details=found, unchecked=unchecked)
-    yield maybe(Weight.ANSWERED + 0.01 if others else weight, "free text", answer)
-
-
-def _apart_from(others: dict[str, str], text: str, situation: Situation, question: OpenQuestion) -> str:
-    if not others:
-        return text.strip('“”「」"') if re.fullmatch('[“「"][^“「"]+[”」"]', text) else text
-    language = situation.view.context().language
-    labels = (question.flow.label(name, language) for name in others)
-    pieces = re.split("|".join(map(re.escape, (*others.values(), *labels))), text, flags=re.IGNORECASE)
-    longest = max((piece.strip(_EDGES) for piece in pieces), key=len)
-    return "" if longest == text or acts.is_filler(normalise(longest)) else longest
 
 
 def _never_mind(situation: Situation, question: OpenQuestion, details: dict[str, str]) -> Iterator[Hypothesis]:
@@ -202,11 +184,12 @@ def _non_answers(situation: Situation, question: OpenQuestion) -> Iterator[Hypot
         weight = Weight.CLEAR if again else Weight.FITS if reading.fault else Weight.BY_DEFAULT
         yield maybe(weight, "goes on", c.AddNote(ticket=ticket.id))
         return
-    if reading.fault and not reading.question:
+    gives_a_reason = question.awaited is Awaited.CONFIRMATION and not message.wants and not message.answerable
+    if not reading.question and (reading.fault or (gives_a_reason and (reading.parts or reading.layer != "rules"))):
         yield maybe(Weight.FITS, "tells more", c.AddNote(ticket=ticket.id))
     labels = (question.flow.label(name, view.context().language).lower() for name in question.asked)
     names_it = not reading.entities and any(label in message.plain for label in labels)
-    impatient = not view.opened and not reading.question and presses(message.short, in_focus=False)
+    impatient = not view.opened and not reading.question and changes.presses(message.short, in_focus=False)
     if question.just_asked and (impatient or PHRASES["about_the_question"].fullmatch(message.short)):
         yield maybe(Weight.SPELT_OUT, "talks about the question", failed)
     elif again or reading.act is Act.DONT_KNOW or (names_it and (question.just_asked or reading.mode is not Mode.DO)):

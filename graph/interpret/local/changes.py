@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graph.dialogue import commands as c
-from graph.engine.tables import ORDER, PROOF, TRACKING, Rules
+from graph.engine.tables import AMOUNT, ITEMS, ORDER, PROOF, TRACKING, Rules
 from graph.interpret.local import fresh
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
 from graph.interpret.phrases import PHRASES
@@ -13,6 +13,8 @@ from graph.reading import Act, EntityKind, Intent, Mode
 from graph.state.ticket import Awaited, Ticket
 from graph.values import TicketStatus
 from kb.match import Decision
+
+CORRECTS = "corrects"
 
 _ONLY_PRESSING = PHRASES.compile(r"<<how_long>>|<<pressing>>|<<around_pressing>>|\W")
 
@@ -83,7 +85,9 @@ def _return_parcel(situation: Situation) -> Iterator[Hypothesis]:
     message, view = situation.message, situation.view
     said = message.mentions("sent_back") and message.reading.numbered
     known = {value for ticket in view.opened for value in ticket.findings.details.values()}
-    numbers = message.reading.values(EntityKind.TRACKING, *[EntityKind.NUMBER] * said)
+    known |= {order.id for order in situation.orders}
+    # To a signed-in customer, a number that is no order of theirs may be a parcel's.
+    numbers = message.reading.values(EntityKind.TRACKING, *[EntityKind.NUMBER] * (said or bool(situation.orders)))
     if not (numbers := tuple(number for number in numbers if number not in known)):
         return
     returns = [
@@ -95,10 +99,10 @@ def _return_parcel(situation: Situation) -> Iterator[Hypothesis]:
     ]
     orders = message.reading.values(EntityKind.ORDER)
     returns = [ticket for ticket in returns if not orders or ticket.findings.details.get(ORDER) in orders]
-    if returns and (said or message.reading.bare):
+    if returns and (said or (message.reading.bare and message.reading.act is not Act.CORRECT and not view.question)):
         ticket = view.focus if view.focus in returns else returns[-1]
         note = c.AddNote(ticket=ticket.id, details={RETURN_TRACKING: numbers[0]})
-        yield maybe(Weight.SPELT_OUT + 0.01 if said else Weight.CLEAR, "a return parcel", note)
+        yield maybe(Weight.SPELT_OUT + 0.01 if said else Weight.CLEAR + 0.02, "a return parcel", note)
     elif said and not message.reading.question and (request := view.flow.needing(RETURN_TRACKING)):
         start = fresh.request(request, situation)
         if RETURN_TRACKING in start.details and message.reading.layer != "rules":
@@ -150,22 +154,34 @@ def _corrections(situation: Situation, ticket: Ticket) -> Iterator[Hypothesis]:
         details.pop("phone", None)
     changes, by_goods = differing(ticket, details), situation.named_order is not None
     same = reading.request == ticket.findings.request
-    other_request = reading.sure and reading.mode is Mode.DO and not same
-    correction = c.CorrectDetail(ticket=ticket.id, details=details)
+    other_request = message.wants is not None and not same
+    correction: c.Command = c.CorrectDetail(ticket=ticket.id, details=details)
+    row, is_over = view.flow_of(ticket).request(ticket.findings.request), ticket.outcome.result is TicketStatus.DONE
+    if again := bool(row and row.repeatable and is_over and ORDER not in changes):
+        # What has been done and may be done again needs no person to change it.
+        correction = fresh.repeated(ticket, ticket.findings.details | details, view)
+    # The amount at stake follows from these, so giving one is a change too.
+    changes |= {
+        name: details[name] for name in (ITEMS, AMOUNT) if name in details.keys() - ticket.findings.details.keys()
+    }
     if not ticket.findings.request or (message.match.plain and not being_made):
         return
     if reading.also and ORDER in changes and (not other_request or reading.request == view.flow.chasing):
-        if not reading.question and (not same or being_made):
+        if not reading.question and (message.wants != ticket.findings.request or being_made):
             yield maybe(Weight.SPELT_OUT, "one more order", fresh.repeated(ticket, {ORDER: changes[ORDER]}, view))
     elif not changes:
         yield from _something_is_wrong(situation, ticket, details)
     elif revision_of(ticket, message.text):
         yield maybe(Weight.ANSWERED, "a piece of the address", correction)
     elif _owns_a_slip(situation, ticket, changes) and (not other_request or _only_rewords(situation, ticket)):
-        yield maybe(Weight.SPELT_OUT, "corrects", correction)
-    elif other_request or reading.question or (by_goods and (reading.fault or message.answerable)):
+        yield maybe(Weight.SPELT_OUT, CORRECTS, correction)
+    elif (
+        other_request
+        or reading.question
+        or (by_goods and ORDER in changes and (situation.tells_of_a_fault or message.answerable))
+    ) or (ITEMS in changes and not (message.says("only") or message.says("keeps") or being_made)):
         return
-    elif being_made or (ticket.undecided and not changes.keys() & {ORDER, TRACKING}):
+    elif being_made or again or (ticket.undecided and not changes.keys() & {ORDER, TRACKING}):
         yield maybe(Weight.CLEAR + 0.01, "replaces a detail", correction)
     elif ticket.undecided and ORDER in changes and (reading.bare or by_goods):
         yield maybe(Weight.CLEAR, "another order", c.NameOrder(ticket=ticket.id, details={ORDER: changes[ORDER]}))
@@ -196,7 +212,7 @@ def _something_is_wrong(situation: Situation, ticket: Ticket, details: dict[str,
     names_it = ticket.findings.details.get(ORDER) in message.orders and not reading.retracted
     if message.says("wrong_order") and ORDER in ticket.findings.details and not (names_it and reading.request):
         if not (ticket.findings.unchecked and reading.act is Act.NO) and not (reading.also and reading.request):
-            yield maybe(Weight.SPELT_OUT, "wrong order", c.CorrectDetail(ticket=ticket.id, wrong=(ORDER,)))
+            yield maybe(Weight.SPELT_OUT, CORRECTS, c.CorrectDetail(ticket=ticket.id, wrong=(ORDER,)))
     elif is_open and ticket.undecided and not details and situation.view.dialogue.answered is None:
         bare = not reading.parts and (
             reading.act is Act.CORRECT or (reading.act is Act.NO and message.says("disputes"))
@@ -211,8 +227,8 @@ def _notes(situation: Situation, ticket: Ticket) -> Iterator[Hypothesis]:
     reading, details = message.reading, situation.details_for(ticket)
     if reading.question or len(reading.parts) > 1 or differing(ticket, details):
         return
-    new = {name: value for name, value in details.items() if name not in ticket.findings.details}
-    note, wanted = c.AddNote(ticket=ticket.id, details=new), reading.sure and reading.mode is Mode.DO
+    new = {name: value for name, value in details.items() if name not in (*ticket.findings.details, ITEMS, AMOUNT)}
+    note, wanted = c.AddNote(ticket=ticket.id, details=new), message.wants is not None
     pictured = (view.dialogue.pictured == ticket.id or message.has_image) and ticket.awaited is not Awaited.FEEDBACK
     if pictured and reading.parts and not (wanted and reading.layer == "rules"):
         yield maybe(Weight.FAQ_PHRASING + 0.01, "words for the picture", note)

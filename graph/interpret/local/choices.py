@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from graph.dialogue import commands as c
 from graph.dialogue.view import OpenQuestion
-from graph.engine.tables import ORDER
+from graph.engine.tables import ORDER, TRACKING
 from graph.interpret import picks
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
+from graph.interpret.slots import details_in
 from graph.reading import Act, Intent
 from graph.state.dialogue import Meaning, Offer
 from graph.state.ticket import Awaited
@@ -15,13 +16,27 @@ from graph.state.ticket import Awaited
 def propose(situation: Situation) -> Iterator[Hypothesis]:
     message, view = situation.message, situation.view
     if (index := picks.by_text(message.text, [offer.text for offer in view.offers])) is not None:
-        yield maybe(Weight.TAPPED, "tapped", c.Pick(choice=view.offers[index].text))
+        yield maybe(Weight.TAPPED, "tapped", c.Pick(choice=view.offers[index].text, fault=situation.tells_of_a_fault))
     for question in (*view.questions, *view.follow_ups):
         if (index := picks.by_text(message.text, [choice.text for choice in question.choices])) is not None:
             yield maybe(Weight.TAPPED, "tapped", chosen(index, question))
     # "No, it's not solved" is not a no to whatever else was offered.
     if view.offers and not (view.follow_ups and message.reading.solved is False):
         yield from (_offer_meant if view.dialogue.offers_asked else _aside_taken_up)(situation)
+        yield from _by_a_detail(situation)
+
+
+def _by_a_detail(situation: Situation) -> Iterator[Hypothesis]:
+    """After the offer to book an installation, a time takes it up."""
+    message, flow = situation.message, situation.view.flow
+    if not message.reading.entities or message.reading.question or situation.view.question:
+        return
+    for offer in situation.view.offers:
+        request = offer.findings.request if offer.findings and offer.meaning is Meaning.START else None
+        details = details_in(message.text, message.reading.entities, flow.wanted(request), flow)
+        if details.keys() & set(flow.needed(request)) - {ORDER, TRACKING} and message.wants in (None, request):
+            yield maybe(Weight.CLEAR, "gives what the offer needs", c.Pick(choice=offer.text, details=details))
+            return
 
 
 def chosen(index: int, question: OpenQuestion) -> c.Command:
@@ -46,7 +61,7 @@ def _offer_meant(situation: Situation) -> Iterator[Hypothesis]:
     echoed = [offer for offer in offers if picks.echoes(message, offer.text)]
     # An FAQ's question may share the word, but "do it" is said to a request.
     if len(echoed := [offer for offer in echoed if offer.findings and offer.findings.request] or echoed) == 1:
-        yield _pick(echoed[0], "in its words")
+        yield maybe(Weight.PICKED, "in its words", c.Pick(choice=echoed[0].text, fault=situation.tells_of_a_fault))
     requests = [offer for offer in offers if offer.findings and offer.findings.request]
     if reading.bare and message.orders and requests == [first]:
         yield maybe(

@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from graph.dialogue.commands import Command
 from graph.dialogue.view import View
-from graph.engine.tables import ORDER
+from graph.engine.tables import ITEMS, ORDER
+from graph.interpret.classifier.cues import has_cue
+from graph.interpret.items import items_in
 from graph.interpret.message import Message
+from graph.interpret.phrases import PHRASES
 from graph.interpret.slots import details_in, revision_of
 from graph.interpret.thread import Asked
-from graph.reading import Act
+from graph.reading import Act, Intent, Request
 from graph.shop import Order
 from graph.state.ticket import Ticket
 from kb.match import Match
+
+_TROUBLE_HEADING = PHRASES.compile("<<trouble>>|<<what_to_do>>")
 
 
 class Weight(float, Enum):
@@ -32,6 +37,7 @@ class Weight(float, Enum):
     REQUEST = 0.72
     FAQ_QUESTION = 0.71
     FITS = 0.62  # It would do as an answer to what is open.
+    IMPLIED = 0.6  # A request that the message has no word for.
     QUESTION = 0.58
     FAQ_TOPIC = 0.55
     VERDICT = 0.5
@@ -79,4 +85,37 @@ class Situation:
         blank = [name for name in wanted if name not in held]
         order = (*filled, *blank) if reading.act is Act.CORRECT or reading.also else (*blank, *filled)
         found = revision_of(ticket, message.text) or details_in(message.text, message.entities, (*asked, *order), flow)
-        return {ORDER: self.named_order} | found if self.named_order and ORDER in wanted else found
+        found = {ORDER: self.named_order} | found if self.named_order and ORDER in wanted else found
+        return self.with_items(found, wanted, held.get(ORDER))
+
+    def with_items(self, details: dict[str, str], wanted: list[str], order_id: str | None) -> dict[str, str]:
+        """With the order's own lines for the goods that the message names."""
+        order_id = details.get(ORDER, order_id)
+        order = next((each for each in self.orders if each.id == order_id or len(self.orders) == 1), None)
+        items = items_in(self.message.text, order) if order and ITEMS in wanted else None
+        return details | {ITEMS: items} if items else details
+
+    @property
+    def reports_back(self) -> bool:
+        """Whether it tells how the last fix went. "I've changed it, and it still blinks" asks for no exchange."""
+        message, reading = self.message, self.message.reading
+        if not self.view.dialogue.answered or reading.layer == "rules" or has_cue("want", message.plain):
+            return False
+        about_the_parcel = self.view.flow.only_asks(message.wants) or message.wants == Request.HURRY
+        return message.says("reports_back") and not about_the_parcel and not PHRASES["asks_how"].search(message.plain)
+
+    @property
+    def tells_of_a_fault(self) -> bool:
+        """By the examples, or because it tells of trouble with goods that the FAQ or the customer's orders name."""
+        message, reading = self.message, self.message.reading
+        if message.only_names_goods or reading.fault:
+            return not message.only_names_goods
+        goods = bool(self.asked.match.subjects or self.named_order)
+        states = (
+            (not reading.question or message.mentions("what_to_do"))
+            and not reading.request
+            and reading.intent == Intent.CONSULT
+        )
+        headings = [each.entry.question for each in self.asked.match.choices[:1]]
+        troubled = message.mentions("trouble") or any(_TROUBLE_HEADING.search(each) for each in headings)
+        return goods and states and bool(reading.parts) and troubled

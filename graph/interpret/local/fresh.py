@@ -1,29 +1,23 @@
 """The message may be a new matter, whatever is open: a request, a question, a bare number or small talk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from graph.dialogue import commands as c
 from graph.dialogue.view import View
-from graph.engine.tables import ORDER, PROOF, TRACKING, Rules
+from graph.engine.tables import ORDER, PROOF, TRACKING
 from graph.interpret.classifier.cues import has_cue
 from graph.interpret.classifier.features import names_danger
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
+from graph.interpret.local.requests import weighed_request
 from graph.interpret.message import orders_in
-from graph.interpret.phrases import PHRASES
 from graph.interpret.picks import by_goods, echoes
 from graph.interpret.slots import details_in
-from graph.lang.languages import traits
-from graph.reading import CONFIRM_BELOW, Act, EntityKind, Intent, Mode, Part, Urgency
+from graph.reading import CONFIRM_BELOW, PERSON_FOR, Act, EntityKind, Intent, Mode, Part, Urgency
 from graph.shop import TRACKING_TOOL
 from graph.state.ticket import Ticket
 from kb.match import Decision, Match
 
-PERSON_FOR = (Intent.HIGH_RISK, Intent.HUMAN, Intent.COMPLAINT)
-
 _MOST_RUNS = 5
-_OUTWEIGHS_THE_FAQ = 0.75
-_A_GUESS = 0.5
-_BUILT_IN = frozenset(Intent)
 
 
 def propose(situation: Situation) -> Iterator[Hypothesis]:
@@ -51,8 +45,8 @@ def weight(situation: Situation) -> float:
         return Weight.URGENT if named or not reading.entities else Weight.CLEAR - 0.01
     if message.match.plain:
         return Weight.FAQ_PHRASING
-    if reading.sure and reading.mode is Mode.DO:
-        return Weight.REQUEST + (reading.confidence - CONFIRM_BELOW) / 5
+    if reading.sure and reading.mode is Mode.DO and not situation.reports_back:
+        return Weight.REQUEST + (reading.confidence - CONFIRM_BELOW) / 5 if message.wants else Weight.IMPLIED
     if reading.sure and reading.intent in (Intent.COMPLAINT, Intent.ACCOUNT):
         return Weight.GRIEVANCE
     if reading.question:
@@ -91,26 +85,17 @@ def repeated(ticket: Ticket, details: c.Details, view: View) -> c.StartRequest |
     return kind(request=name, intent=ticket.findings.intent, details=details, also=True, like=ticket.id)
 
 
-def request_of(part: Part, flow: Rules) -> tuple[str | None, Mode | None]:
-    """The flow's request that a part is about. A shop's own intent may stand for one, and so may a missing one's."""
-    if part.intent in PERSON_FOR:
-        return None, None
-    if part.request in flow.tables.requests:
-        return part.request, part.mode
-    row = flow.tables.intents.get(part.intent)
-    stands_for = row.request if row and (part.request or part.intent not in _BUILT_IN) else None
-    return (stands_for, part.mode or Mode.DO) if stands_for else (None, None)
-
-
 def _command(part: Part, match: Match, situation: Situation) -> c.Command:
     message, flow = situation.message, situation.view.flow
     reading, whole = message.reading, len(message.reading.parts) == 1
-    name, mode, confidence = _weighed(part, match, situation)
+    name, mode, confidence = weighed_request(part, match, situation)
+    fault = situation.tells_of_a_fault if whole else part.fault
+    continues = whole and (situation.asked.continues or situation.reports_back)
     run = c.Run(
         intent=part.intent,
         confidence=confidence,
         urgency=reading.urgency,
-        details=_details(name, part, situation) if name or part.fault or reading.entities else {},
+        details=_details(name, part, situation) if name or fault or reading.entities else {},
         question=situation.asked.question if whole else part.text,
         plain=message.match.plain if whole else match.plain,
     )
@@ -128,99 +113,13 @@ def _command(part: Part, match: Match, situation: Situation) -> c.Command:
         **dict(run),
         request=name,
         mode=mode,
-        rivals=tuple(rival for rival in _rivals(part, flow) if rival != name),
-        fault=part.fault and not message.only_names_goods,
+        # A fault has its own choice of remedies, and a follow-up is about what came before.
+        rivals=()
+        if fault or continues or reading.follow_up
+        else tuple(each for each in part.rivals if each != name and flow.request(each)),
+        fault=fault,
         statement=not reading.question,
-        continues=whole and situation.asked.continues,
-    )
-
-
-def _rivals(part: Part, flow: Rules) -> list[str]:
-    """A fault has its own choice of remedies, after the FAQ."""
-    return [] if part.fault else [name for name in part.rivals if name in flow.tables.requests]
-
-
-def _weighed(part: Part, match: Match, situation: Situation) -> tuple[str | None, Mode | None, float]:
-    """The examples' reading of a part, with the FAQ, the customer's orders and the open ticket as further evidence."""
-    message, view, flow = situation.message, situation.view, situation.view.flow
-    reading, (name, mode), confidence = message.reading, request_of(part, flow), part.confidence
-    answerable, row = match.decision is Decision.ANSWER, flow.request(name)
-    if tracking := _about_their_parcel(part, name, situation):
-        return tracking, Mode.DO, max(confidence, CONFIRM_BELOW)
-    if not (reading.sure and mode is Mode.DO) and not reading.question and (partly := _for_a_part(situation)):
-        return partly, Mode.DO, max(confidence, CONFIRM_BELOW)
-    if row is None or _goes_on_about_the_answer(match, situation):
-        return None, None, confidence
-    topic_length = traits()[reading.language or view.customer.locale].topic_length
-    told = not reading.question and len(part.text) > topic_length
-    general = reading.question and not reading.numbered and not message.mentions("own")
-    if mode is Mode.UNCLEAR and (told or match.decision is Decision.NONE):
-        # There is no explanation to offer, or none was asked for.
-        mode = Mode.DO
-    elif mode is Mode.UNCLEAR and reading.question and answerable:
-        # The answer comes with the offer to do it.
-        mode = Mode.ASK
-    elif general and answerable and (confidence < _OUTWEIGHS_THE_FAQ or not flow.only_asks(name)):
-        # A question that the FAQ answers, and that names neither the customer nor an order, asks for no change to one.
-        mode = Mode.ASK
-    elif general and (_asks_before_buying(name, match, situation) or _is_about_the_ticket(name, situation)):
-        mode = Mode.ASK
-    if name == flow.chasing and match.decision is Decision.NONE and view.focus:
-        # A doubtful "any news?" is plain enough while a ticket is being talked about.
-        confidence = max(confidence, CONFIRM_BELOW)
-    return name, mode, confidence
-
-
-def _for_a_part(situation: Situation) -> str | None:
-    """In "only return the X", X may be any goods at all, and draws the examples' attention away."""
-    names = (name for name in situation.view.flow.tables.requests if f"part_{name}" in PHRASES.names)
-    return next((name for name in names if situation.message.says(f"part_{name}")), None)
-
-
-def _goes_on_about_the_answer(match: Match, situation: Situation) -> bool:
-    """ "I've changed it and the light is still red" tells how the fix went, and asks for no exchange."""
-    message = situation.message
-    if not situation.view.dialogue.answered or message.reading.layer == "rules" or has_cue("want", message.plain):
-        return False
-    return message.says("stuck") and situation.asked.continues and match.decision is not Decision.NONE
-
-
-def _asks_before_buying(name: str | None, match: Match, situation: Situation) -> bool:
-    """With no order to go by, "when do you ship?" asks what the shop usually does."""
-    plain, flow = situation.message.plain, situation.view.flow
-    if name != flow.with_tool(TRACKING_TOOL) or match.decision is Decision.NONE:
-        return False
-    if has_cue("still", plain) or has_cue("bought", plain):
-        return False
-    return has_cue("shopping", plain) or (
-        has_cue("when", plain) and not situation.orders and situation.message.answerable
-    )
-
-
-def _is_about_the_ticket(name: str | None, situation: Situation) -> bool:
-    """ "Where do I send it, then?" asks about the return that is being made, and not for something else."""
-    view, ticket = situation.view, situation.view.in_hand
-    if ticket is None or situation.message.reading.also or name == view.flow.chasing:
-        return False
-    if view.flow.only_asks(ticket.findings.request):
-        return False
-    return situation.asked.continues or (situation.message.reading.follow_up and name == ticket.findings.request)
-
-
-def _about_their_parcel(part: Part, name: str | None, situation: Situation) -> str | None:
-    """With a parcel on its way, "when will it come?" is about that parcel."""
-    message, flow = situation.message, situation.view.flow
-    tracking = flow.with_tool(TRACKING_TOOL)
-    row = flow.request(tracking)
-    if not row or not any(order.state in row.likely for order in situation.orders) or part.intent in PERSON_FOR:
-        return None
-    in_general = any(has_cue(cue, message.plain) for cue in ("policy", "shopping", "suppose", "how", "carrier"))
-    times_it = has_cue("when", message.plain) or part.mode is not Mode.ASK
-    likely = name == tracking or (name is None and part.rivals[:1] == (tracking,) and has_cue("when", message.plain))
-    return (
-        tracking
-        if likely and times_it and not in_general and (part.confidence >= _A_GUESS or part.mode is not Mode.DO)
-        else None
+        continues=continues,
     )
 
 
@@ -234,8 +133,9 @@ def _details(name: str | None, part: Part | None, situation: Situation) -> c.Det
     if part and len(message.reading.parts) > 1:
         details |= details_in(part.text, part.entities, wanted, flow)
         named = by_goods(part.text, {order.id: order.title for order in situation.orders}) or named
-    about_it = part is None or part.fault or part.mode is not Mode.ASK
-    return {ORDER: named} | details if named and about_it and TRACKING not in details else details
+    about_it = part is None or part.mode is not Mode.ASK
+    details = {ORDER: named} | details if named and about_it and TRACKING not in details else details
+    return situation.with_items(details, wanted, situation.view.dialogue.loose.get(ORDER))
 
 
 def _changed_by(situation: Situation) -> str | None:
@@ -243,12 +143,15 @@ def _changed_by(situation: Situation) -> str | None:
     message, flow = situation.message, situation.view.flow
     if message.orders and message.reading.values(EntityKind.ADDRESS):
         return flow.needing(EntityKind.ADDRESS)
-    changes = [name for name, row in flow.tables.requests.items() if row.repeatable and message.mentions("redirects")]
-    for name in changes:
-        needed = set(flow.needed(name)) - {ORDER, TRACKING}
-        if needed & _details(name, None, situation).keys():
-            return name
-    return None
+    changes = [name for name, row in flow.tables.requests.items() if row.repeatable]
+    return _needing_a_detail(changes, situation) if message.mentions("redirects") else None
+
+
+def _needing_a_detail(requests: Iterable[str], situation: Situation) -> str | None:
+    """The first of them to which the message gives something that it needs, besides the order."""
+    flow = situation.view.flow
+    needs = {name: set(flow.needed(name)) - {ORDER, TRACKING} for name in requests}
+    return next((name for name, needed in needs.items() if needed & _details(name, None, situation).keys()), None)
 
 
 def _bare(details: c.Details, situation: Situation) -> c.Command:
@@ -267,6 +170,10 @@ def _bare(details: c.Details, situation: Situation) -> c.Command:
 def _about_the_last_order(situation: Situation) -> Iterator[Hypothesis]:
     message, view = situation.message, situation.view
     reading, dialogue, flow = message.reading, view.dialogue, view.flow
+    row = flow.request(dialogue.looked_up)
+    if row and row.chases and not view.question and (name := _needing_a_detail(row.chases[-1:], situation)):
+        # After "has my invoice been issued?", an email address is where it should go.
+        yield maybe(Weight.CLEAR, "a change to what was looked up", request(name, situation))
     if reading.request or view.question:
         return
     if (name := dialogue.looked_up) and flow.request(name) and (situation.named_order or message.orders):

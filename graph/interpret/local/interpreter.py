@@ -22,7 +22,7 @@ async def situation_of(message: Message, view: View, comprehension: Comprehensio
     if len(reading.parts) > 1:
         matches = tuple([await comprehension.match(part.text) for part in reading.parts])
     about_an_order = reading.bare or any(part.request or part.fault or part.rivals for part in reading.parts)
-    in_talk = bool(view.tickets or view.dialogue.looked_up)
+    in_talk = bool(view.tickets or view.dialogue.looked_up or message.says("trouble") or message.says("only"))
     general = message.match.plain or (
         reading.mode is Mode.ASK and not in_talk and not view.flow.only_asks(reading.request)
     )

@@ -30,9 +30,16 @@ def _on_an_outcome(situation: Situation) -> Iterator[Hypothesis]:
     reading, solved = message.reading, message.reading.solved
     if solved is None and not reading.parts and question.just_asked:
         solved = True if message.only_courtesy and agrees(message) else _SOLVED_BY_ACT.get(reading.act or Act.GREETING)
-    objects = reading.mode is not Mode.DO if reading.parts else reading.act is Act.SMALL_TALK
+    protests = reading.mode is not Mode.DO or message.says("protests")
+    objects = protests if reading.parts else reading.act is Act.SMALL_TALK
     rejected = question.ticket.outcome.result is TicketStatus.REJECTED
-    if solved is None and rejected and objects and question.just_asked and not message.answerable:
+    if (
+        solved is None
+        and rejected
+        and objects
+        and question.just_asked
+        and (message.says("protests") or not message.answerable)
+    ):
         solved = False
     if solved is False or (solved and not reading.parts):
         verdict = c.Feedback(ticket=question.ticket.id, solved=solved, remark=bool(reading.parts))
@@ -65,14 +72,13 @@ def _on_an_answer(situation: Situation) -> Iterator[Hypothesis]:
         return
     # Telling of the same trouble again, rather than asking, says that the answer did not help.
     troubled = (reading.fault or reading.intent != Intent.CONSULT) and not (reading.question or message.match.plain)
-    same = match.decision is Decision.ANSWER and match.candidates[0].entry.id == dialogue.answered
-    stuck = not reading.question and not reading.request and message.says("stuck")
-    nothing_new = message.match.decision is Decision.NONE and match.decision is not Decision.ANSWER
-    weight = fresh.weight(situation) + 0.01
-    if (failed or stuck) and not reading.request and reading.intent != Intent.COMPLAINT and (nothing_new or same):
-        yield maybe(weight, "did not work", c.Feedback(solved=False))
-    elif failed or (troubled and same and reading.mode is not Mode.DO):
-        rest = [
-            each.but(continues=True) if isinstance(each, c.AskKnowledge) else each for each in fresh.commands(situation)
-        ]
-        yield maybe(weight, "did not work", c.Feedback(solved=False), *rest)
+    leads = match.candidates[0].entry.id if match.decision is not Decision.NONE else None
+    same = leads == dialogue.answered
+    stuck = not reading.question and not reading.request and message.says("stuck") and not message.match.subjects
+    weight, verdict = max(fresh.weight(situation), Weight.FITS) + 0.01, c.Feedback(solved=False)
+    if situation.reports_back or (not reading.request and (failed or (stuck and (same or not leads)))):
+        # The FAQ may have the next step. If its likeliest entry is the one that failed, it has not.
+        goes_on = reading.intent == Intent.COMPLAINT or (leads and not same)
+        yield maybe(weight, "did not work", verdict, *(fresh.commands(situation) if goes_on else ()))
+    elif failed or (troubled and same and match.decision is Decision.ANSWER and reading.mode is not Mode.DO):
+        yield maybe(weight, "did not work", verdict, *fresh.commands(situation))

@@ -94,6 +94,7 @@ detail.recipient: recipient
 detail.contact: new recipient or phone number
 detail.invoice_title: name on the invoice
 detail.tax_id: tax number
+detail.invoice_kind: kind of invoice
 detail.email: email address
 detail.invoice_change: right name, tax number or email address for the invoice
 detail.exchange_for: exchange for

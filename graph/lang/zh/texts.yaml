@@ -94,6 +94,7 @@ detail.recipient: 收货人
 detail.contact: 新的收货人或电话
 detail.invoice_title: 发票抬头
 detail.tax_id: 税号
+detail.invoice_kind: 发票类型
 detail.email: 邮箱
 detail.invoice_change: 正确的发票抬头、税号或邮箱
 detail.exchange_for: 想换的款式

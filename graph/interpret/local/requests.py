@@ -1,0 +1,116 @@
+"""Which request a part of a message is about, and whether it is to be done, once the context is weighed in."""
+
+from graph.engine.tables import Rules
+from graph.interpret.classifier.cues import has_cue
+from graph.interpret.local.evidence import Situation
+from graph.interpret.parts import names
+from graph.interpret.phrases import PHRASES
+from graph.lang.languages import traits
+from graph.reading import CONFIRM_BELOW, PERSON_FOR, Intent, Mode, Part
+from graph.shop import TRACKING_TOOL
+from kb.match import Decision, Match
+from kb.text import normalise
+
+_OUTWEIGHS_THE_FAQ = 0.75
+_CLEARLY_WANTED = 0.8
+_A_GUESS = 0.5
+_BUILT_IN = frozenset(Intent)
+
+
+def request_of(part: Part, flow: Rules) -> tuple[str | None, Mode | None]:
+    """The flow's request that a part is about. A shop's own intent may stand for one, and so may a missing one's."""
+    if part.intent in PERSON_FOR:
+        return None, None
+    if part.request in flow.tables.requests:
+        return part.request, part.mode
+    row = flow.tables.intents.get(part.intent)
+    stands_for = row.request if row and (part.request or part.intent not in _BUILT_IN) else None
+    return (stands_for, part.mode or Mode.DO) if stands_for else (None, None)
+
+
+def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str | None, Mode | None, float]:
+    """The examples' reading of a part, with the FAQ, the customer's orders and the open ticket as further evidence."""
+    message, view, flow = situation.message, situation.view, situation.view.flow
+    reading, (name, mode), confidence = message.reading, request_of(part, flow), part.confidence
+    answerable, row = match.decision is Decision.ANSWER, flow.request(name)
+    if tracking := _about_their_parcel(part, name, situation):
+        return tracking, Mode.DO, max(confidence, CONFIRM_BELOW)
+    if not (reading.sure and mode is Mode.DO) and not reading.question and (partly := _for_a_part(situation)):
+        return partly, Mode.DO, max(confidence, CONFIRM_BELOW)
+    leans = situation.asked.continues or (reading.follow_up and bool(view.dialogue.answered or view.offers))
+    if row is None or situation.reports_back or (leans and confidence < CONFIRM_BELOW):
+        return None, None, confidence
+    topic_length = traits()[reading.language or view.customer.locale].topic_length
+    told = not reading.question and len(part.text) > topic_length
+    general = reading.question and not reading.numbered and not message.mentions("own")
+    if mode is Mode.UNCLEAR and (told or match.decision is Decision.NONE):
+        # There is no explanation to offer, or none was asked for.
+        mode = Mode.DO
+    elif mode is Mode.UNCLEAR and reading.question and answerable:
+        # The answer comes with the offer to do it.
+        mode = Mode.ASK
+    elif general and answerable and (confidence < _OUTWEIGHS_THE_FAQ or not flow.only_asks(name)):
+        # A question that the FAQ answers, and that names neither the customer nor an order, asks for no change to one.
+        mode = Mode.ASK
+    elif general:
+        doubtful = confidence < _CLEARLY_WANTED and not flow.only_asks(name)
+        if doubtful or _asks_before_buying(name, match, situation) or _is_about_the_ticket(name, situation):
+            mode = Mode.ASK
+    name = _as_the_order_allows(name, part, situation) if mode is Mode.DO else name
+    if name == flow.chasing and match.decision is Decision.NONE and view.focus:
+        # A doubtful "any news?" is plain enough while a ticket is being talked about.
+        confidence = max(confidence, CONFIRM_BELOW)
+    return name, mode, confidence
+
+
+def _as_the_order_allows(name: str | None, part: Part, situation: Situation) -> str | None:
+    """ "I don't want it" is a cancellation before the order is shipped, and a return after."""
+    row, named = situation.view.flow.request(name), (situation.named_order, *situation.message.orders)
+    meant = [order for order in situation.orders if order.id in named or len(situation.orders) == 1]
+    instead = row.instead.get(meant[0].state) if row and len(meant) == 1 else None
+    return instead if instead and (instead in part.rivals or not names(name, normalise(part.text))) else name
+
+
+def _for_a_part(situation: Situation) -> str | None:
+    """In "only return the X", X may be any goods at all, and draws the examples' attention away."""
+    names = (name for name in situation.view.flow.tables.requests if f"part_{name}" in PHRASES.names)
+    return next((name for name in names if situation.message.says(f"part_{name}")), None)
+
+
+def _asks_before_buying(name: str | None, match: Match, situation: Situation) -> bool:
+    """With no order to go by, "when do you ship?" asks what the shop usually does."""
+    plain, flow = situation.message.plain, situation.view.flow
+    if name != flow.with_tool(TRACKING_TOOL) or match.decision is Decision.NONE:
+        return False
+    if has_cue("still", plain) or has_cue("bought", plain):
+        return False
+    return has_cue("shopping", plain) or (
+        has_cue("when", plain) and not situation.orders and situation.message.answerable
+    )
+
+
+def _is_about_the_ticket(name: str | None, situation: Situation) -> bool:
+    """ "Where do I send it, then?" asks about the return that is being made, and not for something else."""
+    view, ticket = situation.view, situation.view.in_hand
+    if ticket is None or situation.message.reading.also or name == view.flow.chasing:
+        return False
+    if view.flow.only_asks(ticket.findings.request):
+        return False
+    return situation.asked.continues or (situation.message.reading.follow_up and name == ticket.findings.request)
+
+
+def _about_their_parcel(part: Part, name: str | None, situation: Situation) -> str | None:
+    """With a parcel on its way, "when will it come?" is about that parcel."""
+    message, flow = situation.message, situation.view.flow
+    tracking = flow.with_tool(TRACKING_TOOL)
+    row = flow.request(tracking)
+    if not row or not any(order.state in row.likely for order in situation.orders) or part.intent in PERSON_FOR:
+        return None
+    in_general = any(has_cue(cue, message.plain) for cue in ("policy", "shopping", "suppose", "how", "carrier"))
+    times_it = has_cue("when", message.plain) or part.mode is not Mode.ASK
+    likely = name == tracking or (name is None and part.rivals[:1] == (tracking,) and has_cue("when", message.plain))
+    return (
+        tracking
+        if likely and times_it and not in_general and (part.confidence >= _A_GUESS or part.mode is not Mode.DO)
+        else None
+    )
