@@ -8,6 +8,7 @@ DENIED = "¬"
 RULES = Patterns("rules.toml")
 
 _CUES = Patterns("cues.toml")
+CUE_NAMES = tuple(_CUES.names)
 _SPELLINGS = Patterns("spellings.toml")
 _SPELLED = _SPELLINGS.compile("|".join(f"(<<{word}>>)" for word in _SPELLINGS.names))
 _ALL_SPELLED = _SPELLINGS.compile(rf"(?<![a-z])(?:(?:{_SPELLED.pattern})\ ?)+(?![a-z])")
@@ -24,7 +25,7 @@ def without_denials(plain: str) -> str:
 
 
 def cues_in(affirmed: str) -> list[str]:
-    return [name for name in _CUES.names if _CUES[name].search(affirmed)]
+    return [name for name in CUE_NAMES if _CUES[name].search(affirmed)]
 
 
 def has_cue(name: str, affirmed: str) -> bool:

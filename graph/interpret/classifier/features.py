@@ -1,11 +1,15 @@
 """A message as weighted features: pieces of its wording, and classes of its words."""
 
+import math
 import re
 import zlib
 from itertools import pairwise
 from typing import NamedTuple
 
-from graph.interpret.classifier.cues import DENIED, cues_in, without_denials
+import numpy as np
+from numpy.typing import NDArray
+
+from graph.interpret.classifier.cues import CUE_NAMES, DENIED, cues_in, has_cue, without_denials
 from kb.pinyin import sound
 from kb.text import HAN
 
@@ -14,7 +18,7 @@ _TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
 _CHINESE = re.compile(f"[{HAN}]+")
 _WORDING, _CUE = 2.0, 0.5
 # Shortness marks an act. Length says nothing more, though stories of danger tend to be long.
-_LONG = 4
+_LENGTHS = (2, 4, 8)
 # That no word of a whole family occurs is evidence too, which the single cues' weights cannot give.
 _FAMILIES = {
     "danger": {
@@ -36,24 +40,26 @@ _FAMILIES = {
     "delivery": {"parcel", "carrier", "dispatch", "arrival", "hurry", "address"},
     "account": {"account", "sign_in", "perks"},
 }
+_MEMBERS = np.array([[cue in family for family in _FAMILIES.values()] for cue in CUE_NAMES])
 
 
 class Features(NamedTuple):
-    wording: frozenset[int]
+    wording: NDArray[np.uint32]
     """The keys of its words, their pairs and triples, and their sounds."""
-    cues: frozenset[str]
+    cues: NDArray[np.bool_]
+    """Whether each of `CUE_NAMES` occurs."""
     length: int
 
-    def joined(self, other: "Features") -> "Features":
-        """Near enough to the features of the two texts run together, and far cheaper."""
-        return Features(self.wording | other.wording, self.cues | other.cues, self.length + other.length)
 
-    def weighted(self) -> tuple[list[int], list[float]]:
-        """Keys and values, the wording's first. Wording has a fixed length; a cue's weight is the same in any text."""
-        marks = [*sorted(self.cues), *(f"no {name}" for name, cues in _FAMILIES.items() if cues.isdisjoint(self.cues))]
-        marks.append(f"length{min(self.length.bit_length(), _LONG)}")
-        values = [_WORDING * len(self.wording) ** -0.5] * len(self.wording) + [_CUE] * len(marks)
-        return [*self.wording, *(_key(f"@{mark}") for mark in marks)], values
+def wording_value(count: int) -> float:
+    """Wording weighs the same in all, among however many keys. A cue keeps its weight in a text of any length."""
+    return _WORDING / math.sqrt(count)
+
+
+def marks(cues: NDArray[np.bool_], lengths: NDArray[np.intp]) -> NDArray[np.float32]:
+    """A row for each text: its cues, the families that it lacks, and its length."""
+    sizes = np.digitize(lengths, _LENGTHS)[:, None] == np.arange(len(_LENGTHS) + 1)
+    return np.hstack([cues, ~(cues @ _MEMBERS), sizes]).astype(np.float32) * _CUE
 
 
 def features(plain: str) -> Features:
@@ -68,7 +74,8 @@ def features(plain: str) -> Features:
     grams += [
         f"{sound(first)}-{sound(second)}" for run in _CHINESE.findall(affirmed) for first, second in pairwise(run)
     ]
-    return Features(frozenset(map(_key, grams)), frozenset(cues_in(affirmed)), len(tokens))
+    keys = np.array(sorted({zlib.crc32(gram.encode()) for gram in grams}), np.uint32)
+    return Features(keys, np.array([has_cue(name, affirmed) for name in CUE_NAMES]), len(tokens))
 
 
 def names_danger(plain: str) -> bool:
@@ -83,7 +90,3 @@ def tokens_of(plain: str) -> list[str]:
 def _affirmed(plain: str) -> str:
     """Digits inside a tax or order number are not a regulator's hotline."""
     return without_denials(_IDENTIFIER.sub("#", plain))
-
-
-def _key(name: str) -> int:
-    return zlib.crc32(name.encode())

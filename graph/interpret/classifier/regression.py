@@ -8,17 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graph.interpret.classifier.examples import Label
-from graph.interpret.classifier.features import Features, features
+from graph.interpret.classifier.features import Features, features, marks, wording_value
 from graph.interpret.classifier.mixtures import mixtures
 from graph.reading import Mode
 
 Floats = NDArray[np.float32]
+Rows = NDArray[np.intp]
 Chances = dict[Label, float]
 
-_PASSES = 5
-_RATE = 0.5
+# Fewer and larger steps are as accurate on average, but then any change to the examples moves many verdicts.
+_PASSES = 10
+_RATE = 0.26
 _MEANING_RATE = 2
-_BATCH = 16
+_BATCH = 24
 # Fitted scores are too sure of texts that were not among the examples.
 _CAUTION = 0.9
 # Cues explain most examples, which would leave wording and meaning unlearnt. So each step hides this share of them.
@@ -37,7 +39,7 @@ _HANDICAP = 2
 @dataclass(frozen=True)
 class Weights:
     keys: NDArray[np.uint32]
-    """The features' keys, sorted. Row n of `alone` and `joint` belongs to key n."""
+    """The wording's keys, sorted. Row n of `alone` and `joint` belongs to key n, and the marks' rows follow."""
     alone: NDArray[np.float16]
     """For features with no embedding."""
     joint: NDArray[np.float16]
@@ -52,8 +54,9 @@ class Classifier:
 
     def chances(self, plain: str, vector: Floats | None = None) -> Chances:
         """The probability of each label for a normalised text."""
-        weights = self._weights
-        rows, values, _ = _encoded(features(plain), weights.keys)
+        weights, found = self._weights, features(plain)
+        marked = marks(found.cues[None], np.array([found.length]))
+        rows, [values] = _inputs([_rows(found, weights.keys)], [len(found.wording)], marked, len(weights.keys))
         if vector is None:
             scores = values @ weights.alone[rows]
         else:
@@ -65,57 +68,74 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
     """Columns follow the labels' first appearance. The same input gives the same weights."""
     sizes = Counter(labels)
     columns = {label: column for column, label in enumerate(sizes)}
+    answers = np.array([columns[label] for label in labels])
     handicaps, spread = _handicaps(sizes), _spread(list(sizes))
     repeats = {label: (_OWN_LEAST_SHOWN if label.is_own else _LEAST_SHOWN) // size for label, size in sizes.items()}
     shown = [index for index, label in enumerate(labels) for _ in range(max(1, repeats[label]))]
-    found = [features(text) for text in texts]
-    keys, seen = np.unique([key for index in shown for key in found[index].weighted()[0]], return_counts=True)
-    keys = keys[seen >= _LEAST_SEEN].astype(np.uint32)
-    inputs = [_encoded(one, keys) for one in found]
-
+    lessons = _Lessons([features(text) for text in texts], shown, vectors)
     shuffler = np.random.default_rng(0)
     order = np.concatenate([shuffler.permutation(_pairs(texts, labels, shown, seed)) for seed in range(_PASSES)])
     batches = np.array_split(order, len(order) // _BATCH)
-    dense = np.zeros((len(texts), 0), np.float32) if vectors is None else vectors
+
     # Two models learn side by side, which halves the time: the first by wording alone, the second with meaning too.
-    wording = np.zeros((len(keys), 2 * len(columns)), np.float32)
-    meaning = np.zeros((dense.shape[1], len(columns)), np.float32)
+    wording = np.zeros((lessons.rows, 2 * len(columns)), np.float32)
+    meaning = np.zeros((lessons.vectors.shape[1], len(columns)), np.float32)
     for batch, rate in zip(batches, np.linspace(_RATE, 0, len(batches), endpoint=False).tolist(), strict=True):
-        # The mean of two embeddings is near enough to that of the joined text, and costs nothing.
-        means = dense[batch].sum(axis=1)
-        means /= np.linalg.norm(means, axis=1, keepdims=True)
-        meant = means @ meaning
-        meaning_steps = np.empty_like(meant)
-        for place, (index, other) in enumerate(batch.tolist()):
-            rows, values, cues = inputs[index] if index == other else _encoded(found[index].joined(found[other]), keys)
-            values = np.where(cues, values * (shuffler.random(len(cues)) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN), values)
-            current = wording[rows]
-            scores = (values @ current).reshape(2, -1) - handicaps[labels[index]]
-            scores[1] += meant[place]
-            errors = _softmax(scores)
-            errors[:, columns[labels[index]]] -= 1
-            steps = rate * (errors @ spread)
-            wording[rows] = current - values[:, None] * steps.ravel()
-            meaning_steps[place] = steps[1]
-        meaning -= _MEANING_RATE * means.T @ meaning_steps
+        rows, values, meant = lessons.joined(batch, shuffler)
+        right = answers[batch[:, 0]]
+        current = wording[rows]
+        scores = (values @ current).reshape(len(batch), 2, -1) - handicaps[right, None]
+        scores[:, 1] += meant @ meaning
+        errors = _softmax(scores)
+        errors[np.arange(len(batch)), :, right] -= 1
+        steps = rate * (errors @ spread)
+        current -= values.T @ steps.reshape(len(batch), -1)
+        wording[rows] = current
+        meaning -= meant.T @ (_MEANING_RATE * steps[:, 1])
     alone, joint = np.hsplit(wording.astype(np.float16), 2)
-    return Weights(keys, alone, joint, meaning)
+    return Weights(lessons.keys, alone, joint, meaning)
 
 
-def _pairs(texts: Sequence[str], labels: Sequence[Label], shown: Sequence[int], seed: int) -> NDArray[np.intp]:
+class _Lessons:
+    """The examples as numbers, from which those of two texts run together follow nearly enough, and far cheaper."""
+
+    def __init__(self, found: Sequence[Features], shown: Sequence[int], vectors: Floats | None) -> None:
+        keys, seen = np.unique(np.concatenate([found[index].wording for index in shown]), return_counts=True)
+        self.keys = keys[seen >= _LEAST_SEEN]
+        self.vectors = np.zeros((len(found), 0), np.float32) if vectors is None else vectors
+        self._wording = [_rows(one, self.keys) for one in found]
+        self._counts = np.array([len(one.wording) for one in found])
+        self._cues = np.array([one.cues for one in found])
+        self._lengths = np.array([one.length for one in found])
+        self.rows = len(self.keys) + marks(self._cues, self._lengths).shape[1]
+
+    def joined(self, pairs: Rows, hider: np.random.Generator) -> tuple[Rows, Floats, Floats]:
+        """The rows of weights that these pairs touch, each pair's values for them, and its embedding."""
+        first, second = pairs.T
+        mixed = first != second
+        marked = marks(self._cues[first] | self._cues[second], self._lengths[first] + mixed * self._lengths[second])
+        marked *= (hider.random(marked.shape) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN)
+        wording = [np.concatenate([self._wording[one], self._wording[other]]) for one, other in pairs.tolist()]
+        counts = self._counts[first] + mixed * self._counts[second]
+        meant = self.vectors[first] + self.vectors[second]
+        meant /= np.linalg.norm(meant, axis=1, keepdims=True)
+        return *_inputs(wording, counts.tolist(), marked, len(self.keys)), meant
+
+
+def _pairs(texts: Sequence[str], labels: Sequence[Label], shown: Sequence[int], seed: int) -> Rows:
     """One pass: each example paired with itself, and new mixtures, since a chance pair that came again would stick."""
     mixed = mixtures([texts[index] for index in shown], [labels[index] for index in shown], seed)
     return np.array([*zip(shown, shown, strict=True), *((shown[first], shown[second]) for first, second in mixed)])
 
 
-def _handicaps(sizes: Counter[Label]) -> dict[Label, Floats]:
-    """What is taken off each column's score while an example of each label is learnt.
+def _handicaps(sizes: Counter[Label]) -> Floats:
+    """What is taken off each column's score while an example is learnt, in a row for each label.
 
     The examples of a built-in request meet a shop's labels at their full strength, and so keep their ground.
     """
     shortfalls = [max(_WELL_TAUGHT / size, 1) if label.is_own else 1 for label, size in sizes.items()]
     handicaps = _HANDICAP * np.log(shortfalls, dtype=np.float32)
-    return {label: handicaps * (label.is_own or label.mode is not Mode.DO) for label in sizes}
+    return np.array([handicaps * (label.is_own or label.mode is not Mode.DO) for label in sizes])
 
 
 def _spread(labels: Sequence[Label]) -> Floats:
@@ -127,13 +147,20 @@ def _spread(labels: Sequence[Label]) -> Floats:
     return spread
 
 
-def _encoded(found: Features, keys: NDArray[np.uint32]) -> tuple[NDArray[np.intp], Floats, NDArray[np.bool_]]:
-    """The rows of the features that have weights, their values, and which of them are cues."""
-    own, values = found.weighted()
-    wanted = np.array(own, np.uint32)
-    rows = np.searchsorted(keys, wanted) % len(keys)
-    [known] = np.nonzero(keys[rows] == wanted)
-    return rows[known], np.array(values, np.float32)[known], known >= len(found.wording)
+def _rows(found: Features, keys: NDArray[np.uint32]) -> Rows:
+    """Those of the wording's keys that have weights."""
+    rows: Rows = np.searchsorted(keys, found.wording) % len(keys)
+    return rows[np.flatnonzero(keys[rows] == found.wording)]
+
+
+def _inputs(wording: Sequence[Rows], counts: Sequence[int], marked: Floats, first_mark: int) -> tuple[Rows, Floats]:
+    """The rows of weights that some texts touch, and each text's values for them."""
+    rows, places = np.unique(np.concatenate(wording), return_inverse=True)
+    owners = np.repeat(np.arange(len(wording)), [len(own) for own in wording])
+    values = np.zeros((len(wording), len(rows)), np.float32)
+    values[owners, places] = np.array([wording_value(count) for count in counts])[owners]
+    [present] = np.nonzero(marked.any(axis=0))
+    return np.concatenate([rows, first_mark + present]), np.hstack([values, marked[:, present]])
 
 
 def _softmax(scores: Floats) -> Floats:
