@@ -9,6 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from graph.interpret.classifier.examples import Example, built_in_examples
 from graph.interpret.classifier.regression import Classifier, Floats, Weights, fit
@@ -32,7 +33,10 @@ def load_classifier(examples: Sequence[Example], embedder: Embedder | None) -> C
             weights = Weights(**saved)
     except (OSError, ValueError, EOFError, zipfile.BadZipFile):
         texts = [normalise(example.text) for example in examples]
-        weights = fit(texts, labels, _vectors(embedder, texts) if embedder else None)
+        vectors = _vectors(embedder, texts) if embedder else None
+        # The matrices are small. On a busy machine, threads that wait for each other make the fit five times slower.
+        with threadpool_limits(1, user_api="blas"):
+            weights = fit(texts, labels, vectors)
         _save(weights, path)
     return Classifier(list(dict.fromkeys(labels)), weights)
 
