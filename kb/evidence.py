@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
+from kb.contrast.checks import Said
 from kb.grams import RUNS
+from kb.lexical import Floats
 from kb.topics.links import Links
-from kb.vote import Tally, Vote
+from kb.vote import Vote
 
 # Closeness in topic counts for an entry above this, and against it below.
 _NEUTRAL_CLOSENESS = 0.135
@@ -22,20 +24,20 @@ class Evidence:
     nothing: dict[str, float]
 
 
-def weigh(vote: Vote, links: Links, tally: Tally, labels: Sequence[int], text: str, words: set[str]) -> Evidence:
-    """`words` are the text's `content_units`."""
+def weigh(vote: Vote, links: Links, scores: Floats, labels: Sequence[int], asked: Said, profile: Floats) -> Evidence:
+    """`scores` are the vote's, and `profile` has the question's topics."""
     rows = []
-    for label, closeness in zip(labels, links.closeness(tally.profile, labels), strict=True):
+    for label, closeness in zip(labels, links.closeness(profile, labels), strict=True):
         size = int(vote.sizes[label])
         # The library counts for as much as it knows of the entry, and for less the more the shop wrote itself.
         trust = links.known(label) ** 2 / sqrt(size)
         row = {
-            "vote": sqrt(max(tally.scores[label], 0)),
+            "vote": sqrt(max(scores[label], 0)),
             # An entry with many texts collects stray votes.
             "size": log(1 + size),
             "topic": trust * log((closeness + 0.01) / _NEUTRAL_CLOSENESS),
-            "covered": len(words & links.words(label)) / max(len(words), 1),
+            "covered": len(asked.words & links.words(label)) / max(len(asked.words), 1),
         }
         rows.append(row)
-    units = {unit for chinese, word in RUNS.findall(text) for unit in chinese or [word]}
-    return Evidence(rows, {"always": 1.0, "length": log(1 + len(units)), "lacking": links.lacking(tally.profile)})
+    units = {unit for chinese, word in RUNS.findall(asked.text) for unit in chinese or [word]}
+    return Evidence(rows, {"always": 1.0, "length": log(1 + len(units)), "lacking": links.lacking(profile)})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -12,6 +13,7 @@ from kb.contrast.checks import Checks, Said
 from kb.embedding import Embedder, Vectors, stretch
 from kb.entry import Entry
 from kb.evidence import Evidence, weigh
+from kb.grams import grams
 from kb.plain import Phrasings
 from kb.products import Fit, Products
 from kb.spelling import Speller
@@ -84,6 +86,7 @@ class Index:
                 break
             if position not in fits and (fit := self.checks.fit(asked, position)) is not Fit.OTHER_PRODUCT:
                 fits[position] = fit
-        words = asked.words
-        evidence = weigh(self._vote, self.links, tally, list(fits), asked.text, words)
-        return Leaders(list(fits), list(fits.values()), evidence, self.links.lacking_topic(tally.profile, words))
+        # The names of goods mislead the library, to which 破壁机 looks like a breakage.
+        profile = tally.profile if asked.rest == asked.text else topic_model().profile(Counter(grams(asked.rest)))
+        evidence = weigh(self._vote, self.links, tally.scores, list(fits), asked, profile)
+        return Leaders(list(fits), list(fits.values()), evidence, self.links.lacking_topic(profile, asked.words))

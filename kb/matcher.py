@@ -14,6 +14,7 @@ from kb.products import Fit
 from kb.words import Word
 
 _SHORTEST_TWIN_BYTES = 24
+_LIKELY = 0.5
 _SUITS = (Fit.AGREES, Fit.FINE)
 
 
@@ -110,13 +111,14 @@ class Matcher:
             ):
                 decision = Decision.CHOICES
         candidates = tuple(Candidate(index.entries[position], chances[position]) for position in ranked)
+        confidence = candidates[0].score if candidates else 0.0
         return Match(
             decision,
-            candidates[0].score if candidates else 0.0,
+            confidence,
             candidates,
             len(owners) == 1,
             self.version,
-            None if decision is Decision.ANSWER else leaders.lacking_topic,
+            None if owners or confidence >= _LIKELY else leaders.lacking_topic,
             index.products.subjects(reading),
         )
 

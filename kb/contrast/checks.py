@@ -1,5 +1,6 @@
 """Hold a question against an entry that it resembles."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -18,6 +19,7 @@ from kb.words import Thesaurus
 # Past this many, more of an entry's phrasings only cost time.
 _MOST_PHRASINGS = 60
 _LONGEST_SWAP = 4
+_TELLING_WORDS = 3
 
 
 class Said:
@@ -58,13 +60,14 @@ class Said:
         return set(content_units(self.rest))
 
     @cached_property
-    def sounds(self) -> set[str]:
-        return set(map(_sound, self.words))
-
-    @cached_property
     def ideas(self) -> set[object]:
         """The same, in a form that survives a change of words."""
-        return {*kindred(" ".join(content_runs(self.rest))), *alternatives(self.rest)}
+        return _ideas(self.rest) | _ideas("".join(content_runs(self.rest))) | self.codes
+
+    @cached_property
+    def codes(self) -> set[object]:
+        """Such as E1 and 429."""
+        return {*self._products.named_in(self.rest), *(number for number in self.numbers if number.is_code)}
 
     @property
     def is_only_goods(self) -> bool:
@@ -106,12 +109,16 @@ class Checks:
         )
         if differs:
             return Fit.DIFFERS
-        if fit is not Fit.FINE or asked.is_only_goods or not self.is_about(asked, position):
+        if fit is not Fit.FINE or not asked.words:
             return fit
-        # Goods and a model make most of a short question's wording, and say nothing of what is asked about them.
-        if asked.ideas & entry.asks.ideas or 2 * len(asked.words & entry.asks.words) >= len(asked.words):
-            return Fit.AGREES
-        return fit if asked.ideas & entry.whole.ideas or asked.sounds & entry.whole.sounds else Fit.DIFFERS
+        if self.is_about(asked, position):
+            return _fit_apart_from_goods(asked, entry)
+        # Such an entry borrows nothing, and customers often leave its goods unnamed.
+        if entry.kinds and not entry.question.models - entry.question.codes:
+            shared = len(asked.words & entry.asks.words)
+            if 2 * shared > len(asked.words) and shared + bool(asked.ideas & entry.asks.ideas) >= _TELLING_WORDS:
+                return Fit.AGREES
+        return fit
 
     def doubts(self, asked: Said, position: int, topics: Sequence[str], rivals: Sequence[int]) -> bool:
         """Whether the entry, which borrows from `topics`, should only be offered, however likely it is."""
@@ -135,6 +142,15 @@ class Checks:
         if position not in self._claims:
             self._claims[position] = _Claims(self._entries[position], self._thesaurus, self._products)
         return self._claims[position]
+
+
+def _fit_apart_from_goods(asked: Said, entry: _Claims) -> Fit:
+    """Goods and a model make most of a short question's wording, and say nothing of what is asked about them."""
+    if asked.ideas & entry.asks.ideas or any(
+        2 * len(asked.words & said.words) > min(len(asked.words), max(len(said.words), 2)) for said in entry.phrasings
+    ):
+        return Fit.AGREES
+    return Fit.FINE if 2 * len(asked.words & entry.whole.words) > len(asked.words) else Fit.DOUBTFUL
 
 
 def _other_number(asked: Said, entry: _Claims) -> bool:
@@ -162,22 +178,34 @@ def _other_polarity(asked: Polarity, entry: _Claims, topics: Sequence[str]) -> b
 
 def _swaps_a_word(asked: Said, entry: _Claims, topics: Sequence[str]) -> bool:
     """Whether it is the entry's question with one word changed for one that nothing ties to the entry."""
+    if asked.codes & entry.question.codes:
+        return False
     named = bool(asked.kinds & entry.kinds or asked.models & entry.question.models)
     new, old = (content_units(without_numbers(said.rest if named else said.text)) for said in (asked, entry.question))
-    kept = 2 * named
+    kept = 0
     for end in (0, -1):
         while new and old and new[end] == old[end]:
             del new[end], old[end]
             kept += 1
+    if not named and kept < 2:
+        return False
+    if not (len(new) == len(old) == 1 or all(1 < len(units) <= _LONGEST_SWAP for units in (new, old))):
+        return False
+    if set(map(_sound, new)) & set(map(_sound, old)):
+        return False
+    if asked.ideas & entry.question.ideas - _ideas(re.sub("|".join(map(re.escape, old)), " ", entry.question.text)):
+        return False
     word = "".join(new)
-    if kept < 2 or not all(0 < len(units) <= _LONGEST_SWAP for units in (new, old)):
-        return False
-    if set(map(_sound, new)) & set(map(_sound, old)) or word in "".join(content_units(entry.whole.text)):
-        return False
-    replaced = "".join(old)
-    if entry.question.ideas & {*kindred(word), *alternatives(word)} or asked.ideas & alternatives(replaced):
-        return False
-    return not any(word in _words(topic) for topic in topics)
+    return word not in "".join(content_units(entry.whole.text)) and not any(word in _words(topic) for topic in topics)
+
+
+def _ideas(text: str) -> set[object]:
+    return {*kindred(text), *alternatives(text)} - _question_words()
+
+
+@cache
+def _question_words() -> frozenset[str]:
+    return frozenset(kindred("多久 哪里 为什么 怎么 什么"))
 
 
 def _sound(unit: str) -> str:

@@ -99,7 +99,7 @@ class Links:
     def lacking_topic(self, profile: Floats, units: set[str]) -> str | None:
         """That topic, when it is fairly sure. `units` are the question's `content_units`."""
         topic = int(profile.argmax())
-        if profile[topic] ** 2 < _ABOUT or self._lacking[topic] < 0.5:
+        if len(units) < 2 or profile[topic] ** 2 < _ABOUT or self._lacking[topic] < 0.5:
             return None
         return self._model.ids[topic] if len(units & self._model.words(topic)) >= _KNOWN * len(units) else None
 
