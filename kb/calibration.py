@@ -19,7 +19,7 @@ _OFFER_FROM = 0.42
 _BOLDNESS_REACH = 2.0
 # Not fitted, as the scoring sets have few such questions. An entry that asks something else in the same words gets
 # nearly all the votes of the right one, and the entries about one kind of goods share the votes for its name.
-_ODDS_BY_FIT = {Fit.DIFFERS: 0.05, Fit.AGREES: 4}
+_ODDS_BY_FIT = {Fit.DIFFERS: 0.05, Fit.AGREES: 10}
 
 
 class Weights(BaseModel):

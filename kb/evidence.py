@@ -10,8 +10,9 @@ from math import log, sqrt
 from kb.contrast.checks import Said
 from kb.grams import RUNS
 from kb.lexical import Floats
+from kb.text import has_chinese
 from kb.topics.links import Links
-from kb.vote import Vote
+from kb.vote import Tally, Vote
 
 # Closeness in topic counts for an entry above this, and against it below.
 _NEUTRAL_CLOSENESS = 0.135
@@ -24,20 +25,22 @@ class Evidence:
     nothing: dict[str, float]
 
 
-def weigh(vote: Vote, links: Links, scores: Floats, labels: Sequence[int], asked: Said, profile: Floats) -> Evidence:
-    """`scores` are the vote's, and `profile` has the question's topics."""
-    rows = []
-    for label, closeness in zip(labels, links.closeness(profile, labels), strict=True):
-        size = int(vote.sizes[label])
-        # The library counts for as much as it knows of the entry, and for less the more the shop wrote itself.
-        trust = links.known(label) ** 2 / sqrt(size)
+def weigh(vote: Vote, links: Links, tally: Tally, labels: Sequence[int], asked: Said, profile: Floats) -> Evidence:
+    """`profile` has the question's topics."""
+    rows, chinese = [], has_chinese(asked.text)
+    for label, closeness in zip(labels, links.closeness(profile, asked.words, labels), strict=True):
+        # An entry with few texts gets few votes, even for its own questions. Past a dozen, size hardly matters.
+        thin = 1 / sqrt(vote.sizes[label])
         row = {
-            "vote": sqrt(max(scores[label], 0)),
-            # An entry with many texts collects stray votes.
-            "size": log(1 + size),
-            "topic": trust * log((closeness + 0.01) / _NEUTRAL_CLOSENESS),
+            "vote": sqrt(max(tally.scores[label], 0)),
+            "thin": thin,
+            # The library counts for as much as it knows of the entry, and for less the more the shop wrote itself.
+            "topic": thin * links.known(label) ** 2 * log((closeness + 0.01) / _NEUTRAL_CLOSENESS),
             "covered": len(asked.words & links.words(label)) / max(len(asked.words), 1),
         }
+        if tally.vector is not None:
+            # In Chinese this adds nothing to the vote.
+            row["meaning"] = 0 if chinese else vote.likeness(label, tally.vector)
         rows.append(row)
-    units = {unit for chinese, word in RUNS.findall(asked.text) for unit in chinese or [word]}
+    units = {unit for run, word in RUNS.findall(asked.text) for unit in run or [word]}
     return Evidence(rows, {"always": 1.0, "length": log(1 + len(units)), "lacking": links.lacking(profile)})

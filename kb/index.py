@@ -88,5 +88,5 @@ class Index:
                 fits[position] = fit
         # The names of goods mislead the library, to which 破壁机 looks like a breakage.
         profile = tally.profile if asked.rest == asked.text else topic_model().profile(Counter(grams(asked.rest)))
-        evidence = weigh(self._vote, self.links, tally.scores, list(fits), asked, profile)
+        evidence = weigh(self._vote, self.links, tally, list(fits), asked, profile)
         return Leaders(list(fits), list(fits.values()), evidence, self.links.lacking_topic(profile, asked.words))

@@ -85,7 +85,7 @@ class Matcher:
         return [self._match(index, *question) for question in zip(texts, readings, vectors, strict=True)]
 
     def _match(self, index: Index, text: str, reading: str, vector: "Vectors | None") -> Match:
-        owners = index.phrasings.owners(text) or index.phrasings.owners(reading)
+        owners = index.phrasings.owners(text) or (index.phrasings.owners(reading) if reading != text else [])
         asked = Said(reading, index.products)
         leaders = index.leaders(asked, vector, including=owners)
         fits = dict(zip(leaders.positions, leaders.fits, strict=True))

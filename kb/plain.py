@@ -40,11 +40,13 @@ class Phrasings:
         self._entries = entries
         self._exact: dict[str, list[int]] = defaultdict(list)
         self._bare: dict[str, list[int]] = defaultdict(list)
+        self._bare_of: list[list[str]] = [[] for _ in entries]
         for position, entry in enumerate(entries):
             for text in entry.phrasings:
                 normalised = normalise(text)
                 self._exact[squeeze(normalised) or text.strip()].append(position)
-                self._bare[_bare(normalised)].append(position)
+                self._bare[bare := _bare(normalised)].append(position)
+                self._bare_of[position].append(bare)
 
     def owners(self, text: str) -> list[int]:
         """The positions of the entries that claim the text, as it stands or without its politeness."""
@@ -62,9 +64,7 @@ class Phrasings:
     def nearly(self, text: str, position: int) -> bool:
         """Whether the text is one of that entry's phrasings but for a homophone or two."""
         bare = _bare(normalise(text))
-        return len(bare) >= _SHORTEST_BY_SOUND and any(
-            _sounds_alike(bare, _bare(normalise(phrasing))) for phrasing in self._entries[position].phrasings
-        )
+        return len(bare) >= _SHORTEST_BY_SOUND and any(_sounds_alike(bare, other) for other in self._bare_of[position])
 
 
 def _bare(normalised: str) -> str:

@@ -36,6 +36,7 @@ class Tally:
     scores: Floats
     # The text's topics, as `TopicModel.profile` gives them.
     profile: Floats
+    vector: Vectors | None
     # Each voting text's label.
     voters: Rows
 
@@ -64,6 +65,10 @@ class Vote:
         self.space: LexicalSpace = LexicalSpace(texts, self._label_of, previous.space if previous else None)
         self.sizes = np.bincount(self._label_of)
         self._stretch = stretch
+        self._centres = np.zeros((len(self.sizes), 0 if vectors is None else vectors.shape[1]), np.float32)
+        if vectors is not None:
+            self._centres += membership(self._label_of) @ vectors
+            self._centres /= np.maximum(np.linalg.norm(self._centres, axis=1, keepdims=True), 1e-9)
         self._topics = topic_model()
         self.profiles = self._topics.profiles(self.space.terms)
         self._shortlist: Shortlist | None = None
@@ -91,7 +96,11 @@ class Vote:
             scores = closeness @ self._weights
         else:
             scores = np.bincount(labels, self._solve(voters, closeness), len(self.sizes)).astype(np.float32)
-        return Tally(scores, profile, labels)
+        return Tally(scores, profile, vector, labels)
+
+    def likeness(self, label: int, vector: Vectors) -> float:
+        """The cosine to the centre of that label's texts."""
+        return 1 - (1 - float(self._centres[label] @ vector)) * self._stretch
 
     def _kernel(self, lexical: Floats, semantic: Floats | None, topical: Floats) -> Floats:
         """From three kinds of cosine."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import pairwise
 
 from kb.content import content_runs, content_units
 from kb.contrast.alternatives import Alternative, alternatives, other_alternative
@@ -19,7 +20,7 @@ from kb.words import Thesaurus
 # Past this many, more of an entry's phrasings only cost time.
 _MOST_PHRASINGS = 60
 _LONGEST_SWAP = 4
-_TELLING_WORDS = 3
+_TELLING_WORDS, _THIN = 3, 4
 
 
 class Said:
@@ -77,7 +78,8 @@ class Said:
 class _Claims:
     """What an entry says."""
 
-    def __init__(self, entry: Entry, thesaurus: Thesaurus, products: Products) -> None:
+    def __init__(self, entry: Entry, thesaurus: Thesaurus, products: Products, is_about_one: bool) -> None:
+        self.is_about_one = is_about_one
         texts = [thesaurus.standardise(text) for text in (*entry.phrasings[:_MOST_PHRASINGS], *entry.keywords)]
         self.phrasings = [Said(text, products) for text in texts]
         self.question = self.phrasings[0]
@@ -109,12 +111,12 @@ class Checks:
         )
         if differs:
             return Fit.DIFFERS
-        if fit is not Fit.FINE or not asked.words:
+        if fit is not Fit.FINE or not asked.words or not entry.is_about_one:
             return fit
         if self.is_about(asked, position):
             return _fit_apart_from_goods(asked, entry)
-        # Such an entry borrows nothing, and customers often leave its goods unnamed.
-        if entry.kinds and not entry.question.models - entry.question.codes:
+        # Such an entry borrows nothing, so a thin one is underrated when a customer leaves its goods unnamed.
+        if entry.kinds and len(entry.phrasings) <= _THIN and not entry.question.models - entry.question.codes:
             shared = len(asked.words & entry.asks.words)
             if 2 * shared > len(asked.words) and shared + bool(asked.ideas & entry.asks.ideas) >= _TELLING_WORDS:
                 return Fit.AGREES
@@ -140,7 +142,8 @@ class Checks:
 
     def _claimed(self, position: int) -> _Claims:
         if position not in self._claims:
-            self._claims[position] = _Claims(self._entries[position], self._thesaurus, self._products)
+            about_one = self._products.is_about_one(position)
+            self._claims[position] = _Claims(self._entries[position], self._thesaurus, self._products, about_one)
         return self._claims[position]
 
 
@@ -150,7 +153,10 @@ def _fit_apart_from_goods(asked: Said, entry: _Claims) -> Fit:
         2 * len(asked.words & said.words) > min(len(asked.words), max(len(said.words), 2)) for said in entry.phrasings
     ):
         return Fit.AGREES
-    return Fit.FINE if 2 * len(asked.words & entry.whole.words) > len(asked.words) else Fit.DOUBTFUL
+    pairs = ("".join(pair) for run in content_runs(asked.rest) if not run.isascii() for pair in pairwise(run))
+    if 2 * len(asked.words & entry.whole.words) > len(asked.words) or any(pair in entry.asks.rest for pair in pairs):
+        return Fit.FINE
+    return Fit.DOUBTFUL
 
 
 def _other_number(asked: Said, entry: _Claims) -> bool:
@@ -196,11 +202,13 @@ def _swaps_a_word(asked: Said, entry: _Claims, topics: Sequence[str]) -> bool:
     if asked.ideas & entry.question.ideas - _ideas(re.sub("|".join(map(re.escape, old)), " ", entry.question.text)):
         return False
     word = "".join(new)
+    if not word.isascii() and word not in asked.text:
+        return False
     return word not in "".join(content_units(entry.whole.text)) and not any(word in _words(topic) for topic in topics)
 
 
 def _ideas(text: str) -> set[object]:
-    return {*kindred(text), *alternatives(text)} - _question_words()
+    return {*(set(kindred(text)) - _question_words()), *alternatives(text)}
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from kb.content import content_units
+from kb.contrast.numbers import without_numbers
 from kb.text import HAN
 
 # These hold a negative and deny nothing: 能不能, a closing 不, a doubting 不包邮吗, and set phrases.
@@ -45,7 +46,7 @@ class Polarity(NamedTuple):
 
 def polarity(text: str) -> Polarity:
     """Of a normalised text."""
-    text = _NO_DENIAL.sub("", text)
+    text = _NO_DENIAL.sub("", without_numbers(text))
     denied: set[str] = set()
     negatives = list(_NEGATIVE.finditer(text))
     for found in negatives:

@@ -4,25 +4,32 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
+_DIMENSIONS: dict[str, dict[str, float]] = {
+    "volume": {"毫升 ml": 1, "升 l litre liter": 1000},
+    "mass": {"克 g": 1, "斤": 500, "千克 公斤 kg kilo": 1000},
+    "length": {"毫米 mm": 1, "厘米 公分 cm": 10, "寸 英寸 inch": 25.4, "米 m": 1000, "公里 km": 1e6},
+    "time": {
+        "分钟 minute": 1,
+        "小时 个小时 hour": 60,
+        "天 day": 1440,
+        "周 星期 个星期 week": 10080,
+        "个月 month": 43200,
+        "年 year": 518400,
+    },
+    "temperature": {"度 °c ° 摄氏度 degree": 1},
+    "money": {"元 块 yuan dollar": 1},
+    "power": {"瓦 w watt": 1},
+    "voltage": {"伏 v volt": 1},
+    "age": {"岁 周岁": 1},
+    "count": {"个 件 台 只 张 人 个人": 1},
+    "times": {"次": 1},
+    "instalments": {"期": 1},
+    "generation": {"代": 1},
+}
 # A unit's dimension, and its size in that dimension.
-_UNITS: dict[str, tuple[str, float]] = {
+_UNITS = {
     unit: (dimension, size)
-    for dimension, sizes in {
-        "volume": {"毫升 ml": 1, "升 l litre liter": 1000},
-        "mass": {"克 g": 1, "斤": 500, "千克 公斤 kg kilo": 1000},
-        "length": {"毫米 mm": 1, "厘米 公分 cm": 10, "寸 英寸 inch": 25.4, "米 m": 1000, "公里 km": 1e6},
-        "time": {"分钟 minute": 1, "小时 个小时 hour": 60, "天 day": 1440, "周 星期 个星期 week": 10080}
-        | {"个月 month": 43200, "年 year": 518400},
-        "temperature": {"度 °c ° 摄氏度 degree": 1},
-        "money": {"元 块 yuan dollar": 1},
-        "power": {"瓦 w watt": 1},
-        "voltage": {"伏 v volt": 1},
-        "age": {"岁 周岁": 1},
-        "count": {"个 件 台 只 张 人 个人": 1},
-        "times": {"次": 1},
-        "instalments": {"期": 1},
-        "generation": {"代": 1},
-    }.items()
+    for dimension, sizes in _DIMENSIONS.items()
     for units, size in sizes.items()
     for unit in units.split()
 }

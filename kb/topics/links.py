@@ -70,9 +70,11 @@ class Links:
         linked = self._linked.get(position, ())
         return tuple(self._model.ids[topic] for topic in self._nearest[position] if topic in linked)
 
-    def closeness(self, profile: Floats, positions: Sequence[int]) -> list[float]:
-        """From 0 to 1: how far a question is about each entry's topics."""
-        closeness: list[float] = np.minimum(self._profiles[list(positions)] @ profile, 1).tolist()
+    def closeness(self, profile: Floats, units: set[str], positions: Sequence[int]) -> list[float]:
+        """From 0 to 1: how far a question is about each entry's topics, or about ones related to them."""
+        entries = self._profiles[list(positions)].astype(np.float32)
+        related = entries**2 @ (self._model.related @ profile**2) * self._known_share(profile, units) ** 2
+        closeness: list[float] = np.minimum(np.maximum(entries @ profile, related), 1).tolist()
         return closeness
 
     def known(self, position: int) -> float:
@@ -101,7 +103,11 @@ class Links:
         topic = int(profile.argmax())
         if len(units) < 2 or profile[topic] ** 2 < _ABOUT or self._lacking[topic] < 0.5:
             return None
-        return self._model.ids[topic] if len(units & self._model.words(topic)) >= _KNOWN * len(units) else None
+        return self._model.ids[topic] if self._known_share(profile, units) >= _KNOWN else None
+
+    def _known_share(self, profile: Floats, units: set[str]) -> float:
+        """The share of a question's words that its likeliest topic knows."""
+        return len(units & self._model.words(int(profile.argmax()))) / max(len(units), 1)
 
     def _may_borrow(self, position: int) -> bool:
         return self.known(position) >= _KNOWN and not self._products.is_about_one(position)

@@ -11,6 +11,7 @@ import uuid
 import zipfile
 from collections.abc import Iterable
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from scipy import sparse
 from kb.content import content_units
 from kb.embedding.folders import model_folder
 from kb.grams import grams
-from kb.lexical import Floats
+from kb.lexical import Floats, membership
 from kb.terms import TermCounts
 from kb.text import normalise
 from kb.topics.files import data_files, library
@@ -39,9 +40,11 @@ _RECIPE = ("topics/model.py", "grams.py", "kindred.txt", "content.py", "text.py"
 
 
 class TopicModel:
-    def __init__(self, terms: bytes, weights: NDArray[np.int8], words: bytes) -> None:
+    def __init__(self, terms: bytes, weights: NDArray[np.int8], words: bytes, related: Floats) -> None:
         self.ids = tuple(library())
-        self._rows = {term: row for row, term in enumerate(terms.decode().split("\n"))}
+        # From 0 to 1, for each two topics: asking for an invoice is near to changing one.
+        self.related = related
+        self._rows = dict(zip(terms.decode().split("\n"), count()))
         self._weights = weights
         self._lines = words.decode().split("\n")
         self._words: dict[int, frozenset[str]] = {}
@@ -52,7 +55,7 @@ class TopicModel:
         # Pieces that the library lacks count in the length, so a strange text is sure of no topic.
         values = 1 + np.log(np.array(list(pieces.values()), np.float32))
         values = (values / (np.linalg.norm(values) or 1))[rows >= 0]
-        return _profiles(values @ self._weights[rows[rows >= 0]])
+        return _profiles(values @ self._weights[rows[rows >= 0]].astype(np.float32))
 
     def profiles(self, texts: TermCounts) -> NDArray[np.float16]:
         """The same for many texts."""
@@ -78,11 +81,11 @@ def topic_model() -> TopicModel:
     path = model_folder("no-embedder") / "topics" / f"{_fingerprint()}.npz"
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            arrays = {name: saved[name] for name in ("terms", "weights", "words")}
+            arrays = {name: saved[name] for name in ("terms", "weights", "words", "related")}
     except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile):
         arrays = _fit()
         _save(arrays, path)
-    return TopicModel(arrays["terms"].tobytes(), arrays["weights"], arrays["words"].tobytes())
+    return TopicModel(arrays["terms"].tobytes(), arrays["weights"], arrays["words"].tobytes(), arrays["related"])
 
 
 def _fit() -> dict[str, Any]:
@@ -93,7 +96,16 @@ def _fit() -> dict[str, Any]:
     labels = [label for label, texts in enumerate(by_topic) for _ in texts]
     counts = TermCounts([text for texts in by_topic for text in texts], grams)
     inputs = _unit_rows(counts.matrix)
-    weights = np.zeros((inputs.shape[1], len(by_topic)), np.float32)
+    return {
+        "terms": _packed(counts.terms),
+        "weights": _weights(inputs, labels),
+        "words": _packed(" ".join(sorted(set(content_units(" ".join(texts))))) for texts in by_topic),
+        "related": _related(inputs, labels),
+    }
+
+
+def _weights(inputs: sparse.csr_array, labels: list[int]) -> NDArray[np.int8]:
+    weights = np.zeros((inputs.shape[1], max(labels) + 1), np.float32)
     chance = np.random.default_rng(0)
     order = np.concatenate([chance.permutation(len(labels)) for _ in range(_PASSES)]).tolist()
     for step, text in enumerate(order):
@@ -107,11 +119,18 @@ def _fit() -> dict[str, Any]:
         errors[labels[text]] -= 1
         weights[rows] = current - (_RATE * (1 - step / len(order)) * values)[:, None] * errors
     weights /= _STEP
-    return {
-        "terms": _packed(counts.terms),
-        "weights": np.clip(np.rint(weights, out=weights), -127, 127, out=weights).astype(np.int8),
-        "words": _packed(" ".join(sorted(set(content_units(" ".join(texts))))) for texts in by_topic),
-    }
+    return np.clip(np.rint(weights, out=weights), -127, 127, out=weights).astype(np.int8)
+
+
+def _related(inputs: sparse.csr_array, labels: list[int]) -> Floats:
+    """The cosines between topics, by the pieces that set each apart from the rest."""
+    centres = (membership(np.array(labels)) @ inputs).toarray()
+    centres -= centres.mean(axis=0)
+    centres *= np.maximum(np.log(len(centres) / (1 + (centres > 0).sum(axis=0))), 0)
+    products = centres @ centres.T
+    lengths = np.sqrt(products.diagonal())
+    related: Floats = np.maximum(products / np.outer(lengths, lengths), 0)
+    return related
 
 
 def _unit_rows(counts: sparse.csr_array) -> sparse.csr_array:

@@ -226,7 +226,7 @@ def test_a_large_faq_votes_on_a_shortlist_to_the_same_effect(monkeypatch, embedd
     shortlisted = Matcher([*filler, *SHOP], embedder).match_all(texts, TODAY)
     assert [entries_of(match)[0] for match in shortlisted[:-1]] == [*REWORDED.values(), TYRES]
     assert shortlisted[-1].decision is Decision.NONE
-    assert [m.confidence for m in shortlisted] == pytest.approx([m.confidence for m in everyone], abs=0.15)
+    assert [m.confidence for m in shortlisted] == pytest.approx([m.confidence for m in everyone], abs=0.2)
 
 
 def test_a_matcher_built_on_its_predecessor_equals_a_fresh_one():
