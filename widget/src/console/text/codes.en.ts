@@ -53,6 +53,7 @@ export const codes = {
     invoice_title: "Invoice title",
     parcel: "Order or tracking no.",
     contact: "Recipient or phone",
+    invoice_kind: "Invoice type",
     invoice_change: "Invoice correction",
     proof: "Phone's last digits",
     exchange_for: "Exchange for",

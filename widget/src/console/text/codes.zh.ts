@@ -52,6 +52,7 @@ export const codes: typeof english = {
     invoice_title: "发票抬头",
     parcel: "订单号或运单号",
     contact: "收货人或电话",
+    invoice_kind: "发票类型",
     invoice_change: "发票更正内容",
     proof: "手机号后四位",
     exchange_for: "换成",
