@@ -36,7 +36,7 @@ def weigh(vote: Vote, links: Links, tally: Tally, labels: Sequence[int], asked: 
             "thin": thin,
             # The library counts for as much as it knows of the entry, and for less the more the shop wrote itself.
             "topic": thin * links.known(label) ** 2 * log((closeness + 0.01) / _NEUTRAL_CLOSENESS),
-            "covered": len(asked.words & links.words(label)) / max(len(asked.words), 1),
+            "covered": links.covered(label, asked.words, closeness),
         }
         if tally.vector is not None:
             # In Chinese this adds nothing to the vote.

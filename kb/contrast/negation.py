@@ -14,7 +14,9 @@ _NO_DENIAL = re.compile(
     r"|不(?:好意思|错|过|然|知道?|小心|管|锈|粘|同|少|清楚|懂)|差不多|要不|非常|无(?:论|理由|线|门槛)|未来|or not"
 )
 _NEGATIVE = re.compile(
-    rf"(?P<verb>[{HAN}])不(?:[了到上进开出动起下掉]|成功)(?![货单门票库])|无法|没法|没办法|禁止|[不没未无非勿]"
+    # In 连不上 and 用不了 the verb comes first.
+    rf"(?![以能要我你们也就都还么会想果是的])(?P<verb>[{HAN}])不(?:[了到上进开出动起下掉]|成功)(?![货单门票库机发])"
+    r"|无法|没法|没办法|禁止|[不没未无非勿]"
     r"|(?<![a-z])(?:not|no|never|without|cannot|unable|(?:ca|do|does|did|is|was|wo|has|have|are)n'?t|un(?=[a-z]+ed))"
     r"(?:(?<=un)|(?![a-z]))"
 )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class Links:
         """`voters` has each entry's texts with their weights, and `profiles` a row for each text, in that order."""
         self._entries, self._voters, self._model, self._products = entries, voters, model, products
         self._known: dict[int, float] = {}
-        self._borrowed: dict[int, frozenset[str]] = {}
+        self._own: dict[int, frozenset[str]] = {}
         self._profiles = np.zeros((len(entries), len(model.ids)), np.float16)
         self._nearest: list[list[int]] = []
         self._linked: dict[int, list[int]] = defaultdict(list)
@@ -87,12 +88,13 @@ class Links:
             self._known[position] = sum(shares) / max(len(shares), 1)
         return self._known[position]
 
-    def words(self, position: int) -> frozenset[str]:
-        """The `content_units` of an entry's own texts and of those that it borrows."""
-        if position not in self._borrowed:
-            own = frozenset(content_units(" ".join(self._voters[position])))
-            self._borrowed[position] = own.union(*map(self._model.words, self._linked.get(position, ())))
-        return self._borrowed[position]
+    def covered(self, position: int, units: set[str], closeness: float) -> float:
+        """The share of a question's `content_units` that an entry has. Borrowed ones count as the topic is close."""
+        if position not in self._own:
+            self._own[position] = frozenset(content_units(" ".join(self._voters[position])))
+        rest = units - self._own[position]
+        missing = rest.difference(*map(self._model.words, self._linked.get(position, ())))
+        return (len(units) - len(rest) + sqrt(closeness) * (len(rest) - len(missing))) / max(len(units), 1)
 
     def lacking(self, profile: Floats) -> float:
         """The chance of a question's likeliest topic among those that no entry covers."""
