@@ -20,6 +20,7 @@ def copy(
     from bot.store.copy import copy_store
     from bot.store.database import SQLITE_FILE
     from bot.store.migrate import migrate
+    from bot.store.moved import record_move, refuse_if_moved
     from bot.store.serving import no_other_server
     from bot.store.sqlite import SqliteDatabase
     from bot.store.url import database_at
@@ -29,10 +30,13 @@ def copy(
     url = url or (settings.database_url.get_secret_value() if settings.database_url else None)
     if url is None:
         raise Refusal("invalid", "name the target: kefu db copy postgresql://user:password@host/name")
+    refuse_if_moved(settings.data)
     if not path.exists():
         raise Refusal("not_found", f"there is no store at {path}; name the data folder with --data")
     with no_other_server(path), SqliteDatabase(path) as source, database_at(url) as target:
         migrate(source)
         migrate(target)
         rows = copy_store(source, target)
-        print(f"Copied {rows:,} rows to {target.engine.url}. Set KEFU_DATABASE_URL to use it.")
+        record_move(settings.data, target.address)
+        print(f"Copied {rows:,} rows to {target.address}. Set KEFU_DATABASE_URL to use it.")
+        print(f"Once it works, delete {path}: erasing a customer no longer reaches that file.")

@@ -12,18 +12,19 @@ from pathlib import Path
 from bot.refusal import Refusal
 from bot.settings import SETTINGS_FILE, Settings, load_settings
 from bot.store.copy import copy_store
-from bot.store.database import SQLITE_FILE, Database, open_database
+from bot.store.database import SQLITE_FILE, Database, has_store, open_database
 from bot.store.migrate import migrate
+from bot.store.moved import NOTE, record_move, refuse_if_moved
 from bot.store.sqlite import SqliteDatabase
 
 MARK = b"Kefu backup 1"
 _DATABASES = (".db", ".sqlite3")
-_TRANSIENT = (".lock", "-wal", "-shm", "-journal", ".zip")
+_TRANSIENT = (".lock", "-wal", "-shm", "-journal", ".zip", NOTE)
 
 
 def back_up(settings: Settings, archive: Path) -> None:
     """Safe beside a live server. The archive appears only once it is whole."""
-    if settings.database_url is None and not (settings.data / SQLITE_FILE).exists():
+    if not has_store(settings):
         raise Refusal("not_found", f"there is no store in {settings.data}; name the data folder with --data")
     if archive.exists():
         raise Refusal("conflict", f"{archive} already exists")
@@ -59,6 +60,10 @@ def restore(archive: Path, data: Path) -> None:
             if settings.database_url:
                 with open_database(settings) as target:
                     copy_store(saved, target)
+                    if not target.is_own_file_of(data):
+                        record_move(data, target.address)
+            else:
+                refuse_if_moved(data)
         if settings.database_url:
             (unpacked / SQLITE_FILE).unlink()
         for path in [path for path in unpacked.rglob("*") if path.is_file()]:

@@ -13,7 +13,7 @@ from bot.settings import Settings
 from bot.shop.check import check_shop
 from bot.shop.connect import connect
 from bot.store import staff
-from bot.store.database import SQLITE_FILE, connect_database
+from bot.store.database import connect_database, has_store
 from bot.store.migrate import known_revisions, usable_revision
 from bot.wire.staff import StaffRole
 from kb.embedding import EmbeddingUnavailable
@@ -63,13 +63,13 @@ def _disk(settings: Settings) -> str:
 
 
 def _database(settings: Settings) -> str:
-    if settings.database_url is None and not (settings.data / SQLITE_FILE).exists():
+    if not has_store(settings):
         return "SQLite; the first start makes it"
     with connect_database(settings) as db:
         if usable_revision(db) != known_revisions()[-1]:
-            return f"{db.engine.url}; the next start migrates it"
+            return f"{db.address}; the next start migrates it"
         admins = [one for one in db.read_now(staff.where, 0) if one.role is StaffRole.ADMIN and not one.disabled]
-        return f"{db.engine.url}" + ("" if admins else "; no admin yet: kefu staff add NAME --role admin")
+        return db.address + ("" if admins else "; no admin yet: kefu staff add NAME --role admin")
 
 
 def _redis(settings: Settings) -> str:

@@ -13,6 +13,7 @@ from bot.server.workers import check_can_scale_out, supervise
 from bot.settings import Settings
 from bot.store import staff
 from bot.store.database import Database, open_database
+from bot.store.moved import record_move
 from bot.store.serving import no_other_server
 from bot.turns.sweeper import forget_other_workers
 
@@ -21,6 +22,8 @@ def serve(settings: Settings, host: str, port: int, *, with_demo: bool, workers:
     with _bind(host, port) as listener, open_database(settings) as db, _alone_on_sqlite(db):
         if workers > 1:
             check_can_scale_out(settings, db)
+        if not db.is_own_file_of(settings.data):
+            record_move(settings.data, db.address)
         address = _address(host, listener.getsockname()[1])
         if with_demo:
             demo.import_demo_faq(db, settings)

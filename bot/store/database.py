@@ -5,6 +5,7 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from sqlalchemy import Connection, Engine
@@ -12,6 +13,7 @@ from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
 from bot.refusal import Refusal
 from bot.settings import Settings
+from bot.store.moved import NOTE, refuse_if_moved
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -39,6 +41,17 @@ class Database(ABC):
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self._readers = ThreadPoolExecutor(READERS, "kefu-read")
+
+    @property
+    def address(self) -> str:
+        """For people to read: a file's path, or a URL with no password."""
+        url = self.engine.url
+        if self.engine.dialect.name == "sqlite":
+            return str(Path(url.database or "").resolve())
+        return str(url.set(drivername="postgresql").difference_update_query(["password", "sslpassword"]))
+
+    def is_own_file_of(self, data: Path) -> bool:
+        return self.address == str((data / SQLITE_FILE).resolve())
 
     def write(
         self, unit: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
@@ -88,10 +101,23 @@ def connect_database(settings: Settings) -> Database:
     if settings.database_url is None:
         from bot.store.sqlite import SqliteDatabase
 
+        refuse_if_moved(settings.data)
         return SqliteDatabase(settings.data / SQLITE_FILE)
     from bot.store.url import database_at
 
-    return database_at(settings.database_url.get_secret_value())
+    database = database_at(settings.database_url.get_secret_value())
+    try:
+        if database.is_own_file_of(settings.data):
+            refuse_if_moved(settings.data)
+    except Refusal:
+        database.close()
+        raise
+    return database
+
+
+def has_store(settings: Settings) -> bool:
+    """False for a data folder whose first start is still to come."""
+    return settings.database_url is not None or any((settings.data / name).exists() for name in (SQLITE_FILE, NOTE))
 
 
 def open_database(settings: Settings) -> Database:

@@ -6,6 +6,7 @@ import signal
 from sqlalchemy import select
 
 from bot.store.copy import whole_schema
+from bot.store.moved import NOTE
 from tests.support.clients import Agent, until
 from tests.support.paused_shop import carry_on, shop_with_paused_tickets
 from tests.support.server import Server, free_port
@@ -35,14 +36,17 @@ async def test_a_sqlite_shop_moves_to_postgresql_whole_and_two_workers_serve_it(
     shop = await shop_with_paused_tickets(small)
     assert "stop it first" in small.kefu("db", "copy", url, check=False).stderr
     small.kill()
+    rows = every_row(small)
     small.kefu("db", "copy", url)
+    assert "has moved" in small.kefu("db", "copy", url, check=False).stderr
+    (small.data / NOTE).unlink()
     assert "already has data" in small.kefu("db", "copy", url, check=False).stderr
     on_postgres = Server(small.data, env={"KEFU_DATABASE_URL": url})
-    assert every_row(on_postgres) == every_row(small)
+    assert every_row(on_postgres) == rows
 
     elsewhere = Server(tmp_path / "elsewhere", env={"KEFU_DATABASE_URL": postgres.new_database()})
     elsewhere.kefu("restore", on_postgres.kefu("backup", tmp_path).stdout.strip())
-    assert every_row(elsewhere) == every_row(small)
+    assert every_row(elsewhere) == rows
 
     with Redis() as redis:
         large = await start_server(
@@ -53,6 +57,7 @@ async def test_a_sqlite_shop_moves_to_postgresql_whole_and_two_workers_serve_it(
             return re.findall(r"started worker (\d+)", large.log.read_text())
 
         await until(lambda: "Kefu is ready" in large.log.read_text(), 120)
+        assert url in (small.data / NOTE).read_text()
         os.kill(int(workers()[0]), signal.SIGKILL)
         await until(lambda: len(workers()) == 3)
         await carry_on(large, shop)
