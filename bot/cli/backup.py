@@ -33,5 +33,5 @@ def restore(file: Path, data: DataOption = DEFAULT_DATA) -> None:
     """Unpack a backup into a new data folder, and into PostgreSQL if the settings name an empty one."""
     from bot.operations.backup import restore
 
-    restore(file, data)
-    print(f"Restored into {data}.")
+    store = restore(file, data, tell=lambda line: typer.echo(line, err=True))
+    print(f"Restored into {data}. The store is {store}.")

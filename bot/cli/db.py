@@ -17,7 +17,7 @@ def copy(
 ) -> None:
     """Copy the data folder's SQLite store into PostgreSQL, all or nothing. Stop the server first."""
     from bot.settings import load_settings
-    from bot.store.copy import copy_store
+    from bot.store.copy import copy_store, prepare_target
     from bot.store.database import SQLITE_FILE
     from bot.store.migrate import migrate
     from bot.store.moved import record_move, refuse_if_moved
@@ -35,7 +35,7 @@ def copy(
         raise Refusal("not_found", f"there is no store at {path}; name the data folder with --data")
     with no_other_server(path), SqliteDatabase(path) as source, database_at(url) as target:
         migrate(source)
-        migrate(target)
+        prepare_target(target)
         rows = copy_store(source, target)
         record_move(settings.data, target.address)
         print(f"Copied {rows:,} rows to {target.address}. Set KEFU_DATABASE_URL to use it.")

@@ -1,21 +1,25 @@
 """A backup: one zip file with the store, as SQLite whatever it came from, and the data folder's other files."""
 
 import contextlib
+import logging
 import shutil
 import sqlite3
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bot.refusal import Refusal
-from bot.settings import SETTINGS_FILE, Settings, load_settings
-from bot.store.copy import copy_store
-from bot.store.database import SQLITE_FILE, Database, has_store, open_database
+from bot.settings import SETTINGS_FILE, Settings, load_settings, written_settings
+from bot.store.copy import copy_store, prepare_target
+from bot.store.database import SQLITE_FILE, Database, connect_database, has_store, open_database
 from bot.store.migrate import migrate
-from bot.store.moved import NOTE, record_move, refuse_if_moved
+from bot.store.moved import NOTE, record_move
 from bot.store.sqlite import SqliteDatabase
+from bot.store.url import database_at
+
+log = logging.getLogger(__name__)
 
 MARK = b"Kefu backup 1"
 _DATABASES = (".db", ".sqlite3")
@@ -46,28 +50,49 @@ def back_up(settings: Settings, archive: Path) -> None:
             partial.rename(archive)
 
 
-def restore(archive: Path, data: Path) -> None:
-    """Into a folder with no store. A `kefu.toml` that is already there wins, so that it can name another database."""
+def restore(archive: Path, data: Path, tell: Callable[[str], object] = log.info) -> str:
+    """Into a folder with no store. A `kefu.toml` that is already there wins, so that it can name another database.
+
+    Returns where the store now is. `tell` hears that before anything is written there.
+    """
     load_settings(data)
     if (data / SQLITE_FILE).exists():
         raise Refusal("in_use", f"{data} already has a store; restore into a new folder, or move this one away")
     with _naming_file_faults(), tempfile.TemporaryDirectory(dir=data) as folder:
         unpacked = Path(folder)
         _unpack(archive, unpacked)
-        with SqliteDatabase(unpacked / SQLITE_FILE) as saved:
+        settings = load_settings(data if (data / SETTINGS_FILE).exists() else unpacked)
+        with (
+            SqliteDatabase(unpacked / SQLITE_FILE) as saved,
+            connect_database(settings.model_copy(update={"data": data})) as target,
+        ):
+            tell(f"Restoring the store into {target.address}")
             migrate(saved)
-            settings = load_settings(data if (data / SETTINGS_FILE).exists() else unpacked)
-            if settings.database_url:
-                with open_database(settings) as target:
-                    copy_store(saved, target)
-                    if not target.is_own_file_of(data):
-                        record_move(data, target.address)
-            else:
-                refuse_if_moved(data)
-        if settings.database_url:
+            elsewhere = not target.is_own_file_of(data)
+            if elsewhere:
+                prepare_target(target)
+                copy_store(saved, target)
+                record_move(data, target.address)
+        if elsewhere:
             (unpacked / SQLITE_FILE).unlink()
         for path in [path for path in unpacked.rglob("*") if path.is_file()]:
             _put_in_place(path, data / path.relative_to(unpacked))
+    if (named := _database_in_the_file(data)) not in (None, target.address):
+        tell(
+            f"Warning: database_url in {data / SETTINGS_FILE} is {named}, not {target.address}. "
+            "Correct it, or a command run without KEFU_DATABASE_URL will use that other database."
+        )
+    return target.address
+
+
+def _database_in_the_file(data: Path) -> str | None:
+    if not (url := written_settings(data).get("database_url")):
+        return None
+    try:
+        with database_at(str(url)) as database:
+            return database.address
+    except Refusal:
+        return "unusable"
 
 
 def _is_kept(path: Path, db: Database) -> bool:

@@ -4,7 +4,7 @@ import logging
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -92,8 +92,7 @@ def load_settings(data: Path) -> Settings:
     path = data / SETTINGS_FILE
     try:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
-        written = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-        settings = Settings(**{**written, "data": data})
+        settings = Settings(**{**written_settings(data), "data": data})
     except OSError as error:
         raise Refusal("bad_settings", f"cannot use the data folder {data}: {error.strerror}") from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -105,6 +104,12 @@ def load_settings(data: Path) -> Settings:
     _warn_of_unknown_variables()
     # Only --data chooses the folder, because the file was read from there.
     return settings.model_copy(update={"data": data.resolve()})
+
+
+def written_settings(data: Path) -> dict[str, Any]:
+    """The file alone, unchecked and without the environment."""
+    path = data / SETTINGS_FILE
+    return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
 
 
 def _faults(error: ValidationError) -> str:

@@ -3,11 +3,12 @@
 import importlib
 import pkgutil
 
-from sqlalchemy import Connection, MetaData, Table, delete, func, insert, select
+from sqlalchemy import Connection, MetaData, Table, delete, func, insert, inspect, select, text
 
 from bot.refusal import Refusal
 from bot.store import tables
 from bot.store.database import Database
+from bot.store.migrate import migrate, usable_revision
 
 ROWS_AT_ONCE = 2000
 # Images are large.
@@ -24,14 +25,27 @@ def whole_schema() -> MetaData:
 
 def copy_store(source: Database, target: Database) -> int:
     """One moment of the source goes into one transaction of the target. Returns the number of rows."""
-    return source.read_now(lambda reading: target.write_now(_copy, reading))
+    return source.read_now(lambda reading: target.write_now(_copy, reading, target.address))
 
 
-def _copy(writing: Connection, reading: Connection) -> int:
+def prepare_target(target: Database) -> None:
+    """One that is in use is refused before it is migrated, since an older Kefu may be serving it."""
+    if usable_revision(target):
+        target.read_now(_refuse_if_used, target.address)
+    migrate(target)
+
+
+def _refuse_if_used(conn: Connection, address: str) -> None:
+    ours = whole_schema().tables.keys() & set(inspect(conn).get_table_names())
+    for name in sorted(ours - _SEEDED):
+        if conn.execute(select(text("1")).select_from(tables.metadata.tables[name]).limit(1)).first():
+            raise Refusal("in_use", f"{address} already has data (in {name}); give an empty database")
+
+
+def _copy(writing: Connection, reading: Connection, address: str) -> int:
+    _refuse_if_used(writing, address)
     every_table = whole_schema().sorted_tables
     for table in reversed(every_table):
-        if table.name not in _SEEDED and writing.execute(select(table).limit(1)).first():
-            raise Refusal("in_use", f"the target already has data (in {table.name}); give an empty database")
         writing.execute(delete(table))
     return sum(_copy_table(table, reading, writing) for table in every_table)
 

@@ -1,5 +1,6 @@
 import zipfile
 
+import psycopg
 import pytest
 
 from bot.operations.backup import back_up, restore
@@ -59,3 +60,31 @@ def test_a_folder_restored_into_postgresql_does_not_start_an_empty_store(shop, p
         with pytest.raises(Refusal, match="has moved"):
             use()
     assert not (tmp_path / "restored/kefu.db").exists()
+
+
+def test_restore_names_its_database_and_warns_of_settings_that_name_another(shop, postgres, tmp_path):
+    back_up(shop, plain := tmp_path / "plain.zip")
+    told = []
+    assert restore(plain, tmp_path / "plain", told.append) == str(tmp_path / "plain/kefu.db")
+    assert told == [f"Restoring the store into {tmp_path / 'plain/kefu.db'}"]
+
+    live, rehearsal = postgres.url("live"), postgres.new_database()
+    (shop.data / "kefu.toml").write_text(f"database_url = '{live}?password=hunter2'")
+    back_up(shop, archive := tmp_path / "backup.zip")
+    done = Server(tmp_path / "rehearsal", env={"KEFU_DATABASE_URL": rehearsal}).kefu("restore", archive)
+    assert f"Restoring the store into {rehearsal}\n" in done.stderr and rehearsal in done.stdout
+    assert f"kefu.toml is {live}, not {rehearsal}" in done.stderr
+
+
+def test_a_database_in_use_is_named_and_not_even_migrated(shop, postgres, tmp_path):
+    live = postgres.new_database()
+    with psycopg.connect(live) as conn:
+        conn.execute("CREATE TABLE alembic_version AS SELECT '0001' AS version_num")
+        conn.execute("CREATE TABLE conversations AS SELECT 'c1' AS id")
+    (shop.data / "kefu.toml").write_text(f"database_url = '{live}'")
+    back_up(shop, archive := tmp_path / "backup.zip")
+    with pytest.raises(Refusal, match=f"{live} already has data"):
+        restore(archive, tmp_path / "restored")
+    with psycopg.connect(live) as conn:
+        assert conn.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]
+    assert list((tmp_path / "restored").iterdir()) == []
