@@ -50,6 +50,8 @@ class Committer:
             self.wake(conversation.id, begun)
         if work.has_parcels:
             self.parcels_waiting.set()
+        if work.erases:
+            await self.db.scrub()
         return result
 
 

@@ -40,3 +40,28 @@ def copy(
         record_move(settings.data, target.address)
         print(f"Copied {rows:,} rows to {target.address}. Set KEFU_DATABASE_URL to use it.")
         print(f"Once it works, delete {path}: erasing a customer no longer reaches that file.")
+
+
+@app.command()
+def compact(data: DataOption = DEFAULT_DATA) -> None:
+    """Rebuild the SQLite file, without its free space or any fragment of a deleted row. Writes wait meanwhile."""
+    import sqlite3
+
+    from bot.settings import load_settings
+    from bot.store import scrubbing
+    from bot.store.database import connect_database, has_store
+    from bot.store.sqlite import BUSY_TIMEOUT_S
+
+    settings = load_settings(data)
+    if not has_store(settings):
+        raise Refusal("not_found", f"there is no store in {settings.data}; name the data folder with --data")
+    with connect_database(settings) as db:
+        if db.engine.dialect.name != "sqlite":
+            raise Refusal("invalid", f"this is for SQLite; on {db.address}, run VACUUM FULL")
+    try:
+        scrubbing.rebuild(db.address, BUSY_TIMEOUT_S)
+        if not scrubbing.empty_log(db.address, BUSY_TIMEOUT_S):
+            raise Refusal("in_use", f"another program is still reading {db.address}; try again when it has finished")
+    except sqlite3.Error as error:
+        raise Refusal("storage_failed", f"cannot compact {db.address}: {error}") from error
+    print(f"Compacted {db.address}.")

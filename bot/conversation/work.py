@@ -30,6 +30,8 @@ class Work:
         # Those whose lease this unit took, and whose next turn is therefore ours to run.
         self.leased: list[Conversation] = []
         self.has_parcels = False
+        # What this unit deleted must leave the files too.
+        self.erases = False
         self._opened: dict[str, tuple[Conversation, tuple[Any, ...]]] = {}
 
     def open(self, conversation_id: str) -> Conversation:

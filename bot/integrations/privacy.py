@@ -53,8 +53,7 @@ def erase(work: Work, conversation_ids: list[str]) -> Erased:
     for key in conversation_ids:
         _take_off_the_desk(work, key)
         tokens.revoke_all(work.conn, key)
-    if work.conn.dialect.name == "sqlite":
-        work.conn.exec_driver_sql("PRAGMA secure_delete = ON")
+    work.erases = True
     for table, theirs in _about(conversation_ids):
         work.conn.execute(delete(table).where(theirs))
     return Erased(conversations=len(conversation_ids))
@@ -65,6 +64,7 @@ async def forget_old(db: Database, retention: Retention) -> None:
     for at, days in [(tables.traces.c.at, retention.traces_days), (deliveries.c.created_at, retention.deliveries_days)]:
         while await db.write(_forget_some, at.table, at < time.time() - days * DAY_S):
             pass
+    await db.empty_log()
 
 
 def _forget_some(conn: Connection, table: Table, old: ColumnElement[bool]) -> int:

@@ -79,6 +79,14 @@ class Database(ABC):
         except OUTAGES as error:
             raise outage(error) from error
 
+    @abstractmethod
+    async def scrub(self) -> None:
+        """Remove from the files what is left of deleted rows, as far as a client of this database can."""
+
+    @abstractmethod
+    async def empty_log(self) -> None:
+        """The cheap last step of `scrub`, which a long read or a crash may have kept from happening."""
+
     def close(self) -> None:
         self._readers.shutdown()
         self.engine.dispose()

@@ -36,6 +36,12 @@ class PostgresDatabase(Database):
             writer.shutdown()
         super().close()
 
+    async def scrub(self) -> None:
+        """Dead rows are left to the server's own vacuum."""
+
+    async def empty_log(self) -> None:
+        """The server recycles its log."""
+
     def _submit(self, lane: str, job: Job[T]) -> Future[T]:
         return self._writers[hash(lane) % WRITERS].submit(self._commit, job)
 

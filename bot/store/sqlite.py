@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import logging
 import sqlite3
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from queue import SimpleQueue
@@ -11,10 +13,17 @@ from typing import Any, NamedTuple, cast
 
 from sqlalchemy import URL, Connection, create_engine, event
 
+from bot.store import scrubbing
 from bot.store.database import OUTAGES, Database, Job, T, outage
+
+log = logging.getLogger(__name__)
 
 BUSY_TIMEOUT_S = 30
 MAX_BATCH = 256
+# Writes wait for a rebuild, so a larger file is rebuilt only by `kefu db compact`.
+REBUILT_UP_TO_BYTES = 500_000_000
+LOG_TRIES = 10
+LOG_RETRY_S = 0.5
 
 
 class _Queued(NamedTuple):
@@ -37,6 +46,7 @@ class SqliteDatabase(Database):
         event.listen(engine, "connect", _make_durable)
         super().__init__(engine)
         self._queue: SimpleQueue[_Queued | None] = SimpleQueue()
+        self._writing = threading.Lock()
         self._writer = threading.Thread(target=self._write_batches, name="kefu-write", daemon=True)
         self._writer.start()
 
@@ -50,6 +60,32 @@ class SqliteDatabase(Database):
         future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._queue.put(_Queued(job, future))
         return future
+
+    async def scrub(self) -> None:
+        await asyncio.to_thread(self._between_batches, self._rebuild)
+        await self.empty_log()
+
+    async def empty_log(self) -> None:
+        for _ in range(LOG_TRIES):
+            if await asyncio.to_thread(self._between_batches, scrubbing.empty_log):
+                return
+            await asyncio.sleep(LOG_RETRY_S)
+        log.warning("Deleted rows stay in the write-ahead log while it is in use; it is emptied every hour")
+
+    def _rebuild(self, path: str) -> None:
+        if Path(path).stat().st_size <= REBUILT_UP_TO_BYTES:
+            scrubbing.rebuild(path, BUSY_TIMEOUT_S)
+        else:
+            log.warning("Fragments of erased rows may stay in a store this large until you run: kefu db compact")
+
+    def _between_batches(self, step: Callable[[str], T]) -> T | None:
+        """The rows are gone already, so a failure here is the operator's to hear of, and not the caller's."""
+        try:
+            with self._writing:
+                return step(self.address)
+        except sqlite3.Error as error:
+            log.warning("Deleted rows may stay in the store's files (%s); run: kefu db compact", error)
+            return None
 
     def _submit(self, lane: str, job: Job[T]) -> Future[T]:
         future: Future[T] = Future()
@@ -72,7 +108,8 @@ class SqliteDatabase(Database):
 
     def _settle(self, batch: list[_Queued]) -> None:
         try:
-            outcomes = self._commit(batch)
+            with self._writing:
+                outcomes = self._commit(batch)
         except Exception as error:
             outcomes = [(None, outage(error))] * len(batch)
         by_loop: dict[asyncio.AbstractEventLoop, list[tuple[_Queued, _Outcome]]] = {}
@@ -119,6 +156,8 @@ def _tell(settled: list[tuple[_Queued, _Outcome]]) -> None:
 def _make_durable(driver: sqlite3.Connection, _record: object) -> None:
     driver.execute("PRAGMA journal_mode=WAL")
     driver.execute("PRAGMA synchronous=FULL")
+    # Its default depends on how SQLite was built, and a row's earlier versions matter as much as its last.
+    driver.execute("PRAGMA secure_delete=ON")
     # A savepoint's journal would otherwise spill into a file.
     driver.execute("PRAGMA temp_store=MEMORY")
     # Turns rewrite the same few pages, so a rarer checkpoint copies far fewer.

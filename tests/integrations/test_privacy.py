@@ -41,6 +41,8 @@ async def test_a_customer_is_exported_whole_and_erased_from_every_table(server, 
     assert base64.b64decode(exported["uploads"][0]["content"]).startswith(b"\x89PNG")
 
     assert await admin.http("DELETE", "/customers/leaving-user") == {"conversations": 1}
+    files = b"".join(path.read_bytes() for path in server.data.glob("kefu.db*"))
+    assert [word for word in ("leaving-user", "鹦鹉笼", "0055550000999900001") if word.encode() in files] == []
     await until(lambda: not leaving.connected)
     assert tables_that_mention(server, leaving.session_id, "leaving-user", "鹦鹉笼", "0055550000999900001") == set()
     assert await refusal(leaving.connect()) == "bad_token"
