@@ -20,7 +20,8 @@ class PostgresDatabase(Database):
         try:
             engine = create_engine(
                 url.set(drivername="postgresql+psycopg"),
-                connect_args={"connect_timeout": CONNECT_TIMEOUT_S},
+                # A prepared statement belongs to a session, which a pooler such as PgBouncer shares out.
+                connect_args={"connect_timeout": CONNECT_TIMEOUT_S, "prepare_threshold": None},
                 pool_size=WRITERS + READERS,
                 max_overflow=-1,
                 pool_pre_ping=True,

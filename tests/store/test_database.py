@@ -11,6 +11,7 @@ from bot.settings import Settings
 from bot.store import staff
 from bot.store.copy import whole_schema
 from bot.store.database import open_database
+from tests.support.services import PgBouncer
 
 
 def test_the_migrations_make_the_schema_that_the_code_expects(store):
@@ -70,3 +71,13 @@ def test_a_database_that_cannot_be_opened_is_named_without_its_password(tmp_path
     with pytest.raises(Refusal, match=r"missing.* does not exist") as refused:
         open_database(Settings(data=tmp_path, database_url=url))
     assert "hunter2" not in refused.value.message
+
+
+async def test_a_pooler_in_transaction_mode_may_share_one_session_among_all_connections(tmp_path, postgres):
+    with PgBouncer(postgres) as pooler:
+        url = postgres.new_database().replace(f":{postgres.port}/", f":{pooler.port}/")
+        with open_database(Settings(data=tmp_path, database_url=url)) as db:
+            names = [f"team-{n}" for n in range(100)]
+            await asyncio.gather(*(db.write_in_order(n, lambda conn, n=n: staff.add_team(conn, n)) for n in names))
+            seen = await asyncio.gather(*(db.read(staff.team_names) for _ in range(40)))
+    assert all(set(teams) >= set(names) for teams in seen)

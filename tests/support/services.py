@@ -1,4 +1,4 @@
-"""PostgreSQL, Redis and nginx, started by the tests themselves on loopback."""
+"""PostgreSQL, PgBouncer, Redis and nginx, started by the tests themselves on loopback."""
 
 import os
 import shutil
@@ -95,6 +95,24 @@ class Postgres(Service):
         with psycopg.connect(self.url("postgres"), autocommit=True) as conn:
             conn.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+
+class PgBouncer(Service):
+    """In transaction mode, with one connection to the server that all of its clients share."""
+
+    options = UNPRIVILEGED
+
+    def __init__(self, postgres):
+        super().__init__()
+        self.folder.chmod(0o755)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=kefu\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+
+    def command(self):
+        return [program("pgbouncer", "pgbouncer"), "pgbouncer.ini"]
 
 
 class Redis(Service):
