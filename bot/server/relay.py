@@ -9,8 +9,10 @@ import contextlib
 import json
 import logging
 import secrets
+import time
 
 from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
 from redis.exceptions import RedisError
 
 from bot.events import Event
@@ -20,6 +22,7 @@ log = logging.getLogger(__name__)
 
 RETRY_S = 1
 TIMEOUT_S = 5
+QUIET_S = 5
 MAX_WAITING = 10_000
 
 
@@ -68,14 +71,26 @@ class Relay:
                     await subscription.subscribe(self._channel)
                     self.listening.set()
                     warned = False
-                    while True:
-                        if message := await subscription.get_message(timeout=RETRY_S):
-                            self._receive(message["data"].decode())
+                    await self._follow(subscription)
             except (RedisError, OSError) as error:
                 if not warned:
                     log.warning("Redis is away, so other workers' events come late: %s", error)
                 warned = True
                 await asyncio.sleep(RETRY_S)
+
+    async def _follow(self, subscription: PubSub) -> None:
+        """A firewall drops a link without a word, and the client's own health check never waits for its answer."""
+        heard_at, probed = time.monotonic(), False
+        while True:
+            if message := await subscription.get_message(timeout=RETRY_S):
+                self._receive(message["data"].decode())
+                heard_at, probed = time.monotonic(), False
+            elif probed and time.monotonic() > heard_at + QUIET_S + TIMEOUT_S:
+                raise TimeoutError("the link has gone silent")
+            elif not probed and time.monotonic() > heard_at + QUIET_S:
+                # An empty batch, which a living subscription hears like any other.
+                await self._redis.publish(self._channel, f"{self._sender}[]")
+                probed = True
 
     def _receive(self, data: str) -> None:
         if not data.startswith(self._sender):
