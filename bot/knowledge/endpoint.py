@@ -7,6 +7,7 @@ import numpy as np
 import openai
 
 from bot.knowledge.settings import KnowledgeSettings
+from bot.llm.connection import open_client
 from kb.embedding import EmbeddingUnavailable, Vectors
 
 # The small models that such endpoints serve often refuse more than 512 tokens.
@@ -21,12 +22,9 @@ class EndpointEmbedder:
         self._settings = settings
         self._failure = ""
         self._resting_until = 0.0
-        self._client = openai.OpenAI(
-            base_url=settings.embedding_base_url,
-            # Without one the client would send OPENAI_API_KEY to whoever runs this endpoint.
-            api_key=(settings.embedding_api_key and settings.embedding_api_key.get_secret_value()) or "none",
-            timeout=settings.embedding_timeout_s,
-        )
+        key = settings.embedding_api_key.get_secret_value() if settings.embedding_api_key else ""
+        client = open_client(settings.embedding_base_url or "", key)
+        self._client = client.with_options(timeout=settings.embedding_timeout_s)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         if not texts:

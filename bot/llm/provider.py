@@ -6,6 +6,7 @@ from typing import Any
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
+from bot.llm.connection import open_async_client
 from bot.llm.dialect import first_fields, for_one_call, mend
 from bot.llm.settings import LlmSettings
 from graph.model.port import Completion, Failure, ModelFailed, Schema
@@ -47,9 +48,9 @@ class Provider:
     def __init__(self, settings: LlmSettings) -> None:
         self._settings = settings
         self._fields = first_fields(settings)
-        # Local servers ignore the key, but the client wants one, and would otherwise send the environment's.
-        key = settings.api_key.get_secret_value() or "none"
-        self._client = openai.AsyncOpenAI(base_url=settings.base_url, api_key=key, max_retries=0, timeout=None)
+        headers = {name: value.get_secret_value() for name, value in settings.headers.items()}
+        client = open_async_client(settings.base_url, settings.api_key.get_secret_value(), headers)
+        self._client = client.with_options(max_retries=0, timeout=None)
         self._create = self._client.chat.completions.with_raw_response.create
 
     async def complete(self, messages: list[Any], temperature: float | None, schema: Schema | None) -> Completion:

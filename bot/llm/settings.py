@@ -23,6 +23,7 @@ class LlmSettings(BaseModel):
     max_tokens: int = Field(600, gt=0)
     json_mode: bool = True
     vision: bool = False
+    headers: dict[str, SecretStr] = {}
     extra_body: dict[str, JsonValue] = {}
     max_in_flight: int = Field(16, gt=0)
     max_conversation_tokens: int = Field(100_000, gt=0)
