@@ -86,7 +86,9 @@ class ChatModel:
         except ModelFailed as error:
             log.warning("The language model failed: %s", error)
             # Or a customer who trips a content filter could turn the model off for everybody.
-            if not isinstance(error, BadRequest):
+            if isinstance(error, BadRequest):
+                self._breaker.succeeded()
+            else:
                 self._breaker.failed()
             raise
         self._breaker.succeeded()

@@ -7,14 +7,17 @@ import openai
 from pydantic import BaseModel, Field, ValidationError
 
 from bot.llm.connection import open_async_client
-from bot.llm.dialect import first_fields, for_one_call, mend
+from bot.llm.dialect import Fields, first_fields, for_one_call, mend
 from bot.llm.settings import LlmSettings
 from graph.model.port import Completion, Failure, ModelFailed, Schema
 
 log = logging.getLogger(__name__)
 
-MAX_MENDS = 4
+MAX_MENDS = 6
 MAX_DETAIL = 200
+# What may be about one request's content or size.
+_OF_ONE_REQUEST = (400, 403, 413, 422, 451)
+_HARMLESS = [{"role": "user", "content": 'Answer with the json object {"ok": true}.'}]
 
 
 class BadRequest(ModelFailed):
@@ -54,29 +57,43 @@ class Provider:
         self._create = self._client.chat.completions.with_raw_response.create
 
     async def complete(self, messages: list[Any], temperature: float | None, schema: Schema | None) -> Completion:
-        fields, mends = self._fields, 0
-        while True:
-            chosen = for_one_call(fields, temperature, schema)
+        fields = self._fields
+        try:
+            return await self._send(messages, fields, temperature, schema)
+        except BadRequest:
+            working = await self._fields_that_work(temperature, schema)
+            if working == fields:
+                raise
+        return await self._send(messages, working, temperature, schema)
+
+    async def _fields_that_work(self, temperature: float | None, schema: Schema | None) -> Fields:
+        """Learn from a harmless message only. Providers word a content filter's refusal like any other."""
+        fields = self._fields
+        for _ in range(MAX_MENDS):
             try:
-                completion = await self._send(messages, chosen | self._settings.extra_body)
+                await self._send(_HARMLESS, fields, temperature, schema)
             except BadRequest as refusal:
-                mended = mend(fields, refusal.detail)
-                if mended is None or mends == MAX_MENDS:
-                    raise
-                fields, mends = mended, mends + 1
-                continue
-            # Only a change that worked is kept, so a refusal of one customer's words teaches nothing.
-            if mends and fields != self._fields:
-                log.info("The language model takes these fields: %s", ", ".join(fields))
-                self._fields = fields
-            return completion
+                detail, mended = refusal.detail, mend(fields, refusal.detail)
+                if mended is None:
+                    break
+                fields = mended
+            else:
+                if fields != self._fields:
+                    log.info("The language model takes these fields: %s", ", ".join(fields))
+                    self._fields = fields
+                return fields
+        # It refuses everything, as for an unpaid account or a retired model.
+        raise ModelFailed(Failure.REFUSED, detail)
 
     async def close(self) -> None:
         await self._client.close()
 
-    async def _send(self, messages: list[Any], fields: dict[str, Any]) -> Completion:
+    async def _send(
+        self, messages: list[Any], fields: Fields, temperature: float | None, schema: Schema | None
+    ) -> Completion:
+        body = for_one_call(fields, temperature, schema) | self._settings.extra_body
         try:
-            response = await self._create(model=self._settings.model, messages=messages, extra_body=fields)
+            response = await self._create(model=self._settings.model, messages=messages, extra_body=body)
             answer = _Answer.model_validate_json(response.content)
         except openai.APIStatusError as error:
             raise self._failure(error) from None
@@ -93,7 +110,7 @@ class Provider:
         said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
         # A refused key is often echoed, and the detail goes into traces.
         detail = f"HTTP {status}: {'the key was refused' if status in (401, 403) else said}"[:MAX_DETAIL]
-        if status in (400, 422):
+        if status in _OF_ONE_REQUEST:
             return BadRequest(Failure.REFUSED, detail)
         if status == 429:
             return ModelFailed(Failure.THROTTLED, detail)

@@ -58,7 +58,7 @@ async def test_a_field_that_a_provider_refuses_is_mended_once_and_for_all(refuse
     async with model_that(picky(refuses, message)) as (model, provider):
         for _ in range(2):
             assert (await model.begin().complete(HELLO, temperature=0)).text == "{}"
-    assert [refuses(call.body) for call in provider.calls] == [True, False, False]
+    assert [refuses(call.body) for call in provider.calls] == [True, True, False, False, False]
 
 
 async def test_a_provider_that_needs_the_word_json_gets_it_though_the_prompt_lacks_it():
@@ -102,6 +102,35 @@ async def test_a_content_filter_neither_opens_the_breaker_nor_turns_json_mode_of
         assert await failure_of(model.begin()) is Failure.REFUSED
         await model.begin().complete([Message(role="user", text="hello")])
     assert "response_format" in provider.calls[-1].body
+
+
+def refusal(message, status=400, **more):
+    return lambda _: web.json_response({"error": {"message": message, **more}}, status=status)
+
+
+@pytest.mark.parametrize(
+    "once",
+    [
+        refusal("Content Exists Risk"),
+        refusal("The output was cut off while thinking in JSON mode"),
+        refusal("flagged", 403),
+        refusal("too large", 413),
+    ],
+)
+async def test_a_refusal_that_does_not_come_again_teaches_nothing(once):
+    async with model_that(once, says("{}"), provider="deepseek", breaker_failures=1) as (model, provider):
+        assert await failure_of(model.begin()) is Failure.REFUSED
+        await model.begin().complete(HELLO)
+    assert provider.calls[-1].body == provider.calls[0].body
+
+
+@pytest.mark.parametrize("always", [refusal("The account is in arrears"), refusal("该模型已下线")])
+async def test_a_provider_that_refuses_everything_opens_the_breaker_and_teaches_nothing(always):
+    async with model_that(always, provider="qwen", breaker_failures=2) as (model, provider):
+        failures = [await failure_of(model.begin()) for _ in range(3)]
+    assert failures == [Failure.REFUSED, Failure.REFUSED, Failure.BREAKER_OPEN]
+    first, second = (call.body for call in provider.calls if "你好" in str(call.body))
+    assert first == second
 
 
 @pytest.mark.parametrize(
