@@ -17,6 +17,9 @@ _NO_THINKING: dict[Provider, dict[str, Any]] = {
     "vllm": {"chat_template_kwargs": {"enable_thinking": False}},
     "llama.cpp": {"chat_template_kwargs": {"enable_thinking": False}},
 }
+# OpenAI's reasoning models, wherever they are served. Each takes some of these efforts, which a refusal names.
+_REASONS = re.compile(r"(^|/)(o\d|gpt-[5-9])")
+_EFFORTS = ("none", "minimal", "low", "medium", "high")
 # These decode by a grammar. A small model needs that: asked only for JSON, it invents keys of its own.
 _TAKE_A_SCHEMA = ("ollama", "vllm", "llama.cpp")
 _ANY_OBJECT, _BY_SCHEMA = {"type": "json_object"}, {"type": "json_schema"}
@@ -40,6 +43,8 @@ def first_fields(settings: LlmSettings) -> Fields:
     fields: Fields = {"temperature": settings.temperature, _ESSENTIAL[provider == "openai"]: settings.max_tokens}
     if settings.json_mode:
         fields["response_format"] = _BY_SCHEMA if provider in _TAKE_A_SCHEMA else _ANY_OBJECT
+    if _REASONS.search(settings.model.lower()) or (provider == "openai" and not re.search("gpt-[34]", settings.model)):
+        fields["reasoning_effort"] = _EFFORTS[0]
     return fields | _NO_THINKING.get(provider, {})
 
 
@@ -61,10 +66,17 @@ def mend(fields: Fields, refusal: str) -> Fields | None:
         return _without(fields, "max_tokens") | {"max_completion_tokens": fields["max_tokens"]}
     for name, complaint in _COMPLAINTS.items():
         if name in fields and re.search(complaint, refusal):
-            return _without(fields, name)
+            effort = _next_effort(fields[name], refusal) if name == "reasoning_effort" else None
+            return fields | {name: effort} if effort else _without(fields, name)
     # Some gateways say only "invalid request".
     plain = {name: value for name, value in fields.items() if name in (*_ESSENTIAL, "temperature")}
     return plain if plain != fields else None
+
+
+def _next_effort(refused: str, refusal: str) -> str | None:
+    """The least of those that the refusal offers. With no effort at all, a model thinks for longer."""
+    higher = _EFFORTS[_EFFORTS.index(refused) + 1 :]
+    return next((effort for effort in higher if re.search(rf"\b{effort}\b", refusal)), None)
 
 
 def _guess(base_url: str) -> Provider:

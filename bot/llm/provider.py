@@ -108,6 +108,8 @@ class Provider:
     def _failure(self, error: openai.APIStatusError) -> ModelFailed:
         status = error.status_code
         said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
+        if error.param and error.param not in said:
+            said = f"{error.param}: {said}"
         # A refused key is often echoed, and the detail goes into traces.
         detail = f"HTTP {status}: {'the key was refused' if status in (401, 403) else said}"[:MAX_DETAIL]
         if status in _OF_ONE_REQUEST:

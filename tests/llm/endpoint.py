@@ -73,7 +73,7 @@ def says(content, tokens=10, **more):
 async def model_that(*answers, load_image=None, **settings):
     """The real client, and the provider that it calls."""
     async with Endpoint(*answers) as provider:
-        model = ChatModel(LlmSettings(base_url=f"{provider.url}/v1", model="test", **settings), load_image)
+        model = ChatModel(LlmSettings(base_url=f"{provider.url}/v1", **{"model": "test"} | settings), load_image)
         try:
             yield model, provider
         finally:

@@ -134,6 +134,31 @@ async def test_a_provider_that_refuses_everything_opens_the_breaker_and_teaches_
 
 
 @pytest.mark.parametrize(
+    ("name", "served_by", "efforts"),
+    [
+        ("gpt-5.1", "openai", ["none", "low"]),
+        ("gpt-5-mini", "openai", ["minimal", "low", "medium"]),
+        ("openai/o3", "other", ["low", "medium", "high"]),
+        ("unheard-of", "openai", [None]),
+    ],
+)
+async def test_a_reasoning_model_is_asked_for_the_least_effort_that_it_takes(name, served_by, efforts):
+    async def answer(request):
+        if (await request.json()).get("reasoning_effort") in (None, *efforts):
+            return says("{}")
+        return refusal(f"Invalid value. Supported values are: {efforts}", param="reasoning_effort")(request)
+
+    async with model_that(answer, model=name, provider=served_by) as (model, provider):
+        await model.begin().complete(HELLO)
+    last = provider.calls[-1].body
+    assert (last.get("reasoning_effort"), "response_format" in last) == (efforts[0], True)
+
+
+def test_a_model_that_does_not_reason_is_sent_no_effort():
+    assert "reasoning_effort" not in first_fields(LlmSettings(base_url="https://api.openai.com/v1", model="gpt-4o"))
+
+
+@pytest.mark.parametrize(
     ("answer", "failure"),
     [
         (500, Failure.UNAVAILABLE),
