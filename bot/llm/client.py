@@ -54,7 +54,9 @@ class ChatModel:
     async def check(self) -> None:
         """Make one small call."""
         try:
-            await self.begin().complete([Message(role="user", text='Answer with the JSON object {"ok": true}.')])
+            asked = Message(role="user", text='Answer with the JSON object {"ok": true}.')
+            if "{" not in (await self.begin().complete([asked])).text:
+                raise ModelFailed(Failure.UNREADABLE, "there is no JSON in what it wrote")
         except ModelFailed as error:
             raise Refusal("model_unavailable", f"{self.settings.model} did not answer ({error})") from None
 

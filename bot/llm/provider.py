@@ -36,6 +36,7 @@ class _Said(BaseModel):
 
 class _Choice(BaseModel):
     message: _Said
+    finish_reason: str | None = None
 
 
 class _Usage(BaseModel):
@@ -59,12 +60,12 @@ class Provider:
     async def complete(self, messages: list[Any], temperature: float | None, schema: Schema | None) -> Completion:
         fields = self._fields
         try:
-            return await self._send(messages, fields, temperature, schema)
+            return _read(await self._send(messages, fields, temperature, schema))
         except BadRequest:
             working = await self._fields_that_work(temperature, schema)
             if working == fields:
                 raise
-        return await self._send(messages, working, temperature, schema)
+        return _read(await self._send(messages, working, temperature, schema))
 
     async def _fields_that_work(self, temperature: float | None, schema: Schema | None) -> Fields:
         """Learn from a harmless message only. Providers word a content filter's refusal like any other."""
@@ -90,20 +91,17 @@ class Provider:
 
     async def _send(
         self, messages: list[Any], fields: Fields, temperature: float | None, schema: Schema | None
-    ) -> Completion:
+    ) -> _Answer:
         body = for_one_call(fields, temperature, schema) | self._settings.extra_body
         try:
             response = await self._create(model=self._settings.model, messages=messages, extra_body=body)
-            answer = _Answer.model_validate_json(response.content)
+            return _Answer.model_validate_json(response.content)
         except openai.APIStatusError as error:
             raise self._failure(error) from None
         except openai.OpenAIError as error:
             raise ModelFailed(Failure.UNAVAILABLE, type(error).__name__) from None
         except ValidationError:
             raise ModelFailed(Failure.UNAVAILABLE, "the answer is not a chat completion") from None
-        content = answer.choices[0].message.content or ""
-        text = content if isinstance(content, str) else "".join(p.text for p in content if p.type == "text")
-        return Completion(text=text, tokens=(answer.usage and answer.usage.total_tokens) or 0)
 
     def _failure(self, error: openai.APIStatusError) -> ModelFailed:
         status = error.status_code
@@ -117,3 +115,12 @@ class Provider:
         if status == 429:
             return ModelFailed(Failure.THROTTLED, detail)
         return ModelFailed(Failure.UNAVAILABLE if status >= 500 or status == 408 else Failure.REFUSED, detail)
+
+
+def _read(answer: _Answer) -> Completion:
+    content = answer.choices[0].message.content or ""
+    text = content if isinstance(content, str) else "".join(p.text for p in content if p.type == "text")
+    if answer.choices[0].finish_reason == "length" and "{" not in text:
+        advice = "raise llm.max_tokens, or turn thinking off in llm.extra_body"
+        raise ModelFailed(Failure.UNREADABLE, f"it used up its tokens before it answered; {advice}")
+    return Completion(text=text, tokens=(answer.usage and answer.usage.total_tokens) or 0)

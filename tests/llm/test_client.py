@@ -184,6 +184,21 @@ async def test_a_refused_key_is_not_repeated_in_the_reason():
     assert "sk-secret" not in raised.value.message
 
 
+@pytest.mark.parametrize(
+    ("content", "ended", "named"),
+    [
+        ("", "length", "llm.max_tokens"),
+        (None, "length", "llm.max_tokens"),
+        ("<think>The user wants", "length", "llm.max_tokens"),
+        ("", "stop", "no JSON"),
+    ],
+)
+async def test_an_answer_with_nothing_to_read_fails_the_check(content, ended, named):
+    async with model_that({"choices": [{"message": {"content": content}, "finish_reason": ended}]}) as (model, _):
+        with pytest.raises(Refusal, match=named):
+            await model.check()
+
+
 async def test_a_turns_calls_share_one_deadline():
     async with model_that(hang, timeout_s=0.5) as (model, provider):
         turn = model.begin()
@@ -256,7 +271,7 @@ async def test_separate_reasoning_is_never_read():
 def test_no_model_is_a_choice_and_half_a_model_a_mistake():
     assert open_model(LlmSettings()) is None
     with pytest.raises(ValidationError, match="both base_url and model"):
-        LlmSettings(model="deepseek-chat")
+        LlmSettings(model="deepseek-flash")
 
 
 def test_the_slow_libraries_are_not_imported_until_they_are_used():
