@@ -7,13 +7,15 @@ import numpy as np
 import openai
 
 from bot.knowledge.settings import KnowledgeSettings
-from bot.llm.connection import open_client
+from bot.llm.connection import OF_ONE_REQUEST, open_client
 from kb.embedding import EmbeddingUnavailable, Vectors
 
 # The small models that such endpoints serve often refuse more than 512 tokens.
 _LONGEST_TEXT = 480
+_SHORTEST_CUT = 60
 # After a failure, callers are told at once for this long, so that each customer does not wait out a timeout.
 _REST_S = 10.0
+_FAILURES = (openai.OpenAIError, ValueError, TypeError, AttributeError)
 
 
 class EndpointEmbedder:
@@ -31,23 +33,42 @@ class EndpointEmbedder:
             return self.embed([""])[:0]
         if time.monotonic() < self._resting_until:
             raise EmbeddingUnavailable(self._failure)
+        texts = [text[:_LONGEST_TEXT].strip() or "?" for text in texts]
         size = self._settings.embedding_batch_size
         # A customer is waiting for a lone text; an import can afford to sit out a rate limit.
         client = self._client.with_options(max_retries=0 if len(texts) == 1 else 2)
         try:
-            return np.concatenate([self._request(client, texts[at : at + size]) for at in range(0, len(texts), size)])
-        except (openai.OpenAIError, ValueError, TypeError, AttributeError) as error:
+            return np.concatenate([self._fitted(client, texts[at : at + size]) for at in range(0, len(texts), size)])
+        except _FAILURES as error:
             self._failure = f"the embedding endpoint failed: {str(error)[:300]}"
-            # A text that the endpoint rejects says nothing about the next one.
-            if not isinstance(error, openai.BadRequestError):
+            if not self._takes_other_texts(error):
                 self._resting_until = time.monotonic() + _REST_S
             raise EmbeddingUnavailable(self._failure) from error
 
+    def _takes_other_texts(self, error: Exception) -> bool:
+        """One customer's text must not pause everybody, but an unpaid account is refused with the same status."""
+        if not (isinstance(error, openai.APIStatusError) and error.status_code in OF_ONE_REQUEST):
+            return False
+        try:
+            self._request(self._client.with_options(max_retries=0), ["hello"])
+        except _FAILURES:
+            return False
+        return True
+
+    def _fitted(self, client: openai.OpenAI, texts: Sequence[str]) -> Vectors:
+        """What is too large goes again as two batches, or as the first half of its one text."""
+        try:
+            return self._request(client, texts)
+        except openai.APIStatusError as error:
+            if error.status_code != 413 or (len(texts) == 1 and len(texts[0]) <= _SHORTEST_CUT):
+                raise
+        if half := len(texts) // 2:
+            return np.concatenate([self._fitted(client, texts[:half]), self._fitted(client, texts[half:])])
+        return self._fitted(client, [texts[0][: len(texts[0]) // 2]])
+
     def _request(self, client: openai.OpenAI, texts: Sequence[str]) -> Vectors:
         reply = client.embeddings.create(
-            model=self._settings.embedding_model,
-            input=[text[:_LONGEST_TEXT].strip() or "?" for text in texts],
-            encoding_format="float",
+            model=self._settings.embedding_model, input=list(texts), encoding_format="float"
         )
         vectors = np.array([row.embedding for row in sorted(reply.data, key=lambda row: row.index or 0)], np.float32)
         if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():

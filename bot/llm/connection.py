@@ -11,6 +11,8 @@ import openai
 
 from bot.refusal import Refusal
 
+# The statuses that may be about one request's content or size.
+OF_ONE_REQUEST = (400, 403, 413, 422, 451)
 _LOCAL_DOMAINS = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 _PLAIN_HEADERS = {
     "accept",

@@ -6,7 +6,7 @@ from typing import Any
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
-from bot.llm.connection import open_async_client
+from bot.llm.connection import OF_ONE_REQUEST, open_async_client
 from bot.llm.dialect import Fields, first_fields, for_one_call, mend
 from bot.llm.settings import LlmSettings
 from graph.model.port import Completion, Failure, ModelFailed, Schema
@@ -15,8 +15,6 @@ log = logging.getLogger(__name__)
 
 MAX_MENDS = 6
 MAX_DETAIL = 200
-# What may be about one request's content or size.
-_OF_ONE_REQUEST = (400, 403, 413, 422, 451)
 _HARMLESS = [{"role": "user", "content": 'Answer with the json object {"ok": true}.'}]
 
 
@@ -110,7 +108,7 @@ class Provider:
             said = f"{error.param}: {said}"
         # A refused key is often echoed, and the detail goes into traces.
         detail = f"HTTP {status}: {'the key was refused' if status in (401, 403) else said}"[:MAX_DETAIL]
-        if status in _OF_ONE_REQUEST:
+        if status in OF_ONE_REQUEST:
             return BadRequest(Failure.REFUSED, detail)
         if status == 429:
             return ModelFailed(Failure.THROTTLED, detail)

@@ -13,6 +13,7 @@ from bot.store.database import open_database
 from kb.embedding import EmbeddingUnavailable
 from kb.match import Decision
 from tests.kb.making import SHOP, model
+from tests.llm.endpoint import Endpoint
 
 
 class Provider:
@@ -62,6 +63,40 @@ async def test_a_failing_endpoint_is_one_clear_error(provider, failure):
     provider.failure = failure
     with pytest.raises(EmbeddingUnavailable, match="the embedding endpoint failed"):
         await asyncio.to_thread(open_embedder(provider.settings).embed, ["你好"])
+
+
+def refusing(status, refuses):
+    """Otherwise a text's vector tells its length."""
+
+    async def answer(request):
+        texts = (await request.json())["input"]
+        rows = [{"index": at, "embedding": [len(text), 1]} for at, text in enumerate(texts)]
+        return status if refuses(texts) else {"data": rows}
+
+    return Endpoint(answer)
+
+
+def embedder_at(endpoint):
+    return open_embedder(KnowledgeSettings(embedding_base_url=endpoint.url, embedding_model="m"))
+
+
+async def test_what_is_too_large_is_sent_again_in_parts():
+    async with refusing(413, lambda texts: len("".join(texts)) > 150) as endpoint:
+        vectors = await asyncio.to_thread(embedder_at(endpoint).embed, ["甲" * 100, "乙" * 90, "丙" * 440, "丁"])
+    assert vectors[:, 0] / vectors[:, 1] == pytest.approx([100, 90, 110, 1])
+
+
+@pytest.mark.parametrize("status", [400, 413, 422])
+@pytest.mark.parametrize("refuses_all", [False, True])
+async def test_a_refused_text_pauses_embedding_only_if_every_text_is_refused(status, refuses_all):
+    async with refusing(status, lambda texts: refuses_all or "禁" in texts) as endpoint:
+        embedder = embedder_at(endpoint)
+        outcomes = [
+            (await asyncio.gather(asyncio.to_thread(embedder.embed, [text]), return_exceptions=True))[0]
+            for text in ("禁", "你好")
+        ]
+    assert [isinstance(outcome, EmbeddingUnavailable) for outcome in outcomes] == [True, refuses_all]
+    assert (["你好"] in [call.body["input"] for call in endpoint.calls]) is not refuses_all
 
 
 async def test_questions_are_matched_by_keywords_while_the_endpoint_is_down(provider, tmp_path):
