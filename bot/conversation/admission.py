@@ -1,10 +1,11 @@
 """Letting a customer in: sessions, tokens and signed identity."""
 
 import secrets
-from typing import Annotated, NamedTuple
+import time
+from typing import Annotated, Any, NamedTuple
 
 import jwt
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
 from bot.conversation.work import Work
 from bot.refusal import Refusal
@@ -15,7 +16,11 @@ from bot.store.tokens import DAY_S, TokenKind
 from bot.wire.base import NO_NUL, Payload, Text
 from graph.values import ConversationId, Language, Tier
 
-CLOCK_SKEW_S = 5
+EXPIRY_GRACE_S = 5
+# How far the shop's clock may be ahead of ours.
+CLOCK_SKEW_S = 60
+# As seconds this is thirty thousand years away, and as milliseconds it is 2001.
+_NOT_SECONDS = 1e12
 
 
 def _as_tier(value: object) -> Tier:
@@ -29,6 +34,18 @@ class Identity(Payload):
     tier: Annotated[Tier, BeforeValidator(_as_tier)] = Tier.STANDARD
 
 
+def _in_seconds(moment: float) -> float:
+    """JavaScript and Java count in milliseconds."""
+    while moment >= _NOT_SECONDS:
+        moment /= 1000
+    return moment
+
+
+class _Lifetime(Payload):
+    exp: Annotated[float, AfterValidator(_in_seconds)]
+    nbf: Annotated[float, AfterValidator(_in_seconds)] = 0
+
+
 class Admitted(NamedTuple):
     conversation_id: ConversationId
     token: str
@@ -36,15 +53,19 @@ class Admitted(NamedTuple):
 
 def verified_identity(signed: str, secret: str) -> Identity:
     try:
-        # Many shops number their users, and PyJWT alone would refuse a numeric `sub`.
-        claims = jwt.decode(
-            signed, secret, ["HS256"], {"require": ["sub", "exp"], "verify_sub": False}, leeway=CLOCK_SKEW_S
-        )
-        return Identity.model_validate(claims)
+        # PyJWT checks the signature alone. It would refuse a numeric `sub`, any `aud`, and a clock that is ahead.
+        unchecked: Any = {f"verify_{claim}": False for claim in ("sub", "aud", "jti", "iat", "nbf", "exp")}
+        claims = jwt.decode(signed, secret, ["HS256"], unchecked | {"require": ["sub", "exp"]})
+        lifetime, identity = _Lifetime.model_validate(claims), Identity.model_validate(claims)
     except jwt.PyJWTError as error:
         raise Refusal("bad_identity", f"the identity is not accepted: {error}") from error
     except ValidationError as error:
-        raise Refusal("bad_identity", f"the identity's {error.errors()[0]['loc'][0]} is not usable text") from error
+        raise Refusal("bad_identity", f"the identity's {error.errors()[0]['loc'][0]} is not usable") from error
+    if lifetime.exp < time.time() - EXPIRY_GRACE_S:
+        raise Refusal("bad_identity", "the identity has expired")
+    if lifetime.nbf > time.time() + CLOCK_SKEW_S:
+        raise Refusal("bad_identity", "the identity is not valid yet; check the shop's clock")
+    return identity
 
 
 def language_of(locale: str | None, default: Language) -> Language:
