@@ -1,6 +1,6 @@
 """Who is on the other end of a request: their address, and whether their page may talk to us."""
 
-from ipaddress import ip_address
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -14,7 +14,7 @@ def client_address(request: web.Request, settings: Settings) -> str:
     address = request.remote or ""
     while forwarded and _is_trusted(address, settings):
         address = forwarded.pop()
-    return address
+    return str(forms[0]) if (forms := _forms(address)) else address
 
 
 def origin_allowed(origin: str, request: web.Request, settings: Settings) -> bool:
@@ -31,7 +31,14 @@ def origin_allowed(origin: str, request: web.Request, settings: Settings) -> boo
 
 
 def _is_trusted(address: str, settings: Settings) -> bool:
+    return any(form in network for form in _forms(address) for network in settings.trusted_proxies)
+
+
+def _forms(address: str) -> list[IPv4Address | IPv6Address]:
+    """The plain one first. A socket that listens on `::` sees an IPv4 peer as `::ffff:` and its address."""
     try:
-        return any(ip_address(address) in network for network in settings.trusted_proxies)
+        parsed = ip_address(address)
     except ValueError:
-        return False
+        return []
+    plain = parsed.ipv4_mapped if isinstance(parsed, IPv6Address) else parsed
+    return [plain, IPv6Address(f"::ffff:{plain}")] if plain else [parsed]

@@ -42,3 +42,10 @@ def test_forwarding_headers_count_only_behind_a_trusted_proxy(tmp_path, trusted,
     forwarded = {"X-Forwarded-For": "203.0.113.9, 198.51.100.1, 192.0.2.7"}
     request = make_mocked_request("GET", "/", forwarded).clone(remote="127.0.0.1")
     assert client_address(request, Settings(data=tmp_path, trusted_proxies=trusted)) == expected
+
+
+@pytest.mark.parametrize("remote", ["127.0.0.1", "::ffff:127.0.0.1"])
+@pytest.mark.parametrize("trusted", ["127.0.0.0/8", "::ffff:127.0.0.1"])
+def test_an_ipv4_address_is_the_same_in_its_ipv6_form(tmp_path, remote, trusted):
+    request = make_mocked_request("GET", "/", {"X-Forwarded-For": "::ffff:192.0.2.7"}).clone(remote=remote)
+    assert client_address(request, Settings(data=tmp_path, trusted_proxies=[trusted])) == "192.0.2.7"
