@@ -18,7 +18,8 @@ class Limits(Group):
     packet_bytes: PositiveInt = 4_000_000
     body_bytes: PositiveInt = 1_000_000
     upload_bytes: PositiveInt = 10_000_000
-    upload_pixels: PositiveInt = 50_000_000
+    # Cameras sold as 50 and 64 megapixels have a little more than that.
+    upload_pixels: PositiveInt = 65_000_000
     uploads_per_conversation: PositiveInt = 200
     rate_enabled: bool = True
     messages_per_minute: PositiveInt = 60

@@ -3,6 +3,8 @@ import io
 import pytest
 from PIL import Image
 
+from bot.conversation.images import clean
+from bot.settings.groups import Limits
 from tests.support.clients import Customer, refusal
 
 ORIENTATION, CAMERA_MAKER = 0x0112, 0x010F
@@ -25,6 +27,11 @@ async def test_a_photo_is_turned_upright_and_loses_its_metadata(server):
     content = await customer.http("GET", f"/uploads/{image['id']}")
     assert (image["width"], image["height"]) == Image.open(io.BytesIO(content)).size == (20, 40)
     assert b"telltale" not in content
+
+
+@pytest.mark.parametrize("size", [(8192, 6144), (9248, 6936)], ids=["50 MP", "64 MP"])
+def test_a_phones_full_size_photo_is_taken(size):
+    assert clean(saved(Image.new("L", size), "JPEG"), Limits().upload_pixels).size == (2560, 1920)
 
 
 async def test_an_image_is_only_for_its_conversation_and_for_staff(server):
@@ -51,7 +58,7 @@ async def test_the_bot_acknowledges_an_image_and_attaches_it_to_the_ticket(serve
         (b"", "bad_image"),
         (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "bad_image"),
         (saved(Image.effect_noise((200, 200), 50), "PNG")[:5000], "bad_image"),
-        (saved(Image.new("1", (8000, 8000)), "PNG"), "too_large"),
+        (saved(Image.new("1", (8100, 8100)), "PNG"), "too_large"),
         (b"x" * 10_000_001, "too_large"),
     ],
     ids=["empty", "SVG", "cut short", "too many pixels", "too many bytes"],
