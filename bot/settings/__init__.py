@@ -1,5 +1,6 @@
 """Settings: `kefu.toml` in the data folder, overridden by `KEFU_*` in the environment."""
 
+import contextlib
 import logging
 import os
 import tomllib
@@ -102,6 +103,7 @@ def load_settings(data: Path) -> Settings:
     except ValidationError as error:
         raise Refusal("bad_settings", f"wrong settings in {path} or the environment: {_faults(error)}") from error
     _warn_of_unknown_variables()
+    _warn_of_a_misplaced_file(path)
     # Only --data chooses the folder, because the file was read from there.
     return settings.model_copy(update={"data": data.resolve()})
 
@@ -125,3 +127,10 @@ def _warn_of_unknown_variables() -> None:
     for name in os.environ:
         if name.startswith(_PREFIX) and name.removeprefix(_PREFIX).split("__")[0].lower() not in known:
             log.warning("%s is not a setting, and is ignored", name)
+
+
+def _warn_of_a_misplaced_file(read: Path) -> None:
+    with contextlib.suppress(OSError):
+        here = Path(SETTINGS_FILE).resolve()
+        if here.exists() and here != read.resolve():
+            log.warning("%s is ignored: settings are read from the data folder, as %s", here, read.resolve())

@@ -53,6 +53,14 @@ def test_an_unknown_variable_is_named_in_a_warning(tmp_path, monkeypatch, caplog
     assert "KEFU_DATABSE_URL is not a setting" in caplog.text
 
 
+def test_a_settings_file_in_the_working_folder_is_pointed_to_its_place(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    assert settings_from(tmp_path, "language = 'en'").language == "en"
+    assert not caplog.text
+    assert load_settings(tmp_path / "kefu-data").language == "zh"
+    assert f"{tmp_path}/kefu.toml is ignored" in caplog.text and f"{tmp_path}/kefu-data/kefu.toml" in caplog.text
+
+
 def test_the_environment_overrides_one_key_of_a_group_saved_by_notepad(tmp_path, monkeypatch):
     monkeypatch.setenv("KEFU_LIMITS__RATE_ENABLED", "false")
     limits = settings_from(tmp_path, "[limits]\r\nmessage_chars = 9\r\nrate_enabled = true", "utf-8-sig").limits
