@@ -1,10 +1,11 @@
-"""Holding back an action that the shop would take for another. It fails unsent, so a person gets the ticket."""
+"""Actions in the shop's terms. One that it would take for another fails unsent, so a person gets the ticket."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from pydantic import JsonValue
 
+from bot.shop.amounts import from_fen, to_fen
 from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
 from bot.tools.settings import ToolSettings
@@ -23,10 +24,36 @@ class ShopTools(HttpTools):
         self._shop = shop
 
     async def perform(self, effect: Effect, again: bool = False) -> EffectFinished:
-        if effect.tool != ACTION_TOOL or not (obstacle := _obstacle(self._shop, effect.arguments)):
+        if effect.tool != ACTION_TOOL:
             return await super().perform(effect, again)
-        outcome = "unknown" if again else "failed"
-        return EffectFinished(ticket_id=effect.ticket_id, pause_id=effect.pause_id, outcome=outcome, error=obstacle)
+        if obstacle := _obstacle(self._shop, effect.arguments):
+            return _unsent(effect, again, obstacle)
+        if self._shop.amount_unit == "fen":
+            return await self._perform_in_fen(effect, again)
+        return await super().perform(effect, again)
+
+    async def _perform_in_fen(self, effect: Effect, again: bool) -> EffectFinished:
+        try:
+            effect = effect.model_copy(update={"arguments": _converted(effect.arguments, to_fen)})
+        except ValueError as error:
+            return _unsent(effect, again, str(error))
+        finished = await super().perform(effect, again)
+        if not isinstance(finished.result, dict):
+            return finished
+        try:
+            return finished.model_copy(update={"result": _converted(finished.result, lambda fen: str(from_fen(fen)))})
+        except ValueError as error:
+            # The shop has acted, and a person has to see for how much.
+            return finished.model_copy(update={"outcome": "unknown", "result": None, "error": str(error)})
+
+
+def _converted(fields: Mapping[str, JsonValue], convert: Callable[[object], JsonValue]) -> dict[str, JsonValue]:
+    return {name: convert(value) if name == "amount" and value is not None else value for name, value in fields.items()}
+
+
+def _unsent(effect: Effect, again: bool, reason: str) -> EffectFinished:
+    outcome = "unknown" if again else "failed"
+    return EffectFinished(ticket_id=effect.ticket_id, pause_id=effect.pause_id, outcome=outcome, error=reason)
 
 
 def _obstacle(shop: ShopSettings, action: Mapping[str, JsonValue]) -> str | None:

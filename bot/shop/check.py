@@ -81,6 +81,7 @@ class _Trial:
     ) -> None:
         self._tools = tools
         self._shop = HttpShop(tools, settings)
+        self._unit_in_doubt = settings.order is not None and settings.amount_unit is None
         self._customer_id = customer_id
         self._order_id = order_id
         self._proof = proof
@@ -118,6 +119,11 @@ class _Trial:
             raise _Fault(f"{order_id} is not found; does it exist, and is shop.base_url right?")
         if order.id in (listed.id for listed in self._listed) and order.customer_id != self._customer_id:
             raise _Fault(f"{order.id} is listed for {self._customer_id}, but its `customer_id` is {order.customer_id}")
+        if self._unit_in_doubt and "." not in str(order.amount):
+            raise _Fault(
+                f'{order.id} is read as {order.price}. If that is right, set shop.amount_unit = "yuan"; '
+                'if the API counts in fen or cents, set it to "fen"'
+            )
         return f"{order.id}, {order.state}, {order.price}"
 
     async def wrong_signature(self) -> str:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field, JsonValue, StrictBool, ValidationError
 
+from bot.shop.amounts import order_from_fen
 from bot.shop.extras import sifted
 from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
@@ -119,7 +120,10 @@ class HttpShop:
         order = _parse(name, Order, sifted(answer)[0] if isinstance(answer, dict) else answer)
         if wanted is not None and order.id.casefold() != wanted.casefold():
             raise ShopUnavailable(f"{name}: the answer's `id` is not the order that was asked for")
-        return order
+        try:
+            return order_from_fen(order) if self._settings.amount_unit == "fen" else order
+        except ValueError as error:
+            raise ShopUnavailable(f"{name}: {error}") from None
 
 
 def _parse(name: str, shape: type[Shape], answer: JsonValue) -> Shape:

@@ -1,5 +1,7 @@
 """The `[shop]` settings."""
 
+from typing import Literal
+
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, SecretStr
 
 from bot.tools.settings import RETRY_AFTER_S, ToolSettings
@@ -29,6 +31,8 @@ class ShopSettings(BaseModel):
     actions: tuple[str, ...] | None = None
     # Off for a shop that ignores an action's `amount`, and would pay back the whole order.
     partial_refunds: bool = True
+    # Fen are hundredths of any currency. Left out it is yuan, and `kefu shop check` asks where there is doubt.
+    amount_unit: Literal["yuan", "fen"] | None = None
     # The shop's own names for order states.
     states: dict[str, OrderState] = {}
 

@@ -71,25 +71,88 @@ def test_a_wrong_secret_is_named_and_fails_the_command(guides_shop, tmp_path):
 
 
 async def test_the_guides_mapping_works_on_an_existing_api():
-    data = {"orderNo": "007", "userId": 42, "status": "WAIT_SEND", "goods": [{"name": "茶"}], "payment": 9.9}
+    data = {"orderNo": "007", "userId": 42, "status": "WAIT_SEND", "goods": [{"name": "茶"}], "payment": 990}
     found = {"code": 0, "data": data | {"mobile": "138****1234"}}
     async with Endpoint(
         found, found, found, {"code": 0, "data": None}, {"code": 0}, {"code": 5, "msg": "已超期"}
-    ) as api:
-        mapping = tomllib.loads(example("toml", "shop.states").replace("https://erp.example.com", api.url))
-        async with connected(ShopSettings(**mapping["shop"])) as (tools, shop):
-            order = await shop.order("007", Claim(customer_id="42"), "zh")
-            assert (order.state, order.price, api.calls[0].target) == ("paid", "¥9.90", "/api/order/detail?orderNo=007")
-            assert [item.title for item in order.items] == ["茶"]
-            assert await shop.order("007", Claim(proof="1234"), "zh") == order
-            assert await shop.order("007", Claim(proof="4321"), "zh") is None
-            assert await shop.order("008", Claim(customer_id="42"), "zh") is None
-            assert (await shop.recent_orders("42", "zh"), await shop.tracking(order, "zh")) == ((), None)
-            assert (await tools.perform(action("007", "refund", reason="碎了"))).outcome == "ok"
-            assert api.calls[-1].body == {"type": "refund", "remark": "碎了"}
-            assert (await tools.perform(action("007", "refund"))).error == "已超期"
-            calls = len(api.calls)
-            assert ((await tools.perform(action("007", "install"))).outcome, len(api.calls)) == ("failed", calls)
+    ) as api, connected(guides_mapping(api, orders=None, tracking=None)) as (tools, shop):
+        order = await shop.order("007", Claim(customer_id="42"), "zh")
+        assert (order.state, order.price, api.calls[0].target) == ("paid", "¥9.90", "/api/order/detail?orderNo=007")
+        assert [item.title for item in order.items] == ["茶"]
+        assert await shop.order("007", Claim(proof="1234"), "zh") == order
+        assert await shop.order("007", Claim(proof="4321"), "zh") is None
+        assert await shop.order("008", Claim(customer_id="42"), "zh") is None
+        assert (await shop.recent_orders("42", "zh"), await shop.tracking(order, "zh")) == ((), None)
+        assert (await tools.perform(action("007", "refund", reason="碎了"))).outcome == "ok"
+        assert api.calls[-1].body == {"type": "refund", "remark": "碎了"}
+        assert (await tools.perform(action("007", "refund"))).error == "已超期"
+        calls = len(api.calls)
+        assert ((await tools.perform(action("007", "install"))).outcome, len(api.calls)) == ("failed", calls)
+
+
+def guides_mapping(api, **changes):
+    mapping = tomllib.loads(example("toml", "shop.states").replace("https://erp.example.com", api.url))
+    return ShopSettings(**mapping["shop"] | changes)
+
+
+def erp(payment=59900):
+    order = {"orderNo": "007", "userId": 42, "status": "WAIT_RECEIVE", "payment": payment, "createdAt": 1767225600000}
+    order["goods"] = [{"name": "耳机", "paid": 50000}, {"name": "赠品"}]
+    parcel = {"company": "云雀", "waybillNo": 123, "traces": [{"context": "已揽收", "time": "2026-01-02 08:00:00"}]}
+    answers = {
+        "/api/order/detail?orderNo=007": order,
+        "/api/order/list?userId=42&pageSize=10": {"list": [order]},
+        "/api/order/007/express": parcel,
+    }
+    return Endpoint(lambda request: {"code": 0, "data": answers.get(request.path_qs)})
+
+
+async def test_the_guides_mapping_lists_and_tracks_orders_in_fen():
+    async with erp() as api:
+        findings = await check_shop(guides_mapping(api), "42")
+        async with connected(guides_mapping(api)) as (_, shop):
+            [listed], order = await shop.recent_orders("42", "zh"), await shop.any_order("007", "zh")
+    assert faults(findings) == {}
+    assert {"1 found", "007, shipped, ¥599.00", "云雀 123, 1 events"} <= {finding.detail for finding in findings}
+    assert (listed.amount, listed.placed_at.year, [item.amount for item in order.items]) == (599, 2026, [500, None])
+
+
+@pytest.mark.parametrize(
+    ("unit", "payment", "named"),
+    [
+        (None, 59900, "¥59,900.00"),
+        (None, "59900", "amount_unit"),
+        ("fen", 599.5, "whole"),
+        (None, "599.00", ""),
+        ("yuan", 599, ""),
+    ],
+)
+async def test_the_check_does_not_guess_a_unit(unit, payment, named):
+    async with erp(payment) as api:
+        fault = faults(await check_shop(guides_mapping(api, amount_unit=unit), order_id="007")).get("one order", "")
+    assert named in fault and bool(fault) == bool(named)
+
+
+@pytest.mark.parametrize(
+    ("amount", "paid", "sent", "outcome", "result"),
+    [
+        ("19.99", 1999, [1999], "ok", {"status": "done", "amount": "19.99"}),
+        (None, "59900", [None], "ok", {"status": "done", "amount": "599.00"}),
+        ("19.99", 19.99, [1999], "unknown", None),
+        ("19.995", 0, [], "failed", None),
+    ],
+)
+async def test_an_action_is_sent_in_fen_and_its_answer_read_in_fen(amount, paid, sent, outcome, result):
+    async with (
+        Endpoint({"status": "done", "amount": paid}) as api,
+        connected(settings_for(api.url, amount_unit="fen")) as (tools, _),
+    ):
+        finished = await tools.perform(action("007", "refund", amount=amount))
+    assert ([call.body.get("amount") for call in api.calls], finished.outcome, finished.result) == (
+        sent,
+        outcome,
+        result,
+    )
 
 
 async def test_the_demo_passes_and_is_only_read(tmp_path):
