@@ -6,9 +6,9 @@ const markup = "What people type stays text: build elements instead.";
 export default [
   js.configs.recommended,
   { files: ["scripts/*.js"], languageOptions: { globals: { console: "readonly", process: "readonly" } } },
-  ...ts.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["src/**/*.{ts,tsx}"] })),
+  ...ts.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["{src,test}/**/*.{ts,tsx}"] })),
   {
-    files: ["src/**/*.{ts,tsx}"],
+    files: ["{src,test}/**/*.{ts,tsx}"],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
       eqeqeq: ["error", "smart"],
