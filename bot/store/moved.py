@@ -3,9 +3,12 @@
 A command whose environment lacks the URL would otherwise use an abandoned SQLite file, or make an empty one.
 """
 
+import logging
 from pathlib import Path
 
 from bot.refusal import Refusal
+
+log = logging.getLogger(__name__)
 
 NOTE = "store-moved.txt"
 
@@ -15,7 +18,8 @@ def record_move(data: Path, address: str) -> None:
         if _destination(data) != address:
             (data / NOTE).write_text(f"{address}\n", encoding="utf-8")
     except OSError as error:
-        raise Refusal("storage_failed", f"cannot note in {data} that its store is in {address}: {error}") from error
+        # A container's data folder may be read-only, when PostgreSQL holds everything.
+        log.warning("Cannot note in %s that its store is in %s: %s", data, address, error)
 
 
 def refuse_if_moved(data: Path) -> None:

@@ -9,7 +9,7 @@ from bot.refusal import Refusal
 from bot.settings import Settings, load_settings
 from bot.store import staff
 from bot.store.database import open_database
-from bot.store.moved import NOTE
+from bot.store.moved import NOTE, record_move
 from tests.support.server import Server
 
 
@@ -88,3 +88,8 @@ def test_a_database_in_use_is_named_and_not_even_migrated(shop, postgres, tmp_pa
     with psycopg.connect(live) as conn:
         assert conn.execute("SELECT * FROM alembic_version").fetchall() == [("0001",)]
     assert list((tmp_path / "restored").iterdir()) == []
+
+
+def test_a_folder_that_cannot_take_the_note_is_only_a_warning(tmp_path, caplog):
+    record_move(tmp_path / "missing", "postgresql://db/kefu")
+    assert "Cannot note" in caplog.text
