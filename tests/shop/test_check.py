@@ -73,9 +73,10 @@ def test_a_wrong_secret_is_named_and_fails_the_command(guides_shop, tmp_path):
 async def test_the_guides_mapping_works_on_an_existing_api():
     data = {"orderNo": "007", "userId": 42, "status": "WAIT_SEND", "goods": [{"name": "茶"}], "payment": 990}
     found = {"code": 0, "data": data | {"mobile": "138****1234"}}
-    async with Endpoint(
-        found, found, found, {"code": 0, "data": None}, {"code": 0}, {"code": 5, "msg": "已超期"}
-    ) as api, connected(guides_mapping(api, orders=None, tracking=None)) as (tools, shop):
+    async with (
+        Endpoint(found, found, found, {"code": 0, "data": None}, {"code": 0}, {"code": 5, "msg": "已超期"}) as api,
+        connected(guides_mapping(api, orders=None, tracking=None)) as (tools, shop),
+    ):
         order = await shop.order("007", Claim(customer_id="42"), "zh")
         assert (order.state, order.price, api.calls[0].target) == ("paid", "¥9.90", "/api/order/detail?orderNo=007")
         assert [item.title for item in order.items] == ["茶"]
