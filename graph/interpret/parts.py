@@ -176,6 +176,10 @@ def _subject(plain: str, verdict: Verdict, lenient: bool) -> str | None:
         return None
     if not (lenient and verdict.mode is Mode.DO) and not names(verdict.request, plain):
         return None
+    # "It has arrived" is background, where "has it arrived?" and "check on it" ask.
+    asks = is_question(plain) or has_cue("still", affirmed) or PHRASES["pressing"].search(plain)
+    if verdict.request == Request.TRACK and not asks:
+        return None
     if verdict.request in _UNDOING:
         return "undoing"
     if verdict.request in _INVOICING:

@@ -7,13 +7,12 @@ from graph.interpret.parts import names
 from graph.interpret.phrases import PHRASES
 from graph.lang.languages import traits
 from graph.reading import CONFIRM_BELOW, PERSON_FOR, Intent, Mode, Part
-from graph.shop import TRACKING_TOOL
+from graph.shop import TRACKING_TOOL, OrderState
 from kb.match import Decision, Match
 from kb.text import normalise
 
 _OUTWEIGHS_THE_FAQ = 0.75
 _CLEARLY_WANTED = 0.8
-_A_GUESS = 0.5
 _BUILT_IN = frozenset(Intent)
 
 
@@ -43,7 +42,10 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
     topic_length = traits()[reading.language or view.customer.locale].topic_length
     told = not reading.question and len(part.text) > topic_length
     general = reading.question and not reading.numbered and not message.mentions("own")
-    if mode is Mode.UNCLEAR and (told or match.decision is Decision.NONE):
+    if mode is Mode.UNCLEAR and not flow.only_asks(name) and _asks_when(message.plain):
+        # Whoever waits for the installer may have booked already. Asking is not changing.
+        mode = Mode.ASK
+    elif mode is Mode.UNCLEAR and (told or match.decision is Decision.NONE):
         # There is no explanation to offer, or none was asked for.
         mode = Mode.DO
     elif mode is Mode.UNCLEAR and reading.question and answerable:
@@ -61,6 +63,10 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
         # A doubtful "any news?" is plain enough while a ticket is being talked about.
         confidence = max(confidence, CONFIRM_BELOW)
     return name, mode, confidence
+
+
+def _asks_when(plain: str) -> bool:
+    return (has_cue("when", plain) or has_cue("still", plain)) and not has_cue("want", plain)
 
 
 def _as_the_order_allows(name: str | None, part: Part, situation: Situation) -> str | None:
@@ -103,14 +109,14 @@ def _about_their_parcel(part: Part, name: str | None, situation: Situation) -> s
     """With a parcel on its way, "when will it come?" is about that parcel."""
     message, flow = situation.message, situation.view.flow
     tracking = flow.with_tool(TRACKING_TOOL)
-    row = flow.request(tracking)
-    if not row or not any(order.state in row.likely for order in situation.orders) or part.intent in PERSON_FOR:
+    row, states = flow.request(tracking), {order.state for order in situation.orders}
+    if not row or part.intent in PERSON_FOR:
         return None
-    in_general = any(has_cue(cue, message.plain) for cue in ("policy", "shopping", "suppose", "how", "carrier"))
-    times_it = has_cue("when", message.plain) or part.mode is not Mode.ASK
-    likely = name == tracking or (name is None and part.rivals[:1] == (tracking,) and has_cue("when", message.plain))
-    return (
-        tracking
-        if likely and times_it and not in_general and (part.confidence >= _A_GUESS or part.mode is not Mode.DO)
-        else None
-    )
+    denied = OrderState.DELIVERED in states and message.mentions("not_received")
+    in_general = any(has_cue(cue, message.plain) for cue in ("policy", "shopping", "suppose", "carrier"))
+    asks_when = has_cue("when", message.plain)
+    if name == tracking:
+        meant = part.mode is not Mode.ASK or (asks_when and not has_cue("how", message.plain))
+    else:
+        meant = name is None and part.rivals[:1] == (tracking,) and asks_when
+    return tracking if meant and not in_general and (denied or not states.isdisjoint(row.likely)) else None
