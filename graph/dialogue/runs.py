@@ -11,12 +11,13 @@ from graph.values import Kind, TicketStatus
 
 _MOST_DRAFTS = 4
 _NAMINGS_KEPT = 3
+_FINDINGS = frozenset(Findings.model_fields)
 _URGENCIES = list(Urgency)
 
 
 def findings_of(command: c.Run) -> Findings:
-    found = Findings.model_construct(**{name: value for name, value in command if name in Findings.model_fields})
-    return found.but(mode=Mode.DO) if isinstance(command, c.StartRequest | c.AskStatus) else found
+    fields = {name: value for name, value in vars(command).items() if name in _FINDINGS}
+    return Findings(**fields, **({"mode": Mode.DO} if isinstance(command, c.StartRequest | c.AskStatus) else {}))
 
 
 async def start_request(command: c.StartRequest | c.AskStatus, message: Origin, state: TurnState) -> None:
@@ -49,7 +50,7 @@ async def talk_about(question: str, fault: str, state: TurnState) -> None:
     goods, named = state.dialogue.subject.goods, (await state.match(question)).subjects
     if named and goods[-1:] != (named,):
         goods = (*goods, named)[-_NAMINGS_KEPT:]
-    state.remember(subject=Subject.model_construct(goods=goods, question=question, fault=fault))
+    state.remember(subject=Subject(goods=goods, question=question, fault=fault))
 
 
 async def begin(origin: Origin, findings: Findings, state: TurnState) -> None:

@@ -1,7 +1,7 @@
 """One message, with all that can be known of it before the conversation is weighed in."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from graph.engine.ports import Comprehension
 from graph.interpret.courtesy import core_of
@@ -26,25 +26,25 @@ class Message:
     reading: Reading
     match: Match
 
-    @cached_property
+    @property
     def plain(self) -> str:
         return normalise(self.text)
 
-    @cached_property
+    @property
     def short(self) -> str:
         """Empty for a message that is too long to be a mere reply."""
         return self.plain if len(self.text) <= _SHORT else ""
 
     def says(self, phrase: str) -> bool:
-        return PHRASES[phrase].search(self.short) is not None
+        return _holds(phrase, self.short)
 
     def mentions(self, phrase: str) -> bool:
         """As `says`, for a message of any length."""
-        return PHRASES[phrase].search(self.plain[: 4 * _SHORT]) is not None
+        return _holds(phrase, self.plain[: 4 * _SHORT])
 
     @cached_property
     def entities(self) -> tuple[Entity, ...]:
-        return (*self.reading.entities, *told_in(self.text, self.reading.entities))
+        return (*self.reading.entities, *_told(self.text, self.reading.entities))
 
     @cached_property
     def wants(self) -> str | None:
@@ -77,6 +77,16 @@ class Message:
         return reading.sure and reading.intent in (Intent.HIGH_RISK, Intent.HUMAN) and bool(reading.parts)
 
 
+@lru_cache(maxsize=8192)
+def _holds(phrase: str, plain: str) -> bool:
+    return PHRASES[phrase].search(plain) is not None
+
+
+@lru_cache(maxsize=2048)
+def _told(text: str, found: tuple[Entity, ...]) -> tuple[Entity, ...]:
+    return tuple(told_in(text, found))
+
+
 async def read_message(typed: str, has_image: bool, comprehension: Comprehension, *, at_question: bool) -> Message:
     text, only_courtesy, _ = core_of(typed)
     reading, match = await comprehension.read(text or typed), await comprehension.match(text)
@@ -84,7 +94,7 @@ async def read_message(typed: str, has_image: bool, comprehension: Comprehension
     doubted = not reading.sure and reading.act not in (None, Act.DONT_KNOW, Act.FAILED)
     # "Won't connect" looks like a mere verdict, unless it names goods or the FAQ knows it.
     known = reading.act in (Act.FAILED, Act.NO) and match.decision is not Decision.NONE
-    known = known and not PHRASES["reports_back"].search(normalise(text))
+    known = known and not _holds("reports_back", normalise(text))
     doubted = doubted or (reading.layer == "examples" and (known or bool(match.subjects)))
     # With no question open, "where is the order number?" is a question of its own.
     asks = reading.act is None or (reading.act is Act.DONT_KNOW and not at_question)

@@ -66,14 +66,16 @@ def _contexts(message: Message, alone: Asked, view: View) -> Iterator[tuple[str,
     if in_hand and reading.question:
         # "Who pays the postage?" is about the return that is being made.
         yield view.context(in_hand).text("{ticket.title}", in_hand), False
-    if subject.question and (
-        reading.follow_up or _length(message, view) <= 1 or message.says("stuck") or message.says("reports_back")
-    ):
+    # Each try costs an embedding. After an answer, only a fragment is likely to be a piece of the last question.
+    length = _length(message, view)
+    is_piece = length <= (_FRAGMENT if view.dialogue.answered else 1)
+    reports = bool(view.dialogue.answered) and (message.says("stuck") or message.says("reports_back"))
+    if subject.question and (reading.follow_up or is_piece or reports):
         yield subject.question, False
+    if subject.question and length <= _FRAGMENT:
         cores = (core_of(text) for text in view.earlier_messages[-_EARLIER_MESSAGES:])
         earlier = [core.text for core in cores if not core.only_courtesy and len(core.text) <= _LONGEST]
-        for count in range(2, len(earlier) + 1):
-            yield " ".join(earlier[-count:]), False
+        yield from ((" ".join(earlier[-count:]), False) for count in range(2, len(earlier) + 1))
 
 
 def _is_about(goods: str, match: Match) -> bool:

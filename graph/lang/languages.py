@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from graph.values import LANGUAGES, Language, Value
@@ -30,6 +30,8 @@ def traits() -> Mapping[Language, Traits]:
     return {name: Traits(**tomllib.loads(path.read_text(encoding="utf-8"))) for name, path in paths.items()}
 
 
+# Every answer that is sent is checked, and the same few are sent all day.
+@lru_cache(maxsize=2048)
 def language_of(plain: str) -> Language | None:
     """None when the text does not tell. In a tie, the language that is listed first wins."""
     weights = {language: each.weight_in(plain) for language, each in traits().items()}

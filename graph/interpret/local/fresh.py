@@ -100,17 +100,17 @@ def _command(part: Part, match: Match, situation: Situation) -> c.Command:
         plain=message.match.plain if whole else match.plain,
     )
     if part.intent in PERSON_FOR and confidence >= CONFIRM_BELOW:
-        return c.Handoff(**dict(run))
+        return c.Handoff(**vars(run))
     if name and mode is Mode.DO and confidence >= CONFIRM_BELOW and not run.plain:
         urgency = Urgency.NORMAL if run.urgency is Urgency.LOW else run.urgency
         run = run.but(intent=flow.tables.requests[name].intent, urgency=urgency, question=part.text)
         if flow.only_asks(name):
             return c.AskStatus(
-                **dict(run), request=name, also=reading.also, not_received=message.mentions("not_received")
+                **vars(run), request=name, also=reading.also, not_received=message.mentions("not_received")
             )
-        return c.StartRequest(**dict(run), request=name, also=reading.also)
+        return c.StartRequest(**vars(run), request=name, also=reading.also)
     return c.AskKnowledge(
-        **dict(run),
+        **vars(run),
         request=name,
         mode=mode,
         # A fault has its own choice of remedies, and a follow-up is about what came before.

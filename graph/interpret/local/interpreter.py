@@ -34,5 +34,10 @@ async def situation_of(message: Message, view: View, comprehension: Comprehensio
 
 
 def hypotheses(situation: Situation) -> list[Hypothesis]:
-    found = [hypothesis for propose in _PROPOSERS for hypothesis in propose(situation)]
+    view = situation.view
+    # The commonest message of all has nothing to be weighed against.
+    is_plain = situation.message.match.plain and not (view.tickets or view.offers)
+    found = [
+        hypothesis for propose in (_PROPOSERS[-1:] if is_plain else _PROPOSERS) for hypothesis in propose(situation)
+    ]
     return sorted(found, key=lambda hypothesis: -hypothesis.weight)
