@@ -9,9 +9,9 @@ import hashlib
 import logging
 import uuid
 import zipfile
+import zlib
 from collections.abc import Iterable
 from functools import cache
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from scipy import sparse
 from kb.content import content_units
 from kb.embedding.folders import model_folder
 from kb.grams import grams
-from kb.lexical import Floats, membership
+from kb.lexical import Floats, Rows, membership
 from kb.terms import TermCounts
 from kb.text import normalise
 from kb.topics.files import data_files, library
@@ -40,18 +40,19 @@ _RECIPE = ("topics/model.py", "grams.py", "kindred.txt", "content.py", "text.py"
 
 
 class TopicModel:
-    def __init__(self, terms: bytes, weights: NDArray[np.int8], words: bytes, related: Floats) -> None:
+    def __init__(self, keys: NDArray[np.uint32], weights: NDArray[np.int8], words: bytes, related: Floats) -> None:
         self.ids = tuple(library())
         # From 0 to 1, for each two topics: asking for an invoice is near to changing one.
         self.related = related
-        self._rows = dict(zip(terms.decode().split("\n"), count()))
+        # Row n of the weights belongs to key n. The keys are sorted.
+        self._keys = keys
         self._weights = weights
         self._lines = words.decode().split("\n")
         self._words: dict[int, frozenset[str]] = {}
 
     def profile(self, pieces: dict[str, int]) -> Floats:
         """The square root of each topic's chance, for a text's counted `grams`. Profiles compare as cosines."""
-        rows = np.array([self._rows.get(piece, -1) for piece in pieces], np.intp)
+        rows = self._rows(pieces)
         # Pieces that the library lacks count in the length, so a strange text is sure of no topic.
         values = 1 + np.log(np.array(list(pieces.values()), np.float32))
         values = (values / (np.linalg.norm(values) or 1))[rows >= 0]
@@ -59,7 +60,7 @@ class TopicModel:
 
     def profiles(self, texts: TermCounts) -> NDArray[np.float16]:
         """The same for many texts."""
-        rows = np.array([self._rows.get(term, -1) for term in texts.terms] or [-1])
+        rows = self._rows(texts.terms)
         blocks = []
         for start in range(0, texts.matrix.shape[0], _BLOCK):
             block = _unit_rows(texts.matrix[start : start + _BLOCK])
@@ -74,6 +75,12 @@ class TopicModel:
             self._words[topic] = frozenset(self._lines[topic].split())
         return self._words[topic]
 
+    def _rows(self, pieces: Iterable[str]) -> Rows:
+        """-1 for a piece that the library lacks."""
+        keys = _keys(pieces)
+        rows = np.searchsorted(self._keys, keys) % len(self._keys)
+        return np.where(self._keys[rows] == keys, rows, -1)
+
 
 @cache
 def topic_model() -> TopicModel:
@@ -81,11 +88,11 @@ def topic_model() -> TopicModel:
     path = model_folder("no-embedder") / "topics" / f"{_fingerprint()}.npz"
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            arrays = {name: saved[name] for name in ("terms", "weights", "words", "related")}
+            arrays = {name: saved[name] for name in ("keys", "weights", "words", "related")}
     except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile):
         arrays = _fit()
         _save(arrays, path)
-    return TopicModel(arrays["terms"].tobytes(), arrays["weights"], arrays["words"].tobytes(), arrays["related"])
+    return TopicModel(arrays["keys"], arrays["weights"], arrays["words"].tobytes(), arrays["related"])
 
 
 def _fit() -> dict[str, Any]:
@@ -96,10 +103,12 @@ def _fit() -> dict[str, Any]:
     labels = [label for label, texts in enumerate(by_topic) for _ in texts]
     counts = TermCounts([text for texts in by_topic for text in texts], grams)
     inputs = _unit_rows(counts.matrix)
+    keys, rows = np.unique(_keys(counts.terms), return_index=True)
+    words = "\n".join(" ".join(sorted(set(content_units(" ".join(texts))))) for texts in by_topic)
     return {
-        "terms": _packed(counts.terms),
-        "weights": _weights(inputs, labels),
-        "words": _packed(" ".join(sorted(set(content_units(" ".join(texts))))) for texts in by_topic),
+        "keys": keys,
+        "weights": _weights(inputs, labels)[rows],
+        "words": np.frombuffer(words.encode(), np.uint8),
         "related": _related(inputs, labels),
     }
 
@@ -146,8 +155,8 @@ def _profiles(steps: Floats) -> Floats:
     return profiles
 
 
-def _packed(lines: Iterable[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+def _keys(pieces: Iterable[str]) -> NDArray[np.uint32]:
+    return np.array([zlib.crc32(piece.encode()) for piece in pieces], np.uint32)
 
 
 def _fingerprint() -> str:
