@@ -9,8 +9,8 @@ from kb.text import normalise
 
 def items_in(text: str, order: Order) -> str | None:
     """Their titles, or None when it is about the whole order or names no line."""
-    plain, titles = normalise(text), [item.title for item in order.items]
-    if len(titles) < 2 or normalise(order.title) in plain:
+    plain, titles = normalise(text).replace(normalise(order.title), " "), [item.title for item in order.items]
+    if len(titles) < 2:
         return None
     named: set[str] = set()
     kept: set[str] = set()

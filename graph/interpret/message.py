@@ -54,6 +54,10 @@ class Message:
         return reading.request if reading.sure and reading.mode is Mode.DO and named else None
 
     @property
+    def troubled(self) -> bool:
+        return any(entity.kind == "trouble" for entity in self.entities)
+
+    @property
     def orders(self) -> list[str]:
         return orders_in(self.reading.entities)
 

@@ -61,7 +61,7 @@ def _contexts(message: Message, alone: Asked, view: View) -> Iterator[tuple[str,
     """What may be missing from the message, likeliest first, and whether that is the goods."""
     reading, subject, in_hand = message.reading, view.dialogue.subject, view.in_hand
     if subject.goods and not alone.match.subjects:
-        named = subject.goods[-2:] if message.says("both") and len(subject.goods[-1]) < 3 else subject.goods[-1:]
+        named = subject.goods[-2:] if message.says("both") else subject.goods[-1:]
         yield " ".join(dict.fromkeys(name for names in named for name in names)), True
     if in_hand and reading.question:
         # "Who pays the postage?" is about the return that is being made.
@@ -104,11 +104,14 @@ def _settles(match: Match, best: Asked, own: Match, is_goods: bool, message: Mes
         )
         if in_answer or entry.id not in [each.entry.id for each in own.candidates[:1]]:
             return in_answer and gain > 0
-    leans = _length(message, view) <= _FRAGMENT or (is_goods and (message.reading.follow_up or message.says("trouble")))
+    leans = _length(message, view) <= _FRAGMENT or (
+        is_goods and (message.reading.follow_up or message.troubled or message.says("both"))
+    )
     if own.decision is Decision.NONE and match.decision is Decision.CHOICES and not leans:
         return False
+    narrows = entry.id in [each.entry.id for each in own.choices]
     pointed_to = own.candidates if is_goods or leans or own.decision is Decision.NONE else own.choices
-    return entry.id in [each.entry.id for each in pointed_to] and (gain > 0 or (gain == 0 and is_goods))
+    return entry.id in [each.entry.id for each in pointed_to] and (gain > 0 or (gain == 0 and is_goods and narrows))
 
 
 async def _is_about_other_goods(match: Match, view: View, comprehension: Comprehension) -> bool:

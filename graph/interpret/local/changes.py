@@ -238,6 +238,6 @@ def _notes(situation: Situation, ticket: Ticket) -> Iterator[Hypothesis]:
         yield maybe(Weight.CLEAR, "adds a detail", note)
     elif reading.parts and not wanted:
         unknown = message.match.decision is Decision.NONE and any(sign.isdigit() for sign in message.text)
-        trouble = reading.fault or (not reading.request and not message.answerable and message.mentions("trouble"))
+        trouble = reading.fault or (not reading.request and not message.answerable and message.troubled)
         if unknown or trouble or reading.intent == ticket.findings.intent != Intent.CONSULT:
             yield maybe(Weight.FITS, "tells more", note)

@@ -70,6 +70,8 @@ class Situation:
     orders: tuple[Order, ...]
     # The one of them that the message names by its goods.
     named_order: str | None
+    # Whether it, or the entry that it finds, names goods.
+    about_goods: bool
 
     def details_for(self, ticket: Ticket, asked: tuple[str, ...] = ()) -> dict[str, str]:
         """What the message gives a ticket. A value goes to the question first, then to a blank, then over another."""
@@ -110,12 +112,11 @@ class Situation:
         message, reading = self.message, self.message.reading
         if message.only_names_goods or reading.fault:
             return not message.only_names_goods
-        goods = bool(self.asked.match.subjects or self.named_order)
         states = (
             (not reading.question or message.mentions("what_to_do"))
             and not reading.request
             and reading.intent == Intent.CONSULT
         )
         headings = [each.entry.question for each in self.asked.match.choices[:1]]
-        troubled = message.mentions("trouble") or any(_TROUBLE_HEADING.search(each) for each in headings)
-        return goods and states and bool(reading.parts) and troubled
+        troubled = message.troubled or any(_TROUBLE_HEADING.search(each) for each in headings)
+        return self.about_goods and states and bool(reading.parts) and troubled

@@ -171,14 +171,17 @@ def _about_the_last_order(situation: Situation) -> Iterator[Hypothesis]:
     message, view = situation.message, situation.view
     reading, dialogue, flow = message.reading, view.dialogue, view.flow
     row = flow.request(dialogue.looked_up)
-    if row and row.chases and not view.question and (name := _needing_a_detail(row.chases[-1:], situation)):
-        # After "has my invoice been issued?", an email address is where it should go.
+    looked_at = (order for order in situation.orders if order.id == dialogue.loose.get(ORDER))
+    exists = row and any(getattr(order.notes, note, None) for order in looked_at for note in row.tells)
+    chased = () if not row or view.question else row.chases[-1:] if exists else row.chases[:1]
+    if name := _needing_a_detail(chased, situation):
+        # After "has my invoice been issued?", a name or an email address is to correct it, or else to issue it.
         yield maybe(Weight.CLEAR, "a change to what was looked up", request(name, situation))
     if reading.request or view.question:
         return
     if (name := dialogue.looked_up) and flow.request(name) and (situation.named_order or message.orders):
         # After a look-up, "and the teapot?" asks the same of another order.
-        asks_more = message.answerable or (reading.question and not reading.follow_up) or message.mentions("trouble")
+        asks_more = message.answerable or (reading.question and not reading.follow_up) or message.troubled
         if reading.parts and not asks_more:
             yield maybe(Weight.FITS, "the same for another order", request(name, situation))
     if ORDER in dialogue.loose and not any(ticket.undecided for ticket in view.tickets.values()):

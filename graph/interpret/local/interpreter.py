@@ -8,7 +8,7 @@ from graph.interpret.message import Message
 from graph.interpret.picks import by_goods
 from graph.interpret.thread import Asked, in_context
 from graph.reading import Mode
-from kb.match import Match
+from kb.match import Decision, Match
 
 # Of equal weights, the earlier leads.
 _PROPOSERS = (choices.propose, answers.propose, changes.propose, verdicts.propose, fresh.propose)
@@ -21,16 +21,24 @@ async def situation_of(message: Message, view: View, comprehension: Comprehensio
     matches: tuple[Match, ...] = (asked.match,)
     if len(reading.parts) > 1:
         matches = tuple([await comprehension.match(part.text) for part in reading.parts])
-    about_an_order = reading.bare or any(part.request or part.fault or part.rivals for part in reading.parts)
-    in_talk = bool(view.tickets or view.dialogue.looked_up or message.says("trouble") or message.says("only"))
-    general = message.match.plain or (
-        reading.mode is Mode.ASK and not in_talk and not view.flow.only_asks(reading.request)
-    )
-    orders = await view.orders() if (about_an_order or in_talk) and not general and not message.only_courtesy else ()
+    orders = await view.orders() if _may_be_about_an_order(message, view) else ()
     titles = {order.id: " ".join((order.title, *(item.title for item in order.items))) for order in orders}
-    return Situation(
-        message, view, asked, matches, orders, None if reading.numbered else by_goods(message.text, titles)
-    )
+    named_order = None if reading.numbered or not titles else by_goods(message.text, titles)
+    about_goods = bool(asked.match.subjects or named_order)
+    if not about_goods and asked.match.decision is not Decision.NONE and not reading.question and message.troubled:
+        about_goods = bool((await comprehension.match(asked.match.candidates[0].entry.question)).subjects)
+    return Situation(message, view, asked, matches, orders, named_order, about_goods)
+
+
+def _may_be_about_an_order(message: Message, view: View) -> bool:
+    """Otherwise the shop is not asked for them."""
+    reading = message.reading
+    if view.customer.id is None or message.match.plain or message.only_courtesy:
+        return False
+    if view.tickets or view.dialogue.looked_up or reading.bare or message.troubled or message.says("only"):
+        return True
+    in_general = reading.mode is Mode.ASK and not view.flow.only_asks(reading.request)
+    return not in_general and any(part.request or part.fault or part.rivals for part in reading.parts)
 
 
 def hypotheses(situation: Situation) -> list[Hypothesis]:

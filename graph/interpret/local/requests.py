@@ -31,6 +31,8 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
     """The examples' reading of a part, with the FAQ, the customer's orders and the open ticket as further evidence."""
     message, view, flow = situation.message, situation.view, situation.view.flow
     reading, (name, mode), confidence = message.reading, request_of(part, flow), part.confidence
+    if about_it := _about_the_named_order(part, name, situation):
+        name, mode, confidence = about_it, Mode.DO, CONFIRM_BELOW
     answerable, row = match.decision is Decision.ANSWER, flow.request(name)
     if tracking := _about_their_parcel(part, name, situation):
         return tracking, Mode.DO, max(confidence, CONFIRM_BELOW)
@@ -65,6 +67,17 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
     return name, mode, confidence
 
 
+def _about_the_named_order(part: Part, name: str | None, situation: Situation) -> str | None:
+    """Naming an order tips a doubtful reading: to a look-up at once, and to a change if there is a word for it too."""
+    message, flow = situation.message, situation.view.flow
+    doubtful = part.confidence < CONFIRM_BELOW if name else part.intent not in PERSON_FOR and not part.fault
+    guess = name or next(iter(part.rivals), None)
+    if not (doubtful and flow.request(guess) and (message.orders or situation.named_order)) or part.mode is Mode.ASK:
+        return None
+    fits = not message.answerable if flow.only_asks(guess) else not message.reading.question
+    return guess if fits and (names(guess, message.plain) or (flow.only_asks(guess) and name)) else None
+
+
 def _asks_when(plain: str) -> bool:
     return (has_cue("when", plain) or has_cue("still", plain)) and not has_cue("want", plain)
 
@@ -90,9 +103,8 @@ def _asks_before_buying(name: str | None, match: Match, situation: Situation) ->
         return False
     if has_cue("still", plain) or has_cue("bought", plain):
         return False
-    return has_cue("shopping", plain) or (
-        has_cue("when", plain) and not situation.orders and situation.message.answerable
-    )
+    asks_where = not has_cue("when", plain) and any(has_cue(cue, plain) for cue in ("arrival", "dispatch", "progress"))
+    return has_cue("shopping", plain) or (situation.message.answerable and not situation.orders and not asks_where)
 
 
 def _is_about_the_ticket(name: str | None, situation: Situation) -> bool:
@@ -102,7 +114,11 @@ def _is_about_the_ticket(name: str | None, situation: Situation) -> bool:
         return False
     if view.flow.only_asks(ticket.findings.request):
         return False
-    return situation.asked.continues or (situation.message.reading.follow_up and name == ticket.findings.request)
+    return (
+        situation.asked.continues
+        or not situation.message.wants
+        or (situation.message.reading.follow_up and name == ticket.findings.request)
+    )
 
 
 def _about_their_parcel(part: Part, name: str | None, situation: Situation) -> str | None:
