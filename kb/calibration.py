@@ -14,12 +14,15 @@ from kb.products import Fit
 DEFAULT_BOLDNESS = 0.5
 # At the default boldness: how likely the best entry must be to be given, and one of three to be offered.
 _ANSWER_FROM = 0.84
-_OFFER_FROM = 0.34
+_OFFER_FROM = 0.42
 # How far the ends of the boldness scale move both, in log odds.
 _BOLDNESS_REACH = 2.0
 # Not fitted, as the scoring sets have few such questions. An entry that asks something else in the same words gets
 # nearly all the votes of the right one, and the entries about one kind of goods share the votes for its name.
 _ODDS_BY_FIT = {Fit.DIFFERS: 0.05, Fit.AGREES: 10}
+# Nor is this, for the same reason. A message of more words than any phrasing has tells its own story, and shares some
+# words with many entries by chance. Past this length, the odds of "none of them" grow with this power of it.
+_LONG, _LONG_POWER = log(1 + 14), 4
 
 
 class Weights(BaseModel):
@@ -34,7 +37,8 @@ class Weights(BaseModel):
         """For each candidate, the chance that it is the right entry. What is left of 1 is the chance that none is."""
         odds = [exp(sum(weight * row[name] for name, weight in self.candidate.items())) for row in evidence.candidates]
         odds = [odd * _ODDS_BY_FIT.get(fit, 1) for odd, fit in zip(odds, fits, strict=True)]
-        total = sum(odds) + exp(sum(weight * evidence.nothing[name] for name, weight in self.nothing.items()))
+        nothing = sum(weight * evidence.nothing[name] for name, weight in self.nothing.items())
+        total = sum(odds) + exp(nothing + _LONG_POWER * max(0, evidence.nothing["length"] - _LONG))
         return [odd / total for odd in odds]
 
 

@@ -166,7 +166,7 @@ def _subject(plain: str, verdict: Verdict, lenient: bool) -> str | None:
         return None
     if verdict.intent == Intent.CONSULT and verdict.mode is not Mode.DO:
         return "question" if is_question(plain) else None
-    if has_cue("complain", affirmed) and verdict.intent == Intent.COMPLAINT:
+    if has_cue("complain", affirmed) and verdict.intent in (Intent.COMPLAINT, Intent.HIGH_RISK):
         return verdict.intent
     if verdict.confidence < _SURE or verdict.intent == Intent.COMPLAINT:
         return None

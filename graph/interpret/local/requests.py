@@ -6,7 +6,7 @@ from graph.interpret.local.evidence import Situation
 from graph.interpret.parts import names
 from graph.interpret.phrases import PHRASES
 from graph.lang.languages import traits
-from graph.reading import CONFIRM_BELOW, PERSON_FOR, Intent, Mode, Part
+from graph.reading import CONFIRM_BELOW, PERSON_FOR, Intent, Mode, Part, Request
 from graph.shop import TRACKING_TOOL, OrderState
 from kb.match import Decision, Match
 from kb.text import normalise
@@ -34,6 +34,8 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
     if about_it := _about_the_named_order(part, name, situation):
         name, mode, confidence = about_it, Mode.DO, CONFIRM_BELOW
     answerable, row = match.decision is Decision.ANSWER, flow.request(name)
+    if _lacks_a_part(part, situation):
+        return Request.MISSING_ITEM.value, Mode.DO, CONFIRM_BELOW
     if tracking := _about_their_parcel(part, name, situation):
         return tracking, Mode.DO, max(confidence, CONFIRM_BELOW)
     if not (reading.sure and mode is Mode.DO) and not reading.question and (partly := _for_a_part(situation)):
@@ -44,7 +46,10 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
     topic_length = traits()[reading.language or view.customer.locale].topic_length
     told = not reading.question and len(part.text) > topic_length
     general = reading.question and not reading.numbered and not message.mentions("own")
-    if mode is Mode.UNCLEAR and not flow.only_asks(name) and _asks_when(message.plain):
+    doubtful = mode is Mode.UNCLEAR or confidence < _CLEARLY_WANTED
+    if doubtful and flow.only_asks(name) and _asks_for_an_explanation(message.plain):
+        mode = Mode.ASK
+    elif mode is Mode.UNCLEAR and not flow.only_asks(name) and _asks_when(message.plain):
         # Whoever waits for the installer may have booked already. Asking is not changing.
         mode = Mode.ASK
     elif mode is Mode.UNCLEAR and (told or match.decision is Decision.NONE):
@@ -57,8 +62,8 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
         # A question that the FAQ answers, and that names neither the customer nor an order, asks for no change to one.
         mode = Mode.ASK
     elif general:
-        doubtful = confidence < _CLEARLY_WANTED and not flow.only_asks(name)
-        if doubtful or _asks_before_buying(name, match, situation) or _is_about_the_ticket(name, situation):
+        barely = confidence < _CLEARLY_WANTED and not flow.only_asks(name)
+        if barely or _asks_before_buying(name, match, situation) or _is_about_the_ticket(name, situation):
             mode = Mode.ASK
     name = _as_the_order_allows(name, part, situation) if mode is Mode.DO else name
     if name == flow.chasing and match.decision is Decision.NONE and view.focus:
@@ -76,6 +81,22 @@ def _about_the_named_order(part: Part, name: str | None, situation: Situation) -
         return None
     fits = not message.answerable if flow.only_asks(guess) else not message.reading.question
     return guess if fits and (names(guess, message.plain) or (flow.only_asks(guess) and name)) else None
+
+
+def _asks_for_an_explanation(plain: str) -> bool:
+    """An order's state tells what and when. It is the FAQ that tells why and how."""
+    return (has_cue("why", plain) or has_cue("how", plain)) and not has_cue("still", plain)
+
+
+def _lacks_a_part(part: Part, situation: Situation) -> bool:
+    """Of an order that was delivered, goods that are not the order's own name have not come."""
+    message, orders = situation.message, situation.orders
+    if not orders or any(order.state is not OrderState.DELIVERED for order in orders):
+        return False
+    names_goods = situation.named_order is None and any(entity.kind == "goods" for entity in message.entities)
+    may_be = Request.MISSING_ITEM in part.rivals or (part.request == Request.TRACK and message.mentions("within"))
+    is_offered = Request.MISSING_ITEM in situation.view.flow.tables.requests
+    return may_be and is_offered and names_goods and message.mentions("not_received")
 
 
 def _asks_when(plain: str) -> bool:
