@@ -106,9 +106,9 @@ async def _by_the_model(
     comprehension: Comprehension,
     found: Interpretation,
 ) -> Interpretation:
-    view = situation.view
+    view, is_open = situation.view, all(isinstance(each, c.AskKnowledge) for each in found.weighed[0].commands)
     try:
-        commands, unread = await ask_model(model, question, situation.message, situation.asked, view, comprehension)
+        commands, unread = await ask_model(model, question, situation, comprehension, is_open=is_open)
     except ModelFailed as error:
         return replace(found, failure=error.failure)
     except Unsure:

@@ -11,6 +11,7 @@ from graph.dialogue import commands as c
 from graph.dialogue.validate import MOST_COMMANDS
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
+from graph.interpret.local.evidence import Situation
 from graph.interpret.message import Message
 from graph.interpret.reader import urgency_of
 from graph.interpret.slots import details_in
@@ -33,9 +34,13 @@ class Unsure(Exception):
 
 
 async def ask_model(
-    model: ModelTurn, question: Question, message: Message, asked: Asked, view: View, comprehension: Comprehension
+    model: ModelTurn, question: Question, situation: Situation, comprehension: Comprehension, *, is_open: bool
 ) -> tuple[list[c.Command], list[str]]:
-    """Its commands, yet to be validated, and why others could not be read. Raises `ModelFailed` and `Unsure`."""
+    """Its commands, yet to be validated, and why others could not be read. Raises `ModelFailed` and `Unsure`.
+
+    `is_open` says that the local interpreter has made no more of the message than a question.
+    """
+    message, asked, view = situation.message, situation.asked, situation.view
     known = await _what_is_open(view, question.language)
     messages = build_messages(view.flow.tables.prompts.understand, question, known)
     completion = await model.complete(messages, temperature=0, schema=_schema(view))
@@ -43,7 +48,8 @@ async def ask_model(
     written = answer.get("commands") if "commands" in answer else [_from_an_intent(answer)]
     if not isinstance(written, list):
         raise ModelFailed(Failure.UNREADABLE, "its commands are no list")
-    if (confidence := _confidence(answer.get("confidence"))) < CONFIRM_BELOW:
+    # A bare intent cannot answer, correct or withdraw, so it must not overrule a reading that does.
+    if (confidence := _confidence(answer.get("confidence"))) < CONFIRM_BELOW or not ("commands" in answer or is_open):
         raise Unsure
     commands, refused = [], []
     base, alone = c.Run(confidence=confidence), len(written) == 1

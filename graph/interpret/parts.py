@@ -167,7 +167,7 @@ def _subject(plain: str, verdict: Verdict, lenient: bool) -> str | None:
     if verdict.intent == Intent.CONSULT and verdict.mode is not Mode.DO:
         return "question" if is_question(plain) else None
     if has_cue("complain", affirmed) and verdict.intent in (Intent.COMPLAINT, Intent.HIGH_RISK):
-        return verdict.intent
+        return Intent.COMPLAINT
     if verdict.confidence < _SURE or verdict.intent == Intent.COMPLAINT:
         return None
     if verdict.intent == Intent.HUMAN and verdict.layer != "rules" and not has_cue("person", affirmed):

@@ -95,3 +95,11 @@ async def test_it_cannot_talk_a_danger_down(stage):
     async with model_that(giving({"command": "chitchat"})) as (model, provider):
         result = await stage.talk(model=model).say("我的账号被盗了")
     assert result.handoff.reason == "high_risk" and not provider.calls
+
+
+async def test_a_prompt_that_asks_for_a_bare_intent_does_not_overrule_a_correction(stage):
+    async with model_that(says({"intent": "consult", "confidence": 0.99})) as (model, _):
+        talk = stage.talk(model=model)
+        await talk.say(f"订单{ORDER}我要退货")
+        await talk.say(f"弄错了，是{OTHER_ORDER}")
+    assert only_ticket(talk).details["order"] == OTHER_ORDER
