@@ -14,7 +14,7 @@ from kb.products import Fit
 DEFAULT_BOLDNESS = 0.5
 # At the default boldness: how likely the best entry must be to be given, and one of three to be offered.
 _ANSWER_FROM = 0.84
-_OFFER_FROM = 0.42
+_OFFER_FROM = 0.38
 # How far the ends of the boldness scale move both, in log odds.
 _BOLDNESS_REACH = 2.0
 # Not fitted, as the scoring sets have few such questions. An entry that asks something else in the same words gets
