@@ -28,6 +28,10 @@ from kb.words import Thesaurus, Word
 _CONSIDERED = 200
 # How many of those the calibration weighs.
 WEIGHED = 8
+# A question is off topic when the bystanders have this many votes together, and this many times the best entry's.
+_ASIDE, _ASIDE_LEAD = 0.45, 3
+# An entry with fewer texts gets few votes even for its own questions.
+_WELL_PHRASED = 8
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Leaders:
     evidence: Evidence
     # The library's topic that the question is about, if no entry covers it.
     lacking_topic: str | None
+    # The texts that no shop answers have taken most of the votes.
+    off_topic: bool
 
 
 class Index:
@@ -89,4 +95,9 @@ class Index:
         # The names of goods mislead the library, to which 破壁机 looks like a breakage.
         profile = tally.profile if asked.rest == asked.text else topic_model().profile(Counter(grams(asked.rest)))
         evidence = weigh(self._vote, self.links, tally, list(fits), asked, profile)
-        return Leaders(list(fits), list(fits.values()), evidence, self.links.lacking_topic(profile, asked.words))
+        best = int(tally.scores[: len(self.entries)].argmax())
+        outvoted = tally.scores[len(self.entries) :].sum() > max(_ASIDE, _ASIDE_LEAD * tally.scores[best])
+        off_topic = bool(outvoted and self._vote.sizes[best] >= _WELL_PHRASED)
+        return Leaders(
+            list(fits), list(fits.values()), evidence, self.links.lacking_topic(profile, asked.words), off_topic
+        )

@@ -97,7 +97,7 @@ class Matcher:
         if owners:
             chances = {position: 1 / len(owners) if position in owners else 0.0 for position in ranked}
             decision = Decision.ANSWER if len(owners) == 1 else Decision.CHOICES
-        elif not any(character.isalnum() for character in reading):
+        elif leaders.off_topic or not any(character.isalnum() for character in reading):
             decision = Decision.NONE
         elif asked.is_only_goods and (about := [at for at in ranked if index.checks.is_about(asked, at)]):
             # Nothing says which of these entries is meant, and the goods may have others.

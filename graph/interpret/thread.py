@@ -69,8 +69,8 @@ def _contexts(message: Message, alone: Asked, view: View) -> Iterator[tuple[str,
     # Each try costs an embedding. After an answer, only a fragment is likely to be a piece of the last question.
     length = _length(message, view)
     is_piece = length <= (_FRAGMENT if view.dialogue.answered else 1)
-    reports = bool(view.dialogue.answered) and (message.says("stuck") or message.says("reports_back"))
-    if subject.question and (reading.follow_up or is_piece or reports):
+    # Joined to the question, a report on how its answer went would only find that answer again.
+    if subject.question and (reading.follow_up or is_piece) and not message.says("reports_back"):
         yield subject.question, False
     if subject.question and length <= _FRAGMENT:
         cores = (core_of(text) for text in view.earlier_messages[-_EARLIER_MESSAGES:])

@@ -17,13 +17,20 @@ class Topic:
     answers: tuple[str, ...]
     # How customers ask, the most typical first.
     phrasings: tuple[str, ...]
+    # The broader topic whose entry answers this one too, in an FAQ that has none for it.
+    part_of: str | None = None
 
 
 @cache
 def library() -> Mapping[str, Topic]:
     """By id."""
     return {
-        row["id"]: Topic(row["id"], row["title"], *(_lines(row[name]) for name in ("headings", "answers", "phrasings")))
+        row["id"]: Topic(
+            row["id"],
+            row["title"],
+            *(_lines(row[name]) for name in ("headings", "answers", "phrasings")),
+            row.get("part_of"),
+        )
         for path in data_files()
         for row in tomllib.loads(path.read_text(encoding="utf-8"))["topic"]
     }

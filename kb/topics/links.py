@@ -12,6 +12,7 @@ from kb.content import content_units
 from kb.entry import Entry
 from kb.lexical import Floats
 from kb.products import Products
+from kb.topics.files import library
 from kb.topics.model import TopicModel
 
 # An entry is linked to the topics that each have this chance, when together they are sure...
@@ -64,6 +65,7 @@ class Links:
             self._profiles[position] = np.sqrt(mixed)
             np.maximum(covered, mixed, out=covered)
         self._settle(claims)
+        self._take_in_parts(covered)
         self._lacking = 1 - np.sqrt(np.minimum(covered / _COVERS, 1))
         self._lacking[[topic for topics in self._linked.values() for topic in topics]] = 0
 
@@ -113,6 +115,18 @@ class Links:
 
     def _may_borrow(self, position: int) -> bool:
         return self.known(position) >= _KNOWN and not self._products.is_about_one(position)
+
+    def _take_in_parts(self, covered: Floats) -> None:
+        """An entry that was linked by itself also covers the parts of its topic that no other entry does."""
+        ids = self._model.ids
+        parts = {ids.index(topic.id): ids.index(topic.part_of) for topic in library().values() if topic.part_of}
+        taken = {topic for topics in self._linked.values() for topic in topics}
+        for position, topics in self._linked.items():
+            for part, whole in parts.items() if self._entries[position].topics is None else ():
+                if whole in topics and part not in taken and covered[part] < _COVERS:
+                    topics.append(part)
+                    self._nearest[position] += [part] * (part not in self._nearest[position])
+                    self._profiles[position, part] = self._profiles[position, whole]
 
     def _settle(self, claims: Mapping[int, list[tuple[float, int]]]) -> None:
         """The lead's choice goes first. Rows that repeat one answer are no rivals."""

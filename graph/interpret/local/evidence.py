@@ -110,8 +110,10 @@ class Situation:
     def tells_of_a_fault(self) -> bool:
         """By the examples, or because it tells of trouble with goods that the FAQ or the customer's orders name."""
         message, reading = self.message, self.message.reading
-        if message.only_names_goods or reading.fault:
-            return not message.only_names_goods
+        if message.only_names_goods or (reading.question and not (message.troubled or message.mentions("what_to_do"))):
+            return False
+        if reading.fault:
+            return True
         states = (
             (not reading.question or message.mentions("what_to_do"))
             and not reading.request

@@ -13,6 +13,7 @@ from kb.text import normalise
 
 _OUTWEIGHS_THE_FAQ = 0.75
 _CLEARLY_WANTED = 0.8
+_A_GUESS = 0.5
 _BUILT_IN = frozenset(Intent)
 
 
@@ -65,6 +66,9 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
         barely = confidence < _CLEARLY_WANTED and not flow.only_asks(name)
         if barely or _asks_before_buying(name, match, situation) or _is_about_the_ticket(name, situation):
             mode = Mode.ASK
+    if doubtful and part.rivals and not flow.only_asks(name) and not names(name, normalise(part.text)):
+        # With no word for the change and another in the running, the customer chooses.
+        confidence = min(confidence, _A_GUESS)
     name = _as_the_order_allows(name, part, situation) if mode is Mode.DO else name
     if name == flow.chasing and match.decision is Decision.NONE and view.focus:
         # A doubtful "any news?" is plain enough while a ticket is being talked about.
@@ -155,5 +159,5 @@ def _about_their_parcel(part: Part, name: str | None, situation: Situation) -> s
     if name == tracking:
         meant = part.mode is not Mode.ASK or (asks_when and not has_cue("how", message.plain))
     else:
-        meant = name is None and part.rivals[:1] == (tracking,) and asks_when
+        meant = name is None and tracking in part.rivals and (asks_when or has_cue("day", message.plain))
     return tracking if meant and not in_general and (denied or not states.isdisjoint(row.likely)) else None

@@ -77,8 +77,9 @@ def _on_an_answer(situation: Situation) -> Iterator[Hypothesis]:
     stuck = not reading.question and not reading.request and message.says("stuck") and not message.match.subjects
     weight, verdict = max(fresh.weight(situation), Weight.FITS) + 0.01, c.Feedback(solved=False)
     if situation.reports_back or (not reading.request and (failed or (stuck and (same or not leads)))):
-        # The FAQ may have the next step. If its likeliest entry is the one that failed, it has not.
-        goes_on = reading.intent == Intent.COMPLAINT or (leads and not same)
+        # The FAQ may have the next step.
+        others = leads and any(each.entry.id != dialogue.answered for each in match.choices)
+        goes_on = reading.intent == Intent.COMPLAINT or (others and not (same and match.decision is Decision.ANSWER))
         yield maybe(weight, "did not work", verdict, *(fresh.commands(situation) if goes_on else ()))
     elif failed or (troubled and same and match.decision is Decision.ANSWER and reading.mode is not Mode.DO):
         yield maybe(weight, "did not work", verdict, *fresh.commands(situation))
