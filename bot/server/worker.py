@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import signal
 import socket
 import sys
@@ -26,7 +25,7 @@ from bot.integrations import webhooks
 from bot.integrations.dispatch import Dispatcher
 from bot.integrations.metrics import Metrics
 from bot.rates import Rates
-from bot.server import chores, demo
+from bot.server import chores, demo, memory
 from bot.settings import Settings
 from bot.settings.secrets import kept_secret
 from bot.sockets.agent import AgentNamespace
@@ -37,11 +36,10 @@ from bot.store.database import Database
 from bot.turns.commit import EFFECT_TOPIC
 from bot.turns.effects import perform_effect
 from bot.turns.runner import TurnRunner
+from graph.lang.patterns import compile_waiting
 
 BACKLOG = 2048
 _CLOSE_SOCKETS_S = 2
-# At Python's 700, every turn in flight is walked several times before it ends.
-_ALLOCATIONS_A_COLLECTION = 20_000
 
 
 def run_worker(
@@ -82,10 +80,9 @@ async def serving(settings: Settings, db: Database, listener: socket.socket, *, 
         await http.setup()
         stack.push_async_callback(http.cleanup)
         stack.push_async_callback(_close_sockets, sio)
-        # What exists by now lives as long as the process, and the collector need not walk it again.
-        gc.freeze()
-        gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
+        memory.settle()
         await web.SockSite(http, listener, backlog=BACKLOG).start()
+        _run_in_background(stack, [asyncio.to_thread(compile_waiting)])
 
         _run_in_background(stack, chores.keeping_hold(hub, courier))
         stack.push_async_callback(_drain, hub, courier)

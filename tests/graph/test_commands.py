@@ -6,6 +6,8 @@ import random
 import pytest
 
 from graph.interpret.courtesy import core_of
+from graph.interpret.details.spans import WORDS
+from graph.interpret.phrases import PHRASES
 from graph.state.inputs import CustomerMessage
 from graph.values import Verdict
 from tests.graph.stage import ORDER, OTHER_ORDER, commands, kinds, only_ticket, play, words
@@ -175,3 +177,8 @@ async def test_a_reply_is_kept_whole_where_the_finder_would_stop_early(talk, req
 @pytest.mark.parametrize("link", ["https://example.com/s?q=起火漏电", "https://example.com/投诉/退款?id=673401928374"])
 def test_chinese_inside_a_link_is_set_aside_and_chinese_after_it_is_not(link):
     assert core_of(f"{link} 有货吗").text == core_of("https://example.com/有货吗").text == "有货吗"
+
+
+def test_every_pattern_of_every_language_compiles():
+    patterns = [language[name] for language in (PHRASES, WORDS) for name in language.names]
+    assert all(pattern.groups >= 0 for pattern in patterns) and len(patterns) > 100

@@ -125,3 +125,14 @@ def test_choices_are_not_padded_with_unlikely_entries():
         return len(Match(Decision.CHOICES, scores[0], tuple(map(Candidate, BARE, scores))).choices)
 
     assert [offered(0.8, 0.02, 0.01), offered(0.5, 0.3, 0.02), offered(0.3, 0.2, 0.1, 0.1)] == [1, 2, 3]
+
+
+def test_an_entry_covers_a_part_of_its_topic_unless_another_entry_is_about_that():
+    which, choosing = entry("用哪家快递", "默认发韵达。"), entry("可以指定快递吗", "不支持指定快递。")
+    assert links_of(which, FEE)[0] == ("courier", "choose_courier")
+    assert links_of(which, choosing) == [("courier",), ("choose_courier",)]
+
+
+def test_a_long_story_that_shares_some_words_with_an_entry_is_not_answered_outright(matcher):
+    story = "我表哥的公司去年丢了一整本发票，税务局让他登报声明作废，报社说排版要等两周，他急得睡不着"
+    assert matcher.match(story, TODAY).decision is not Decision.ANSWER
