@@ -23,19 +23,20 @@ from tests.support.server import Server, free_port
 
 CONVERSATIONS = 50
 ECHO = Path(__file__).with_name("echo.py")
+# None is a greeting or a thank-you, which would be set aside and leave a question that was seen before.
 OPENINGS = [
     "",
     "请问",
-    "你好，",
+    "想问问",
     "问一下",
     "想了解下",
     "麻烦问下，",
-    "亲，",
+    "问个事，",
     "那个，",
     "我想知道",
-    "打扰一下，",
+    "确认一下，",
     "咨询一下",
-    "哈喽 ",
+    "求教，",
 ]
 SETTINGS = [
     "",
@@ -49,7 +50,7 @@ SETTINGS = [
     "给朋友买的，",
     "下单之前想确认，",
 ]
-ENDINGS = ["", "？", "呀", "呢", "啊？", "，谢谢", "，麻烦了", "，能说下吗", "，有点没看懂", "，页面上没写"]
+ENDINGS = ["", "？", "呀", "呢", "啊？", "，想先了解", "，帮家里问的", "，能说下吗", "，有点没看懂", "，页面上没写"]
 
 
 def phrasings(server):

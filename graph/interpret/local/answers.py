@@ -8,6 +8,7 @@ from graph.engine.tables import ORDER, PROOF
 from graph.interpret import picks
 from graph.interpret.local import changes, free_text, fresh
 from graph.interpret.local.choices import chosen
+from graph.interpret.local.corrections import CORRECTS
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
 from graph.interpret.parts import clause_spans
 from graph.interpret.phrases import PHRASES
@@ -52,7 +53,7 @@ def _for_the_reviewer(situation: Situation, question: OpenQuestion) -> Hypothesi
     besides = fresh.commands(situation) if message.for_a_person or asks or other_order else ()
     besides = tuple(each for each in besides if other_order or getattr(each, "request", "") != ticket.findings.request)
     # "That was the wrong order" must not send it back to review on that order.
-    corrections = (each.commands for each in changes.propose(situation) if each.name == changes.CORRECTS)
+    corrections = (each.commands for each in changes.propose(situation) if each.name == CORRECTS)
     besides = next(corrections, besides)
     return maybe(Weight.REVIEWER, "answers the reviewer", c.AnswerReviewer(ticket=ticket.id), *besides)
 

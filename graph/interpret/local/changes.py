@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from graph.dialogue import commands as c
-from graph.engine.tables import AMOUNT, ITEMS, ORDER, PROOF, TRACKING, Rules
-from graph.interpret.local import fresh
+from graph.engine.tables import AMOUNT, ITEMS, ORDER
+from graph.interpret.local import corrections, fresh
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
 from graph.interpret.phrases import PHRASES
-from graph.interpret.slots import differing, reference_in, revision_of
+from graph.interpret.slots import differing, reference_in
 from graph.interpret.told import RETURN_TRACKING
 from graph.reading import Act, EntityKind, Intent, Mode
 from graph.state.ticket import Awaited, Ticket
 from graph.values import TicketStatus
 from kb.match import Decision
-
-CORRECTS = "corrects"
 
 _ONLY_PRESSING = PHRASES.compile(r"<<how_long>>|<<pressing>>|<<around_pressing>>|\W")
 
@@ -26,8 +24,7 @@ def propose(situation: Situation) -> Iterator[Hypothesis]:
     yield from _return_parcel(situation)
     yield from _chases(situation)
     if ticket := _meant(situation):
-        yield from _switches(situation, ticket)
-        yield from _corrections(situation, ticket)
+        yield from corrections.propose(situation, ticket)
         yield from _notes(situation, ticket)
 
 
@@ -48,17 +45,11 @@ def _meant(situation: Situation) -> Ticket | None:
     if view.question or view.dialogue.correcting or view.dialogue.pictured:
         return view.tickets.get(view.dialogue.correcting or view.dialogue.pictured or view.questions[0].ticket.id)
     undecided = [ticket for ticket in view.opened if ticket.undecided]
-    named = [ticket for ticket in _on_its_orders(situation, undecided) if ticket.findings.request == reading.request]
+    named = [ticket for ticket in situation.on_its_orders(undecided) if ticket.findings.request == reading.request]
     if named and (reading.entities or not view.in_hand) and reading.act is not Act.CORRECT:
         return named[-1]
     corrects = reading.act is Act.CORRECT or (message.says("wrong_order") and view.dialogue.answered is None)
     return view.in_hand or (undecided[-1] if corrects and undecided else None)
-
-
-def _on_its_orders(situation: Situation, tickets: list[Ticket]) -> list[Ticket]:
-    """Those on an order that the message names, or all when it names none."""
-    orders = situation.message.orders
-    return [ticket for ticket in tickets if not orders or ticket.findings.details.get(ORDER) in orders]
 
 
 def _withdrawals(situation: Situation) -> Iterator[Hypothesis]:
@@ -72,7 +63,7 @@ def _withdrawals(situation: Situation) -> Iterator[Hypothesis]:
         if message.says("withdraws"):
             yield maybe(Weight.SPELT_OUT, "takes it back", c.Withdraw(tickets=(view.question.ticket.id,)))
         return
-    live = _on_its_orders(situation, [ticket for ticket in view.opened if ticket.control.pause])
+    live = situation.on_its_orders([ticket for ticket in view.opened if ticket.control.pause])
     live = [ticket for ticket in live if ticket.outcome.result is not TicketStatus.REJECTED]
     wants_another = reading.sure and reading.mode is Mode.DO and reading.act is Act.CANCEL
     if live and not (wants_another and reading.request not in {ticket.findings.request for ticket in live}):
@@ -124,101 +115,6 @@ def _chases(situation: Situation) -> Iterator[Hypothesis]:
     asks_after = order and message.unplaced and message.reading.question
     if asks_after or presses(message.short.replace(order.lower(), ""), in_focus=in_focus):
         yield maybe(Weight.CLEAR, "chases", fresh.request(chasing, situation, {ORDER: order} if order else {}))
-
-
-def _switches(situation: Situation, ticket: Ticket) -> Iterator[Hypothesis]:
-    """Another way to settle the same matter: "not a return, an exchange"."""
-    message, flow = situation.message, situation.view.flow_of(ticket)
-    reading, held = message.reading, ticket.findings.request
-    wanted = next((name for name in (reading.request, *reading.rivals) if name != held), None)
-    if not wanted or len(reading.parts) != 1 or reading.also or not _on_its_orders(situation, [ticket]):
-        return
-    is_open = ticket.undecided or ticket.awaited in (Awaited.DETAIL, Awaited.CONFIRMATION)
-    same_order = situation.named_order in (None, ticket.findings.details.get(ORDER))
-    prefers = message.says("instead") and not message.says("asks_how")
-    if is_open and same_order and prefers and _settles(wanted, flow) and _settles(held, flow):
-        yield maybe(Weight.ANSWERED, "another remedy", c.SwitchRequest(ticket=ticket.id, request=wanted))
-
-
-def _settles(request: str | None, flow: Rules) -> bool:
-    row = flow.request(request)
-    return row is not None and (row.remedy or row.intent == Intent.REFUND) and not flow.only_asks(request)
-
-
-def _corrections(situation: Situation, ticket: Ticket) -> Iterator[Hypothesis]:
-    message, view = situation.message, situation.view
-    reading, question = message.reading, view.question_of(ticket.id)
-    being_made = question is not None and question.awaited in (Awaited.DETAIL, Awaited.CONFIRMATION)
-    details = situation.details_for(ticket, question.asked if question else ())
-    if question and question.pause.detail == PROOF:
-        details.pop("phone", None)
-    changes, by_goods = differing(ticket, details), situation.named_order is not None
-    same = reading.request == ticket.findings.request
-    other_request = message.wants is not None and not same
-    correction: c.Command = c.CorrectDetail(ticket=ticket.id, details=details)
-    row, is_over = view.flow_of(ticket).request(ticket.findings.request), ticket.outcome.result is TicketStatus.DONE
-    if again := bool(row and row.repeatable and is_over and ORDER not in changes):
-        # What has been done and may be done again needs no person to change it.
-        correction = fresh.repeated(ticket, ticket.findings.details | details, view)
-    # The amount at stake follows from these, so giving one is a change too.
-    changes |= {
-        name: details[name] for name in (ITEMS, AMOUNT) if name in details.keys() - ticket.findings.details.keys()
-    }
-    if not ticket.findings.request or (message.match.plain and not being_made):
-        return
-    if reading.also and ORDER in changes and (not other_request or reading.request == view.flow.chasing):
-        if not reading.question and (message.wants != ticket.findings.request or being_made):
-            yield maybe(Weight.SPELT_OUT, "one more order", fresh.repeated(ticket, {ORDER: changes[ORDER]}, view))
-    elif not changes:
-        yield from _something_is_wrong(situation, ticket, details)
-    elif revision_of(ticket, message.text):
-        yield maybe(Weight.ANSWERED, "a piece of the address", correction)
-    elif _owns_a_slip(situation, ticket, changes) and (not other_request or _only_rewords(situation, ticket)):
-        yield maybe(Weight.SPELT_OUT, CORRECTS, correction)
-    elif (
-        other_request
-        or reading.question
-        or (by_goods and ORDER in changes and (situation.tells_of_a_fault or message.answerable))
-    ) or (ITEMS in changes and not (message.says("only") or message.says("keeps") or being_made)):
-        return
-    elif being_made or again or (ticket.undecided and not changes.keys() & {ORDER, TRACKING}):
-        yield maybe(Weight.CLEAR + 0.01, "replaces a detail", correction)
-    elif ticket.undecided and ORDER in changes and (reading.bare or by_goods):
-        yield maybe(Weight.CLEAR, "another order", c.NameOrder(ticket=ticket.id, details={ORDER: changes[ORDER]}))
-
-
-def _owns_a_slip(situation: Situation, ticket: Ticket, changes: dict[str, str]) -> bool:
-    message = situation.message
-    if message.reading.act is Act.CORRECT or situation.view.dialogue.correcting == ticket.id:
-        return True
-    numbered = bool(message.orders) and ORDER in changes and not message.reading.request
-    return not message.reading.question and (message.says("means") or (numbered and message.says("slipped")))
-
-
-def _only_rewords(situation: Situation, ticket: Ticket) -> bool:
-    """A correction may sound like another request: "wrong order" like a cancellation, "make it the teapot" a swap."""
-    message, flow = situation.message, situation.view.flow_of(ticket)
-    if message.reading.layer == "rules" and message.reading.intent != ticket.findings.intent:
-        return False
-    kindred = _settles(message.reading.request, flow) or message.reading.intent == ticket.findings.intent
-    return kindred or bool(message.reading.retracted) or message.says("wrong_order") or message.says("slip")
-
-
-def _something_is_wrong(situation: Situation, ticket: Ticket, details: dict[str, str]) -> Iterator[Hypothesis]:
-    message, reading = situation.message, situation.message.reading
-    is_open = ticket.undecided or ticket.awaited in (Awaited.DETAIL, Awaited.CONFIRMATION)
-    if reading.question or not ticket.control.pause or details.keys() - ticket.findings.details.keys():
-        return
-    names_it = ticket.findings.details.get(ORDER) in message.orders and not reading.retracted
-    if message.says("wrong_order") and ORDER in ticket.findings.details and not (names_it and reading.request):
-        if not (ticket.findings.unchecked and reading.act is Act.NO) and not (reading.also and reading.request):
-            yield maybe(Weight.SPELT_OUT, CORRECTS, c.CorrectDetail(ticket=ticket.id, wrong=(ORDER,)))
-    elif is_open and ticket.undecided and not details and situation.view.dialogue.answered is None:
-        bare = not reading.parts and (
-            reading.act is Act.CORRECT or (reading.act is Act.NO and message.says("disputes"))
-        )
-        if bare or (reading.request == ticket.findings.request and message.says("slip")):
-            yield maybe(Weight.CLEAR, "something is wrong", c.CorrectDetail(ticket=ticket.id))
 
 
 def _notes(situation: Situation, ticket: Ticket) -> Iterator[Hypothesis]:

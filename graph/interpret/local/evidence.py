@@ -90,6 +90,11 @@ class Situation:
         found = {ORDER: self.named_order} | found if self.named_order and ORDER in wanted else found
         return self.with_items(found, wanted, held.get(ORDER))
 
+    def on_its_orders(self, tickets: list[Ticket]) -> list[Ticket]:
+        """Those on an order that the message names, or all when it names none."""
+        orders = self.message.orders
+        return [ticket for ticket in tickets if not orders or ticket.findings.details.get(ORDER) in orders]
+
     def with_items(self, details: dict[str, str], wanted: list[str], order_id: str | None) -> dict[str, str]:
         """With the order's own lines for the goods that the message names."""
         order_id = details.get(ORDER, order_id)
