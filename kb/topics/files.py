@@ -28,7 +28,9 @@ def library() -> Mapping[str, Topic]:
         row["id"]: Topic(
             row["id"],
             row["title"],
-            *(_lines(row[name]) for name in ("headings", "answers", "phrasings")),
+            _lines(row["headings"]),
+            _lines(row["answers"]),
+            _lines(row["phrasings"]),
             row.get("part_of"),
         )
         for path in data_files()
