@@ -93,8 +93,12 @@ class Incoming:
     allowance: Allowance | None = None
     # When it was written, from which its allowance runs.
     at: float | None = None
-    # False keeps it from the bot, as when a sender writes suspiciously often.
+    # False hands it to a person with no word from the bot, as when a sender writes suspiciously often.
     answer: bool = True
+    # True only shows its text to agents, as a note: an old message, or what staff wrote in the service's own app.
+    note: bool = False
+    # For a new conversation. The bot follows the language of the text by itself.
+    language: Language | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -158,12 +162,16 @@ class Outgoing:
 
 
 class ChannelError(Exception):
-    """Its reason decides what becomes of a send. Staff read `detail`, so it holds no secret."""
+    """Its reason decides what becomes of a send.
 
-    def __init__(self, reason: DeliveryReason, detail: str = "") -> None:
+    `detail` is the service's own words, with no secret in them. `advice` is the catalogue's key for how to mend it.
+    """
+
+    def __init__(self, reason: DeliveryReason, detail: str = "", advice: str | None = None) -> None:
         super().__init__(detail or reason)
         self.reason = reason
         self.detail = detail
+        self.advice = advice
 
 
 class Inbox(Protocol):

@@ -26,11 +26,12 @@ _PLAIN: dict[str, Callable[[Ticket, TurnState], object]] = {
     "tool": lambda ticket, state: work(ticket, state),
     "tier": lambda _, state: state.turn.customer.tier,
     "signed_in": lambda _, state: state.turn.customer.id is not None,
+    "channel": lambda _, state: state.turn.customer.channel,
     "language": lambda _, state: state.language,
     "shop": lambda _, state: state.ports.shop is not None,
     "model": lambda _, state: state.ports.model is not None,
 }
-FACTS = (*_PLAIN, "details", "order", "results", "ticket", "customer")
+FACTS = (*_PLAIN, "details", "order", "results", "ticket", "customer", "fields")
 TICKET_FACTS = ("reference", "title", "subject", "details", "status", "team", "priority", "amount", "note", "error")
 
 Work = Literal["none", "tracking", "order", "read", "write"]
@@ -54,6 +55,8 @@ def fact(name: str, ticket: Ticket, state: TurnState, flow: Rules, language: Lan
             return getattr(order, rest, None)
         case "customer":
             return getattr(state.turn.customer, rest, None)
+        case "fields":
+            return state.turn.customer.fields.get(rest)
         case "results":
             return _inside(ticket.findings.results, rest)
         case "ticket":

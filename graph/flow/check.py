@@ -202,7 +202,7 @@ def _fact(flow: Flow, path: Path, name: str) -> Iterator[Fault]:
     }
     if root in inside:
         yield from _named(path, "fact", [name], [f"{root}.{field}" for field in inside[root]])
-    elif root not in FACTS or (rest and root != "results"):
+    elif root not in FACTS or (rest and root not in ("results", "fields")):
         yield path, unknown("fact", name, FACTS)
 
 

@@ -35,6 +35,9 @@ class Customer(Value):
     locale: Language = "zh"
     # From the page's `setContext()`: a hint, never proof.
     context_order_id: str | None = None
+    channel: str = "web"
+    # From the page or the channel, and no proof either.
+    fields: dict[str, str] = {}
 
 
 class Said(NamedTuple):
