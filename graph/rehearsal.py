@@ -87,9 +87,9 @@ class Rehearsal:
         self.effects += result.effects
         if result.handoff:
             self.holder = Holder.QUEUED
-        heard = [
+        received = [
             Said(role=Role.CUSTOMER, kind=Kind.TEXT, text=m.text) for m in inputs if isinstance(m, CustomerMessage)
         ]
-        if said := [*heard, *(Said(role=Role.BOT, kind=reply.kind, text=reply.text) for reply in result.replies)]:
+        if said := [*received, *(Said(role=Role.BOT, kind=reply.kind, text=reply.text) for reply in result.replies)]:
             self._history.append(said)
         return result

@@ -14,14 +14,14 @@ from kb.text import phrasing_key
 FOLDS = 5
 
 
-class Case(NamedTuple):
+class LabelledQuestion(NamedTuple):
     text: str
     # None when the FAQ does not answer the text.
     entry_id: str | None
 
 
 class Outcome(NamedTuple):
-    case: Case
+    case: LabelledQuestion
     match: Match
 
     @property
@@ -46,7 +46,7 @@ class Confusion(NamedTuple):
     example: str
 
 
-def read_cases(path: Path, entries: Sequence[Entry]) -> list[Case]:
+def read_cases(path: Path, entries: Sequence[Entry]) -> list[LabelledQuestion]:
     """Two columns: a customer's text, and its entry's question, or nothing when there is none."""
     ids = {phrasing_key(text): entry.id for entry in entries for text in entry.similar}
     ids |= {phrasing_key(entry.question): entry.id for entry in entries}
@@ -54,7 +54,7 @@ def read_cases(path: Path, entries: Sequence[Entry]) -> list[Case]:
     for row in table.rows:
         text, question = (*map(text_of, row.cells), "")[:2]
         if not question or phrasing_key(question) in ids:
-            cases.append(Case(text, ids[phrasing_key(question)] if question else None))
+            cases.append(LabelledQuestion(text, ids[phrasing_key(question)] if question else None))
         elif row is not table.rows[0]:
             raise FileRefused(table.at(row), f'no entry in force has the question "{question}"')
     if not cases:
@@ -62,17 +62,17 @@ def read_cases(path: Path, entries: Sequence[Entry]) -> list[Case]:
     return cases
 
 
-def leave_out(entries: Sequence[Entry]) -> Iterator[tuple[list[Entry], list[Case]]]:
+def leave_out(entries: Sequence[Entry]) -> Iterator[tuple[list[Entry], list[LabelledQuestion]]]:
     """Each fold hides a fifth of the similar questions and asks them. One entry in ten is hidden whole, once."""
     for fold in range(FOLDS):
         kept, cases = [], []
         for position, entry in enumerate(entries):
             hidden = [text for at, text in enumerate(entry.similar, position) if at % FOLDS == fold]
             if position % (10 * FOLDS) == 10 * fold + 9:
-                cases += [Case(text, None) for text in entry.phrasings if not entry.is_passage]
+                cases += [LabelledQuestion(text, None) for text in entry.phrasings if not entry.is_passage]
             else:
                 kept.append(entry.model_copy(update={"similar": tuple(t for t in entry.similar if t not in hidden)}))
-                cases += [Case(text, entry.id) for text in hidden]
+                cases += [LabelledQuestion(text, entry.id) for text in hidden]
         if cases:
             yield kept, cases
 

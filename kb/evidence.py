@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
-from kb.contrast.checks import Said
+from kb.contrast.checks import ParsedQuestion
 from kb.grams import RUNS
 from kb.lexical import Floats
 from kb.text import has_chinese
@@ -25,7 +25,9 @@ class Evidence:
     nothing: dict[str, float]
 
 
-def weigh(vote: Vote, links: Links, tally: Tally, labels: Sequence[int], asked: Said, profile: Floats) -> Evidence:
+def weigh(
+    vote: Vote, links: Links, tally: Tally, labels: Sequence[int], asked: ParsedQuestion, profile: Floats
+) -> Evidence:
     """`profile` has the question's topics."""
     rows, chinese = [], has_chinese(asked.text)
     for label, closeness in zip(labels, links.closeness(profile, asked.words, labels), strict=True):

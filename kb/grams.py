@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from kb.kindred import kindred
 from kb.pinyin import sound
+from kb.related_terms import related_terms
 from kb.text import HAN
 
 RUNS = re.compile(f"([{HAN}]+)|([^\\W_{HAN}]+)")
@@ -13,7 +13,7 @@ RUNS = re.compile(f"([{HAN}]+)|([^\\W_{HAN}]+)")
 
 def grams(text: str) -> list[str]:
     """Of a normalised text: Chinese characters and their sounds, alone and in pairs; 2 to 5 letters of other words."""
-    found = kindred(text)
+    found = related_terms(text)
     for chinese, word in RUNS.findall(text):
         if word:
             found += _letter_grams(word)

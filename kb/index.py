@@ -9,12 +9,12 @@ from typing import Self
 
 import numpy as np
 
-from kb.contrast.checks import Checks, Said
+from kb.contrast.checks import Checks, ParsedQuestion
 from kb.embedding import Embedder, Vectors, stretch
 from kb.entry import Entry
 from kb.evidence import Evidence, weigh
+from kb.exact_match import Phrasings
 from kb.grams import grams
-from kb.plain import Phrasings
 from kb.products import Fit, Products
 from kb.spelling import Speller
 from kb.text import has_chinese
@@ -28,8 +28,8 @@ from kb.words import Thesaurus, Word
 _CONSIDERED = 200
 # How many of those the calibration weighs.
 WEIGHED = 8
-# A question is off topic when the bystanders have this many votes together, and this many times the best entry's.
-_ASIDE, _ASIDE_LEAD = 0.45, 3
+# A question is off topic when such examples have this many votes together, and this many times the best entry's.
+_OFF_TOPIC, _OFF_TOPIC_LEAD = 0.45, 3
 # An entry with fewer texts gets few votes even for its own questions.
 _WELL_PHRASED = 8
 
@@ -65,7 +65,7 @@ class Index:
         texts = [text for text, _ in ballots]
         self._speller = Speller(texts)
         chinese_share = sum(map(has_chinese, texts)) / len(texts)
-        # Each bystander has a label of its own, past the entries' positions.
+        # Each off-topic example has a label of its own, past the entries' positions.
         ballots += [(text, at) for at, text in enumerate(bystanders(entries), len(entries))]
         texts = [text for text, _ in ballots]
         self._vote: Vote = Vote(
@@ -83,7 +83,7 @@ class Index:
         mended = self._speller.mend(standard)
         return self.products.respell(standard if mended == standard else self._thesaurus.standardise(mended))
 
-    def leaders(self, asked: Said, vector: Vectors | None, including: Sequence[int] = ()) -> Leaders:
+    def leaders(self, asked: ParsedQuestion, vector: Vectors | None, including: Sequence[int] = ()) -> Leaders:
         tally = self._vote.tally(asked.text, vector)
         voted = np.flatnonzero(np.bincount(tally.voters)[: len(self.entries)])
         fits = dict.fromkeys(including[:WEIGHED], Fit.FINE)
@@ -96,7 +96,7 @@ class Index:
         profile = tally.profile if asked.rest == asked.text else topic_model().profile(Counter(grams(asked.rest)))
         evidence = weigh(self._vote, self.links, tally, list(fits), asked, profile)
         best = int(tally.scores[: len(self.entries)].argmax())
-        outvoted = tally.scores[len(self.entries) :].sum() > max(_ASIDE, _ASIDE_LEAD * tally.scores[best])
+        outvoted = tally.scores[len(self.entries) :].sum() > max(_OFF_TOPIC, _OFF_TOPIC_LEAD * tally.scores[best])
         off_topic = bool(outvoted and self._vote.sizes[best] >= _WELL_PHRASED)
         return Leaders(
             list(fits), list(fits.values()), evidence, self.links.lacking_topic(profile, asked.words), off_topic

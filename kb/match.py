@@ -32,7 +32,7 @@ class Match:
     # Best first, whatever the decision.
     candidates: tuple[Candidate, ...] = ()
     # The text is one of the first candidate's phrasings, give or take politeness and a homophone.
-    plain: bool = False
+    exact: bool = False
     version: int = 0
     # The library's topic that the question is fairly surely about, when no entry covers it.
     topic: str | None = None

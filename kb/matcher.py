@@ -5,7 +5,7 @@ from datetime import date
 from threading import Lock
 
 from kb.calibration import DEFAULT_BOLDNESS, Calibration, decide, shipped_calibration
-from kb.contrast.checks import Said
+from kb.contrast.checks import ParsedQuestion
 from kb.embedding import Embedder, Vectors
 from kb.entry import MAX_QUESTION_CHARACTERS, Entry
 from kb.index import Index
@@ -86,7 +86,7 @@ class Matcher:
 
     def _match(self, index: Index, text: str, reading: str, vector: "Vectors | None") -> Match:
         owners = index.phrasings.owners(text) or (index.phrasings.owners(reading) if reading != text else [])
-        asked = Said(reading, index.products)
+        asked = ParsedQuestion(reading, index.products)
         leaders = index.leaders(asked, vector, including=owners)
         fits = dict(zip(leaders.positions, leaders.fits, strict=True))
         weighed = self._weights.chances(leaders.evidence, leaders.fits)

@@ -48,7 +48,7 @@ def bystanders(entries: Sequence[Entry]) -> list[str]:
 
 @cache
 def _all_bystanders() -> list[str]:
-    lines = files("kb").joinpath("bystanders.txt").read_text(encoding="utf-8").splitlines()
+    lines = files("kb").joinpath("off_topic_examples.txt").read_text(encoding="utf-8").splitlines()
     return [normalise(line) for line in lines if not line.startswith("#")]
 
 

@@ -15,7 +15,7 @@ _HANDLERS: Mapping[type, Callable[[Any, Origin, TurnState], Awaitable[None]]] = 
     c.StartRequest: runs.start_request,
     c.AskStatus: runs.start_request,
     c.AskKnowledge: runs.ask_knowledge,
-    c.Handoff: runs.hand_off,
+    c.RequestHandoff: runs.hand_off,
     c.Pick: answers.pick,
     c.SetDetail: answers.set_detail,
     c.Confirm: answers.confirm,
@@ -27,7 +27,7 @@ _HANDLERS: Mapping[type, Callable[[Any, Origin, TurnState], Awaitable[None]]] = 
     c.SwitchRequest: changes.switch_request,
     c.Withdraw: changes.withdraw,
     c.AddNote: changes.add_note,
-    c.Feedback: talk.feedback,
+    c.GiveFeedback: talk.feedback,
     c.Rate: talk.rate,
     c.Chitchat: talk.chitchat,
 }
@@ -39,7 +39,7 @@ async def apply(commands: Sequence[c.Command], message: Origin, state: TurnState
     if (dialogue := state.dialogue).rating_asked or dialogue.correcting or dialogue.pictured:
         state.remember(rating_asked=dialogue.rating_asked and not starts, correcting=None, pictured=None)
     for command in commands:
-        if isinstance(command, c.Feedback) and starts and not command.ticket:
+        if isinstance(command, c.GiveFeedback) and starts and not command.ticket:
             # What the message goes on to ask gets the reply.
             talk.judge_answer(command.solved, state)
         elif (ticket := getattr(command, "ticket", None)) is None or ticket in state.tickets:

@@ -20,6 +20,7 @@ class Run(Value):
     # The words that it stands for, made to stand alone.
     question: str = ""
     # Whether they are one of the FAQ's phrasings.
+    # The question is an exact match of an FAQ phrasing. Flows and traces know it by this name.
     plain: bool = False
 
 
@@ -58,7 +59,7 @@ class AskKnowledge(Run):
     continues: bool = False
 
 
-class Handoff(Run):
+class RequestHandoff(Run):
     """Danger, a complaint, or the wish for a person."""
 
     command: Literal["handoff"] = "handoff"
@@ -150,7 +151,7 @@ class AddNote(Value):
     details: Details = Field(default_factory=dict)
 
 
-class Feedback(Value):
+class GiveFeedback(Value):
     """On a ticket's outcome, or with no ticket on the last answer."""
 
     command: Literal["feedback"] = "feedback"
@@ -177,7 +178,7 @@ Command = Annotated[
     StartRequest
     | AskStatus
     | AskKnowledge
-    | Handoff
+    | RequestHandoff
     | Pick
     | SetDetail
     | CorrectDetail
@@ -189,7 +190,7 @@ Command = Annotated[
     | CannotAnswer
     | AnswerReviewer
     | AddNote
-    | Feedback
+    | GiveFeedback
     | Rate
     | Chitchat,
     Field(discriminator="command"),

@@ -37,7 +37,7 @@ async def ask_knowledge(command: c.AskKnowledge, message: Origin, state: TurnSta
     await begin(message, findings_of(command).but(fault=bool(fault)), state)
 
 
-async def hand_off(command: c.Handoff, message: Origin, state: TurnState) -> None:
+async def hand_off(command: c.RequestHandoff, message: Origin, state: TurnState) -> None:
     await begin(message, findings_of(command), state)
 
 

@@ -16,7 +16,7 @@ _POOR_RATING = 2
 _WITH_A_REPLY = (Act.GREETING, Act.THANKS, Act.ACKNOWLEDGE, Act.GOODBYE, Act.SMALL_TALK, Act.YES, Act.CANCEL, Act.LINK)
 
 
-async def feedback(command: c.Feedback, message: Origin, state: TurnState) -> None:
+async def feedback(command: c.GiveFeedback, message: Origin, state: TurnState) -> None:
     context, dialogue = Context(state, state.flow), state.dialogue
     if command.ticket:
         state.solved, ticket = command.solved, state.tickets[command.ticket]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from graph.dialogue import commands as c
 from graph.dialogue.view import View
-from graph.engine.tables import ORDER, Detail, Rules
+from graph.engine.tables import ORDER, DetailSpec, Rules
 from graph.reading import PERSON_FOR, Entity, EntityKind
 from graph.state.ticket import Awaited, Ticket
 from graph.values import TicketId
@@ -20,7 +20,7 @@ _NUMBERS = {EntityKind.ORDER, EntityKind.TRACKING, EntityKind.PHONE, EntityKind.
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class StatedValues:
     """What the message holds, for checking values against."""
 
     text: str
@@ -34,7 +34,7 @@ class Checked(NamedTuple):
     refused: tuple[str, ...]
 
 
-async def validate(commands: Sequence[c.Command], evidence: Evidence, view: View) -> Checked:
+async def validate(commands: Sequence[c.Command], evidence: StatedValues, view: View) -> Checked:
     kept: list[c.Command] = []
     refused = [f"{command.command}: too many commands" for command in commands[MOST_COMMANDS:]]
     for command in commands[:MOST_COMMANDS]:
@@ -58,7 +58,7 @@ def _faults(command: c.Command, view: View) -> Iterator[str]:
     question = view.question_of(named[0])
     awaited = question.awaited if question else None
     match command:
-        case c.Handoff() if command.intent not in PERSON_FOR:
+        case c.RequestHandoff() if command.intent not in PERSON_FOR:
             yield f"{command.intent} fetches no person"
         case c.Pick() if command.choice not in [offer.text for offer in view.offers]:
             yield "that was not offered"
@@ -70,7 +70,7 @@ def _faults(command: c.Command, view: View) -> Iterator[str]:
             yield "no question is open"
         case c.AnswerReviewer() if awaited is not Awaited.INFORMATION:
             yield "the reviewer has asked nothing"
-        case c.Feedback() if ticket and awaited is not Awaited.FEEDBACK:
+        case c.GiveFeedback() if ticket and awaited is not Awaited.FEEDBACK:
             yield "the ticket has no outcome to judge"
         case c.CorrectDetail() | c.SwitchRequest() | c.NameOrder() if ticket and not ticket.findings.request:
             yield "the ticket is for no request"
@@ -85,7 +85,7 @@ def _flow_and_ticket(command: c.Command, view: View) -> tuple[Rules, Ticket | No
     return view.flow_of(ticket) if ticket else view.flow, ticket
 
 
-async def _detail_faults(command: c.Command, evidence: Evidence, view: View) -> dict[str, str]:
+async def _detail_faults(command: c.Command, evidence: StatedValues, view: View) -> dict[str, str]:
     details: c.Details = getattr(command, "details", {})
     flow, _ = _flow_and_ticket(command, view)
     faults = {}
@@ -110,7 +110,7 @@ def _is_known(name: str, value: str, view: View) -> bool:
     return value in offered or any(details.get(name) == value for details in held)
 
 
-def _stands_in(value: str, evidence: Evidence) -> bool:
+def _stands_in(value: str, evidence: StatedValues) -> bool:
     if any(entity.value == value for entity in evidence.entities):
         return True
     value, text = (unicodedata.normalize("NFKC", each).casefold() for each in (value, evidence.text))
@@ -127,7 +127,7 @@ def _joined(left: str, right: str) -> bool:
     return left.isdigit() and right.isdigit()
 
 
-def _fits(name: str, value: str, row: Detail, evidence: Evidence) -> bool:
+def _fits(name: str, value: str, row: DetailSpec, evidence: StatedValues) -> bool:
     if len(value) > _LONGEST_VALUE or (row.valid and not row.valid.fullmatch(value)):
         return False
     if row.free_text or row.pattern:

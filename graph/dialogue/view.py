@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from graph.engine.context import Context
-from graph.engine.tables import Detail, Rules
+from graph.engine.tables import DetailSpec, Rules
 from graph.engine.turn_state import TurnState
 from graph.shop import Order
 from graph.state.dialogue import Offer
@@ -29,7 +29,7 @@ class OpenQuestion:
         return self.pause.awaited
 
     @property
-    def detail(self) -> Detail | None:
+    def detail(self) -> DetailSpec | None:
         return self.flow.tables.details.get(self.pause.detail or "")
 
     @property

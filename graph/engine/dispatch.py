@@ -6,7 +6,7 @@ from graph.engine.context import Context
 from graph.engine.tables import AMOUNT, ITEMS
 from graph.lang.catalogue import capitalised
 from graph.reading import Urgency
-from graph.state.ticket import Findings, Outcome, Ticket, new_reference
+from graph.state.ticket import Findings, Ticket, TicketOutcome, new_reference
 from graph.values import Summary, Tier
 
 TOP_PRIORITY = 100
@@ -20,7 +20,7 @@ def priority_of(ticket: Ticket, context: Context) -> int:
     return max(earned, ticket.outcome.priority)
 
 
-def raised(outcome: Outcome) -> Outcome:
+def raised(outcome: TicketOutcome) -> TicketOutcome:
     return outcome.but(priority=min(TOP_PRIORITY, outcome.priority + _RAISE))
 
 
@@ -34,7 +34,7 @@ def team_of(ticket: Ticket, context: Context) -> str:
     return row.team if row and row.team else tables.teams[0]
 
 
-def dispatched(ticket: Ticket, context: Context) -> Outcome:
+def dispatched(ticket: Ticket, context: Context) -> TicketOutcome:
     """The outcome of a run once it is a ticket. One that is dispatched again keeps its reference."""
     findings = ticket.findings
     row = context.flow.request(findings.request)

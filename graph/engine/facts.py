@@ -9,7 +9,7 @@ from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL
 from graph.state.ticket import Ticket
 from graph.values import Language
 
-_PLAIN: dict[str, Callable[[Ticket, TurnState], object]] = {
+_SIMPLE_FACTS: dict[str, Callable[[Ticket, TurnState], object]] = {
     "text": lambda ticket, _: ticket.input.text,
     "cause": lambda ticket, _: ticket.input.cause,
     "intent": lambda ticket, _: ticket.findings.intent,
@@ -31,7 +31,7 @@ _PLAIN: dict[str, Callable[[Ticket, TurnState], object]] = {
     "shop": lambda _, state: state.ports.shop is not None,
     "model": lambda _, state: state.ports.model is not None,
 }
-FACTS = (*_PLAIN, "details", "order", "results", "ticket", "customer", "fields")
+FACTS = (*_SIMPLE_FACTS, "details", "order", "results", "ticket", "customer", "fields")
 TICKET_FACTS = ("reference", "title", "subject", "details", "status", "team", "priority", "amount", "note", "error")
 
 Work = Literal["none", "tracking", "order", "read", "write"]
@@ -40,8 +40,8 @@ _SHOP_WORK: dict[str, Work] = {TRACKING_TOOL: "tracking", ORDER_TOOL: "order"}
 
 def fact(name: str, ticket: Ticket, state: TurnState, flow: Rules, language: Language) -> object:
     """None for one that is not known yet."""
-    if plain := _PLAIN.get(name):
-        return plain(ticket, state)
+    if read := _SIMPLE_FACTS.get(name):
+        return read(ticket, state)
     root, _, rest = name.partition(".")
     order = ticket.findings.order
     match root:

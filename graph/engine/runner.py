@@ -12,7 +12,7 @@ from graph.engine.context import Context
 from graph.engine.definition import Flow
 from graph.engine.dispatch import dispatched, priority_of
 from graph.engine.node import DEFAULT, END, Fork
-from graph.engine.steps import AskCustomer, AwaitEffect, AwaitReview, Go, Signal, Step, Transfer
+from graph.engine.steps import AskCustomer, AwaitEffect, AwaitReview, Go, Signal, Step, TransferRequest
 from graph.engine.turn_state import TurnState
 from graph.state.inputs import Released
 from graph.state.ticket import Awaited, Pause, Ticket, new_pause_id
@@ -64,7 +64,7 @@ def rescue(ticket: Ticket, state: TurnState, why: str) -> None:
     """Give a run to a person without the flow's help."""
     context = Context(state, state.flow)
     state.flags.append("flow_failed")
-    transfer = Transfer(
+    transfer = TransferRequest(
         reason="error",
         team=ticket.outcome.team or state.flow.tables.teams[0],
         priority=priority_of(ticket, context),

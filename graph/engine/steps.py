@@ -7,13 +7,13 @@ from pydantic import JsonValue
 
 from graph.state.dialogue import Dialogue, Offer
 from graph.state.inputs import Decided, EffectFinished, Released, TimerFired
-from graph.state.ticket import Awaited, Findings, Outcome, Prompt, Ticket, Write
+from graph.state.ticket import Awaited, Findings, PausePrompt, Ticket, TicketOutcome, Write
 from graph.state.turn import Reply
 from graph.values import Summary
 
 
 @dataclass(frozen=True, slots=True)
-class Transfer:
+class TransferRequest:
     """A wish for a person. A turn grants only its most urgent one."""
 
     reason: str
@@ -29,11 +29,11 @@ class Step:
     # Shown under the last reply.
     offers: Sequence[Offer] = ()
     findings: Findings | None = None
-    outcome: Outcome | None = None
+    outcome: TicketOutcome | None = None
     dialogue: Dialogue | None = None
     # The conversation's other tickets, changed.
     others: Sequence[Ticket] = ()
-    transfer: Transfer | None = None
+    transfer: TransferRequest | None = None
     # A line for whoever takes over, in the staff's language.
     tried: str = ""
     # For the trace.
@@ -50,7 +50,7 @@ class Go(Step):
 
 @dataclass(frozen=True)
 class AskCustomer(Step):
-    prompt: Prompt
+    prompt: PausePrompt
     awaited: Awaited = Awaited.DETAIL
     detail: str | None = None
     asks: int = 1

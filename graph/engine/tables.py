@@ -39,7 +39,7 @@ class Limits(Written):
     steps: int = Field(default=50, ge=1, le=1000)
 
 
-class Detail(Written):
+class DetailSpec(Written):
     """Something that a request needs to know."""
 
     label: Text
@@ -128,7 +128,7 @@ class Tables(Written):
     # In the order of escalation.
     teams: tuple[str, ...] = Field(default=("frontline", "experts", "management"), min_length=1)
     dispatch: tuple[DispatchRow, ...] = ()
-    details: dict[str, Detail] = Field(default_factory=dict)
+    details: dict[str, DetailSpec] = Field(default_factory=dict)
     intents: dict[str, IntentRow] = Field(default_factory=dict)
     requests: dict[str, RequestRow] = Field(default_factory=dict)
     # The requests offered to a customer who gives a number and nothing else.

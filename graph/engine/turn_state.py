@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any
 
 from graph.engine.ports import Ports
-from graph.engine.steps import Transfer
+from graph.engine.steps import TransferRequest
 from graph.engine.tables import Rules
 from graph.model.port import ModelTurn
 from graph.shop import Order, ShopUnavailable
@@ -39,7 +39,7 @@ class TurnState:
         self.offers: tuple[Offer, ...] = ()
         # The customer has asked for a moment, so the question stands and is not put again.
         self.still_asking = False
-        self.transfers: list[tuple[Transfer, Ticket]] = []
+        self.transfers: list[tuple[TransferRequest, Ticket]] = []
         self.effects: list[Effect] = []
         self.steps: list[TraceStep] = []
         self.flags: list[str] = []

@@ -25,25 +25,25 @@ _RATING = PHRASES.compile(
 _THUMBS_UP = re.compile("[👍👌🆗✅✔]")
 
 
-def act_of(plain: str) -> Act | None:
+def act_of(normalised: str) -> Act | None:
     """The act of a text that is set phrases from end to end."""
-    if PHRASES["either_way"].search(plain):
+    if PHRASES["either_way"].search(normalised):
         return None
-    heard: set[str | None] = set()
+    acts_found: set[str | None] = set()
     position = 0
-    while position < len(plain):
-        if not (word := _WORDS.match(plain, position)):
+    while position < len(normalised):
+        if not (word := _WORDS.match(normalised, position)):
             return None
-        heard.add(word.lastgroup)
+        acts_found.add(word.lastgroup)
         position = word.end()
-    act = next((act for act in _ACTS if act.name in heard), None)
+    act = next((act for act in _ACTS if act.name in acts_found), None)
     # "Is that OK?" asks; it does not agree.
-    return None if act in (Act.YES, Act.THANKS) and plain.endswith("?") else act
+    return None if act in (Act.YES, Act.THANKS) and normalised.endswith("?") else act
 
 
-def could_be_act(plain: str) -> bool:
+def could_be_act(normalised: str) -> bool:
     """Whether most of its words are ones that acts are made of. To an embedding, any short text looks like an act."""
-    tokens = [token for token in tokens_of(plain) if token not in "?!"]
+    tokens = [token for token in tokens_of(normalised) if token not in "?!"]
     return 2 * sum(token in _words_of_acts() for token in tokens) > len(tokens)
 
 
@@ -55,16 +55,16 @@ def _words_of_acts() -> frozenset[str]:
 
 def courtesy_act(text: str) -> Act:
     """Of a message that is only courtesies, marks or emoji."""
-    plain = normalise(text)
-    if PHRASES["courtesy_thanks"].search(plain):
+    normalised = normalise(text)
+    if PHRASES["courtesy_thanks"].search(normalised):
         return Act.THANKS
-    if PHRASES["courtesy_greeting"].search(plain) or "?" in plain:
+    if PHRASES["courtesy_greeting"].search(normalised) or "?" in normalised:
         return Act.GREETING
     if re.search("[😡😠🤬😤👎💢]", text):
         return Act.FAILED
-    if PHRASES["courtesy_apology"].search(plain) or is_thumbs_up(text) or "🙏" in text:
+    if PHRASES["courtesy_apology"].search(normalised) or is_thumbs_up(text) or "🙏" in text:
         return Act.ACKNOWLEDGE
-    return Act.GREETING if PHRASES["courtesy_clause"].search(plain) else Act.SMALL_TALK
+    return Act.GREETING if PHRASES["courtesy_clause"].search(normalised) else Act.SMALL_TALK
 
 
 def is_thumbs_up(text: str) -> bool:
@@ -90,24 +90,24 @@ def corrects(outline: str, *, numbers_only: bool) -> bool:
     return is_filler(outline) or (DETAIL not in before and is_filler(before))
 
 
-def says_solved(plain: str, act: Act | None) -> bool | None:
-    if act is Act.FAILED or PHRASES["unsolved"].search(plain):
+def says_solved(normalised: str, act: Act | None) -> bool | None:
+    if act is Act.FAILED or PHRASES["unsolved"].search(normalised):
         return False
-    return True if PHRASES["solved"].search(plain) and not is_question(plain) else None
+    return True if PHRASES["solved"].search(normalised) and not is_question(normalised) else None
 
 
-def is_follow_up(plain: str) -> bool:
-    return PHRASES["follow_up"].search(plain) is not None
+def is_follow_up(normalised: str) -> bool:
+    return PHRASES["follow_up"].search(normalised) is not None
 
 
-def is_question(plain: str) -> bool:
-    return PHRASES["question"].search(plain) is not None
+def is_question(normalised: str) -> bool:
+    return PHRASES["question"].search(normalised) is not None
 
 
-def rating_in(text: str, plain: str) -> int | None:
+def rating_in(text: str, normalised: str) -> int | None:
     if stars := re.fullmatch(r"(?:[★⭐🌟]\ufe0f? ?){1,5}☆*", text.strip()):
         return len(re.findall("[★⭐🌟]", stars[0]))
-    rated = _RATING.fullmatch(plain)
+    rated = _RATING.fullmatch(normalised)
     if not rated or (rated["remark"] and not rated["unit"]):
         return None
     return next(score for score in range(1, 6) if rated[f"is{score}"])

@@ -6,7 +6,7 @@ from pydantic import JsonValue
 
 from graph.dialogue import commands as c
 from graph.dialogue.runs import findings_of
-from graph.dialogue.validate import Evidence, validate
+from graph.dialogue.validate import StatedValues, validate
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
 from graph.engine.tables import ITEMS
@@ -102,7 +102,7 @@ async def _by_the_model(
     model: ModelTurn,
     question: Question,
     situation: Situation,
-    evidence: Evidence,
+    evidence: StatedValues,
     comprehension: Comprehension,
     found: Interpretation,
 ) -> Interpretation:
@@ -118,11 +118,11 @@ async def _by_the_model(
     return replace(found, layer="model") if checked.commands else replace(found, failure=Failure.UNREADABLE)
 
 
-def _evidence(situation: Situation) -> Evidence:
+def _evidence(situation: Situation) -> StatedValues:
     """Besides what the finder found, the values that the message's words make with the orders and the tickets."""
     message, view = situation.message, situation.view
-    if message.match.plain and not (message.reading.entities or view.tickets):
-        return Evidence(message.text)
+    if message.match.exact and not (message.reading.entities or view.tickets):
+        return StatedValues(message.text)
     entities = list(message.entities)
     entities += [
         Entity(kind=ITEMS, value=items) for order in situation.orders if (items := items_in(message.text, order))
@@ -138,7 +138,7 @@ def _evidence(situation: Situation) -> Evidence:
         revisions = [revision_of(ticket.with_details({"address": whole}), ticket.input.notes[-1]) for whole in wholes]
         revisions.append(revision_of(ticket, message.text))
         entities += [Entity(kind=kind, value=value) for each in revisions for kind, value in each.items()]
-    return Evidence(message.text, tuple(entities))
+    return StatedValues(message.text, tuple(entities))
 
 
 def _given(sent: CustomerMessage, reading: Reading, view: View) -> c.Command:

@@ -9,13 +9,13 @@ from kb.text import normalise
 
 def items_in(text: str, order: Order) -> str | None:
     """Their titles, or None when it is about the whole order or names no line."""
-    plain, titles = normalise(text).replace(normalise(order.title), " "), [item.title for item in order.items]
+    normalised, titles = normalise(text).replace(normalise(order.title), " "), [item.title for item in order.items]
     if len(titles) < 2:
         return None
     named: set[str] = set()
     kept: set[str] = set()
-    for start, end in clause_spans(plain):
-        clause = plain[start:end]
+    for start, end in clause_spans(normalised):
+        clause = normalised[start:end]
         (kept if PHRASES["keeps"].search(clause) else named).update(_lines(clause, titles))
     meant = [title for title in titles if title in (named or titles) and title not in kept]
     return ", ".join(meant) if 0 < len(meant) < len(titles) else None

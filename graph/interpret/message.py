@@ -18,7 +18,7 @@ _SHORTEST_ORDER = 6
 
 
 @dataclass(frozen=True)
-class Message:
+class ParsedMessage:
     # Without its courtesies, emoji and links, unless that is all it has.
     text: str
     only_courtesy: bool
@@ -27,20 +27,20 @@ class Message:
     match: Match
 
     @property
-    def plain(self) -> str:
+    def normalised(self) -> str:
         return normalise(self.text)
 
     @property
     def short(self) -> str:
         """Empty for a message that is too long to be a mere reply."""
-        return self.plain if len(self.text) <= _SHORT else ""
+        return self.normalised if len(self.text) <= _SHORT else ""
 
     def says(self, phrase: str) -> bool:
         return _holds(phrase, self.short)
 
     def mentions(self, phrase: str) -> bool:
         """As `says`, for a message of any length."""
-        return _holds(phrase, self.plain[: 4 * _SHORT])
+        return _holds(phrase, self.normalised[: 4 * _SHORT])
 
     @cached_property
     def entities(self) -> tuple[Entity, ...]:
@@ -50,7 +50,7 @@ class Message:
     def wants(self) -> str | None:
         """The request that it asks for in so many words. One that is only implied yields to the context."""
         reading = self.reading
-        named = reading.layer == "rules" or len(reading.parts) > 1 or names(reading.request, self.plain)
+        named = reading.layer == "rules" or len(reading.parts) > 1 or names(reading.request, self.normalised)
         return reading.request if reading.sure and reading.mode is Mode.DO and named else None
 
     @property
@@ -63,7 +63,7 @@ class Message:
 
     @property
     def only_names_goods(self) -> bool:
-        return squeeze(self.plain) in squeeze(normalise("".join(self.match.subjects)))
+        return squeeze(self.normalised) in squeeze(normalise("".join(self.match.subjects)))
 
     @property
     def answerable(self) -> bool:
@@ -82,8 +82,8 @@ class Message:
 
 
 @lru_cache(maxsize=8192)
-def _holds(phrase: str, plain: str) -> bool:
-    return PHRASES[phrase].search(plain) is not None
+def _holds(phrase: str, normalised: str) -> bool:
+    return PHRASES[phrase].search(normalised) is not None
 
 
 @lru_cache(maxsize=2048)
@@ -91,7 +91,9 @@ def _told(text: str, found: tuple[Entity, ...]) -> tuple[Entity, ...]:
     return tuple(told_in(text, found))
 
 
-async def read_message(typed: str, has_image: bool, comprehension: Comprehension, *, at_question: bool) -> Message:
+async def read_message(
+    typed: str, has_image: bool, comprehension: Comprehension, *, at_question: bool
+) -> ParsedMessage:
     text, only_courtesy, _ = core_of(typed)
     reading, match = await comprehension.read(text or typed), await comprehension.match(text)
     # Doubt about "thanks" or "yes" means that something else was said.
@@ -102,10 +104,10 @@ async def read_message(typed: str, has_image: bool, comprehension: Comprehension
     doubted = doubted or (reading.layer == "examples" and (known or bool(match.subjects)))
     # With no question open, "where is the order number?" is a question of its own.
     asks = reading.act is None or (reading.act is Act.DONT_KNOW and not at_question)
-    if not reading.parts and (doubted or (match.plain and asks)):
+    if not reading.parts and (doubted or (match.exact and asks)):
         part = Part(**{name: getattr(reading, name) for name in Part.model_fields})
         reading = reading.model_copy(update={"act": None, "parts": (part,)})
-    return Message(text, only_courtesy, has_image, reading, match)
+    return ParsedMessage(text, only_courtesy, has_image, reading, match)
 
 
 def orders_in(entities: tuple[Entity, ...]) -> list[str]:

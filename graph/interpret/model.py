@@ -12,7 +12,7 @@ from graph.dialogue.validate import MOST_COMMANDS
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
 from graph.interpret.local.evidence import Situation
-from graph.interpret.message import Message
+from graph.interpret.message import ParsedMessage
 from graph.interpret.reader import urgency_of
 from graph.interpret.slots import details_in
 from graph.interpret.thread import STRENGTH, Asked
@@ -125,7 +125,7 @@ def _from_an_intent(answer: Mapping[str, Any]) -> dict[str, Any]:
     return {**answer, "command": command, "details": answer.get("entities")}
 
 
-def _command(fields: Mapping[str, Any], base: c.Run, alone: bool, message: Message, view: View) -> c.Command:
+def _command(fields: Mapping[str, Any], base: c.Run, alone: bool, message: ParsedMessage, view: View) -> c.Command:
     name, request = as_text(fields.get("command")).casefold(), as_text(fields.get("request")).casefold()
     details = dict(_details(fields.get("details")))
     if name in ("start_request", "ask_status", "ask_knowledge", "handoff"):
@@ -140,7 +140,7 @@ def _command(fields: Mapping[str, Any], base: c.Run, alone: bool, message: Messa
         case "feedback":
             judged = view.follow_ups[0].ticket.id if view.follow_ups and view.dialogue.answered is None else None
             solved, misunderstood = as_flag(fields.get("solved")), as_flag(fields.get("misunderstood"))
-            return c.Feedback(ticket=judged, solved=solved, misunderstood=misunderstood, remark=not solved)
+            return c.GiveFeedback(ticket=judged, solved=solved, misunderstood=misunderstood, remark=not solved)
         case "set_detail" if details:
             return c.SetDetail(ticket=ticket, details=details, unchecked=unchecked, remark=bool(message.reading.parts))
         case "withdraw":
@@ -163,13 +163,13 @@ def _command(fields: Mapping[str, Any], base: c.Run, alone: bool, message: Messa
 
 
 def _run(
-    name: str, request: str, fields: Mapping[str, Any], run: c.Run, alone: bool, message: Message, view: View
+    name: str, request: str, fields: Mapping[str, Any], run: c.Run, alone: bool, message: ParsedMessage, view: View
 ) -> c.Command:
     flow, intent = view.flow, as_text(fields.get("intent")).casefold()
     if name in ("start_request", "ask_status"):
         request = request or (flow.chasing if name == "ask_status" else None) or "?"
         intent = row.intent if (row := flow.request(request)) else Intent.CONSULT
-        run = run.but(intent=intent, urgency=urgency_of(intent, Mode.DO, message.plain), question=message.text)
+        run = run.but(intent=intent, urgency=urgency_of(intent, Mode.DO, message.normalised), question=message.text)
         # What the model has left out, the finder may have found.
         found = details_in(message.text, message.entities, flow.wanted(request), flow) if alone else {}
         run, unchecked = run.but(details=found | run.details), _unchecked(run.details, message, view)
@@ -180,9 +180,9 @@ def _run(
     intent = intent or (Intent.HUMAN if name == "handoff" else Intent.CONSULT)
     if intent not in (*Intent, *flow.tables.intents):
         raise ValueError(f"{name}: there is no intent {intent[:40]}")
-    run = run.but(intent=intent, urgency=urgency_of(intent, None, message.plain), question=message.text)
+    run = run.but(intent=intent, urgency=urgency_of(intent, None, message.normalised), question=message.text)
     if name == "handoff" or intent in PERSON_FOR:
-        return c.Handoff(**dict(run))
+        return c.RequestHandoff(**dict(run))
     about = request if flow.request(request) else None
     return c.AskKnowledge(
         **dict(run.but(question=as_text(fields.get("question")))),
@@ -197,9 +197,9 @@ async def _with_question(
     command: c.AskKnowledge, own: Asked, one_of_several: bool, said: Question, comprehension: Comprehension
 ) -> c.AskKnowledge:
     """No guard sees a sure match, so a rewrite may only settle what the customer's own words point to."""
-    text, heard = command.question, " ".join([said.text, *(each.text for each in said.history)])
+    text, written = command.question, " ".join([said.text, *(each.text for each in said.history)])
     # One that brings in a number of its own is about something else.
-    if text and len(text) <= _MAX_QUESTION and set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", heard)):
+    if text and len(text) <= _MAX_QUESTION and set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", written)):
         match = await comprehension.match(text)
         pointed_to = own.match.candidates if one_of_several or said.history else own.match.choices
         settles = STRENGTH[match.decision] > STRENGTH[own.match.decision]
@@ -209,7 +209,7 @@ async def _with_question(
     return command.but(question=own.question, continues=own.continues)
 
 
-def _unchecked(details: c.Details, message: Message, view: View) -> tuple[str, ...]:
+def _unchecked(details: c.Details, message: ParsedMessage, view: View) -> tuple[str, ...]:
     """Only what the finder has recognised is filed unseen."""
     found, rows = {entity.value for entity in message.entities}, view.flow.tables.details
     return tuple(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graph.interpret.acts import DETAIL, act_of, is_filler, is_follow_up, is_question
 from graph.interpret.classifier.cues import has_cue, without_denials
-from graph.interpret.classifier.verdict import Verdict
+from graph.interpret.classifier.verdict import Classification
 from graph.interpret.phrases import PHRASES
 from graph.reading import Act, Intent, Mode, Request
 from kb.text import normalise
@@ -54,7 +54,7 @@ _UNDOING = {
 _DELIVERY = {Request.TRACK, Request.HURRY, Request.ORDER_DETAILS}
 _INVOICING = {Request.INVOICE, Request.CHANGE_INVOICE, Request.INVOICE_STATUS}
 _REDIRECTING = {Request.CHANGE_ADDRESS, Request.CHANGE_CONTACT}
-_IDLE = Verdict(Intent.CONSULT, 1.0, act=Act.ACKNOWLEDGE)
+_IDLE = Classification(Intent.CONSULT, 1.0, act=Act.ACKNOWLEDGE)
 
 
 class _Clause(NamedTuple):
@@ -62,16 +62,16 @@ class _Clause(NamedTuple):
     turns: bool
     """It opens with "also" or the like."""
     subject: str | None
-    """What it asks for, if it can stand alone. Kindred requests have one subject."""
+    """What it asks for, if it can stand alone. Related requests have one subject."""
     request: str | None
     numbered: bool
     ends_asking: bool
     whole_question: bool
 
 
-def names(request: str | None, plain: str) -> bool:
+def names(request: str | None, normalised: str) -> bool:
     """Whether the text has a word for the request. A shop's own has no such words, and passes."""
-    affirmed = without_denials(plain)
+    affirmed = without_denials(normalised)
     return request not in _NAMING_CUES or any(has_cue(cue, affirmed) for cue in _NAMING_CUES[request])
 
 
@@ -80,17 +80,20 @@ def clause_spans(text: str) -> list[tuple[int, int]]:
     return list(zip(cuts, [*cuts[1:], len(text)], strict=False))
 
 
-def part_spans(text: str, glance: Callable[[str], Verdict]) -> list[tuple[int, int]]:
-    """`text` is half-width, and `glance` judges a normalised clause by its wording alone."""
+def part_spans(text: str, by_wording: Callable[[str], Classification]) -> list[tuple[int, int]]:
+    """`text` is half-width, and `by_wording` judges a normalised clause by its wording alone."""
     spans = clause_spans(text)
     if len(spans) < 2:
         return [(0, len(text))]
-    plains = [normalise(text[start:end]) for start, end in spans]
-    if sum(not _is_idle(plain) for plain in plains) < 2:
+    clause_texts = [normalise(text[start:end]) for start, end in spans]
+    if sum(not _is_idle(normalised) for normalised in clause_texts) < 2:
         return [(0, len(text))]
     # "And also" says that there are two matters, so neither needs to be named in so many words.
-    lenient = any(_OPENS_WITH_TURN.match(plain) for plain in plains[1:])
-    clauses = [_clause(start, plain, glance, lenient) for (start, _), plain in zip(spans, plains, strict=True)]
+    lenient = any(_OPENS_WITH_TURN.match(normalised) for normalised in clause_texts[1:])
+    clauses = [
+        _clause(start, normalised, by_wording, lenient)
+        for (start, _), normalised in zip(spans, clause_texts, strict=True)
+    ]
     starts = [0]
     leading: _Clause | None = None
     seen: set[str] = set()
@@ -107,14 +110,14 @@ def part_spans(text: str, glance: Callable[[str], Verdict]) -> list[tuple[int, i
     return list(zip(starts, [*starts[1:], len(text)], strict=True))
 
 
-def after_cancelling(text: str, glance: Callable[[str], Verdict]) -> str | None:
+def after_cancelling(text: str, by_wording: Callable[[str], Classification]) -> str | None:
     """What a message still asks once its "never mind" clauses are gone: empty if nothing, None if it has none."""
     clauses = [normalise(text[start:end]) for start, end in clause_spans(text)]
     rest = [clause for clause in clauses if act_of(clause) is not Act.CANCEL]
     if len(rest) == len(clauses):
         return None
     asks = any(
-        _clause(0, clause, glance).subject
+        _clause(0, clause, by_wording).subject
         or any(has_cue(cue, clause) for cue in ("want", "leaving", "complain"))
         or PHRASES["compensation"].search(clause)
         for clause in rest
@@ -137,35 +140,35 @@ def _is_new(leading: _Clause, clause: _Clause, seen: set[str], *, turned: bool) 
     return turned or not (subjects == {"delivery", "undoing"} or about_the_address)
 
 
-def _stands_alone(plain: str, verdict: Verdict) -> bool:
+def _stands_alone(normalised: str, verdict: Classification) -> bool:
     """Otherwise a question is about the request beside it."""
-    return verdict.confidence >= _VERY_SURE and len(plain) >= _SHORTEST_QUESTION and not is_follow_up(plain)
+    return verdict.confidence >= _VERY_SURE and len(normalised) >= _SHORTEST_QUESTION and not is_follow_up(normalised)
 
 
-def _is_idle(plain: str) -> bool:
-    return bool(act_of(plain) or _ONLY_TURN.fullmatch(plain) or is_filler(_NUMBER.sub(DETAIL, plain)))
+def _is_idle(normalised: str) -> bool:
+    return bool(act_of(normalised) or _ONLY_TURN.fullmatch(normalised) or is_filler(_NUMBER.sub(DETAIL, normalised)))
 
 
-def _clause(start: int, plain: str, glance: Callable[[str], Verdict], lenient: bool = False) -> _Clause:
-    verdict = _IDLE if _is_idle(plain) else glance(plain)
-    subject = _subject(plain, verdict, lenient)
+def _clause(start: int, normalised: str, by_wording: Callable[[str], Classification], lenient: bool = False) -> _Clause:
+    verdict = _IDLE if _is_idle(normalised) else by_wording(normalised)
+    subject = _subject(normalised, verdict, lenient)
     return _Clause(
         start,
-        turns=_OPENS_WITH_TURN.match(plain) is not None,
+        turns=_OPENS_WITH_TURN.match(normalised) is not None,
         subject=subject,
         request=verdict.request,
-        numbered=re.search(r"\d{6}", plain) is not None,
-        ends_asking=plain.endswith("?") and len(plain) > 3,
-        whole_question=subject == "question" and _stands_alone(plain, verdict),
+        numbered=re.search(r"\d{6}", normalised) is not None,
+        ends_asking=normalised.endswith("?") and len(normalised) > 3,
+        whole_question=subject == "question" and _stands_alone(normalised, verdict),
     )
 
 
-def _subject(plain: str, verdict: Verdict, lenient: bool) -> str | None:
-    affirmed = without_denials(plain)
+def _subject(normalised: str, verdict: Classification, lenient: bool) -> str | None:
+    affirmed = without_denials(normalised)
     if verdict.act:
         return None
     if verdict.intent == Intent.CONSULT and verdict.mode is not Mode.DO:
-        return "question" if is_question(plain) else None
+        return "question" if is_question(normalised) else None
     if has_cue("complain", affirmed) and verdict.intent in (Intent.COMPLAINT, Intent.HIGH_RISK):
         return Intent.COMPLAINT
     if verdict.confidence < _SURE or verdict.intent == Intent.COMPLAINT:
@@ -174,10 +177,10 @@ def _subject(plain: str, verdict: Verdict, lenient: bool) -> str | None:
         return None
     if verdict.intent == Intent.ACCOUNT and not any(has_cue(cue, affirmed) for cue in ("account", "sign_in", "perks")):
         return None
-    if not (lenient and verdict.mode is Mode.DO) and not names(verdict.request, plain):
+    if not (lenient and verdict.mode is Mode.DO) and not names(verdict.request, normalised):
         return None
     # "It has arrived" is background, where "has it arrived?" and "check on it" ask.
-    asks = is_question(plain) or has_cue("still", affirmed) or PHRASES["pressing"].search(plain)
+    asks = is_question(normalised) or has_cue("still", affirmed) or PHRASES["pressing"].search(normalised)
     if verdict.request == Request.TRACK and not asks:
         return None
     if verdict.request in _UNDOING:

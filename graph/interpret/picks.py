@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from graph.interpret.acts import is_thumbs_up
 from graph.interpret.courtesy import core_of
-from graph.interpret.message import Message
+from graph.interpret.message import ParsedMessage
 from graph.interpret.phrases import PHRASES
 from graph.reading import Act
 from kb.text import HAN, has_chinese, normalise, phrasing_key
@@ -21,7 +21,7 @@ _WORD = re.compile(rf"[{HAN}]|[a-z\d']+")
 _LATIN_NAME = re.compile(r"[a-z][a-z\d-]{2,}[a-rt-z\d]|[a-z]{3,}(?=s\b)|[a-z]+\d+")
 
 
-def agrees(message: Message) -> bool:
+def agrees(message: ParsedMessage) -> bool:
     if message.only_courtesy:
         return is_thumbs_up(message.text) and message.reading.act is not Act.FAILED
     return is_agreement(message.text)
@@ -34,7 +34,7 @@ def is_agreement(text: str) -> bool:
     return bool(_AGREEMENT.fullmatch(key) and PHRASES["agreement"].search(key))
 
 
-def echoes(message: Message, offer: str) -> bool:
+def echoes(message: ParsedMessage, offer: str) -> bool:
     """Whether it takes an offer up in the offer's own words, as "then return it" does "I want to return an item"."""
     words = set(_WORD.findall(PHRASES["around_echo"].sub(" ", message.short)))
     if message.only_courtesy or not words or message.reading.question or message.reading.act is Act.FAILED:

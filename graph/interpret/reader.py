@@ -3,13 +3,16 @@
 import logging
 from collections.abc import Sequence
 from functools import lru_cache
+from threading import Lock
+
+from cachetools import LRUCache
 
 from graph.interpret import acts
 from graph.interpret.classifier.cues import has_cue, without_denials, without_pinyin
 from graph.interpret.classifier.examples import all_examples
 from graph.interpret.classifier.features import names_danger
 from graph.interpret.classifier.fitted import load_classifier
-from graph.interpret.classifier.verdict import Verdict, judge
+from graph.interpret.classifier.verdict import Classification, judge
 from graph.interpret.courtesy import core_of
 from graph.interpret.details.entities import EntityFinder, Found, half_width, taken_back
 from graph.interpret.parts import after_cancelling, clause_spans, part_spans
@@ -18,13 +21,12 @@ from graph.interpret.settings import RequestExamples, UnderstandingSettings
 from graph.lang.languages import language_of
 from graph.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Intent, Mode, Part, Reading, Urgency
 from kb.embedding import Embedder, EmbeddingUnavailable
-from kb.recent import Recent
 from kb.text import normalise
 
 log = logging.getLogger(__name__)
 
 _REMEMBERED = 2048
-_NOTHING_ASKED = Verdict(Intent.CONSULT.value, 1.0, "rules")
+_NOTHING_ASKED = Classification(Intent.CONSULT.value, 1.0, "rules")
 _REPAIRS = (Act.CANCEL, Act.FAILED, Act.DONT_KNOW)
 _ORDER_KINDS = {EntityKind.ORDER, EntityKind.NUMBER}
 _PRECEDENCE: list[str] = list(Intent)
@@ -49,30 +51,33 @@ class Reader:
             self._classifier, embedder = load_classifier(examples, None), None
         self._embedder = embedder
         self._finder = EntityFinder(settings.patterns)
-        self._recent: Recent[str, Reading] = Recent(_REMEMBERED)
+        self._recent: LRUCache[str, Reading] = LRUCache(_REMEMBERED)
+        self._lock = Lock()
         # Whole messages seldom come twice, but their openings and endings do.
-        self._glance = lru_cache(_REMEMBERED)(self._by_wording)
+        self._clause_verdict = lru_cache(_REMEMBERED)(self._by_wording)
 
     def cached(self, text: str) -> Reading | None:
         """The reading of a text that was read lately. Never blocks."""
-        return self._recent.get(text)
+        with self._lock:
+            return self._recent.get(text)
 
     def read(self, text: str) -> Reading:
         """Blocks while the text is embedded. Safe to call from several threads."""
-        if reading := self._recent.get(text):
+        if reading := self.cached(text):
             return reading
         try:
             reading = self._read(text, self._embedder)
         except EmbeddingUnavailable as error:
             log.warning("A message was read by its wording alone: %s", error)
             return self._read(text, None)
-        self._recent.put(text, reading)
+        with self._lock:
+            self._recent[text] = reading
         return reading
 
     def _read(self, text: str, embedder: Embedder | None) -> Reading:
         text, only_courtesy, had_link = core_of(text)
         typed = half_width(text)
-        plain = without_pinyin(normalise(text))
+        normalised = without_pinyin(normalise(text))
         found = self._finder.find(typed)
         retracted = taken_back(typed, found)
         given = [_as_typed(one, text) for one in found if one not in retracted and not _is_refused(one, typed)]
@@ -82,25 +87,25 @@ class Reader:
         kinds = _kinds(blanks)
         bare = bool(kinds - {EntityKind.PRODUCT}) and acts.is_filler(outline)
         corrects = bool(retracted) or acts.corrects(outline, numbers_only=kinds <= _ORDER_KINDS)
-        rating = acts.rating_in(text, plain)
+        rating = acts.rating_in(text, normalised)
 
         if only_courtesy:
             verdict = _NOTHING_ASKED._replace(act=Act.LINK if had_link and not text else acts.courtesy_act(text))
         elif bare:
             verdict = _NOTHING_ASKED
-        elif act := acts.act_of(plain):
+        elif act := acts.act_of(normalised):
             verdict = _NOTHING_ASKED._replace(act=act)
         elif rating and len(clause_spans(typed)) == 1:
             verdict = _NOTHING_ASKED
-        elif (rest := after_cancelling(typed, self._glance)) == "":
+        elif (rest := after_cancelling(typed, self._clause_verdict)) == "":
             verdict = _NOTHING_ASKED._replace(act=Act.CANCEL)
         else:
-            verdict = self._judge(rest or plain, given, embedder)
+            verdict = self._judge(rest or normalised, given, embedder)
 
         parts: tuple[Part, ...] = ()
         if not verdict.act and verdict is not _NOTHING_ASKED:
             verdict, parts = self._with_parts(text, typed, verdict, given, embedder)
-        act = Act.CORRECT if corrects else verdict.act or _repair_beside(typed, plain)
+        act = Act.CORRECT if corrects else verdict.act or _repair_beside(typed, normalised)
         return Reading(
             text=text,
             intent=verdict.intent,
@@ -114,25 +119,25 @@ class Reader:
             act=act,
             parts=parts,
             also=PHRASES["also"].search(outline) is not None and not corrects,
-            follow_up=bool(parts) and acts.is_follow_up(plain),
-            question=bool(parts) and acts.is_question(plain),
-            solved=acts.says_solved(plain, act),
+            follow_up=bool(parts) and acts.is_follow_up(normalised),
+            question=bool(parts) and acts.is_question(normalised),
+            solved=acts.says_solved(normalised, act),
             rating=rating,
             entities=_entities(given),
             retracted=_entities(retracted),
             bare=bare,
-            urgency=urgency_of(verdict.intent, verdict.mode, plain),
+            urgency=urgency_of(verdict.intent, verdict.mode, normalised),
             language=language_of(without_pinyin(outline)),
         )
 
-    def _by_wording(self, clause: str) -> Verdict:
+    def _by_wording(self, clause: str) -> Classification:
         """Embedding every clause would cost more than all the rest."""
         return judge(clause, self._classifier.chances(clause))
 
-    def _judge(self, plain: str, found: Sequence[Found], embedder: Embedder | None) -> Verdict:
-        vector = embedder.embed([plain])[0] if embedder else None
-        verdict = judge(plain, self._classifier.chances(plain, vector))
-        if verdict.act and not acts.could_be_act(plain):
+    def _judge(self, normalised: str, found: Sequence[Found], embedder: Embedder | None) -> Classification:
+        vector = embedder.embed([normalised])[0] if embedder else None
+        verdict = judge(normalised, self._classifier.chances(normalised, vector))
+        if verdict.act and not acts.could_be_act(normalised):
             return verdict._replace(act=None)
         # Whoever names an order and asks "can it be changed?" wants it changed.
         if verdict.mode is Mode.UNCLEAR and verdict.intent != Intent.CONSULT and _kinds(found) & _ORDER_KINDS:
@@ -140,10 +145,10 @@ class Reader:
         return verdict
 
     def _with_parts(
-        self, text: str, typed: str, whole: Verdict, given: Sequence[Found], embedder: Embedder | None
-    ) -> tuple[Verdict, tuple[Part, ...]]:
+        self, text: str, typed: str, whole: Classification, given: Sequence[Found], embedder: Embedder | None
+    ) -> tuple[Classification, tuple[Part, ...]]:
         """The message's parts, and the verdict of the one that leads."""
-        spans = part_spans(typed, self._glance)
+        spans = part_spans(typed, self._clause_verdict)
         pieces = []
         for start, end in spans if len(spans) > 1 else ():
             own = [one for one in given if start <= one.start < end]
@@ -172,29 +177,29 @@ class Reader:
         return min((verdict for _, verdict, _ in pieces), key=_precedence), parts
 
 
-def urgency_of(intent: str, mode: Mode | None, plain: str) -> Urgency:
+def urgency_of(intent: str, mode: Mode | None, normalised: str) -> Urgency:
     if intent == Intent.HIGH_RISK:
         return Urgency.CRITICAL
     if intent == Intent.CONSULT and mode is not Mode.DO:
         return Urgency.LOW
-    affirmed = without_denials(plain)
+    affirmed = without_denials(normalised)
     if intent == Intent.COMPLAINT or any(has_cue(cue, affirmed) for cue in ("hurry", "anger", "complain")):
         return Urgency.HIGH
     return Urgency.NORMAL
 
 
-def _precedence(verdict: Verdict) -> tuple[float, bool]:
+def _precedence(verdict: Classification) -> tuple[float, bool]:
     """A shop's own intents come just before consult."""
     rank = _PRECEDENCE.index(verdict.intent) if verdict.intent in _PRECEDENCE else len(_PRECEDENCE) - 1.5
     return rank, verdict.mode is not Mode.DO
 
 
-def _repair_beside(typed: str, plain: str) -> Act | None:
+def _repair_beside(typed: str, normalised: str) -> Act | None:
     """A clause such as "never mind" in a message that goes on to ask for something."""
-    if PHRASES["in_vain"].search(plain):
+    if PHRASES["in_vain"].search(normalised):
         return Act.FAILED
-    heard = (acts.act_of(normalise(typed[start:end])) for start, end in clause_spans(typed))
-    return next((act for act in heard if act in _REPAIRS), None)
+    acts_found = (acts.act_of(normalise(typed[start:end])) for start, end in clause_spans(typed))
+    return next((act for act in acts_found if act in _REPAIRS), None)
 
 
 def _is_refused(found: Found, typed: str) -> bool:

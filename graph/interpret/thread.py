@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
 from graph.interpret.courtesy import core_of
-from graph.interpret.message import Message
+from graph.interpret.message import ParsedMessage
 from graph.interpret.phrases import PHRASES
 from graph.lang.languages import traits
 from kb.match import Decision, Match
@@ -31,11 +31,11 @@ class Asked(NamedTuple):
     continues: bool = False
 
 
-async def in_context(message: Message, view: View, comprehension: Comprehension) -> Asked:
+async def in_context(message: ParsedMessage, view: View, comprehension: Comprehension) -> Asked:
     alone = Asked(message.text, message.match)
-    if message.match.plain or len(message.text) > _LONGEST:
+    if message.match.exact or len(message.text) > _LONGEST:
         return alone
-    if (rest := PHRASES["rewording"].sub("", message.plain)) != message.plain and squeeze(rest):
+    if (rest := PHRASES["rewording"].sub("", message.normalised)) != message.normalised and squeeze(rest):
         alone = Asked(rest, await comprehension.match(rest))
     subject = view.dialogue.subject
     if subject.question and (swapped := await _swapped(message, subject.question, comprehension)):
@@ -57,7 +57,7 @@ async def in_context(message: Message, view: View, comprehension: Comprehension)
     return best or alone
 
 
-def _contexts(message: Message, alone: Asked, view: View) -> Iterator[tuple[str, bool]]:
+def _contexts(message: ParsedMessage, alone: Asked, view: View) -> Iterator[tuple[str, bool]]:
     """What may be missing from the message, likeliest first, and whether that is the goods."""
     reading, subject, in_hand = message.reading, view.dialogue.subject, view.in_hand
     if subject.goods and not alone.match.subjects:
@@ -85,12 +85,12 @@ def _is_about(goods: str, match: Match) -> bool:
     return any(name in said for name in normalise(goods).split())
 
 
-def _length(message: Message, view: View) -> float:
+def _length(message: ParsedMessage, view: View) -> float:
     """As a share of the longest message that only names a topic."""
     return len(message.text) / traits()[message.reading.language or view.context().language].topic_length
 
 
-def _settles(match: Match, best: Asked, own: Match, is_goods: bool, message: Message, view: View) -> bool:
+def _settles(match: Match, best: Asked, own: Match, is_goods: bool, message: ParsedMessage, view: View) -> bool:
     """What came before may only settle which of the entries that the message's own words point to is meant."""
     if match.decision is Decision.NONE:
         return False
@@ -98,7 +98,7 @@ def _settles(match: Match, best: Asked, own: Match, is_goods: bool, message: Mes
     gain = STRENGTH[match.decision] - STRENGTH[best.match.decision]
     if entry.id == view.dialogue.answered:
         # "And to Tibet?" may be in the answer just given.
-        new = squeeze(PHRASES["around_ellipsis"].sub("", message.plain))
+        new = squeeze(PHRASES["around_ellipsis"].sub("", message.normalised))
         in_answer = (
             message.reading.follow_up and bool(new) and new in squeeze(normalise(entry.answer + entry.answer_en))
         )
@@ -122,9 +122,9 @@ async def _is_about_other_goods(match: Match, view: View, comprehension: Compreh
     return bool(its) and set(its).isdisjoint(goods[-1])
 
 
-async def _swapped(message: Message, last: str, comprehension: Comprehension) -> str | None:
+async def _swapped(message: ParsedMessage, last: str, comprehension: Comprehension) -> str | None:
     """The last question with other goods or another code in it, if the message holds no more than those."""
-    last, new = normalise(last), PHRASES["around_ellipsis"].sub(" ", PHRASES["rewording"].sub("", message.plain))
+    last, new = normalise(last), PHRASES["around_ellipsis"].sub(" ", PHRASES["rewording"].sub("", message.normalised))
     codes, goods = _CODE.findall(new), [normalise(name) for name in message.match.subjects]
     kinds = [name for name in goods if not _CODE.fullmatch(name)]
     rest = squeeze(_CODE.sub("", new))
@@ -160,9 +160,9 @@ def _with_code(question: str, code: str) -> str | None:
     return None
 
 
-def _only_repeats(match: Match, message: Message, view: View) -> bool:
+def _only_repeats(match: Match, message: ParsedMessage, view: View) -> bool:
     """Whether it finds the entry just given, though that says nothing of the code now asked about."""
     if not match.candidates or (entry := match.candidates[0].entry).id != view.dialogue.answered:
         return False
     said = normalise(" ".join((entry.question, *entry.similar, entry.answer, entry.answer_en)))
-    return any(code not in said for code in _CODE.findall(message.plain))
+    return any(code not in said for code in _CODE.findall(message.normalised))

@@ -37,6 +37,6 @@ def _troubles(typed: str) -> Iterator[str]:
     for start, end in clause_spans(typed):
         clause = typed[start:end].strip(" ,;.。!")
         # "It doesn't heat" tells of trouble. "Can it be mended or not?" and "not a refund" only look alike.
-        plain = PHRASES["asks_either_way"].sub("", without_denials(normalise(clause)))
-        if PHRASES["trouble"].search(plain):
+        normalised = PHRASES["asks_either_way"].sub("", without_denials(normalise(clause)))
+        if PHRASES["trouble"].search(normalised):
             yield clause

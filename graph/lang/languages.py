@@ -18,9 +18,9 @@ class Traits(Value):
     counts_at_least: int = 0
     topic_length: int
 
-    def weight_in(self, plain: str) -> float:
-        words = len(self.word.findall(plain))
-        tells = words >= self.least_words or (self.telling is not None and self.telling.search(plain) is not None)
+    def weight_in(self, normalised: str) -> float:
+        words = len(self.word.findall(normalised))
+        tells = words >= self.least_words or (self.telling is not None and self.telling.search(normalised) is not None)
         return max(words, self.counts_at_least) if tells else 0
 
 
@@ -32,8 +32,8 @@ def traits() -> Mapping[Language, Traits]:
 
 # Every answer that is sent is checked, and the same few are sent all day.
 @lru_cache(maxsize=2048)
-def language_of(plain: str) -> Language | None:
+def language_of(normalised: str) -> Language | None:
     """None when the text does not tell. In a tie, the language that is listed first wins."""
-    weights = {language: each.weight_in(plain) for language, each in traits().items()}
+    weights = {language: each.weight_in(normalised) for language, each in traits().items()}
     best = max(weights, key=weights.__getitem__)
     return best if weights[best] else None

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise, zip_longest
 
-from graph.model.evidence import Source
+from graph.model.evidence import EvidenceSource
 from graph.model.figures import Figure
 from graph.model.statements import NOT, PERMITS, Statement, runs_of, turned, words_of
-from graph.model.values import Block
+from graph.model.values import BlockReason
 from kb.text import has_chinese
 
 _PAYS = r"(?:自[己行])?来?(?:承担|负担|支付|出|付|自理|负责)"
@@ -50,10 +50,10 @@ class _Fact:
     about: frozenset[str]
     # The part of `about` that limits it.
     condition: frozenset[str]
-    source: Source | None
+    source: EvidenceSource | None
 
 
-def flipped(reply: Sequence[Statement], sources: Sequence[Source], question: str) -> Iterator[Block]:
+def flipped(reply: Sequence[Statement], sources: Sequence[EvidenceSource], question: str) -> Iterator[BlockReason]:
     """A statement is flipped when it is closer to one that says the opposite than to any that agrees with it."""
     said = [statement for source in sources if source.passage for statement in source.statements]
     for previous, statement in zip([None, *reply], reply, strict=False):
@@ -63,18 +63,18 @@ def flipped(reply: Sequence[Statement], sources: Sequence[Source], question: str
         if statement is reply[0] and (_YES.fullmatch(opening) or _NO.fullmatch(opening)):
             # A bare yes or no says the question.
             if _contradicts(words_of(question), bool(_NO.fullmatch(opening)), said):
-                yield Block(guard="negation", found=opening)
+                yield BlockReason(guard="negation", found=opening)
             if opening == statement.text:
                 continue
         contradicts = not statement.conditional and _contradicts(words, negative, said)
         if contradicts or _allows_the_denied(statement, said) or _reverses(statement, condition, said):
-            yield Block(guard="negation", found=statement.text)
+            yield BlockReason(guard="negation", found=statement.text)
 
 
-def swapped(reply: Sequence[Statement], sources: Sequence[Source], question: str) -> Iterator[Block]:
+def swapped(reply: Sequence[Statement], sources: Sequence[EvidenceSource], question: str) -> Iterator[BlockReason]:
     """A figure or a payer must keep to the case that its source gives it for."""
     passages = [source for source in sources if source.passage]
-    yield from (Block(guard="swap", found=s.text) for s in reply if not s.negative and _crosses(s, passages))
+    yield from (BlockReason(guard="swap", found=s.text) for s in reply if not s.negative and _crosses(s, passages))
 
     known = [fact for source in passages for fact in _facts(source.statements, source)]
     stated = list(_facts(reply))
@@ -88,12 +88,12 @@ def swapped(reply: Sequence[Statement], sources: Sequence[Source], question: str
             continue
         unstated = [rival for rival in rivals if not any(f.figure.follows_from(rival.figure) for f in stated)]
         if rivals and all(any(_fits_better(fact, rival, match) for rival in rivals) for match in own):
-            yield Block(guard="swap", found=fact.figure.written)
+            yield BlockReason(guard="swap", found=fact.figure.written)
         elif own and all(_is_cut_loose(match, unstated, mentioned) for match in own):
-            yield Block(guard="condition", found=fact.figure.written)
+            yield BlockReason(guard="condition", found=fact.figure.written)
 
 
-def strangers(reply: Sequence[Statement], vocabulary: frozenset[str], question: str) -> Iterator[Block]:
+def strangers(reply: Sequence[Statement], vocabulary: frozenset[str], question: str) -> Iterator[BlockReason]:
     """Allowing or ruling out a thing that no source names, such as the oven when they speak of the dishwasher."""
     asked = words_of(question)
     for statement in reply:
@@ -106,7 +106,7 @@ def strangers(reply: Sequence[Statement], vocabulary: frozenset[str], question: 
             unknown = not set(word) & vocabulary and len(word) == 2 if has_chinese(word) else word not in vocabulary
             listed = re.search(rf"(?:^|[、和或及]|, |\b(?:and|or) ){word}\w{{0,3}}(?:$|[、和或及等,]| and| or)", rest)
             if unknown and (word in asked or (listed and len(runs_of(rest)) > 1) or rest == word):
-                yield Block(guard="unsourced", found=word)
+                yield BlockReason(guard="unsourced", found=word)
 
 
 def _contradicts(words: frozenset[str], negative: bool, said: Sequence[Statement]) -> bool:
@@ -153,7 +153,7 @@ def _side(text: str, first: re.Pattern[str], second: re.Pattern[str]) -> int:
     return bool(first.search(text)) - bool(second.search(first.sub("", text)))
 
 
-def _crosses(statement: Statement, sources: Sequence[Source]) -> bool:
+def _crosses(statement: Statement, sources: Sequence[EvidenceSource]) -> bool:
     """Of two parallel statements, it has the start of one and the end of the other."""
     clauses = statement.text.split(", ")
     for source in sources:
@@ -175,7 +175,7 @@ def _picks(words: frozenset[str], chosen: frozenset[str], passed: frozenset[str]
     return bool(words & chosen - passed) and bool(passed - chosen) and not words & passed - chosen
 
 
-def _facts(statements: Sequence[Statement], source: Source | None = None) -> Iterator[_Fact]:
+def _facts(statements: Sequence[Statement], source: EvidenceSource | None = None) -> Iterator[_Fact]:
     held = [_figures(statement) for statement in statements]
     for index, statement in enumerate(statements):
         for figure in held[index]:

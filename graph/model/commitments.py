@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from graph.model.evidence import Source
+from graph.model.evidence import EvidenceSource
 from graph.model.statements import NOT, Statement, turned
-from graph.model.values import Block
+from graph.model.values import BlockReason
 
 # Each kind of promise in both languages, so that a translation of a source's promise is supported too.
 _COSTLY = (
@@ -87,7 +87,7 @@ _DENIAL = re.compile(r"[不没]\w{0,5}$|无法\w{0,4}$|(?:not|n't|no|none|never)
 _ADDRESSED = re.compile(r"[您你]|这[笔个单]|该订单|\byour?\b")
 
 
-def unsupported_promises(reply: Sequence[Statement], sources: Sequence[Source]) -> Iterator[Block]:
+def unsupported_promises(reply: Sequence[Statement], sources: Sequence[EvidenceSource]) -> Iterator[BlockReason]:
     """`sources` are those that the reply leans on."""
     hedged = any(_CONDITIONED.search(statement.text) for statement in reply)
     for pattern, costly in _PROMISES:
@@ -104,12 +104,12 @@ def unsupported_promises(reply: Sequence[Statement], sources: Sequence[Source]) 
             # To name a passage's subject, such as refunds, promises nothing more than the passage does.
             named = any(pattern.search(s.text) for source in sources for s in source.heading) and _is_topic(made[0])
             if not (grounds or named):
-                yield Block(guard="promise", found=made[0])
+                yield BlockReason(guard="promise", found=made[0])
             elif grounds and all(_is_wider(statement, ground, costly and not hedged) for ground in grounds):
-                yield Block(guard="condition", found=statement.text)
+                yield BlockReason(guard="condition", found=statement.text)
 
 
-def false_claims(reply: Sequence[Statement], sources: Sequence[Source]) -> Iterator[Block]:
+def false_claims(reply: Sequence[Statement], sources: Sequence[EvidenceSource]) -> Iterator[BlockReason]:
     """The model does nothing, so it may report a deed only in a source's own words, and a state only from a tool."""
     facts = [said.text for source in sources if not source.passage for said in source.statements if not said.negative]
     for statement in reply:
@@ -117,13 +117,13 @@ def false_claims(reply: Sequence[Statement], sources: Sequence[Source]) -> Itera
             continue
         quoted = any(statement.text in source.text for source in sources)
         if not quoted and (claim := _CLAIM.search(statement.text)) and not _is_denied(statement, claim):
-            yield Block(guard="claim", found=claim[0])
+            yield BlockReason(guard="claim", found=claim[0])
         for said, shown in _STATE_CLAIMS:
             claim = said.search(statement.text)
             if not claim or quoted or _is_denied(statement, claim) or any(map(shown.search, facts)):
                 continue
             if _ADDRESSED.search(statement.text) or not any(claim[0] in source.text for source in sources):
-                yield Block(guard="claim", found=claim[0])
+                yield BlockReason(guard="claim", found=claim[0])
 
 
 def _is_wider(statement: Statement, ground: Sequence[Statement], unhedged: bool) -> bool:

@@ -13,7 +13,7 @@ from kb.text import has_chinese
 
 
 @dataclass(frozen=True)
-class Source:
+class EvidenceSource:
     # None for a tool's result.
     passage: Passage | None
     statements: tuple[Statement, ...]
@@ -43,7 +43,7 @@ class Source:
         return [other for other in self.statements if other.sentence == statement.sentence]
 
 
-def read_sources(sources: Sources) -> list[Source]:
+def read_sources(sources: Sources) -> list[EvidenceSource]:
     found = [_read_passage(passage) for passage in sources.passages]
     for call in sources.results:
         # A call's arguments and errors echo the model, so they prove nothing.
@@ -51,7 +51,7 @@ def read_sources(sources: Sources) -> list[Source]:
             fields = list(_fields("", call.result))
             values = find_statements("\n".join(value for _, value in fields))
             names = find_statements("\n".join(dict.fromkeys(name for name, _ in fields)))
-            found.append(Source(None, tuple(values), tuple(names)))
+            found.append(EvidenceSource(None, tuple(values), tuple(names)))
     return found
 
 
@@ -71,8 +71,8 @@ def coverage(text: str, vocabulary: frozenset[str]) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=512)
-def _read_passage(passage: Passage) -> Source:
-    return Source(passage, tuple(find_statements(passage.text)), tuple(find_statements(passage.title)))
+def _read_passage(passage: Passage) -> EvidenceSource:
+    return EvidenceSource(passage, tuple(find_statements(passage.text)), tuple(find_statements(passage.title)))
 
 
 def _fields(name: str, value: JsonValue) -> Iterator[tuple[str, str]]:

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from graph.model.alignment import flipped, strangers, swapped
 from graph.model.commitments import false_claims, unsupported_promises
-from graph.model.evidence import Source, coverage, read_sources
+from graph.model.evidence import EvidenceSource, coverage, read_sources
 from graph.model.figures import find_figures
 from graph.model.statements import Statement, find_statements
-from graph.model.values import Block, Question, Sources
+from graph.model.values import BlockReason, Question, Sources
 from kb.embedding.embedder import Embedder, EmbeddingUnavailable
 from kb.text import has_chinese, normalise
 
@@ -41,10 +41,10 @@ _DATA_WORDS = (
 
 def check_reply(
     text: str, sources: Sources, question: Question | None = None, embedder: Embedder | None = None
-) -> tuple[Block, ...]:
+) -> tuple[BlockReason, ...]:
     """Every reason not to send this text. Given an embedder, call it off the event loop."""
     if len(text) > MAX_REPLY:
-        return (Block(guard="length", found=f"{len(text)} characters"),)
+        return (BlockReason(guard="length", found=f"{len(text)} characters"),)
     reply, known = find_statements(text), read_sources(sources)
     asked = normalise(question.text[:MAX_REPLY]) if question else ""
     blocks = [*_form(text, known), *false_claims(reply, known)]
@@ -70,13 +70,15 @@ def closest_passage(text: str, sources: Sources, embedder: Embedder | None = Non
     return next((source.passage.id for source in leaned_on if source.passage), None)
 
 
-def _form(text: str, sources: Sequence[Source]) -> Iterator[Block]:
+def _form(text: str, sources: Sequence[EvidenceSource]) -> Iterator[BlockReason]:
     for found in _NOT_FOR_CUSTOMERS.finditer(normalise(text)):
         if not any(found[0] in source.text for source in sources):
-            yield Block(guard="form", found=found[0])
+            yield BlockReason(guard="form", found=found[0])
 
 
-def _figures(text: str, reply: Sequence[Statement], leaned_on: Sequence[Source], sources: Sources) -> Iterator[Block]:
+def _figures(
+    text: str, reply: Sequence[Statement], leaned_on: Sequence[EvidenceSource], sources: Sources
+) -> Iterator[BlockReason]:
     """A number that the customer typed is no source: it may be somebody else's order, or a wish."""
     own = [figure for order in sources.own_orders for figure in find_figures(normalise(order))]
     # Links are read from the whole text too, since cutting it into statements may cut one.
@@ -84,7 +86,7 @@ def _figures(text: str, reply: Sequence[Statement], leaned_on: Sequence[Source],
     links = {figure.value for figure in find_figures(whole)}
     for figure in find_figures(normalise(text)):
         if figure.kind == "link" and figure.value not in links:
-            yield Block(guard="link", found=figure.written)
+            yield BlockReason(guard="link", found=figure.written)
     for figure in (figure for statement in reply for figure in statement.figures):
         if any(figure.follows_from(order) for order in own) or any(
             figure.follows_from(other, labelled=bool(source.passage))
@@ -93,20 +95,20 @@ def _figures(text: str, reply: Sequence[Statement], leaned_on: Sequence[Source],
         ):
             continue
         guard = {"link": "link", "code": "identifier", "date": "date", "clock": "date"}.get(figure.kind, "number")
-        yield Block(guard=guard, found=figure.written)
+        yield BlockReason(guard=guard, found=figure.written)
 
 
-def _leaned_on(reply: Sequence[Statement], sources: Sequence[Source]) -> list[Source]:
+def _leaned_on(reply: Sequence[Statement], sources: Sequence[EvidenceSource]) -> list[EvidenceSource]:
     """The passages that explain the reply's words, the most telling first, and the tools' results.
 
     Among five candidates nearly any number or promise stands somewhere, so only these count as its source.
     """
     text = " ".join(statement.text for statement in reply)
     figures = [figure for statement in reply for figure in statement.figures]
-    chosen: list[Source] = []
+    chosen: list[EvidenceSource] = []
     left = [source for source in sources if source.passage]
 
-    def explained(extra: Source) -> tuple[float, int]:
+    def explained(extra: EvidenceSource) -> tuple[float, int]:
         shared = sum(any(figure.follows_from(other) for other in extra.figures) for figure in figures)
         return coverage(text, _vocabulary([*chosen, extra]))[0], shared
 
@@ -119,55 +121,55 @@ def _leaned_on(reply: Sequence[Statement], sources: Sequence[Source]) -> list[So
     return chosen + [source for source in sources if not source.passage]
 
 
-def _vocabulary(sources: Sequence[Source]) -> frozenset[str]:
+def _vocabulary(sources: Sequence[EvidenceSource]) -> frozenset[str]:
     words = frozenset().union(*(source.vocabulary for source in sources))
     if any(not source.passage for source in sources):
-        return words | Source(None, tuple(find_statements(_DATA_WORDS))).vocabulary
+        return words | EvidenceSource(None, tuple(find_statements(_DATA_WORDS))).vocabulary
     return words
 
 
-def _distant(reply: Sequence[Statement], sources: Sequence[Source]) -> Iterator[Block]:
+def _distant(reply: Sequence[Statement], sources: Sequence[EvidenceSource]) -> Iterator[BlockReason]:
     vocabulary = _vocabulary(sources)
     shares = [coverage(statement.text, vocabulary) for statement in reply]
     known, size = sum(known for known, _ in shares), sum(size for _, size in shares)
     if not known or known < CLOSE_REPLY * size:
-        yield Block(guard="closeness", found=f"{known / (size or 1):.0%} of its words are in its sources")
+        yield BlockReason(guard="closeness", found=f"{known / (size or 1):.0%} of its words are in its sources")
         return
     for statement, (known, size) in zip(reply, shares, strict=True):
         if size >= LONG_STATEMENT and known < CLOSE_STATEMENT * size:
-            yield Block(guard="closeness", found=statement.text)
+            yield BlockReason(guard="closeness", found=statement.text)
 
 
 def _translated(
-    reply: Sequence[Statement], sources: Sequence[Source], embedder: Embedder
-) -> tuple[list[Source], list[Block]]:
+    reply: Sequence[Statement], sources: Sequence[EvidenceSource], embedder: Embedder
+) -> tuple[list[EvidenceSource], list[BlockReason]]:
     """Words cannot be compared across languages, so each sentence is held against the nearest in meaning."""
     ours = [list(group) for _, group in groupby(reply, key=lambda statement: statement.sentence)]
     theirs = [(source, part) for source in sources if source.passage for part in _stretches(source)]
     if not (ours and theirs):
-        return [], [Block(guard="closeness", found="it says nothing")]
+        return [], [BlockReason(guard="closeness", found="it says nothing")]
     texts = [", ".join(statement.text for statement in part) for part in (*ours, *(part for _, part in theirs))]
     try:
         # Without its digits, a sentence is drawn to the case that it speaks of, and not to the number that it gives.
         vectors = embedder.embed([re.sub(r"\d+", "n", text) for text in texts])
     except EmbeddingUnavailable:
-        return [], [Block(guard="closeness", found="a translation could not be judged")]
+        return [], [BlockReason(guard="closeness", found="a translation could not be judged")]
     leaned_on, blocks = [], []
     for sentence, text, cosines in zip(ours, texts, vectors[: len(ours)] @ vectors[len(ours) :].T, strict=False):
         source, nearest = theirs[int(cosines.argmax())]
         leaned_on.append(source)
         if cosines.max() < CLOSE_TRANSLATION:
-            blocks.append(Block(guard="closeness", found=text))
+            blocks.append(BlockReason(guard="closeness", found=text))
         elif {s.negative for s in sentence if not s.conditional} - {s.negative for s in nearest}:
-            blocks.append(Block(guard="negation", found=text))
+            blocks.append(BlockReason(guard="negation", found=text))
         stated, given = ([figure for s in part for figure in s.figures] for part in (sentence, nearest))
         rivals = [other for other in given if len(stated) == 1 and other.kind == stated[0].kind]
         if rivals and not any(map(stated[0].follows_from, rivals)):
-            blocks.append(Block(guard="swap", found=stated[0].written))
+            blocks.append(BlockReason(guard="swap", found=stated[0].written))
     return leaned_on + [source for source in sources if not source.passage], blocks
 
 
-def _stretches(source: Source) -> Iterator[Sequence[Statement]]:
+def _stretches(source: EvidenceSource) -> Iterator[Sequence[Statement]]:
     """A translator may split a sentence or join two."""
     count = min(len(source.statements), 24)
     for start in range(count):

@@ -59,7 +59,7 @@ class ReadTool:
     call: Callable[[Mapping[str, JsonValue]], Awaitable[JsonValue]]
 
 
-class Outcome(Value):
+class ModelOutcome(Value):
     """Dump one with `mode="json"` for the trace."""
 
     failure: Failure | None = None
@@ -67,20 +67,20 @@ class Outcome(Value):
     tokens: int = 0
 
 
-class Block(Value):
+class BlockReason(Value):
     """One reason why a reply was kept from the customer."""
 
     guard: str
     found: str
 
 
-class Wording(Outcome):
+class Wording(ModelOutcome):
     # Safe to send. None when the model failed, had no answer, or was blocked.
     text: str | None = None
     need_human: bool = False
     # The passage that the reply is closest to.
     passage_id: str | None = None
-    blocks: tuple[Block, ...] = ()
+    blocks: tuple[BlockReason, ...] = ()
     # What was blocked. For staff only.
     draft: str = ""
     # The calls that the model made.

@@ -9,7 +9,7 @@ from graph.engine.tables import ORDER, Names
 from graph.lang.catalogue import Text
 from graph.nodes.own_orders import only_order, order_choices
 from graph.state.inputs import TimerFired
-from graph.state.ticket import Awaited, Prompt, Ticket
+from graph.state.ticket import Awaited, PausePrompt, Ticket
 from graph.values import Choice, Kind
 
 
@@ -66,7 +66,7 @@ async def _ask_for(name: str, asks: int, ticket: Ticket, context: Context) -> As
         words, ticket, label=context.flow.label(name, context.language), first=choices[0].text if choices else ""
     )
     return AskCustomer(
-        Prompt(kind=Kind.ASK, text=text, choices=choices),
+        PausePrompt(kind=Kind.ASK, text=text, choices=choices),
         detail=name,
         asks=asks,
         wake_after_s=_patience(ticket, context),
@@ -78,7 +78,7 @@ def _patience(ticket: Ticket, context: Context) -> float | None:
     return context.ports.policy.review_timeout_s if ticket.control.amended else None
 
 
-class Confirm(Node):
+class AskToConfirm(Node):
     name = "confirm"
     outcomes = ("yes", "no", "gave_up")
     pauses = True
@@ -104,5 +104,5 @@ class Confirm(Node):
     def _ask(self, asks: int, ticket: Ticket, context: Context) -> Step:
         goods = context.text("confirm.goods", ticket) if ticket.findings.order else ""
         choices = (Choice(text=context.text("confirm.go_ahead")), Choice(text=context.text("confirm.leave_it")))
-        prompt = Prompt(kind=Kind.CHOICES, text=context.text(self.say, ticket, goods=goods), choices=choices)
+        prompt = PausePrompt(kind=Kind.CHOICES, text=context.text(self.say, ticket, goods=goods), choices=choices)
         return AskCustomer(prompt, Awaited.CONFIRMATION, asks=asks, wake_after_s=_patience(ticket, context))

@@ -3,23 +3,23 @@
 from collections.abc import Mapping
 
 from graph.engine.node import Node
-from graph.nodes.ask import Ask, Confirm
+from graph.nodes.ask import Ask, AskToConfirm
 from graph.nodes.chase import Chase
 from graph.nodes.condition import Branch
 from graph.nodes.follow_up import FollowUp
 from graph.nodes.handoff import HandOff
 from graph.nodes.knowledge import Knowledge
-from graph.nodes.model import Reason, Word
+from graph.nodes.model import Reason, WordReply
 from graph.nodes.order import LookUpOrder, Steer
 from graph.nodes.reply import Say
-from graph.nodes.review import Approval, Dispatch, Review
+from graph.nodes.review import Approval, Dispatch, StaffReview
 from graph.nodes.suggest import Miss, Remedies, Suggest
 from graph.nodes.tell import Tell, Track
 from graph.nodes.tool import CallTool
 
 _TYPES: tuple[type[Node], ...] = (
-    *(Branch, Say, Knowledge, Suggest, Remedies, Miss, Word, Reason),
-    *(Ask, Confirm, Chase, LookUpOrder, Steer, Track, Tell, CallTool),
-    *(Dispatch, Approval, Review, FollowUp, HandOff),
+    *(Branch, Say, Knowledge, Suggest, Remedies, Miss, WordReply, Reason),
+    *(Ask, AskToConfirm, Chase, LookUpOrder, Steer, Track, Tell, CallTool),
+    *(Dispatch, Approval, StaffReview, FollowUp, HandOff),
 )
 BUILT_IN: Mapping[str, type[Node]] = {kind.name: kind for kind in _TYPES}

@@ -5,7 +5,7 @@ from graph.engine.node import Node
 from graph.engine.steps import Answered, AskCustomer, Go, Signal, Step
 from graph.lang.catalogue import Text
 from graph.state.inputs import TimerFired
-from graph.state.ticket import Awaited, Prompt, Ticket
+from graph.state.ticket import Awaited, PausePrompt, Ticket
 from graph.state.turn import Reply
 from graph.values import Choice, Kind, TicketStatus
 
@@ -19,7 +19,7 @@ class FollowUp(Node):
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         choices = (Choice(text=context.text("follow_up.solved")), Choice(text=context.text("follow_up.unsolved")))
-        prompt = Prompt(kind=Kind.CHOICES, text=context.text(self.say, ticket), choices=choices)
+        prompt = PausePrompt(kind=Kind.CHOICES, text=context.text(self.say, ticket), choices=choices)
         question = Reply(kind=prompt.kind, text=prompt.text, choices=choices, lasting=True)
         return AskCustomer(
             prompt,

@@ -5,7 +5,7 @@ from pydantic import Field
 from graph.engine.context import Context
 from graph.engine.dispatch import dispatched, priority_of, team_of
 from graph.engine.node import DEFAULT, END, Fork, Node
-from graph.engine.steps import AwaitPerson, Go, Signal, Step, Transfer
+from graph.engine.steps import AwaitPerson, Go, Signal, Step, TransferRequest
 from graph.lang.catalogue import Text
 from graph.state.inputs import Released
 from graph.state.ticket import Ticket
@@ -35,7 +35,7 @@ class HandOff(Node):
         if ticket.opened:
             notice += "\n" + context.text("handoff.reference", ticket)
         suggestion = context.staff_text(self.suggest or self._usual("suggest", context), ticket)
-        transfer = Transfer(self.reason, team, priority_of(ticket, context), notice, suggestion)
+        transfer = TransferRequest(self.reason, team, priority_of(ticket, context), notice, suggestion)
         if ticket.opened:
             return AwaitPerson(transfer=transfer, outcome=ticket.outcome.but(team=team))
         return Go(transfer=transfer)

@@ -72,7 +72,7 @@ class _Worded(Node):
         )
 
 
-class Word(_Worded):
+class WordReply(_Worded):
     name = "model"
 
     async def run(self, ticket: Ticket, context: Context) -> Step:

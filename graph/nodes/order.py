@@ -11,7 +11,7 @@ from graph.nodes.own_orders import fits, is_too_old, order_of_parcel
 from graph.reading import Mode
 from graph.shop import Claim, Order, Shop, ShopUnavailable
 from graph.state.dialogue import Offer
-from graph.state.ticket import Findings, Prompt, Ticket
+from graph.state.ticket import Findings, PausePrompt, Ticket
 from graph.values import Kind
 
 
@@ -77,14 +77,14 @@ async def _look_up(shop: Shop, number: str, claim: Claim, context: Context) -> O
     order = await shop.order(number, claim, context.language)
     if order is None and (digits := number.replace("-", "")) != number and digits.isdecimal():
         order = await shop.order(digits, claim, context.language)
-    if order is None and (behind := await order_of_parcel(number, context)):
-        order = await shop.order(behind, claim, context.language)
+    if order is None and (order_id := await order_of_parcel(number, context)):
+        order = await shop.order(order_id, claim, context.language)
     return order
 
 
 def _ask_proof(key: str, asks: int, ticket: Ticket, context: Context) -> Step:
     key = key if ORDER in ticket.findings.details or asks > 1 else f"{key}_parcel"
-    return AskCustomer(Prompt(kind=Kind.ASK, text=context.text(key, ticket)), detail=PROOF, asks=asks)
+    return AskCustomer(PausePrompt(kind=Kind.ASK, text=context.text(key, ticket)), detail=PROOF, asks=asks)
 
 
 def _without(findings: Findings, detail: str) -> Findings:

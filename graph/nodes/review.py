@@ -6,7 +6,7 @@ from graph.engine.node import Node
 from graph.engine.steps import Answered, AskCustomer, AwaitReview, Go, Interrupted, Signal, Step
 from graph.lang.catalogue import Text
 from graph.state.inputs import Decided, TimerFired
-from graph.state.ticket import Awaited, Prompt, Ticket
+from graph.state.ticket import Awaited, PausePrompt, Ticket
 from graph.state.turn import Reply
 from graph.values import Kind, TicketStatus, Verdict
 
@@ -32,7 +32,7 @@ class Approval(Node):
         return Go("not_needed" if waived else "needed")
 
 
-class Review(Node):
+class StaffReview(Node):
     """Escalating and asking the customer for more both come back here, each as a new pause."""
 
     name = "review"
@@ -74,7 +74,7 @@ class Review(Node):
             if context.with_person:
                 # The answer will go to whoever has the conversation, so there is nothing to wait for here.
                 return self._wait(ticket, context, question, tried)
-            prompt, wait = Prompt(kind=Kind.ASK, text=question.text), context.ports.policy.review_timeout_s
+            prompt, wait = PausePrompt(kind=Kind.ASK, text=question.text), context.ports.policy.review_timeout_s
             return AskCustomer(prompt, Awaited.INFORMATION, wake_after_s=wait, say=[question], tried=tried)
         status = TicketStatus.APPROVED if decision.verdict is Verdict.APPROVE else TicketStatus.REJECTED
         outcome = ticket.outcome.but(status=status, result=status, note=decision.note, decided_by=decision.by)

@@ -9,7 +9,7 @@ from graph.engine.steps import AwaitEffect, Go, Signal, Step
 from graph.nodes.knowledge import answered
 from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL, Action, ActionResult
 from graph.state.inputs import EffectFinished
-from graph.state.ticket import Outcome, Ticket, Write
+from graph.state.ticket import Ticket, TicketOutcome, Write
 from graph.tools import ToolFailed
 from graph.values import Kind, TicketStatus
 
@@ -91,7 +91,7 @@ class CallTool(Node):
         return ticket.but(findings=ticket.findings.but(results=results))
 
 
-def _undo_next(outcome: Outcome, tried: str, read: dict[str, JsonValue]) -> Step:
+def _undo_next(outcome: TicketOutcome, tried: str, read: dict[str, JsonValue]) -> Step:
     """After a failed write, the ticket's earlier ones are undone, latest first."""
     if outcome.undo:
         return AwaitEffect(outcome.undo[-1], outcome=outcome.but(undoing=True), tried=tried, read=read)

@@ -119,7 +119,7 @@ class Awaited(StrEnum):
     PERSON = "person"
 
 
-class Prompt(Value):
+class PausePrompt(Value):
     kind: Kind
     text: str
     choices: tuple[Choice, ...] = ()
@@ -131,7 +131,7 @@ class Pause(Value):
     awaited: Awaited
     since: float
     wake_at: float | None = None
-    prompt: Prompt | None = None
+    prompt: PausePrompt | None = None
     detail: str | None = None
     # How often this has been asked, this time included.
     asks: int = 1
@@ -153,7 +153,7 @@ class Write(Value):
     arguments: dict[str, JsonValue]
 
 
-class Outcome(Value):
+class TicketOutcome(Value):
     reference: str = ""
     title: str = ""
     status: TicketStatus = TicketStatus.ASKING
@@ -179,7 +179,7 @@ class Ticket(Value):
     input: Origin = Origin()
     findings: Findings = Field(default_factory=Findings)
     control: Control = Field(default_factory=Control)
-    outcome: Outcome = Outcome()
+    outcome: TicketOutcome = TicketOutcome()
 
     @property
     def opened(self) -> bool:

@@ -10,10 +10,10 @@ from kb.contrast.alternatives import Alternative, alternatives, other_alternativ
 from kb.contrast.negation import Polarity, polarity
 from kb.contrast.numbers import Number, numbers, other_number, without_numbers
 from kb.entry import Entry
-from kb.kindred import kindred
 from kb.kinds import goods_in
 from kb.pinyin import sound
 from kb.products import Fit, Product, Products
+from kb.related_terms import related_terms
 from kb.topics import library
 from kb.words import Thesaurus
 
@@ -23,7 +23,7 @@ _LONGEST_SWAP = 4
 _TELLING_WORDS, _THIN = 3, 4
 
 
-class Said:
+class ParsedQuestion:
     """What a standardised text says, each part worked out when it is first needed."""
 
     def __init__(self, text: str, products: Products) -> None:
@@ -81,11 +81,13 @@ class _Claims:
     def __init__(self, entry: Entry, thesaurus: Thesaurus, products: Products, is_about_one: bool) -> None:
         self.is_about_one = is_about_one
         texts = [thesaurus.standardise(text) for text in (*entry.phrasings[:_MOST_PHRASINGS], *entry.keywords)]
-        self.phrasings = [Said(text, products) for text in texts]
+        self.phrasings = [ParsedQuestion(text, products) for text in texts]
         self.question = self.phrasings[0]
-        self.asks = Said(" ; ".join(texts), products)
-        self.whole = Said(thesaurus.standardise(f"{self.asks.text} ; {entry.answer} ; {entry.answer_en}"), products)
-        self.kinds = self.question.kinds or Said(thesaurus.standardise(entry.category), products).kinds
+        self.asks = ParsedQuestion(" ; ".join(texts), products)
+        self.whole = ParsedQuestion(
+            thesaurus.standardise(f"{self.asks.text} ; {entry.answer} ; {entry.answer_en}"), products
+        )
+        self.kinds = self.question.kinds or ParsedQuestion(thesaurus.standardise(entry.category), products).kinds
 
 
 class Checks:
@@ -95,7 +97,7 @@ class Checks:
         self._products = products
         self._claims: dict[int, _Claims] = {}
 
-    def fit(self, asked: Said, position: int) -> Fit:
+    def fit(self, asked: ParsedQuestion, position: int) -> Fit:
         """How the entry at `position` suits the question, by what the two state outright."""
         if (fit := self._products.fit(asked.models, position)) is Fit.OTHER_PRODUCT:
             return fit
@@ -122,7 +124,7 @@ class Checks:
                 return Fit.AGREES
         return fit
 
-    def doubts(self, asked: Said, position: int, topics: Sequence[str], rivals: Sequence[int]) -> bool:
+    def doubts(self, asked: ParsedQuestion, position: int, topics: Sequence[str], rivals: Sequence[int]) -> bool:
         """Whether the entry, which borrows from `topics`, should only be offered, however likely it is."""
         entry = self._claimed(position)
         if asked.is_only_goods or _other_polarity(asked.polarity, entry, topics):
@@ -135,7 +137,7 @@ class Checks:
                 return True
         return _swaps_a_word(asked, entry, topics)
 
-    def is_about(self, asked: Said, position: int) -> bool:
+    def is_about(self, asked: ParsedQuestion, position: int) -> bool:
         """Whether the entry is about the goods that the question names."""
         entry = self._claimed(position)
         return bool(asked.kinds & entry.kinds or asked.models & entry.question.models)
@@ -147,7 +149,7 @@ class Checks:
         return self._claims[position]
 
 
-def _fit_apart_from_goods(asked: Said, entry: _Claims) -> Fit:
+def _fit_apart_from_goods(asked: ParsedQuestion, entry: _Claims) -> Fit:
     """Goods and a model make most of a short question's wording, and say nothing of what is asked about them."""
     if asked.ideas & entry.asks.ideas or any(
         2 * len(asked.words & said.words) > min(len(asked.words), max(len(said.words), 2)) for said in entry.phrasings
@@ -159,7 +161,7 @@ def _fit_apart_from_goods(asked: Said, entry: _Claims) -> Fit:
     return Fit.DOUBTFUL
 
 
-def _other_number(asked: Said, entry: _Claims) -> bool:
+def _other_number(asked: ParsedQuestion, entry: _Claims) -> bool:
     """An error's number may stand anywhere in its entry."""
     if any(number.is_code for number in asked.numbers):
         new, known = (
@@ -182,7 +184,7 @@ def _other_polarity(asked: Polarity, entry: _Claims, topics: Sequence[str]) -> b
     return not any(asked.agrees(borrowed) for topic in topics for borrowed in _polarities(topic))
 
 
-def _swaps_a_word(asked: Said, entry: _Claims, topics: Sequence[str]) -> bool:
+def _swaps_a_word(asked: ParsedQuestion, entry: _Claims, topics: Sequence[str]) -> bool:
     """Whether it is the entry's question with one word changed for one that nothing ties to the entry."""
     if asked.codes & entry.question.codes:
         return False
@@ -208,12 +210,12 @@ def _swaps_a_word(asked: Said, entry: _Claims, topics: Sequence[str]) -> bool:
 
 
 def _ideas(text: str) -> set[object]:
-    return {*(set(kindred(text)) - _question_words()), *alternatives(text)}
+    return {*(set(related_terms(text)) - _question_words()), *alternatives(text)}
 
 
 @cache
 def _question_words() -> frozenset[str]:
-    return frozenset(kindred("多久 哪里 为什么 怎么 什么"))
+    return frozenset(related_terms("多久 哪里 为什么 怎么 什么"))
 
 
 def _sound(unit: str) -> str:

@@ -1,9 +1,11 @@
 """Embed a message once, however many parts of a turn look at it."""
 
 from collections.abc import Sequence
+from threading import Lock
+
+from cachetools import LRUCache
 
 from kb.embedding.embedder import Embedder, Vectors
-from kb.recent import Recent
 
 _KEPT = 2048
 # More texts than this in one call are a corpus, which would only push the messages out.
@@ -13,7 +15,8 @@ _LARGEST_REMEMBERED_CALL = 128
 class RecentEmbedder:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._recent: Recent[str, Vectors] = Recent(_KEPT)
+        self._recent: LRUCache[str, Vectors] = LRUCache(_KEPT)
+        self._lock = Lock()
 
     @property
     def name(self) -> str:
@@ -24,9 +27,10 @@ class RecentEmbedder:
 
         if not 0 < len(texts) <= _LARGEST_REMEMBERED_CALL:
             return self._embedder.embed(texts)
-        rows = {text: row for text in texts if (row := self._recent.get(text)) is not None}
+        with self._lock:
+            rows = {text: self._recent[text] for text in texts if text in self._recent}
         if missing := [text for text in dict.fromkeys(texts) if text not in rows]:
-            for text, row in zip(missing, self._embedder.embed(missing), strict=True):
-                rows[text] = row.copy()
-                self._recent.put(text, rows[text])
+            rows |= {text: row.copy() for text, row in zip(missing, self._embedder.embed(missing), strict=True)}
+            with self._lock:
+                self._recent.update(rows)
         return np.stack([rows[text] for text in texts])

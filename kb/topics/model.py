@@ -36,7 +36,7 @@ _HIDDEN = 0.5
 _STEP = 1 / 8
 _BLOCK = 4096
 _KEPT = 4
-_RECIPE = ("topics/model.py", "grams.py", "kindred.txt", "content.py", "text.py")
+_RECIPE = ("topics/model.py", "grams.py", "related_terms.txt", "content.py", "text.py")
 
 
 class TopicModel:

@@ -56,7 +56,7 @@ class Doubtful:
 
     async def match(self, text):
         match = await self.real.match(text)
-        return match if match.plain else replace(match, decision=Decision.CHOICES)
+        return match if match.exact else replace(match, decision=Decision.CHOICES)
 
     async def read(self, text):
         reading = await self.real.read(text)

@@ -5,13 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kb import vote
-from kb.evaluation import Case, Outcome, confusions, figures, leave_out
-from kb.fitting import examples, fit
+from kb.evaluation import LabelledQuestion, Outcome, confusions, figures, leave_out
 from kb.index import Index
 from kb.match import Decision
 from kb.matcher import Matcher
 from kb.text import normalise
 from kb.words import Word
+from scripts.fit_calibration import examples, fit
 from tests.kb.making import SHOP, TODAY, entries_in, entry, model
 
 ASSEMBLY, RANGE, INVOICE, HELMET, TYRES, HOURS, BRAKES, INSTALMENTS = SHOP
@@ -56,7 +56,7 @@ def test_width_case_script_and_emoji_are_normalised():
 @pytest.mark.parametrize(("text", "wanted"), REWORDED.items())
 def test_a_question_in_other_words_reaches_its_entry(matcher, text, wanted):
     match = matcher.match(text, TODAY)
-    assert (match.candidates[0].entry, match.plain) == (wanted, False)
+    assert (match.candidates[0].entry, match.exact) == (wanted, False)
     assert match.decision is not Decision.NONE
 
 
@@ -69,14 +69,14 @@ def test_what_the_faq_does_not_cover_is_declined_and_still_has_candidates(matche
 @pytest.mark.parametrize(
     "text", ["怎麼開發票？", "你好，请问如何开发票呢，谢谢", "Hi, can i get an INVOICE please 🙏", "怎么开发飘"]
 )
-def test_a_phrasing_is_plain_whatever_its_form_and_politeness(matcher, text):
+def test_a_phrasing_is_exact_whatever_its_form_and_politeness(matcher, text):
     match = matcher.match(text, TODAY)
-    assert (match.decision, match.plain, match.candidates[0].entry) == (Decision.ANSWER, True, INVOICE)
+    assert (match.decision, match.exact, match.candidates[0].entry) == (Decision.ANSWER, True, INVOICE)
 
 
 @pytest.mark.parametrize("text", ["怎么不开发票", "Can't I get an invoice?", "发票"])
 def test_a_text_that_only_resembles_a_phrasing_is_not_plain(matcher, text):
-    assert not matcher.match(text, TODAY).plain
+    assert not matcher.match(text, TODAY).exact
 
 
 @pytest.mark.parametrize(
@@ -147,9 +147,9 @@ def test_an_entry_about_no_model_suits_them_all(with_models, text):
 
 def test_a_shops_synonyms_count_as_its_own_words():
     text = "脑壳罩怎么选尺码"
-    assert not Matcher(SHOP, None).match(text, TODAY).plain
+    assert not Matcher(SHOP, None).match(text, TODAY).exact
     match = Matcher(SHOP, None, words=[Word(text="头盔", synonyms=("脑壳罩",))]).match(text, TODAY)
-    assert (match.plain, match.candidates[0].entry) == (True, HELMET)
+    assert (match.exact, match.candidates[0].entry) == (True, HELMET)
 
 
 def test_a_shops_product_names_match_exactly():
@@ -265,10 +265,10 @@ def test_any_text_gets_chances_in_order(with_models, text):
 
 def test_figures_and_confusions_count_what_the_customer_would_see(matcher):
     cases = [
-        Case("怎么开发票", INVOICE.id),
-        Case("周末开门吗", INVOICE.id),
-        Case("推荐一部电影", None),
-        Case("能不能分期", None),
+        LabelledQuestion("怎么开发票", INVOICE.id),
+        LabelledQuestion("周末开门吗", INVOICE.id),
+        LabelledQuestion("推荐一部电影", None),
+        LabelledQuestion("能不能分期", None),
     ]
     outcomes = [Outcome(case, matcher.match(case.text, TODAY)) for case in cases]
     scored = figures(outcomes)
@@ -286,7 +286,7 @@ def test_leaving_out_asks_each_similar_question_once_and_hides_it_meanwhile():
 
 def test_fitting_learns_that_votes_count():
     bare = [each.model_copy(update={"similar": ()}) for each in SHOP]
-    cases = [Case(text, each.id) for each in SHOP for text in each.similar]
+    cases = [LabelledQuestion(text, each.id) for each in SHOP for text in each.similar]
     weights = fit(list(examples(bare, cases, model())))
     matches = Matcher(bare, model()).match_all([case.text for case in cases], TODAY)
     assert weights.candidate["vote"] > 1

@@ -53,7 +53,7 @@ def test_a_bare_entry_answers_in_words_that_it_borrowed(matcher, text, wanted):
 
 def test_a_borrowed_phrasing_is_never_plain(matcher):
     matches = matcher.match_all(library()["shipping_fee"].phrasings[:5], TODAY)
-    assert {(match.candidates[0].entry, match.plain) for match in matches} == {(FEE, False)}
+    assert {(match.candidates[0].entry, match.exact) for match in matches} == {(FEE, False)}
 
 
 def test_a_topic_with_no_entry_is_declined_and_named(matcher):

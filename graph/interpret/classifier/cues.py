@@ -14,14 +14,14 @@ _SPELLED = _SPELLINGS.compile("|".join(f"(<<{word}>>)" for word in _SPELLINGS.na
 _ALL_SPELLED = _SPELLINGS.compile(rf"(?<![a-z])(?:(?:{_SPELLED.pattern})\ ?)+(?![a-z])")
 
 
-def without_pinyin(plain: str) -> str:
+def without_pinyin(normalised: str) -> str:
     """The few words that decide where a message goes, put back into their own script."""
-    return _ALL_SPELLED.sub(_meant, plain)
+    return _ALL_SPELLED.sub(_meant, normalised)
 
 
-def without_denials(plain: str) -> str:
+def without_denials(normalised: str) -> str:
     """Each "not a refund" or "no need for a person" becomes one mark."""
-    return RULES["denial"].sub(DENIED, plain)
+    return RULES["denial"].sub(DENIED, normalised)
 
 
 def cues_in(affirmed: str) -> list[str]:

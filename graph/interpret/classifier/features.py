@@ -56,15 +56,14 @@ def wording_value(count: int) -> float:
     return _WORDING / math.sqrt(count)
 
 
-def marks(cues: NDArray[np.bool_], lengths: NDArray[np.intp]) -> NDArray[np.float32]:
+def cue_features(cues: NDArray[np.bool_], lengths: NDArray[np.intp]) -> NDArray[np.float32]:
     """A row for each text: its cues, the families that it lacks, and its length."""
     sizes = np.digitize(lengths, _LENGTHS)[:, None] == np.arange(len(_LENGTHS) + 1)
     return np.hstack([cues, ~(cues @ _MEMBERS), sizes]).astype(np.float32) * _CUE
 
 
-def features(plain: str) -> Features:
-    """`plain` is normalised."""
-    affirmed = _affirmed(plain)
+def features(normalised: str) -> Features:
+    affirmed = _affirmed(normalised)
     tokens = tokens_of(affirmed)
     edged = ["^", *tokens, "$"]
     grams = [*tokens, *map(" ".join, pairwise(edged))]
@@ -78,15 +77,15 @@ def features(plain: str) -> Features:
     return Features(keys, np.array([has_cue(name, affirmed) for name in CUE_NAMES]), len(tokens))
 
 
-def names_danger(plain: str) -> bool:
-    return not _FAMILIES["danger"].isdisjoint(cues_in(_affirmed(plain)))
+def names_danger(normalised: str) -> bool:
+    return not _FAMILIES["danger"].isdisjoint(cues_in(_affirmed(normalised)))
 
 
-def tokens_of(plain: str) -> list[str]:
+def tokens_of(normalised: str) -> list[str]:
     """Chinese characters and other words. All numbers are alike, and so are all identifiers."""
-    return ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", plain))]
+    return ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", normalised))]
 
 
-def _affirmed(plain: str) -> str:
+def _affirmed(normalised: str) -> str:
     """Digits inside a tax or order number are not a regulator's hotline."""
-    return without_denials(_IDENTIFIER.sub("#", plain))
+    return without_denials(_IDENTIFIER.sub("#", normalised))

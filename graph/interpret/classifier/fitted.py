@@ -12,7 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from graph.interpret.classifier.examples import Example, built_in_examples
-from graph.interpret.classifier.regression import Classifier, Floats, Weights, fit
+from graph.interpret.classifier.regression import Classifier, ClassifierWeights, Floats, fit
 from graph.lang.patterns import folders
 from kb.embedding import Embedder, embed_fixed
 from kb.embedding.folders import model_folder
@@ -21,7 +21,7 @@ from kb.text import normalise
 log = logging.getLogger(__name__)
 
 _KEPT = 12
-_RECIPE = ("regression.py", "features.py", "mixtures.py", "cues.py")
+_RECIPE = ("regression.py", "features.py", "example_pairs.py", "cues.py")
 _WORDINGS = ("cues.toml", "rules.toml")
 
 
@@ -30,7 +30,7 @@ def load_classifier(examples: Sequence[Example], embedder: Embedder | None) -> C
     path = model_folder(embedder.name if embedder else "no-embedder") / "intents" / f"{_fingerprint(examples)}.npz"
     try:
         with path.open("rb") as file, np.load(file) as saved:
-            weights = Weights(**saved)
+            weights = ClassifierWeights(**saved)
     except (OSError, ValueError, EOFError, zipfile.BadZipFile):
         texts = [normalise(example.text) for example in examples]
         vectors = _vectors(embedder, texts) if embedder else None
@@ -58,7 +58,7 @@ def _vectors(embedder: Embedder, texts: Sequence[str]) -> Floats:
     return np.stack([rows[text] for text in texts])
 
 
-def _save(weights: Weights, path: Path) -> None:
+def _save(weights: ClassifierWeights, path: Path) -> None:
     draft = path.with_name(f"{uuid.uuid4().hex}.draft")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from graph.interpret.classifier.example_pairs import example_pairs
 from graph.interpret.classifier.examples import Label
-from graph.interpret.classifier.features import Features, features, marks, wording_value
-from graph.interpret.classifier.mixtures import mixtures
+from graph.interpret.classifier.features import Features, cue_features, features, wording_value
 from graph.reading import Mode
 
 Floats = NDArray[np.float32]
@@ -37,9 +37,9 @@ _HANDICAP = 2
 
 
 @dataclass(frozen=True)
-class Weights:
+class ClassifierWeights:
     keys: NDArray[np.uint32]
-    """The wording's keys, sorted. Row n of `alone` and `joint` belongs to key n, and the marks' rows follow."""
+    """The wording's keys, sorted. Row n of `alone` and `joint` belongs to key n, and the cues' rows follow."""
     alone: NDArray[np.float16]
     """For features with no embedding."""
     joint: NDArray[np.float16]
@@ -48,15 +48,15 @@ class Weights:
 
 
 class Classifier:
-    def __init__(self, labels: Sequence[Label], weights: Weights) -> None:
+    def __init__(self, labels: Sequence[Label], weights: ClassifierWeights) -> None:
         self._labels = labels
         self._weights = weights
 
-    def chances(self, plain: str, vector: Floats | None = None) -> Chances:
+    def chances(self, normalised: str, vector: Floats | None = None) -> Chances:
         """The probability of each label for a normalised text."""
-        weights, found = self._weights, features(plain)
-        marked = marks(found.cues[None], np.array([found.length]))
-        rows, [values] = _inputs([_rows(found, weights.keys)], [len(found.wording)], marked, len(weights.keys))
+        weights, found = self._weights, features(normalised)
+        cued = cue_features(found.cues[None], np.array([found.length]))
+        rows, [values] = _inputs([_rows(found, weights.keys)], [len(found.wording)], cued, len(weights.keys))
         if vector is None:
             scores = values @ weights.alone[rows]
         else:
@@ -64,7 +64,7 @@ class Classifier:
         return dict(zip(self._labels, _softmax(_CAUTION * scores).tolist(), strict=True))
 
 
-def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -> Weights:
+def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -> ClassifierWeights:
     """Columns follow the labels' first appearance. The same input gives the same weights."""
     sizes = Counter(labels)
     columns = {label: column for column, label in enumerate(sizes)}
@@ -72,16 +72,16 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
     handicaps, spread = _handicaps(sizes), _spread(list(sizes))
     repeats = {label: (_OWN_LEAST_SHOWN if label.is_own else _LEAST_SHOWN) // size for label, size in sizes.items()}
     shown = [index for index, label in enumerate(labels) for _ in range(max(1, repeats[label]))]
-    lessons = _Lessons([features(text) for text in texts], shown, vectors)
+    training = _TrainingSet([features(text) for text in texts], shown, vectors)
     shuffler = np.random.default_rng(0)
     order = np.concatenate([shuffler.permutation(_pairs(texts, labels, shown, seed)) for seed in range(_PASSES)])
     batches = np.array_split(order, len(order) // _BATCH)
 
     # Two models learn side by side, which halves the time: the first by wording alone, the second with meaning too.
-    wording = np.zeros((lessons.rows, 2 * len(columns)), np.float32)
-    meaning = np.zeros((lessons.vectors.shape[1], len(columns)), np.float32)
+    wording = np.zeros((training.rows, 2 * len(columns)), np.float32)
+    meaning = np.zeros((training.vectors.shape[1], len(columns)), np.float32)
     for batch, rate in zip(batches, np.linspace(_RATE, 0, len(batches), endpoint=False).tolist(), strict=True):
-        rows, values, meant = lessons.joined(batch, shuffler)
+        rows, values, meant = training.joined(batch, shuffler)
         right = answers[batch[:, 0]]
         current = wording[rows]
         scores = (values @ current).reshape(len(batch), 2, -1) - handicaps[right, None]
@@ -93,10 +93,10 @@ def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -
         wording[rows] = current
         meaning -= meant.T @ (_MEANING_RATE * steps[:, 1])
     alone, joint = np.hsplit(wording.astype(np.float16), 2)
-    return Weights(lessons.keys, alone, joint, meaning)
+    return ClassifierWeights(training.keys, alone, joint, meaning)
 
 
-class _Lessons:
+class _TrainingSet:
     """The examples as numbers, from which those of two texts run together follow nearly enough, and far cheaper."""
 
     def __init__(self, found: Sequence[Features], shown: Sequence[int], vectors: Floats | None) -> None:
@@ -107,24 +107,26 @@ class _Lessons:
         self._counts = np.array([len(one.wording) for one in found])
         self._cues = np.array([one.cues for one in found])
         self._lengths = np.array([one.length for one in found])
-        self.rows = len(self.keys) + marks(self._cues, self._lengths).shape[1]
+        self.rows = len(self.keys) + cue_features(self._cues, self._lengths).shape[1]
 
     def joined(self, pairs: Rows, hider: np.random.Generator) -> tuple[Rows, Floats, Floats]:
         """The rows of weights that these pairs touch, each pair's values for them, and its embedding."""
         first, second = pairs.T
         mixed = first != second
-        marked = marks(self._cues[first] | self._cues[second], self._lengths[first] + mixed * self._lengths[second])
-        marked *= (hider.random(marked.shape) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN)
+        cued = cue_features(
+            self._cues[first] | self._cues[second], self._lengths[first] + mixed * self._lengths[second]
+        )
+        cued *= (hider.random(cued.shape) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN)
         wording = [np.concatenate([self._wording[one], self._wording[other]]) for one, other in pairs.tolist()]
         counts = self._counts[first] + mixed * self._counts[second]
         meant = self.vectors[first] + self.vectors[second]
         meant /= np.linalg.norm(meant, axis=1, keepdims=True)
-        return *_inputs(wording, counts.tolist(), marked, len(self.keys)), meant
+        return *_inputs(wording, counts.tolist(), cued, len(self.keys)), meant
 
 
 def _pairs(texts: Sequence[str], labels: Sequence[Label], shown: Sequence[int], seed: int) -> Rows:
-    """One pass: each example paired with itself, and new mixtures, since a chance pair that came again would stick."""
-    mixed = mixtures([texts[index] for index in shown], [labels[index] for index in shown], seed)
+    """One pass: each example paired with itself, and new pairs, since a chance pair that came again would stick."""
+    mixed = example_pairs([texts[index] for index in shown], [labels[index] for index in shown], seed)
     return np.array([*zip(shown, shown, strict=True), *((shown[first], shown[second]) for first, second in mixed)])
 
 
@@ -153,14 +155,14 @@ def _rows(found: Features, keys: NDArray[np.uint32]) -> Rows:
     return rows[np.flatnonzero(keys[rows] == found.wording)]
 
 
-def _inputs(wording: Sequence[Rows], counts: Sequence[int], marked: Floats, first_mark: int) -> tuple[Rows, Floats]:
+def _inputs(wording: Sequence[Rows], counts: Sequence[int], cued: Floats, first_cue: int) -> tuple[Rows, Floats]:
     """The rows of weights that some texts touch, and each text's values for them."""
     rows, places = np.unique(np.concatenate(wording), return_inverse=True)
     owners = np.repeat(np.arange(len(wording)), [len(own) for own in wording])
     values = np.zeros((len(wording), len(rows)), np.float32)
     values[owners, places] = np.array([wording_value(count) for count in counts])[owners]
-    [present] = np.nonzero(marked.any(axis=0))
-    return np.concatenate([rows, first_mark + present]), np.hstack([values, marked[:, present]])
+    [present] = np.nonzero(cued.any(axis=0))
+    return np.concatenate([rows, first_cue + present]), np.hstack([values, cued[:, present]])
 
 
 def _softmax(scores: Floats) -> Floats:

@@ -25,7 +25,7 @@ _UNNAMED_DANGER = 0.2
 _GRAVE = (Intent.COMPLAINT, Intent.ACCOUNT)
 
 
-class Verdict(NamedTuple):
+class Classification(NamedTuple):
     intent: str
     confidence: float
     """The chance that the request is right, if one is to be done. Otherwise that the act or the intent is."""
@@ -40,12 +40,12 @@ class Verdict(NamedTuple):
     """Other requests that it may well be, likeliest first."""
 
 
-def judge(plain: str, chances: Chances) -> Verdict:
-    chances = _with_danger_weighed(chances, named=names_danger(plain))
+def judge(normalised: str, chances: Chances) -> Classification:
+    chances = _with_danger_weighed(chances, named=names_danger(normalised))
     ranked = _ranked((label.intent, chance) for label, chance in chances.items())
     feared = (total for total in ranked if total[0] == Intent.HIGH_RISK and total[1] > _DANGER_LEADS)
     guess = _guess(chances, *next(feared, ranked[0]))
-    verdict = _overrule(guess, without_denials(plain), chances)
+    verdict = _overrule(guess, without_denials(normalised), chances)
     others = [Guess(intent=intent, score=round(score, 3)) for intent, score in ranked if intent != verdict.intent]
     return verdict._replace(runners_up=tuple(others[:2]))
 
@@ -64,13 +64,13 @@ def _with_danger_weighed(chances: Chances, *, named: bool) -> Chances:
     }
 
 
-def _overrule(guess: Verdict, affirmed: str, chances: Chances) -> Verdict:
+def _overrule(guess: Classification, affirmed: str, chances: Chances) -> Classification:
     """A rule never talks a message down from danger or from a person."""
     ruled = ruled_intent(affirmed)
     if ruled is not Intent.HIGH_RISK and guess.intent == Intent.HIGH_RISK and guess.confidence >= CONFIRM_BELOW:
         return guess
     if ruled:
-        return Verdict(ruled.value, _RULE_CONFIDENCE, "rules")
+        return Classification(ruled.value, _RULE_CONFIDENCE, "rules")
     request = demanded_request(affirmed)
     # A shop's own labels, and chasing, are finer than what the rule can see.
     own = Label(guess.intent, guess.request).is_own
@@ -78,11 +78,11 @@ def _overrule(guess: Verdict, affirmed: str, chances: Chances) -> Verdict:
     if request is None or own or chasing or guess.intent == Intent.HUMAN:
         return guess
     intent = next(label.intent for label in chances if label.request == request and label.mode is Mode.DO)
-    return Verdict(intent, _RULE_CONFIDENCE, "rules", request=request.value, mode=Mode.DO)
+    return Classification(intent, _RULE_CONFIDENCE, "rules", request=request.value, mode=Mode.DO)
 
 
-def _guess(chances: Chances, intent: str, confidence: float) -> Verdict:
-    verdict = Verdict(intent, round(confidence, 3))
+def _guess(chances: Chances, intent: str, confidence: float) -> Classification:
+    verdict = Classification(intent, round(confidence, 3))
     if intent == Intent.CONSULT:
         acts = _ranked((label.act, chance) for label, chance in chances.items() if label.act)
         if (some_act := sum(chance for _, chance in acts)) > 1 / 2:

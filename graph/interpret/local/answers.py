@@ -85,7 +85,7 @@ def _confirmations(situation: Situation, question: OpenQuestion) -> Iterator[Hyp
 def _agrees_and_adds(situation: Situation, question: OpenQuestion) -> bool:
     """A yes and then a reason, with no "but", no question, and nothing that changes a detail."""
     message, reading = situation.message, situation.message.reading
-    first, *rest = (message.plain[start:end] for start, end in clause_spans(message.plain) or [(0, 0)])
+    first, *rest = (message.normalised[start:end] for start, end in clause_spans(message.normalised) or [(0, 0)])
     if (
         not (rest and message.short)
         or not picks.is_agreement(first)
@@ -189,7 +189,7 @@ def _non_answers(situation: Situation, question: OpenQuestion) -> Iterator[Hypot
     if not reading.question and (reading.fault or (gives_a_reason and (reading.parts or reading.layer != "rules"))):
         yield maybe(Weight.FITS, "tells more", c.AddNote(ticket=ticket.id))
     labels = (question.flow.label(name, view.context().language).lower() for name in question.asked)
-    names_it = not reading.entities and any(label in message.plain for label in labels)
+    names_it = not reading.entities and any(label in message.normalised for label in labels)
     impatient = not view.opened and not reading.question and changes.presses(message.short, in_focus=False)
     if question.just_asked and (impatient or PHRASES["about_the_question"].fullmatch(message.short)):
         yield maybe(Weight.SPELT_OUT, "talks about the question", failed)

@@ -28,10 +28,10 @@ def propose(situation: Situation) -> Iterator[Hypothesis]:
         yield from _notes(situation, ticket)
 
 
-def presses(plain: str, *, in_focus: bool) -> bool:
+def presses(normalised: str, *, in_focus: bool) -> bool:
     """Whether it only asks how long, or for haste. A mere "how long?" counts while a ticket is the subject."""
-    asks = PHRASES["pressing"].search(plain) or (in_focus and PHRASES["how_long"].search(plain))
-    return bool(asks) and not _ONLY_PRESSING.sub("", plain)
+    asks = PHRASES["pressing"].search(normalised) or (in_focus and PHRASES["how_long"].search(normalised))
+    return bool(asks) and not _ONLY_PRESSING.sub("", normalised)
 
 
 def _meant(situation: Situation) -> Ticket | None:
@@ -57,7 +57,7 @@ def _withdrawals(situation: Situation) -> Iterator[Hypothesis]:
     reading, focus = message.reading, view.focus
     if reading.act is Act.CANCEL and not reading.parts and focus and focus.undecided:
         yield maybe(Weight.CLEAR, "never mind", c.Withdraw(tickets=(focus.id,)))
-    if not message.says("takes_back") or message.says("asks_how") or message.match.plain or len(reading.parts) > 1:
+    if not message.says("takes_back") or message.says("asks_how") or message.match.exact or len(reading.parts) > 1:
         return
     if view.question and view.question.awaited is not Awaited.INFORMATION and not view.question.ticket.opened:
         if message.says("withdraws"):

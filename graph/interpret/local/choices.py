@@ -42,7 +42,7 @@ def _by_a_detail(situation: Situation) -> Iterator[Hypothesis]:
 def chosen(index: int, question: OpenQuestion) -> c.Command:
     ticket = question.ticket.id
     if question.awaited is Awaited.FEEDBACK:
-        return c.Feedback(ticket=ticket, solved=index == 0)
+        return c.GiveFeedback(ticket=ticket, solved=index == 0)
     if question.asked:
         return c.SetDetail(ticket=ticket, details={question.asked[0]: question.choices[index].text})
     return c.Decline(ticket=ticket) if index else c.Confirm(ticket=ticket)

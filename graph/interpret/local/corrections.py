@@ -57,7 +57,7 @@ def _corrections(situation: Situation, ticket: Ticket) -> Iterator[Hypothesis]:
     changes |= {
         name: details[name] for name in (ITEMS, AMOUNT) if name in details.keys() - ticket.findings.details.keys()
     }
-    if not ticket.findings.request or (message.match.plain and not being_made):
+    if not ticket.findings.request or (message.match.exact and not being_made):
         return
     if reading.also and ORDER in changes and (not other_request or reading.request == view.flow.chasing):
         if not reading.question and (message.wants != ticket.findings.request or being_made):
@@ -97,8 +97,8 @@ def _only_rewords(situation: Situation, ticket: Ticket) -> bool:
     message, flow = situation.message, situation.view.flow_of(ticket)
     if message.reading.layer == "rules" and message.reading.intent != ticket.findings.intent:
         return False
-    kindred = _settles(message.reading.request, flow) or message.reading.intent == ticket.findings.intent
-    return kindred or bool(message.reading.retracted) or message.says("wrong_order") or message.says("slip")
+    related_terms = _settles(message.reading.request, flow) or message.reading.intent == ticket.findings.intent
+    return related_terms or bool(message.reading.retracted) or message.says("wrong_order") or message.says("slip")
 
 
 def _something_is_wrong(situation: Situation, ticket: Ticket, details: dict[str, str]) -> Iterator[Hypothesis]:

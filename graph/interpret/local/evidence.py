@@ -9,7 +9,7 @@ from graph.dialogue.view import View
 from graph.engine.tables import ITEMS, ORDER
 from graph.interpret.classifier.cues import has_cue
 from graph.interpret.items import items_in
-from graph.interpret.message import Message
+from graph.interpret.message import ParsedMessage
 from graph.interpret.phrases import PHRASES
 from graph.interpret.slots import details_in, revision_of
 from graph.interpret.thread import Asked
@@ -60,7 +60,7 @@ def maybe(weight: float, name: str, *commands: Command) -> Hypothesis:
 
 @dataclass(frozen=True)
 class Situation:
-    message: Message
+    message: ParsedMessage
     view: View
     # The message as a question that stands alone.
     asked: Asked
@@ -106,10 +106,12 @@ class Situation:
     def reports_back(self) -> bool:
         """Whether it tells how the last fix went. "I've changed it, and it still blinks" asks for no exchange."""
         message, reading = self.message, self.message.reading
-        if not self.view.dialogue.answered or reading.layer == "rules" or has_cue("want", message.plain):
+        if not self.view.dialogue.answered or reading.layer == "rules" or has_cue("want", message.normalised):
             return False
         about_the_parcel = self.view.flow.only_asks(message.wants) or message.wants == Request.HURRY
-        return message.says("reports_back") and not about_the_parcel and not PHRASES["asks_how"].search(message.plain)
+        return (
+            message.says("reports_back") and not about_the_parcel and not PHRASES["asks_how"].search(message.normalised)
+        )
 
     @property
     def tells_of_a_fault(self) -> bool:

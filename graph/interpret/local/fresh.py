@@ -41,9 +41,9 @@ def weight(situation: Situation) -> float:
     reading = message.reading
     if message.for_a_person:
         # With no word for it, the examples' alarm does not outweigh a plain answer to what was asked.
-        named = names_danger(message.plain) or has_cue("person", message.plain) or reading.layer == "rules"
+        named = names_danger(message.normalised) or has_cue("person", message.normalised) or reading.layer == "rules"
         return Weight.URGENT if named or not reading.entities else Weight.CLEAR - 0.01
-    if message.match.plain:
+    if message.match.exact:
         return Weight.FAQ_PHRASING
     if reading.sure and reading.mode is Mode.DO and not situation.reports_back:
         return Weight.REQUEST + (reading.confidence - CONFIRM_BELOW) / 5 if message.wants else Weight.IMPLIED
@@ -97,10 +97,10 @@ def _command(part: Part, match: Match, situation: Situation) -> c.Command:
         urgency=reading.urgency,
         details=_details(name, part, situation) if name or fault or reading.entities else {},
         question=situation.asked.question if whole else part.text,
-        plain=message.match.plain if whole else match.plain,
+        plain=message.match.exact if whole else match.exact,
     )
     if part.intent in PERSON_FOR and confidence >= CONFIRM_BELOW:
-        return c.Handoff(**vars(run))
+        return c.RequestHandoff(**vars(run))
     if name and mode is Mode.DO and confidence >= CONFIRM_BELOW and not run.plain:
         urgency = Urgency.NORMAL if run.urgency is Urgency.LOW else run.urgency
         run = run.but(intent=flow.tables.requests[name].intent, urgency=urgency, question=part.text)

@@ -4,7 +4,7 @@ from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
 from graph.interpret.local import answers, changes, choices, fresh, verdicts
 from graph.interpret.local.evidence import Hypothesis, Situation
-from graph.interpret.message import Message
+from graph.interpret.message import ParsedMessage
 from graph.interpret.picks import by_goods
 from graph.interpret.thread import Asked, in_context
 from graph.reading import Mode
@@ -14,7 +14,7 @@ from kb.match import Decision, Match
 _PROPOSERS = (choices.propose, answers.propose, changes.propose, verdicts.propose, fresh.propose)
 
 
-async def situation_of(message: Message, view: View, comprehension: Comprehension) -> Situation:
+async def situation_of(message: ParsedMessage, view: View, comprehension: Comprehension) -> Situation:
     reading = message.reading
     may_ask = len(reading.parts) == 1 and not message.for_a_person and reading.layer != "rules"
     asked = await in_context(message, view, comprehension) if may_ask else Asked(message.text, message.match)
@@ -30,10 +30,10 @@ async def situation_of(message: Message, view: View, comprehension: Comprehensio
     return Situation(message, view, asked, matches, orders, named_order, about_goods)
 
 
-def _may_be_about_an_order(message: Message, view: View) -> bool:
+def _may_be_about_an_order(message: ParsedMessage, view: View) -> bool:
     """Otherwise the shop is not asked for them."""
     reading = message.reading
-    if view.customer.id is None or message.match.plain or message.only_courtesy:
+    if view.customer.id is None or message.match.exact or message.only_courtesy:
         return False
     if view.tickets or view.dialogue.looked_up or reading.bare or message.troubled or message.says("only"):
         return True
@@ -44,8 +44,8 @@ def _may_be_about_an_order(message: Message, view: View) -> bool:
 def hypotheses(situation: Situation) -> list[Hypothesis]:
     view = situation.view
     # The commonest message of all has nothing to be weighed against.
-    is_plain = situation.message.match.plain and not (view.tickets or view.offers)
+    only_exact = situation.message.match.exact and not (view.tickets or view.offers)
     found = [
-        hypothesis for propose in (_PROPOSERS[-1:] if is_plain else _PROPOSERS) for hypothesis in propose(situation)
+        hypothesis for propose in (_PROPOSERS[-1:] if only_exact else _PROPOSERS) for hypothesis in propose(situation)
     ]
     return sorted(found, key=lambda hypothesis: -hypothesis.weight)

@@ -48,9 +48,9 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
     told = not reading.question and len(part.text) > topic_length
     general = reading.question and not reading.numbered and not message.mentions("own")
     doubtful = mode is Mode.UNCLEAR or confidence < _CLEARLY_WANTED
-    if doubtful and flow.only_asks(name) and _asks_for_an_explanation(message.plain):
+    if doubtful and flow.only_asks(name) and _asks_for_an_explanation(message.normalised):
         mode = Mode.ASK
-    elif mode is Mode.UNCLEAR and not flow.only_asks(name) and _asks_when(message.plain):
+    elif mode is Mode.UNCLEAR and not flow.only_asks(name) and _asks_when(message.normalised):
         # Whoever waits for the installer may have booked already. Asking is not changing.
         mode = Mode.ASK
     elif mode is Mode.UNCLEAR and (told or match.decision is Decision.NONE):
@@ -71,7 +71,7 @@ def weighed_request(part: Part, match: Match, situation: Situation) -> tuple[str
         confidence = min(confidence, _A_GUESS)
     name = _as_the_order_allows(name, part, situation) if mode is Mode.DO else name
     if name == flow.chasing and match.decision is Decision.NONE and view.focus:
-        # A doubtful "any news?" is plain enough while a ticket is being talked about.
+        # A doubtful "any news?" is normalised enough while a ticket is being talked about.
         confidence = max(confidence, CONFIRM_BELOW)
     return name, mode, confidence
 
@@ -84,12 +84,12 @@ def _about_the_named_order(part: Part, name: str | None, situation: Situation) -
     if not (doubtful and flow.request(guess) and (message.orders or situation.named_order)) or part.mode is Mode.ASK:
         return None
     fits = not message.answerable if flow.only_asks(guess) else not message.reading.question
-    return guess if fits and (names(guess, message.plain) or (flow.only_asks(guess) and name)) else None
+    return guess if fits and (names(guess, message.normalised) or (flow.only_asks(guess) and name)) else None
 
 
-def _asks_for_an_explanation(plain: str) -> bool:
+def _asks_for_an_explanation(normalised: str) -> bool:
     """An order's state tells what and when. It is the FAQ that tells why and how."""
-    return (has_cue("why", plain) or has_cue("how", plain)) and not has_cue("still", plain)
+    return (has_cue("why", normalised) or has_cue("how", normalised)) and not has_cue("still", normalised)
 
 
 def _lacks_a_part(part: Part, situation: Situation) -> bool:
@@ -103,8 +103,8 @@ def _lacks_a_part(part: Part, situation: Situation) -> bool:
     return may_be and is_offered and names_goods and message.mentions("not_received")
 
 
-def _asks_when(plain: str) -> bool:
-    return (has_cue("when", plain) or has_cue("still", plain)) and not has_cue("want", plain)
+def _asks_when(normalised: str) -> bool:
+    return (has_cue("when", normalised) or has_cue("still", normalised)) and not has_cue("want", normalised)
 
 
 def _as_the_order_allows(name: str | None, part: Part, situation: Situation) -> str | None:
@@ -123,13 +123,15 @@ def _for_a_part(situation: Situation) -> str | None:
 
 def _asks_before_buying(name: str | None, match: Match, situation: Situation) -> bool:
     """With no order to go by, "when do you ship?" asks what the shop usually does."""
-    plain, flow = situation.message.plain, situation.view.flow
+    normalised, flow = situation.message.normalised, situation.view.flow
     if name != flow.with_tool(TRACKING_TOOL) or match.decision is Decision.NONE:
         return False
-    if has_cue("still", plain) or has_cue("bought", plain):
+    if has_cue("still", normalised) or has_cue("bought", normalised):
         return False
-    asks_where = not has_cue("when", plain) and any(has_cue(cue, plain) for cue in ("arrival", "dispatch", "progress"))
-    return has_cue("shopping", plain) or (situation.message.answerable and not situation.orders and not asks_where)
+    asks_where = not has_cue("when", normalised) and any(
+        has_cue(cue, normalised) for cue in ("arrival", "dispatch", "progress")
+    )
+    return has_cue("shopping", normalised) or (situation.message.answerable and not situation.orders and not asks_where)
 
 
 def _is_about_the_ticket(name: str | None, situation: Situation) -> bool:
@@ -154,10 +156,10 @@ def _about_their_parcel(part: Part, name: str | None, situation: Situation) -> s
     if not row or part.intent in PERSON_FOR:
         return None
     denied = OrderState.DELIVERED in states and message.mentions("not_received")
-    in_general = any(has_cue(cue, message.plain) for cue in ("policy", "shopping", "suppose", "carrier"))
-    asks_when = has_cue("when", message.plain)
+    in_general = any(has_cue(cue, message.normalised) for cue in ("policy", "shopping", "suppose", "carrier"))
+    asks_when = has_cue("when", message.normalised)
     if name == tracking:
-        meant = part.mode is not Mode.ASK or (asks_when and not has_cue("how", message.plain))
+        meant = part.mode is not Mode.ASK or (asks_when and not has_cue("how", message.normalised))
     else:
-        meant = name is None and tracking in part.rivals and (asks_when or has_cue("day", message.plain))
+        meant = name is None and tracking in part.rivals and (asks_when or has_cue("day", message.normalised))
     return tracking if meant and not in_general and (denied or not states.isdisjoint(row.likely)) else None

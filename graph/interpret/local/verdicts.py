@@ -42,7 +42,7 @@ def _on_an_outcome(situation: Situation) -> Iterator[Hypothesis]:
     ):
         solved = False
     if solved is False or (solved and not reading.parts):
-        verdict = c.Feedback(ticket=question.ticket.id, solved=solved, remark=bool(reading.parts))
+        verdict = c.GiveFeedback(ticket=question.ticket.id, solved=solved, remark=bool(reading.parts))
         yield maybe(Weight.BY_DEFAULT if situation.view.question else Weight.CLEAR, "judges the outcome", verdict)
 
 
@@ -55,7 +55,7 @@ def _misunderstood(situation: Situation) -> Iterator[Hypothesis]:
         goes_on = reading.parts and opening and opening.end() < len(message.short)
         rest = fresh.commands(situation) if goes_on else ()
         weight = Weight.FITS if situation.view.question else Weight.SPELT_OUT
-        yield maybe(weight, "misunderstood", c.Feedback(solved=False, misunderstood=True), *rest)
+        yield maybe(weight, "misunderstood", c.GiveFeedback(solved=False, misunderstood=True), *rest)
 
 
 def _on_an_answer(situation: Situation) -> Iterator[Hypothesis]:
@@ -64,18 +64,18 @@ def _on_an_answer(situation: Situation) -> Iterator[Hypothesis]:
     failed = reading.act is Act.FAILED or reading.solved is False
     if not reading.parts:
         if reading.solved is True and not dialogue.rating_asked:
-            yield maybe(Weight.VERDICT, "solved", c.Feedback(solved=True))
+            yield maybe(Weight.VERDICT, "solved", c.GiveFeedback(solved=True))
         elif failed:
-            yield maybe(Weight.VERDICT, "did not work", c.Feedback(solved=False))
+            yield maybe(Weight.VERDICT, "did not work", c.GiveFeedback(solved=False))
         return
     if not dialogue.answered or message.for_a_person:
         return
     # Telling of the same trouble again, rather than asking, says that the answer did not help.
-    troubled = (reading.fault or reading.intent != Intent.CONSULT) and not (reading.question or message.match.plain)
+    troubled = (reading.fault or reading.intent != Intent.CONSULT) and not (reading.question or message.match.exact)
     leads = match.candidates[0].entry.id if match.decision is not Decision.NONE else None
     same = leads == dialogue.answered
     stuck = not reading.question and not reading.request and message.says("stuck") and not message.match.subjects
-    weight, verdict = max(fresh.weight(situation), Weight.FITS) + 0.01, c.Feedback(solved=False)
+    weight, verdict = max(fresh.weight(situation), Weight.FITS) + 0.01, c.GiveFeedback(solved=False)
     if situation.reports_back or (not reading.request and (failed or (stuck and (same or not leads)))):
         # The FAQ may have the next step.
         others = leads and any(each.entry.id != dialogue.answered for each in match.choices)

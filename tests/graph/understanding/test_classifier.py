@@ -27,8 +27,8 @@ def verdict_on(embedder):
     classifier = load_classifier(all_examples(UnderstandingSettings(), ()), embedder)
 
     def verdict_on(text):
-        plain = normalise(text)
-        return judge(plain, classifier.chances(plain, embedder.embed([plain])[0]))
+        normalised = normalise(text)
+        return judge(normalised, classifier.chances(normalised, embedder.embed([normalised])[0]))
 
     return verdict_on
 
@@ -108,11 +108,11 @@ def test_a_danger_that_no_word_names_needs_a_better_chance():
 
 
 @pytest.mark.parametrize(
-    ("plain", "named"),
+    ("normalised", "named"),
     [("我打12315", True), ("91330100ma12315x0k", False), ("110", False), ("灶在漏煤气", True), ("气球漏气", False)],
 )
-def test_a_number_or_a_leak_names_a_danger_only_in_its_setting(plain, named):
-    assert names_danger(plain) is named
+def test_a_number_or_a_leak_names_a_danger_only_in_its_setting(normalised, named):
+    assert names_danger(normalised) is named
 
 
 def test_only_whole_runs_of_pinyin_are_put_back():

@@ -286,8 +286,8 @@ def test_danger_leads_when_nothing_is_sure():
 def test_the_rules_agree_with_the_examples():
     wrong = []
     for text, label in built_in_examples():
-        plain = normalise(text)
-        ruled = ruled_intent(without_denials(plain))
-        if (act_of(plain) and not label.act) or (ruled and label.intent not in (ruled, Intent.HIGH_RISK)):
+        normalised = normalise(text)
+        ruled = ruled_intent(without_denials(normalised))
+        if (act_of(normalised) and not label.act) or (ruled and label.intent not in (ruled, Intent.HIGH_RISK)):
             wrong.append(text)
     assert wrong == []

@@ -1,6 +1,6 @@
 """Fit the calibration's weights, and check them by leaving each set out in turn.
 
-usage: python -m kb.fitting FOLDER... [--write kb/calibration.json]
+usage: python -m scripts.fit_calibration FOLDER... [--write kb/calibration.json]
 
 Each folder holds faq.csv and questions.tsv, as `kefu kb import` and `kefu kb eval` read them.
 """
@@ -20,10 +20,10 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from kb.calibration import Calibration, Weights
-from kb.contrast.checks import Said
+from kb.contrast.checks import ParsedQuestion
 from kb.embedding import Embedder, Vectors, embed_fixed, load_embedder
 from kb.entry import Entry
-from kb.evaluation import Case, Outcome, figures, read_cases
+from kb.evaluation import LabelledQuestion, Outcome, figures, read_cases
 from kb.evidence import Evidence
 from kb.files.read import read_files
 from kb.index import WEIGHED, Index
@@ -53,7 +53,7 @@ _QUESTIONS_A_TRIAL = 1200
 _SHRINKAGE = 1e-4
 
 
-class Example(NamedTuple):
+class TrainingCase(NamedTuple):
     evidence: Evidence
     # The position of the right candidate, or WEIGHED when it is none of them.
     right: int
@@ -71,14 +71,16 @@ class _Saved:
         return embed_fixed(self._embedder, texts, "fitting", keep_others=True)
 
 
-def vary(entries: Sequence[Entry], cases: Sequence[Case], trial: Trial) -> tuple[list[Entry], list[Case]]:
+def vary(
+    entries: Sequence[Entry], cases: Sequence[LabelledQuestion], trial: Trial
+) -> tuple[list[Entry], list[LabelledQuestion]]:
     """The trial's FAQ and questions. An entry that is to grow takes up to half of its questions as phrasings."""
     if trial.sizes is None and trial.share == 1:
         return list(entries), list(cases)
     chance = random.Random(0)
     kept = chance.sample(list(entries), max(round(trial.share * len(entries)), min(2, len(entries))))
     ids = {entry.id for entry in kept}
-    varied, asked = [], [Case(case.text, None) for case in cases if case.entry_id not in ids]
+    varied, asked = [], [LabelledQuestion(case.text, None) for case in cases if case.entry_id not in ids]
     for entry in kept:
         own = [case for case in cases if case.entry_id == entry.id]
         size = chance.choice(trial.sizes) if trial.sizes else len(entry.similar)
@@ -92,12 +94,14 @@ def vary(entries: Sequence[Entry], cases: Sequence[Case], trial: Trial) -> tuple
     return varied, asked
 
 
-def examples(entries: Sequence[Entry], cases: Sequence[Case], embedder: Embedder | None) -> Iterator[Example]:
+def examples(
+    entries: Sequence[Entry], cases: Sequence[LabelledQuestion], embedder: Embedder | None
+) -> Iterator[TrainingCase]:
     chance = random.Random(0)
     for trial in _TRIALS:
         kept, asked = vary(entries, cases, trial)
         index = Index(kept, (), embedder)
-        # A plain phrasing is answered without the calibration.
+        # An exact match is answered without the calibration.
         asked = [case for case in asked if not index.phrasings.owners(case.text)]
         asked = chance.sample(asked, min(len(asked), _QUESTIONS_A_TRIAL))
         inside = sum(case.entry_id is not None for case in asked)
@@ -105,15 +109,15 @@ def examples(entries: Sequence[Entry], cases: Sequence[Case], embedder: Embedder
         readings = [index.read(case.text) for case in asked]
         vectors = embedder.embed(readings) if embedder else [None] * len(asked)
         for case, reading, vector in zip(asked, readings, vectors, strict=True):
-            leaders = index.leaders(Said(reading, index.products), vector)
+            leaders = index.leaders(ParsedQuestion(reading, index.products), vector)
             ranked = [kept[position].id for position in leaders.positions]
             right = ranked.index(case.entry_id) if case.entry_id in ranked else WEIGHED
             part = (1 - outside_share) / inside if case.entry_id else outside_share / (len(asked) - inside)
             if ranked:
-                yield Example(leaders.evidence, right, trial.weight * part)
+                yield TrainingCase(leaders.evidence, right, trial.weight * part)
 
 
-def fit(given: Sequence[Example]) -> Weights:
+def fit(given: Sequence[TrainingCase]) -> Weights:
     candidate_names, nothing_names = list(given[0].evidence.candidates[0]), list(given[0].evidence.nothing)
     split = len(candidate_names)
     features = np.zeros((len(given), WEIGHED + 1, split + len(nothing_names)))
@@ -138,7 +142,9 @@ def fit(given: Sequence[Example]) -> Weights:
     )
 
 
-def _score(entries: list[Entry], cases: list[Case], embedder: Embedder | None, weights: Weights) -> dict[str, float]:
+def _score(
+    entries: list[Entry], cases: list[LabelledQuestion], embedder: Embedder | None, weights: Weights
+) -> dict[str, float]:
     matcher = Matcher(entries, embedder, calibration=Calibration(with_embeddings=weights, keywords_only=weights))
     return figures(list(map(Outcome, cases, matcher.match_all([case.text for case in cases], date.min))))
 

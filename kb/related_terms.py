@@ -9,7 +9,7 @@ from importlib.resources import files
 _PIECES_FOR_CHINESE, _PIECES_FOR_ENGLISH = 2, 6
 
 
-def kindred(text: str) -> list[str]:
+def related_terms(text: str) -> list[str]:
     """Pieces that stand for the ideas in a normalised text."""
     pattern, pieces = _table()
     return [piece for found in pattern.finditer(text) for piece in pieces[found[1] or found[2]]]
@@ -18,7 +18,7 @@ def kindred(text: str) -> list[str]:
 @cache
 def _table() -> tuple[re.Pattern[str], dict[str, list[str]]]:
     pieces: dict[str, list[str]] = defaultdict(list)
-    for number, line in enumerate(files("kb").joinpath("kindred.txt").read_text(encoding="utf-8").splitlines()):
+    for number, line in enumerate(files("kb").joinpath("related_terms.txt").read_text(encoding="utf-8").splitlines()):
         for word in () if line.startswith("#") else line.split(", "):
             count = _PIECES_FOR_ENGLISH if word.isascii() else _PIECES_FOR_CHINESE
             pieces[word] += [f"@{number}.{copy}" for copy in range(count)]

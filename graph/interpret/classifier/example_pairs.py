@@ -11,7 +11,7 @@ _SHARE = 0.35
 _FAULT = "fault"
 _BACKGROUND = "background"
 """The topic of what customers say on the way to their point: what they bought, when, and its number."""
-# What may stand beside each intent and leave it leading. Each has something, or any mixture would look like danger.
+# What may stand beside each intent and leave it leading. Each has something, or any pair would look like danger.
 _BESIDE: dict[str, tuple[str, ...]] = {
     Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT, _FAULT),
     Intent.HUMAN: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS, Intent.ACCOUNT),
@@ -29,7 +29,7 @@ _REASONS: dict[str | None, str] = {
 }
 
 
-def mixtures(texts: Sequence[str], labels: Sequence[Label], seed: int) -> list[tuple[int, int]]:
+def example_pairs(texts: Sequence[str], labels: Sequence[Label], seed: int) -> list[tuple[int, int]]:
     """Pairs of indices into the examples. The first of each gives the label, and both are in one script."""
     chooser = random.Random(seed)
     pools: dict[tuple[str, bool], list[int]] = defaultdict(list)

@@ -1,0 +1,1 @@
+"""Tools for working on Kefu. They are not installed with it."""
