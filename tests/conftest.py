@@ -6,7 +6,7 @@ import os
 import pytest
 
 from bot.settings import Settings
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from tests.support.server import Server
 from tests.support.services import Postgres
 

@@ -16,19 +16,19 @@ class CannedSeen(Payload):
 
 @routes.add("GET", "/canned", Access.STAFF)
 async def list_canned_replies(call: Call) -> CannedList:
-    return CannedList(items=await call.hub.db.read(canned.every))
+    return CannedList(items=await call.context.db.read(canned.every))
 
 
 @routes.add("POST", "/canned", Access.STAFF)
 async def add_canned_reply(call: Call, body: CannedText) -> Canned:
-    return await call.hub.db.write(canned.add, body, call.staff.name)
+    return await call.context.db.write(canned.add, body, call.staff.name)
 
 
 @routes.add("PUT", "/canned/{id}", Access.STAFF)
 async def edit_canned_reply(call: Call, id: str, body: CannedEdit) -> Canned:
-    return await call.hub.db.write(canned.edit, id, body, call.staff.name)
+    return await call.context.db.write(canned.edit, id, body, call.staff.name)
 
 
 @routes.add("DELETE", "/canned/{id}", Access.STAFF)
 async def remove_canned_reply(call: Call, id: str, query: CannedSeen) -> None:
-    await call.hub.db.write(canned.remove, id, query.revision, call.staff.name)
+    await call.context.db.write(canned.remove, id, query.revision, call.staff.name)

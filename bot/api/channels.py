@@ -2,8 +2,8 @@
 
 import re
 
+from bot.channels import api as channels
 from bot.http.routing import Access, Call, Routes
-from bot.integrations import channel as channels
 from bot.refusal import Refusal
 from bot.wire.integrations import ChannelMessage, ChannelMessages, ChannelPoll, ChannelReplies, ChannelTicket
 
@@ -15,20 +15,22 @@ _OUR_OWN = ("web", "demo")
 @routes.add("POST", "/channels/{channel}/threads/{thread}/messages", Access.SYSTEM)
 async def post_message(call: Call, channel: str, thread: str, body: ChannelMessage) -> ChannelReplies:
     """Returns when the bot has replied, or after `wait_s`. Posting one `client_id` again is harmless."""
-    hub = call.hub
+    context = call.context
     if channel in _OUR_OWN or not re.fullmatch(r"[a-z0-9_-]{1,32}", channel):
         raise Refusal("invalid", f"channel: up to 32 of a-z, 0-9, _ and -, and not {' or '.join(_OUR_OWN)}")
-    hub.check_load()
+    context.check_load()
     key = channels.conversation_of(channel, thread)
-    seq = await hub.committer.commit(key, channels.post, channel, key, body)
-    found = await channels.messages_after(hub.db, key, ChannelPoll(after=seq, wait_s=body.wait_s), until_handled=True)
+    seq = await context.committer.commit(key, channels.post, channel, key, body)
+    found = await channels.messages_after(
+        context.db, key, ChannelPoll(after=seq, wait_s=body.wait_s), until_handled=True
+    )
     return ChannelReplies(**dict(found), seq=seq)
 
 
 @routes.add("POST", "/channels/{channel}/threads/{thread}/tickets", Access.SYSTEM)
 async def post_ticket(call: Call, channel: str, thread: str, body: ChannelTicket) -> ChannelReplies:
     """A message whose request is already known. The flow still asks for what is missing."""
-    tables = call.hub.brain.flow.tables
+    tables = call.context.dialogues.flow.tables
     for field, given, known in [
         ("request", {body.request}, tables.requests.keys()),
         ("details", set(body.details), tables.details.keys()),
@@ -42,5 +44,5 @@ async def post_ticket(call: Call, channel: str, thread: str, body: ChannelTicket
 async def poll_messages(call: Call, channel: str, thread: str, query: ChannelPoll) -> ChannelMessages:
     """What the customer may see, after a seq: an agent's replies and a ticket's news too."""
     return await channels.messages_after(
-        call.hub.db, channels.conversation_of(channel, thread), query, until_handled=False
+        call.context.db, channels.conversation_of(channel, thread), query, until_handled=False
     )

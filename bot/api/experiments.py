@@ -15,47 +15,47 @@ routes = Routes()
 
 @routes.add("GET", "/experiments", Access.ADMIN)
 async def list_experiments(call: Call, query: PageQuery) -> ExperimentList:
-    return await call.hub.db.read(experiments.listed, query)
+    return await call.context.db.read(experiments.listed, query)
 
 
 @routes.add("POST", "/experiments", Access.ADMIN)
 async def start_experiment(call: Call, body: ExperimentNew) -> ExperimentView:
-    db, brain = call.hub.db, call.hub.brain
+    db, dialogues = call.context.db, call.context.dialogues
     source = await db.read(releases.source_of, body.variant)
-    if await brain.version(body.variant) is None:
+    if await dialogues.version(body.variant) is None:
         raise Refusal("bad_flow", "this flow version can no longer be loaded")
-    drafted = await aside(flow_edits.examined, brain, str(await db.read(draft.current, draft.FLOW)))
+    drafted = await aside(flow_edits.examined, dialogues, str(await db.read(draft.current, draft.FLOW)))
     if drafted.graph and drafted.graph.version == body.variant:
         # With its latest comments.
         source = drafted.source
     started = await db.write(experiments.start, body, source, call.staff.name)
-    await publishing.came_true(lambda: brain.experiment == started)
+    await publishing.came_true(lambda: dialogues.experiment == started)
     return started
 
 
 @routes.add("GET", "/experiments/{id}", Access.ADMIN)
 async def get_experiment_results(call: Call, id: str) -> ExperimentResults:
-    return await call.hub.db.read(results, await call.hub.db.read(experiments.get, number_in(id)))
+    return await call.context.db.read(results, await call.context.db.read(experiments.get, number_in(id)))
 
 
 @routes.add("GET", "/experiments/{id}/difference", Access.ADMIN)
 async def get_experiment_difference(call: Call, id: str) -> DiffItem:
     """From the control's text to the variant's."""
-    return await call.hub.db.read(experiments.compared_texts, number_in(id))
+    return await call.context.db.read(experiments.compared_texts, number_in(id))
 
 
 @routes.add("POST", "/experiments/{id}/promote", Access.ADMIN)
 async def promote_experiment(call: Call, id: str) -> ExperimentView:
     """The variant becomes the live flow."""
-    ended = await call.hub.db.write(experiments.promote, number_in(id), call.staff.name)
-    await publishing.gone_live(call.hub.db, call.hub.brain)
+    ended = await call.context.db.write(experiments.promote, number_in(id), call.staff.name)
+    await publishing.gone_live(call.context.db, call.context.dialogues)
     return ended
 
 
 @routes.add("POST", "/experiments/{id}/stop", Access.ADMIN)
 async def stop_experiment(call: Call, id: str) -> ExperimentView:
     """Everybody gets the live flow again. Tickets that began on the variant finish on it."""
-    brain = call.hub.brain
-    ended = await call.hub.db.write(experiments.stop, number_in(id), call.staff.name)
-    await publishing.came_true(lambda: brain.experiment is None or brain.experiment.id != ended.id)
+    dialogues = call.context.dialogues
+    ended = await call.context.db.write(experiments.stop, number_in(id), call.staff.name)
+    await publishing.came_true(lambda: dialogues.experiment is None or dialogues.experiment.id != ended.id)
     return ended

@@ -15,21 +15,21 @@ routes = Routes()
 @routes.add("GET", "/flows/draft", Access.ADMIN)
 async def get_draft_flow(call: Call) -> FlowDraft:
     """The live flow, until it is edited."""
-    return await _as_draft(call, str(await call.hub.db.read(draft.current, draft.FLOW)))
+    return await _as_draft(call, str(await call.context.db.read(draft.current, draft.FLOW)))
 
 
 @routes.add("PUT", "/flows/draft", Access.ADMIN)
 async def edit_draft_flow(call: Call, body: FlowEdit) -> FlowDraft:
     """A flow with faults is refused with `bad_flow`."""
-    source, flow = await aside(flow_edits.sound, call.hub.brain, body.source, body.settings)
-    await call.hub.db.write(flow_edits.save, body, source, flow, call.staff.name)
+    source, flow = await aside(flow_edits.sound, call.context.dialogues, body.source, body.settings)
+    await call.context.db.write(flow_edits.save, body, source, flow, call.staff.name)
     return await _as_draft(call, source)
 
 
 @routes.add("POST", "/flows/check", Access.ADMIN)
 async def check_flow(call: Call, body: FlowCheck) -> FlowView:
     """Saves nothing."""
-    return await aside(flow_edits.examined, call.hub.brain, body.source, body.settings)
+    return await aside(flow_edits.examined, call.context.dialogues, body.source, body.settings)
 
 
 @routes.add("POST", "/flows/compare", Access.ADMIN)
@@ -39,20 +39,22 @@ async def compare_flow_texts(call: Call, body: FlowTexts) -> DiffItem:
 
 @routes.add("GET", "/flows/{version}", Access.ADMIN)
 async def get_flow(call: Call, version: str) -> FlowView:
-    return await aside(flow_edits.examined, call.hub.brain, await call.hub.db.read(releases.source_of, version))
+    return await aside(
+        flow_edits.examined, call.context.dialogues, await call.context.db.read(releases.source_of, version)
+    )
 
 
 @routes.add("GET", "/flows/{version}/graph", Access.STAFF)
 async def get_flow_graph(call: Call, version: str) -> FlowGraph:
-    await call.hub.db.read(releases.source_of, version)
-    if (flow := await call.hub.brain.version(version)) is None:
+    await call.context.db.read(releases.source_of, version)
+    if (flow := await call.context.dialogues.version(version)) is None:
         raise Refusal("not_found", "this flow version can no longer be loaded")
     return graph_of(flow)
 
 
 async def _as_draft(call: Call, source: str) -> FlowDraft:
-    view = await aside(flow_edits.examined, call.hub.brain, source)
-    live = await call.hub.db.read(releases.live)
+    view = await aside(flow_edits.examined, call.context.dialogues, source)
+    live = await call.context.db.read(releases.live)
     return FlowDraft(
         **dict(view), revision=draft.revision_of(source), live_version=live.version, drafted=source != live.source
     )

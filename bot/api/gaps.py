@@ -11,10 +11,10 @@ routes = Routes()
 
 @routes.add("GET", "/gaps", Access.ADMIN)
 async def list_gaps(call: Call, query: GapQuery) -> Gaps:
-    return await call.hub.db.read(gaps.ranked, query, time.time(), call.hub.brain.knowledge)
+    return await call.context.db.read(gaps.ranked, query, time.time(), call.context.dialogues.knowledge)
 
 
 @routes.add("PATCH", "/gaps/{id}", Access.ADMIN)
 async def change_gap(call: Call, id: str, body: GapChange) -> None:
     """This teaches the bot nothing. Add the phrasings or the entry to the draft, and publish it."""
-    await call.hub.db.write(gaps.change_state, id, body.state)
+    await call.context.db.write(gaps.change_state, id, body.state)

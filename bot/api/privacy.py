@@ -1,7 +1,7 @@
 """Exporting and erasing a customer. A guest has no id, and is named by their conversation."""
 
+from bot import privacy
 from bot.http.routing import Access, Call, Routes
-from bot.integrations import privacy
 from bot.wire.integrations import CustomerData, Erased
 
 routes = Routes()
@@ -9,23 +9,23 @@ routes = Routes()
 
 @routes.add("GET", "/customers/{id}/export", Access.ADMIN)
 async def export_customer(call: Call, id: str) -> CustomerData:
-    return await call.hub.db.read(lambda conn: privacy.export(conn, privacy.conversations_of(conn, id)))
+    return await call.context.db.read(lambda conn: privacy.export(conn, privacy.conversations_of(conn, id)))
 
 
 @routes.add("DELETE", "/customers/{id}", Access.ADMIN)
 async def erase_customer(call: Call, id: str) -> Erased:
     """Every conversation of theirs, with its tickets, images and traces. It cannot be undone."""
-    return await call.hub.committer.commit(
+    return await call.context.committer.commit(
         id, lambda work: privacy.erase(work, privacy.conversations_of(work.conn, id))
     )
 
 
 @routes.add("GET", "/conversations/{id}/export", Access.ADMIN)
 async def export_conversation(call: Call, id: str) -> CustomerData:
-    return await call.hub.db.read(privacy.export, [id])
+    return await call.context.db.read(privacy.export, [id])
 
 
 @routes.add("DELETE", "/conversations/{id}", Access.ADMIN)
 async def erase_conversation(call: Call, id: str) -> Erased:
     """With its tickets, images and traces. It cannot be undone."""
-    return await call.hub.committer.commit(id, privacy.erase, [id])
+    return await call.context.committer.commit(id, privacy.erase, [id])

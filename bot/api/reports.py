@@ -4,12 +4,12 @@ import asyncio
 
 from aiohttp import web
 
+from bot import privacy
+from bot.demo.history import generate
 from bot.http.routing import Access, Call, Routes
 from bot.insight import report, workbooks
-from bot.insight.behind import visits_behind
-from bot.insight.demo import history
+from bot.insight.drilldown import visits_behind
 from bot.insight.period import Period
-from bot.integrations import privacy
 from bot.wire.reports import (
     FigurePageQuery,
     FigureQuery,
@@ -26,50 +26,50 @@ routes = Routes()
 
 @routes.add("GET", "/reports/overview", Access.ADMIN)
 async def read_report(call: Call, query: ReportExportQuery) -> Report:
-    hub = call.hub
-    language = query.language or hub.settings.language
-    return await hub.db.read(report.report, _period(call, query), hub.brain.knowledge.entries, language)
+    context = call.context
+    language = query.language or context.settings.language
+    return await context.db.read(report.report, _period(call, query), context.dialogues.knowledge.entries, language)
 
 
 @routes.add("GET", "/reports/overview.xlsx", Access.ADMIN)
 async def export_report(call: Call, query: ReportExportQuery) -> web.Response:
-    hub, period = call.hub, _period(call, query)
-    entries, language = hub.brain.knowledge.entries, query.language or hub.settings.language
-    made = await asyncio.to_thread(workbooks.report_workbook, hub.db, period, entries, language)
+    context, period = call.context, _period(call, query)
+    entries, language = context.dialogues.knowledge.entries, query.language or context.settings.language
+    made = await asyncio.to_thread(workbooks.report_workbook, context.db, period, entries, language)
     return _download("report", period, made)
 
 
 @routes.add("GET", "/reports/entries", Access.ADMIN)
 async def list_entries_by_use(call: Call, query: ReportEntryQuery) -> ReportEntries:
-    period, entries = _period(call, query), call.hub.brain.knowledge.entries
+    period, entries = _period(call, query), call.context.dialogues.knowledge.entries
     uses = report.most_used if query.use == "most" else report.never_used
-    language = query.language or call.hub.settings.language
-    return await call.hub.db.read(
+    language = query.language or call.context.settings.language
+    return await call.context.db.read(
         lambda conn: report.entry_page(uses(report.sums_of(conn, period), entries), query, language)
     )
 
 
 @routes.add("GET", "/reports/conversations", Access.ADMIN)
 async def list_conversations_behind_a_figure(call: Call, query: FigurePageQuery) -> ReportVisits:
-    return await call.hub.db.read(visits_behind, _period(call, query), query.figure, query)
+    return await call.context.db.read(visits_behind, _period(call, query), query.figure, query)
 
 
 @routes.add("GET", "/reports/conversations.xlsx", Access.ADMIN)
 async def export_conversations_behind_a_figure(call: Call, query: FigureQuery) -> web.Response:
-    period, language = _period(call, query), query.language or call.hub.settings.language
-    made = await asyncio.to_thread(workbooks.visits_workbook, call.hub.db, period, query.figure, language)
+    period, language = _period(call, query), query.language or call.context.settings.language
+    made = await asyncio.to_thread(workbooks.visits_workbook, call.context.db, period, query.figure, language)
     return _download("conversations", period, made)
 
 
 @routes.add("DELETE", "/reports/demo", Access.ADMIN)
 async def remove_demo_history(call: Call) -> None:
     """Erases the conversations that `--demo` made up."""
-    while some := await call.hub.db.read(history.some_conversations):
-        await call.hub.committer.commit(some[0], privacy.erase, some)
+    while some := await call.context.db.read(generate.some_conversations):
+        await call.context.committer.commit(some[0], privacy.erase, some)
 
 
 def _period(call: Call, query: ReportQuery) -> Period:
-    return Period.of(query, call.hub.settings.timezone)
+    return Period.of(query, call.context.settings.timezone)
 
 
 def _download(name: str, period: Period, workbook: bytes) -> web.Response:

@@ -19,59 +19,61 @@ NAMES_PER_ADDRESS = 10
 
 @routes.add("POST", "/login", Access.ANYONE)
 async def log_in(call: Call, body: Login) -> LoggedIn:
-    hub = call.hub
-    address, tries = client_address(call.request, hub.settings), hub.settings.limits.login_tries_per_minute
-    await hub.rates.count("login tries", f"{address} {body.name.casefold()}", tries)
-    await hub.rates.count("login tries", address, tries * NAMES_PER_ADDRESS)
-    return await signin.log_in(hub.db, hub.settings, body)
+    context = call.context
+    address, tries = client_address(call.request, context.settings), context.settings.limits.login_tries_per_minute
+    await context.rates.count("login tries", f"{address} {body.name.casefold()}", tries)
+    await context.rates.count("login tries", address, tries * NAMES_PER_ADDRESS)
+    return await signin.log_in(context.db, context.settings, body)
 
 
 @routes.add("POST", "/logout", Access.STAFF)
 async def log_out(call: Call) -> None:
     digest = tokens.digest_of(bearer(call.request))
-    await call.hub.db.write(tokens.revoke, digest)
-    call.hub.committer.publish([Event(DISCONNECT, (token_room(digest),))])
+    await call.context.db.write(tokens.revoke, digest)
+    call.context.committer.publish([Event(DISCONNECT, (token_room(digest),))])
 
 
 @routes.add("GET", "/staff", Access.STAFF)
 async def list_staff(call: Call) -> StaffList:
-    return StaffList(items=(await call.hub.db.read(lookups.roster)).staff)
+    return StaffList(items=(await call.context.db.read(lookups.roster)).staff)
 
 
 @routes.add("POST", "/staff", Access.ADMIN)
 async def add_staff(call: Call, body: NewStaff) -> Staff:
-    made = await call.hub.db.write(accounts.add_account, body, await asyncio.to_thread(hash_password, body.password))
-    await call.hub.presence.announce_roster()
+    made = await call.context.db.write(
+        accounts.add_account, body, await asyncio.to_thread(hash_password, body.password)
+    )
+    await call.context.presence.announce_roster()
     return made
 
 
 @routes.add("PATCH", "/staff/{id}", Access.ADMIN)
 async def change_staff(call: Call, id: str, body: StaffChange) -> Staff:
     """Disabling an account, or changing its password, revokes its tokens and closes its sockets."""
-    hub = call.hub
+    context = call.context
     password_hash = await asyncio.to_thread(hash_password, body.password) if body.password else None
-    before = await hub.db.read(accounts.get_account, id)
-    changed = await hub.db.write(accounts.change_account, id, body, password_hash)
+    before = await context.db.read(accounts.get_account, id)
+    changed = await context.db.write(accounts.change_account, id, body, password_hash)
     # With other teams the console connects again, and so joins their rooms.
     if password_hash or changed.disabled or changed.teams != before.teams:
-        hub.committer.publish([Event(DISCONNECT, (member_room(id),))])
-    await hub.presence.announce_roster()
+        context.committer.publish([Event(DISCONNECT, (member_room(id),))])
+    await context.presence.announce_roster()
     return changed
 
 
 @routes.add("GET", "/teams", Access.STAFF)
 async def list_teams(call: Call) -> TeamList:
-    return TeamList(items=[Team(name=name) for name in await call.hub.db.read(staff.team_names)])
+    return TeamList(items=[Team(name=name) for name in await call.context.db.read(staff.team_names)])
 
 
 @routes.add("POST", "/teams", Access.ADMIN)
 async def add_team(call: Call, body: Team) -> Team:
-    await call.hub.db.write(accounts.add_team, body.name)
-    await call.hub.presence.announce_roster()
+    await call.context.db.write(accounts.add_team, body.name)
+    await call.context.presence.announce_roster()
     return body
 
 
 @routes.add("DELETE", "/teams/{name}", Access.ADMIN)
 async def remove_team(call: Call, name: str) -> None:
-    await call.hub.db.write(accounts.remove_team, name)
-    await call.hub.presence.announce_roster()
+    await call.context.db.write(accounts.remove_team, name)
+    await call.context.presence.announce_roster()

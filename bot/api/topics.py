@@ -19,21 +19,21 @@ async def list_topics(call: Call) -> TopicList:
 
 @routes.add("GET", "/topics/links", Access.ADMIN)
 async def list_links(call: Call) -> TopicLinks:
-    links = await topics.links(call.hub.db, call.hub.brain.knowledge)
+    links = await topics.links(call.context.db, call.context.dialogues.knowledge)
     return TopicLinks(links={entry_id: list(linked) for entry_id, linked in links.items()})
 
 
 @routes.add("GET", "/topics/missing", Access.ADMIN)
 async def list_missing_topics(call: Call, query: MissingTopicQuery) -> MissingTopics:
-    links = await topics.links(call.hub.db, call.hub.brain.knowledge)
+    links = await topics.links(call.context.db, call.context.dialogues.knowledge)
     covered = {topic for linked in links.values() for topic in linked}
-    return await call.hub.db.read(missing_topics.ranked, query, time.time(), covered)
+    return await call.context.db.read(missing_topics.ranked, query, time.time(), covered)
 
 
 @routes.add("POST", "/entries/{id}/topics", Access.ADMIN)
 async def link_entry(call: Call, id: str, body: TopicLink) -> EntryView:
     """Adds a topic to those that the entry borrows from. They then all count as chosen."""
-    db, knowledge = call.hub.db, call.hub.brain.knowledge
+    db, knowledge = call.context.db, call.context.dialogues.knowledge
     automatic = (await topics.links(db, knowledge)).get(id, ())
     await db.write(entries.add_topic, id, body.topic, automatic, call.staff.name)
     return await db.read(entries.get, id, knowledge.today())

@@ -12,18 +12,18 @@ routes = Routes()
 
 @routes.add("GET", "/conversations/{id}/traces", Access.STAFF)
 async def list_traces(call: Call, id: str, query: PageQuery) -> TurnTraces:
-    return await call.hub.db.read(why.traces_of, id, query)
+    return await call.context.db.read(why.traces_of, id, query)
 
 
 @routes.add("GET", "/conversations/{id}/traces/{turn}", Access.STAFF)
 async def read_trace(call: Call, id: str, turn: str) -> TurnTrace:
     """Each of the bot's messages names its `turn`."""
-    trace = await call.hub.db.read(why.one_trace, id, number_in(turn))
-    if flow := await call.hub.brain.version(trace.flow_version):
+    trace = await call.context.db.read(why.one_trace, id, number_in(turn))
+    if flow := await call.context.dialogues.version(trace.flow_version):
         trace = why.with_request_titles(trace, flow)
-    return why.in_customers_language(trace, call.hub.brain.knowledge)
+    return why.in_customers_language(trace, call.context.dialogues.knowledge)
 
 
 @routes.add("GET", "/tickets/{id}/timeline", Access.STAFF)
 async def read_ticket_timeline(call: Call, id: str, query: PageQuery) -> Timeline:
-    return await call.hub.db.read(timeline, id, query, call.hub.settings.language)
+    return await call.context.db.read(timeline, id, query, call.context.settings.language)

@@ -31,19 +31,19 @@ class UploadTarget(Payload):
 @routes.add("POST", "/uploads", Access.PARTICIPANT, raw_body="image/*")
 async def upload_image(call: Call, query: UploadTarget) -> Image:
     """The body is the image itself. Give its id as the `image_id` of a message."""
-    hub, limits = call.hub, call.hub.settings.limits
-    conversation_id = await hub.db.read(_own_conversation, bearer(call.request)) or query.session_id
+    context, limits = call.context, call.context.settings.limits
+    conversation_id = await context.db.read(_own_conversation, bearer(call.request)) or query.session_id
     if conversation_id is None:
         raise Refusal("invalid", "session_id: name the conversation")
-    await hub.rates.count("uploads", conversation_id, limits.uploads_per_minute)
+    await context.rates.count("uploads", conversation_id, limits.uploads_per_minute)
     content = await read_body(call.request, limits.upload_bytes)
     image = await asyncio.get_running_loop().run_in_executor(_decoder, clean, content, limits.upload_pixels)
-    return await hub.db.write(_keep, conversation_id, image, limits.uploads_per_conversation)
+    return await context.db.write(_keep, conversation_id, image, limits.uploads_per_conversation)
 
 
 @routes.add("GET", "/uploads/{id}", Access.PARTICIPANT)
 async def get_image(call: Call, id: str) -> web.Response:
-    media_type, content = await call.hub.db.read(_visible_image, bearer(call.request), id)
+    media_type, content = await call.context.db.read(_visible_image, bearer(call.request), id)
     headers = {"Cache-Control": "private, max-age=86400", "Vary": "Authorization"}
     return web.Response(body=content, content_type=media_type, headers=headers)
 

@@ -12,7 +12,7 @@ routes = Routes()
 
 @routes.add("GET", "/widget", Access.ANYONE)
 async def get_widget_settings(call: Call) -> WidgetConfig:
-    chosen, languages = call.hub.settings.widget, get_args(Language)
+    chosen, languages = call.context.settings.widget, get_args(Language)
     return WidgetConfig(
         color=chosen.color,
         position=chosen.position,

@@ -22,8 +22,8 @@ def chat(
     """Talk to a flow in the terminal, and play the agent too. Nothing is stored or written to the shop."""
     from contextlib import AsyncExitStack
 
-    from bot.flows.offline import flow_named, running
-    from bot.flows.terminal import HELP, answer
+    from bot.cli.offline import flow_named, running
+    from bot.cli.terminal import HELP, answer
     from bot.settings import load_settings
     from graph.rehearsal import Rehearsal
     from graph.state.turn import Customer

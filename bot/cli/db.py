@@ -17,13 +17,13 @@ def copy(
 ) -> None:
     """Copy the data folder's SQLite store into PostgreSQL, all or nothing. Stop the server first."""
     from bot.settings import load_settings
+    from bot.store.connect import database_at
     from bot.store.copy import copy_store, prepare_target
     from bot.store.database import SQLITE_FILE
     from bot.store.migrate import migrate
     from bot.store.moved import record_move, refuse_if_moved
     from bot.store.serving import no_other_server
     from bot.store.sqlite import SqliteDatabase
-    from bot.store.url import database_at
 
     settings = load_settings(data)
     path = settings.data / SQLITE_FILE
@@ -49,7 +49,7 @@ def compact(data: DataOption = DEFAULT_DATA) -> None:
 
     from bot.settings import load_settings
     from bot.store import scrubbing
-    from bot.store.database import connect_database, has_store
+    from bot.store.connect import connect_database, has_store
     from bot.store.sqlite import BUSY_TIMEOUT_S
 
     settings = load_settings(data)

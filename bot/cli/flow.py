@@ -18,7 +18,7 @@ FlowOption = Annotated[str | None, typer.Option(help=FLOW_HELP, show_default=Fal
 @app.command()
 def check(flow: FlowArgument = None, data: DataOption = DEFAULT_DATA) -> None:
     """Name the line of each fault: an unknown node, a dead end, an unbounded loop."""
-    from bot.flows.offline import flow_named
+    from bot.cli.offline import flow_named
     from bot.settings import load_settings
 
     found = flow_named(flow, load_settings(data))
@@ -33,8 +33,8 @@ def show(
     data: DataOption = DEFAULT_DATA,
 ) -> None:
     """Draw a flow as a Mermaid flowchart."""
+    from bot.cli.offline import flow_named
     from bot.flows import files
-    from bot.flows.offline import flow_named
     from bot.settings import load_settings
     from graph.flow.diagram import mermaid
 
@@ -50,8 +50,8 @@ def test(
     data: DataOption = DEFAULT_DATA,
 ) -> None:
     """Play regression conversations. Look-ups are real; nothing is written to the shop."""
+    from bot.cli.offline import flow_named, running
     from bot.flows import files
-    from bot.flows.offline import flow_named, running
     from bot.settings import load_settings
     from graph.flow.cases import Cases
     from graph.flow.source import FlowInvalid

@@ -21,7 +21,7 @@ def intent(
     """For each line of stdin, print its intent as JSON, as for a first message."""
     import asyncio
 
-    from bot.flows.offline import interpreting
+    from bot.cli.offline import interpreting
     from bot.settings import load_settings
 
     async def read_all() -> None:

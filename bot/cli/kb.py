@@ -222,7 +222,7 @@ def list_words(data: DataOption = DEFAULT_DATA) -> None:
 @contextmanager
 def _opened(data: Path) -> Iterator[tuple["Settings", "Database"]]:
     from bot.settings import load_settings
-    from bot.store.database import open_database
+    from bot.store.connect import open_database
 
     settings = load_settings(data)
     with open_database(settings) as db:

@@ -68,7 +68,7 @@ def list_accounts(data: DataOption = DEFAULT_DATA) -> None:
 
 def _store(data: Path) -> "Database":
     from bot.settings import load_settings
-    from bot.store.database import open_database
+    from bot.store.connect import open_database
 
     return open_database(load_settings(data))
 

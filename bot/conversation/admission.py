@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from bot.conversation.work import Work
 from bot.refusal import Refusal
 from bot.store import conversations, tokens
-from bot.store.conversations import Conversation
+from bot.store.conversations import ConversationRow
 from bot.store.tables.conversations import conversations as table
 from bot.store.tokens import DAY_S, TokenKind
 from bot.wire.base import NO_NUL, Payload, Text
@@ -88,20 +88,20 @@ def admit(work: Work, token: str | None, identity: Identity | None, language: La
     return Admitted(conversation.id, token)
 
 
-def start(work: Work, channel: str, language: Language) -> Conversation:
+def start(work: Work, channel: str, language: Language) -> ConversationRow:
     conversation_id = ConversationId(secrets.token_hex(12))
-    conversations.add(work.conn, Conversation(conversation_id, channel, language, created_at=work.now))
+    conversations.add(work.conn, ConversationRow(conversation_id, channel, language, created_at=work.now))
     return work.open(conversation_id)
 
 
-def identify(conversation: Conversation, identity: Identity) -> None:
+def identify(conversation: ConversationRow, identity: Identity) -> None:
     if conversation.customer_id not in (None, identity.sub):
         raise Refusal("wrong_identity", "this session belongs to another user")
     conversation.customer_id, conversation.tier = identity.sub, identity.tier
     conversation.customer_name = identity.name and identity.name[:100]
 
 
-def _resume(work: Work, token: str, lifetime: float) -> Conversation:
+def _resume(work: Work, token: str, lifetime: float) -> ConversationRow:
     grant = tokens.find(work.conn, token, work.now)
     if grant is None or grant.kind != TokenKind.CUSTOMER:
         raise Refusal("bad_token", "this session has expired or does not exist")
@@ -110,7 +110,7 @@ def _resume(work: Work, token: str, lifetime: float) -> Conversation:
     return work.open(grant.subject)
 
 
-def _still_open(work: Work, identity: Identity) -> Conversation | None:
+def _still_open(work: Work, identity: Identity) -> ConversationRow | None:
     """A signed-in customer carries on from any device."""
     theirs = (table.c.customer_id == identity.sub, table.c.channel == "web", table.c.holder != "closed")
     latest = conversations.where(work.conn, *theirs, limit=1)

@@ -6,7 +6,7 @@ from bot.conversation.work import Work
 from bot.events import Event, chat_room
 from bot.refusal import Refusal
 from bot.store import log
-from bot.store.conversations import WITH_PEOPLE, Conversation
+from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.texts import text
 from bot.wire.chat import Action, Feedback, LeaveMessage, PageContext, Rate, Send, Sent, Typing
 from graph.state.inputs import ButtonPressed, CustomerMessage, Rated
@@ -90,12 +90,12 @@ def set_context(work: Work, conversation_id: str, context: PageContext) -> None:
     work.open(conversation_id).context = context.model_dump_json(exclude_none=True)
 
 
-def _sent_before(work: Work, conversation: Conversation, client_id: str) -> Sent | None:
+def _sent_before(work: Work, conversation: ConversationRow, client_id: str) -> Sent | None:
     earlier = log.by_client_id(work.conn, conversation.id, client_id)
     return Sent(seq=earlier.seq) if earlier and earlier.seq else None
 
 
-def _begin_action(work: Work, conversation: Conversation) -> None:
+def _begin_action(work: Work, conversation: ConversationRow) -> None:
     """Count it against the rate, and reopen a closed conversation."""
     limits = work.settings.limits
     if limits.rate_enabled:

@@ -6,7 +6,7 @@ from bot.conversation.transcript import feed, notify
 from bot.conversation.work import Work
 from bot.events import Event, rooms_serving
 from bot.store import conversations, staff
-from bot.store.conversations import Conversation
+from bot.store.conversations import ConversationRow
 from bot.texts import text
 from bot.wire.agent import HandoffEvent
 from bot.wire.staff import Staff
@@ -18,7 +18,7 @@ DEFAULT_TEAM = "frontline"
 DEFAULT_PRIORITY = 50
 
 
-def move(work: Work, conversation: Conversation, holder: Holder, cause: str, staff_id: str | None = None) -> None:
+def move(work: Work, conversation: ConversationRow, holder: Holder, cause: str, staff_id: str | None = None) -> None:
     conversation.holder = holder
     conversation.holds += 1
     conversation.agent_id = conversation.agent_name = None
@@ -29,7 +29,7 @@ def move(work: Work, conversation: Conversation, holder: Holder, cause: str, sta
     conversations.record_move(work.conn, conversation, work.now, cause, staff_id)
 
 
-def to_queue(work: Work, conversation: Conversation, handoff: Handoff, staff_id: str | None = None) -> None:
+def to_queue(work: Work, conversation: ConversationRow, handoff: Handoff, staff_id: str | None = None) -> None:
     conversation.team, conversation.priority = handoff.team, handoff.priority
     conversation.reason, conversation.summary = handoff.reason, handoff.summary.model_dump_json()
     # Somebody who has already waited keeps that wait.
@@ -41,7 +41,7 @@ def to_queue(work: Work, conversation: Conversation, handoff: Handoff, staff_id:
     work.events.append(Event("handoff", rooms_serving(handoff.team), event))
 
 
-def desk_handoff(work: Work, conversation: Conversation, reason: str, team: str | None = None) -> Handoff:
+def desk_handoff(work: Work, conversation: ConversationRow, reason: str, team: str | None = None) -> Handoff:
     """A handoff that the graph did not make. While people hold the conversation, its story is kept."""
     if conversation.holder in conversations.WITH_PEOPLE and conversation.summary:
         summary = Summary.model_validate_json(conversation.summary)
@@ -52,7 +52,7 @@ def desk_handoff(work: Work, conversation: Conversation, reason: str, team: str 
     return Handoff(reason=reason, team=team or DEFAULT_TEAM, priority=DEFAULT_PRIORITY, summary=summary)
 
 
-def to_agent(work: Work, conversation: Conversation, agent: Staff, cause: str) -> None:
+def to_agent(work: Work, conversation: ConversationRow, agent: Staff, cause: str) -> None:
     if not conversation.on_the_desk:
         # What an earlier handoff was about no longer applies.
         conversation.summary = conversation.reason = conversation.team = None
@@ -65,7 +65,7 @@ def to_agent(work: Work, conversation: Conversation, agent: Staff, cause: str) -
 
 def let_go(
     work: Work,
-    conversation: Conversation,
+    conversation: ConversationRow,
     how: Literal["released", "closed", "left_queue"],
     staff_id: str | None = None,
     client_id: str | None = None,

@@ -10,8 +10,8 @@ from bot.conversation.work import Work
 from bot.events import Event, chat_room, member_room, rooms_serving, watch_room
 from bot.refusal import Refusal
 from bot.store import log, uploads
-from bot.store.conversations import WITH_PEOPLE, Conversation
-from bot.store.log import Entry
+from bot.store.conversations import WITH_PEOPLE, ConversationRow
+from bot.store.log import LogEntry
 from bot.texts import text
 from bot.wire.base import Image
 from graph.state.inputs import Input
@@ -22,7 +22,7 @@ PREVIEW_CHARS = 120
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A message that is about to be appended; see `Entry`."""
+    """A message that is about to be appended; see `LogEntry`."""
 
     role: Role
     kind: Kind
@@ -36,13 +36,13 @@ class Line:
     input: Input | None = None
 
 
-def say(work: Work, conversation: Conversation, line: Line) -> Entry:
+def say(work: Work, conversation: ConversationRow, line: Line) -> LogEntry:
     conversation.position += 1
     private = line.kind is Kind.NOTE
     if not private:
         _count_as_seen(work, conversation, line)
     extras = {name: value for name, value in line.extras.items() if value}
-    entry = Entry(
+    entry = LogEntry(
         conversation.id,
         conversation.position,
         work.now,
@@ -66,19 +66,21 @@ def say(work: Work, conversation: Conversation, line: Line) -> Entry:
     return entry
 
 
-def notify(work: Work, conversation: Conversation, key: str, kind: Kind = Kind.TEXT, **values: object) -> None:
+def notify(work: Work, conversation: ConversationRow, key: str, kind: Kind = Kind.TEXT, **values: object) -> None:
     """A word from the desk, in the customer's language."""
     say(work, conversation, Line(Role.SYSTEM, kind, text(conversation.language, key, **values)))
 
 
-def feed(work: Work, conversation: Conversation, given: Input, client_id: str | None = None) -> None:
+def feed(work: Work, conversation: ConversationRow, given: Input, client_id: str | None = None) -> None:
     """An input for the graph that is not a message."""
     conversation.position += 1
-    entry = Entry(conversation.id, conversation.position, work.now, client_id=client_id, input=given.model_dump_json())
+    entry = LogEntry(
+        conversation.id, conversation.position, work.now, client_id=client_id, input=given.model_dump_json()
+    )
     _append(work, conversation, entry)
 
 
-def checked_content(work: Work, conversation: Conversation, typed: str, image_id: str | None) -> Image | None:
+def checked_content(work: Work, conversation: ConversationRow, typed: str, image_id: str | None) -> Image | None:
     """Refuse a message that cannot be sent, and find its image."""
     if not typed.strip() and image_id is None:
         raise Refusal("empty", "the message is empty")
@@ -97,7 +99,7 @@ def check_length(work: Work, typed: str) -> None:
         raise Refusal("too_long", f"the message has {len(typed)} characters, and the limit is {limit}")
 
 
-def _count_as_seen(work: Work, conversation: Conversation, line: Line) -> None:
+def _count_as_seen(work: Work, conversation: ConversationRow, line: Line) -> None:
     conversation.seq += 1
     conversation.updated_at = work.now
     # In a queue, what the customer wants says more than a notice, or than their later questions to the bot.
@@ -114,14 +116,14 @@ def _count_as_seen(work: Work, conversation: Conversation, line: Line) -> None:
         conversation.left_message = False
 
 
-def _append(work: Work, conversation: Conversation, entry: Entry) -> None:
+def _append(work: Work, conversation: ConversationRow, entry: LogEntry) -> None:
     log.add(work.conn, entry)
     if entry.input:
         conversation.last_input = entry.position
         work.lease(conversation)
 
 
-def _staff_rooms(conversation: Conversation) -> tuple[str, ...]:
+def _staff_rooms(conversation: ConversationRow) -> tuple[str, ...]:
     watchers = watch_room(conversation.id)
     if conversation.agent_id:
         return watchers, member_room(conversation.agent_id)

@@ -6,36 +6,36 @@ from typing import Any
 from sqlalchemy import Connection
 
 from bot.store import conversations
-from bot.store.conversations import Conversation
-from bot.store.log import Entry
+from bot.store.conversations import ConversationRow
+from bot.store.log import LogEntry
 from bot.store.tickets import StoredTicket
 from bot.wire import agent, chat
 from graph.values import Holder, Role
 
 
-def _said(entry: Entry) -> dict[str, Any]:
+def _said(entry: LogEntry) -> dict[str, Any]:
     fields = entry._asdict()
     fields["client_id"] = entry.client_id and entry.client_id.partition(":")[2]
     return fields | json.loads(entry.extras) if entry.extras else fields
 
 
-def message(entry: Entry) -> chat.Message:
+def message(entry: LogEntry) -> chat.Message:
     fields = _said(entry)
     return chat.Message.model_validate(fields if entry.role == Role.CUSTOMER else fields | {"client_id": None})
 
 
-def staff_message(entry: Entry) -> agent.StaffMessage:
+def staff_message(entry: LogEntry) -> agent.StaffMessage:
     return agent.StaffMessage.model_validate(_said(entry) | {"session_id": entry.conversation_id})
 
 
-def head(conn: Connection, conversation: Conversation) -> chat.Head:
+def head(conn: Connection, conversation: ConversationRow) -> chat.Head:
     place = conversations.place_in_queue(conn, conversation) if conversation.holder is Holder.QUEUED else None
     return chat.Head(
         seq=conversation.seq, status=conversation.holder, position=place, agent_name=conversation.agent_name
     )
 
 
-def row(conversation: Conversation) -> agent.Conversation:
+def row(conversation: ConversationRow) -> agent.Conversation:
     return agent.Conversation(
         session_id=conversation.id,
         revision=conversation.revision,

@@ -11,7 +11,7 @@ from bot.events import ALL_STAFF, Event, chat_room
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store import conversations
-from bot.store.conversations import COLUMNS, DIGEST_DELAY_S, WITH_PEOPLE, Conversation
+from bot.store.conversations import COLUMNS, DIGEST_DELAY_S, WITH_PEOPLE, ConversationRow
 from bot.wire.chat import Status
 
 _values = attrgetter(*COLUMNS)
@@ -28,13 +28,13 @@ class Work:
         self.now = time.time()
         self.events: list[Event] = []
         # Those whose lease this unit took, and whose next turn is therefore ours to run.
-        self.leased: list[Conversation] = []
-        self.has_parcels = False
+        self.leased: list[ConversationRow] = []
+        self.has_outbox_items = False
         # What this unit deleted must leave the files too.
         self.erases = False
-        self._opened: dict[str, tuple[Conversation, tuple[Any, ...]]] = {}
+        self._opened: dict[str, tuple[ConversationRow, tuple[Any, ...]]] = {}
 
-    def open(self, conversation_id: str) -> Conversation:
+    def open(self, conversation_id: str) -> ConversationRow:
         """Takes the row's lock, under which positions are given out."""
         if conversation_id not in self._opened:
             conversation = conversations.find(self.conn, conversation_id, lock=True)
@@ -43,7 +43,7 @@ class Work:
             self._opened[conversation_id] = conversation, _values(conversation)
         return self._opened[conversation_id][0]
 
-    def lease(self, conversation: Conversation) -> None:
+    def lease(self, conversation: ConversationRow) -> None:
         """Unless a living worker has it; that one finds the new input when it commits."""
         if conversation.lease_until is None or conversation.lease_until < self.now:
             conversation.lease_owner = self.worker
@@ -61,7 +61,7 @@ class Work:
                 conversations.save(self.conn, conversation.id, changed | {"revision": conversation.revision})
                 self._announce(conversation, before[_HOLDER] in WITH_PEOPLE or before[_LEFT], moved="holds" in changed)
 
-    def _announce(self, conversation: Conversation, was_on_the_desk: bool, *, moved: bool) -> None:
+    def _announce(self, conversation: ConversationRow, was_on_the_desk: bool, *, moved: bool) -> None:
         if moved:
             status = Status.model_validate(views.head(self.conn, conversation).model_dump())
             self.events.append(Event("status", (chat_room(conversation.id),), status))
@@ -73,7 +73,7 @@ def no_such_conversation() -> Refusal:
     return Refusal("not_found", "there is no such conversation")
 
 
-def read_conversation(conn: Connection, conversation_id: str) -> Conversation:
+def read_conversation(conn: Connection, conversation_id: str) -> ConversationRow:
     conversation = conversations.find(conn, conversation_id)
     if conversation is None:
         raise no_such_conversation()

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from bot.demo.orders import PRICES, Change, DemoOrder
+from bot.demo.orders import PRICES, DemoOrder, OrderChange
 from graph.shop import Action, OrderState
 
 _LONGEST_DETAIL = 300
@@ -43,7 +43,7 @@ class Declined(Exception):
     """Its argument is the reason's key in the catalogue."""
 
 
-def apply(order: DemoOrder, action: Action, products: list[str]) -> Change:
+def apply(order: DemoOrder, action: Action, products: list[str]) -> OrderChange:
     """`products` are the order's lines that the action's `items` name."""
     name = action.action
     details = {key: value.strip()[:_LONGEST_DETAIL] for key, value in action.details.items() if value.strip()}
@@ -53,7 +53,7 @@ def apply(order: DemoOrder, action: Action, products: list[str]) -> Change:
         raise Declined("state")
     if name in _NEEDS and not details.keys() & _NEEDS[name]:
         raise Declined("no_details")
-    change = Change(action=name, at=datetime.now(UTC), details=details, products=products)
+    change = OrderChange(action=name, at=datetime.now(UTC), details=details, products=products)
     kept = order.amount - order.refunded
     match name:
         case "cancel":
@@ -78,7 +78,7 @@ def apply(order: DemoOrder, action: Action, products: list[str]) -> Change:
     return change
 
 
-def _owed(order: DemoOrder, change: Change, asked: Decimal | None) -> Decimal:
+def _owed(order: DemoOrder, change: OrderChange, asked: Decimal | None) -> Decimal:
     """The amount that was asked for, or else that of the lines named, or else all that is left."""
     kept = order.amount - order.refunded
     if any(set(earlier.products) & set(change.products) for earlier in order.changes_of("refund", change.action)):

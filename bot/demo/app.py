@@ -14,7 +14,7 @@ from bot.demo.api import build_api
 from bot.demo.ledger import Ledger
 from bot.demo.orders import CUSTOMERS, PRICES, sample_orders
 from bot.demo.wording import catalogue, describe, track
-from bot.shop.settings import ShopSettings
+from bot.settings.shop import ShopSettings
 
 IDENTITY_LIFETIME_S = 12 * 3600
 _FILES = {

@@ -14,7 +14,7 @@ STEP = timedelta(hours=11)
 LAST_STEP = 5
 
 
-class Change(BaseModel):
+class OrderChange(BaseModel):
     action: str
     at: datetime
     # The money that went back to the customer.
@@ -40,7 +40,7 @@ class DemoOrder(BaseModel):
     address: str | None = None
     # How many of the catalogue's tracking steps the parcel has passed.
     steps: int = 0
-    changes: list[Change] = []
+    changes: list[OrderChange] = []
 
     @property
     def lines(self) -> dict[str, Decimal]:
@@ -62,7 +62,7 @@ class DemoOrder(BaseModel):
     def contact_phone(self) -> str:
         return self.details_of("change_address", "change_contact").get("phone", self.phone)
 
-    def changes_of(self, *actions: str) -> list[Change]:
+    def changes_of(self, *actions: str) -> list[OrderChange]:
         return [change for change in self.changes if change.action in actions]
 
     def details_of(self, *actions: str) -> dict[str, str]:

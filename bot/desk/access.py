@@ -1,8 +1,8 @@
 """Who may take which work."""
 
 from bot.conversation.work import Work
-from bot.integrations import keys
 from bot.refusal import Refusal
+from bot.staff import keys
 from bot.store import staff
 from bot.wire.staff import Staff, StaffRole
 

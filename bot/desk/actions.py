@@ -6,7 +6,7 @@ from bot.conversation.work import Work
 from bot.desk.access import account, check_team, has_room
 from bot.refusal import Refusal
 from bot.store import conversations, log, staff
-from bot.store.conversations import WITH_PEOPLE, Conversation
+from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.wire.agent import StaffSend, StaffSent, Transfer
 from bot.wire.staff import Staff, StaffRole
 from graph.values import Holder, Kind, Role
@@ -88,7 +88,7 @@ def _receiver(work: Work, staff_id: str) -> Staff:
     return receiver
 
 
-def _check_may_move(agent: Staff, conversation: Conversation) -> None:
+def _check_may_move(agent: Staff, conversation: ConversationRow) -> None:
     if conversation.holder is Holder.QUEUED and conversation.team:
         check_team(agent, conversation.team)
     if conversation.agent_id not in (None, agent.id) and agent.role is not StaffRole.ADMIN:

@@ -5,11 +5,11 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from bot.conversation.work import read_conversation
-from bot.hub import Hub
+from bot.dialogue.service import DialogueService
 from bot.refusal import Refusal
 from bot.shop.views import order_views
 from bot.store import log, tickets
-from bot.store.conversations import Conversation
+from bot.store.conversations import ConversationRow
 from bot.wire.agent import Orders, Suggestion, Suggestions
 from bot.wire.chat import PageContext
 from graph.interpret.details.entities import EntityFinder, half_width
@@ -27,11 +27,11 @@ TYPED_NUMBERS = 2
 RECENT_ORDERS = 3
 
 
-async def suggestions(hub: Hub, conversation_id: str) -> Suggestions:
-    conversation, questions = await hub.db.read(_last_questions, conversation_id)
-    today = datetime.now(hub.settings.timezone).date()
+async def suggestions(dialogues: DialogueService, conversation_id: str) -> Suggestions:
+    conversation, questions = await dialogues.db.read(_last_questions, conversation_id)
+    today = datetime.now(dialogues.settings.timezone).date()
     for question in questions:
-        match = await hub.brain.match(question)
+        match = await dialogues.match(question)
         if match.decision is not Decision.NONE:
             return Suggestions(
                 suggestions=[
@@ -46,11 +46,11 @@ async def suggestions(hub: Hub, conversation_id: str) -> Suggestions:
     return Suggestions(suggestions=[])
 
 
-async def orders(hub: Hub, conversation_id: str) -> Orders:
+async def orders(dialogues: DialogueService, conversation_id: str) -> Orders:
     """The orders that the conversation names, or else a signed-in customer's latest."""
-    shop, language = hub.brain.shop, hub.settings.language
-    finder = EntityFinder(hub.settings.understanding.patterns)
-    conversation, named, proved = await hub.db.read(_named_orders, conversation_id, finder)
+    shop, language = dialogues.shop, dialogues.settings.language
+    finder = EntityFinder(dialogues.settings.understanding.patterns)
+    conversation, named, proved = await dialogues.db.read(_named_orders, conversation_id, finder)
     views = await order_views(shop, named, conversation.customer_id, language, proved)
     if shop and conversation.customer_id and not views:
         try:
@@ -69,14 +69,14 @@ def _latest_texts(conn: Connection, conversation_id: str) -> list[str]:
     return [entry.text for entry in recent if entry.role == Role.CUSTOMER and entry.text]
 
 
-def _last_questions(conn: Connection, conversation_id: str) -> tuple[Conversation, list[str]]:
+def _last_questions(conn: Connection, conversation_id: str) -> tuple[ConversationRow, list[str]]:
     conversation = read_conversation(conn, conversation_id)
     return conversation, _latest_texts(conn, conversation.id)[:QUESTIONS_TRIED]
 
 
 def _named_orders(
     conn: Connection, conversation_id: str, finder: EntityFinder
-) -> tuple[Conversation, list[str], set[str]]:
+) -> tuple[ConversationRow, list[str], set[str]]:
     conversation = read_conversation(conn, conversation_id)
     dialogue = Dialogue.model_validate_json(conversation.dialogue or "{}")
     # What is written to a person never reaches the graph, so it is in no ticket.

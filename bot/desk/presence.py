@@ -4,14 +4,14 @@ import time
 
 from sqlalchemy import Connection
 
-from bot.committer import Committer
 from bot.desk import lookups
 from bot.events import ALL_STAFF, DISCONNECT, Event, token_room
-from bot.sockets.rooms import Rooms
+from bot.events.rooms import Rooms
 from bot.store import staff, tokens
+from bot.turns.committer import Committer
 
 
-class Presence:
+class PresenceTracker:
     def __init__(self, committer: Committer, rooms: Rooms) -> None:
         self._committer = committer
         self._rooms = rooms

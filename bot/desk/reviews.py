@@ -7,7 +7,7 @@ from bot.desk.access import account, check_team
 from bot.events import ALL_STAFF, Event
 from bot.refusal import Refusal
 from bot.store import tickets
-from bot.store.conversations import Conversation
+from bot.store.conversations import ConversationRow
 from bot.store.tickets import StoredTicket
 from bot.wire.agent import Decide, DecisionTaken
 from bot.wire.staff import Staff
@@ -41,7 +41,7 @@ def decide(work: Work, staff_id: str, request: Decide) -> DecisionTaken:
     return DecisionTaken(decision=verdict)
 
 
-def _open_review(work: Work, request: Decide) -> tuple[Conversation, StoredTicket]:
+def _open_review(work: Work, request: Decide) -> tuple[ConversationRow, StoredTicket]:
     unlocked = tickets.find(work.conn, request.ticket_id)
     if unlocked is None:
         raise Refusal("not_found", "there is no such ticket")

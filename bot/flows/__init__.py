@@ -1,1 +1,1 @@
-"""Flows as the server holds them: their settings, their stored versions, and the `Brain` that runs them."""
+"""Published flows: their files, their stored versions, and which one a conversation gets."""

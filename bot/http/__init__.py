@@ -1,1 +1,1 @@
-"""Pages and the REST API."""
+"""What every route shares, and the pages."""

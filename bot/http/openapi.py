@@ -16,12 +16,12 @@ _REFERENCE = "#/components/schemas/{model}"
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
 
 
-class Failure(BaseModel):
+class ErrorBody(BaseModel):
     error: Error
 
 
 def describe(routes: Sequence[Route]) -> dict[str, Any]:
-    models: list[tuple[type[BaseModel], JsonSchemaMode]] = [(Failure, "serialization")]
+    models: list[tuple[type[BaseModel], JsonSchemaMode]] = [(ErrorBody, "serialization")]
     models += [(model, "validation") for route in routes for model in (route.body, route.query) if model]
     models += [(route.returns, "serialization") for route in routes if _is_model(route.returns)]
     references, schemas = models_json_schema(models, ref_template=_REFERENCE)
@@ -70,7 +70,7 @@ def _operation(route: Route, references: dict[Any, Any], schemas: dict[str, Any]
         "parameters": parameters,
         "responses": {
             "200": {"description": "Done", "content": content},
-            "default": {"description": "Refused", "content": as_json(Failure, "serialization")},
+            "default": {"description": "Refused", "content": as_json(ErrorBody, "serialization")},
         },
     }
     if route.body:

@@ -9,10 +9,10 @@ from typing import Any, TypeVar, get_type_hints
 from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
+from bot.context import AppContext
 from bot.faults import as_error, invalid
-from bot.hub import Hub
-from bot.integrations.keys import ACCOUNT_PREFIX
 from bot.refusal import Refusal
+from bot.staff.keys import ACCOUNT_PREFIX
 from bot.staff.signin import caller
 from bot.wire.staff import Staff, StaffRole
 
@@ -54,7 +54,7 @@ class Access(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    hub: Hub
+    context: AppContext
     request: web.Request
     account: Staff | None
 
@@ -92,11 +92,11 @@ class Routes(list[Route]):
         return declare
 
 
-def mount(app: web.Application, hub: Hub, route: Route) -> None:
+def mount(app: web.Application, context: AppContext, route: Route) -> None:
     async def handle(request: web.Request) -> web.StreamResponse:
         try:
-            call = Call(hub, request, await authorise(hub, request, route.access))
-            result = await route.handler(call, **await _arguments(hub, request, route))
+            call = Call(context, request, await authorise(context, request, route.access))
+            result = await route.handler(call, **await _arguments(context, request, route))
         except Exception as error:
             return error_response(error)
         if isinstance(result, web.StreamResponse):
@@ -129,17 +129,17 @@ async def read_body(request: web.Request, limit: int) -> bytes:
         raise Refusal("invalid", "the request's body was cut short or wrongly encoded") from error
 
 
-async def authorise(hub: Hub, request: web.Request, access: Access) -> Staff | None:
+async def authorise(context: AppContext, request: web.Request, access: Access) -> Staff | None:
     if access in (Access.ANYONE, Access.PARTICIPANT):
         return None
-    account = await hub.db.read(caller, bearer(request), time.time())
+    account = await context.db.read(caller, bearer(request), time.time())
     is_key = access is Access.SYSTEM and account.id.startswith(ACCOUNT_PREFIX)
     if not (access is Access.STAFF or is_key or account.role is StaffRole.ADMIN):
         raise Refusal("forbidden", f"this is only for {access}")
     return account
 
 
-async def _arguments(hub: Hub, request: web.Request, route: Route) -> dict[str, Any]:
+async def _arguments(context: AppContext, request: web.Request, route: Route) -> dict[str, Any]:
     arguments: dict[str, Any] = dict(request.match_info)
     if not all(part.isprintable() for part in arguments.values()):
         raise Refusal("not_found", "there is nothing at this address")
@@ -147,7 +147,9 @@ async def _arguments(hub: Hub, request: web.Request, route: Route) -> dict[str, 
         if route.query:
             arguments["query"] = route.query.model_validate(dict(request.query))
         if route.body:
-            arguments["body"] = route.body.model_validate_json(await read_body(request, hub.settings.limits.body_bytes))
+            arguments["body"] = route.body.model_validate_json(
+                await read_body(request, context.settings.limits.body_bytes)
+            )
     except ValidationError as error:
         raise invalid(error) from None
     return arguments

@@ -1,4 +1,4 @@
-"""The chore that keeps figures, gaps and findings up to date, in short batches that give way to chats."""
+"""The job that keeps figures, gaps and findings up to date, in short batches that give way to chats."""
 
 import asyncio
 import time
@@ -7,14 +7,13 @@ from itertools import compress
 
 from sqlalchemy import Connection, bindparam, select
 
-from bot.flows.brain import Brain
-from bot.hub import Hub
+from bot.background import Lease, rest_after
+from bot.dialogue.service import DialogueService
 from bot.insight.digest import digest_some, follow_zone
 from bot.insight.findings import check_some
 from bot.insight.grouping import Grouper
 from bot.insight.judge import judge_closed
 from bot.insight.missing_topics import look_up_some
-from bot.insight.pace import Lease, rest_after
 from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.tables.conversations import conversations
@@ -35,9 +34,11 @@ _WAITING = select(
 class Jobs:
     """Each does one short batch, and returns its size. They block."""
 
-    def __init__(self, db: Database, settings: Settings, brain: Brain, clock: Callable[[], float] = time.time) -> None:
-        self._db, self._zone, self._knowledge, self._clock = db, settings.timezone, brain.knowledge, clock
-        self.group = Grouper(db, brain.ports.embedder).group_some
+    def __init__(
+        self, db: Database, settings: Settings, dialogues: DialogueService, clock: Callable[[], float] = time.time
+    ) -> None:
+        self._db, self._zone, self._knowledge, self._clock = db, settings.timezone, dialogues.knowledge, clock
+        self.group = Grouper(db, dialogues.ports.embedder).group_some
 
     def digest(self) -> int:
         return digest_some(self._db, self._zone, self._clock())
@@ -55,17 +56,17 @@ class Jobs:
 
 
 class Analyst:
-    def __init__(self, hub: Hub) -> None:
-        self._hub = hub
-        self._jobs = Jobs(hub.db, hub.settings, hub.brain)
-        self._lease = Lease(hub.db, "analyst", hub.committer.worker)
+    def __init__(self, dialogues: DialogueService, worker: str) -> None:
+        self._dialogues = dialogues
+        self._jobs = Jobs(dialogues.db, dialogues.settings, dialogues)
+        self._lease = Lease(dialogues.db, "analyst", worker)
         self._knows_zone = False
 
     async def catch_up(self) -> None:
         """The jobs take turns, so that a backlog in one does not hold up the others."""
-        db, jobs = self._hub.db, self._jobs
+        db, jobs = self._dialogues.db, self._jobs
         if not self._knows_zone:
-            await follow_zone(db, self._hub.settings.timezone)
+            await follow_zone(db, self._dialogues.settings.timezone)
             self._knows_zone = True
         while any(waiting := await db.read(_waiting)) and await self._lease.held():
             for job in compress((jobs.digest, jobs.group, jobs.name_topics, jobs.check), waiting):
@@ -74,8 +75,8 @@ class Analyst:
                 await rest_after(time.perf_counter() - began)
 
     async def judge(self) -> None:
-        if model := self._hub.brain.model:
-            await judge_closed(self._hub.db, model, self._hub.settings.language, time.time())
+        if model := self._dialogues.model:
+            await judge_closed(self._dialogues.db, model, self._dialogues.settings.language, time.time())
 
 
 def _waiting(conn: Connection) -> list[bool]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.insight.delays import BOT, QUEUE, delays
 from bot.insight.story import Visit
-from bot.store.log import Entry
+from bot.store.log import LogEntry
 from bot.wire.quality import FindingKind, QualityRules
 from graph.model.guards import MAX_REPLY, check_reply
 from graph.model.values import Passage, Sources
@@ -28,15 +28,15 @@ _EVERYDAY = re.compile(
 )
 
 
-class Found(NamedTuple):
+class QualityFault(NamedTuple):
     kind: FindingKind
     author: str
-    entry: Entry
+    entry: LogEntry
     found: str = ""
     amount: float | None = None
 
 
-def check(visit: Visit, rules: QualityRules, look_up: LookUp) -> list[Found]:
+def check(visit: Visit, rules: QualityRules, look_up: LookUp) -> list[QualityFault]:
     every = {
         FindingKind.SLOW_REPLY: _slow_replies(visit, rules),
         FindingKind.FORBIDDEN_WORD: _forbidden_words(visit, rules),
@@ -53,23 +53,23 @@ def answerable_for(visit: Visit) -> str:
     return agents[-1] if agents else QUEUE if visit.handoff else BOT
 
 
-def _ours(visit: Visit) -> list[Entry]:
+def _ours(visit: Visit) -> list[LogEntry]:
     return [entry for entry in visit.messages if entry.role in (Role.BOT, Role.AGENT)]
 
 
-def _slow_replies(visit: Visit, rules: QualityRules) -> Iterator[Found]:
+def _slow_replies(visit: Visit, rules: QualityRules) -> Iterator[QualityFault]:
     for author, seconds, entry in delays(visit):
         if seconds > {BOT: rules.slow_bot_s, QUEUE: rules.slow_queue_s}.get(author, rules.slow_agent_s):
-            yield Found(FindingKind.SLOW_REPLY, author, entry, amount=round(seconds))
+            yield QualityFault(FindingKind.SLOW_REPLY, author, entry, amount=round(seconds))
 
 
-def _forbidden_words(visit: Visit, rules: QualityRules) -> Iterator[Found]:
+def _forbidden_words(visit: Visit, rules: QualityRules) -> Iterator[QualityFault]:
     spellings = _spellings(tuple(rules.forbidden_words))
     for entry in _ours(visit):
         text = normalise(entry.text)
         used = [word for word, spelling in spellings if spelling in text and _stands_alone(spelling, text)]
         if used:
-            yield Found(FindingKind.FORBIDDEN_WORD, entry.staff_id or BOT, entry, ", ".join(used))
+            yield QualityFault(FindingKind.FORBIDDEN_WORD, entry.staff_id or BOT, entry, ", ".join(used))
 
 
 @lru_cache(maxsize=1)
@@ -87,7 +87,7 @@ def _is_latin(character: str) -> bool:
     return "a" <= character <= "z"
 
 
-def _promises(visit: Visit, look_up: LookUp) -> Iterator[Found]:
+def _promises(visit: Visit, look_up: LookUp) -> Iterator[QualityFault]:
     """The bot's other replies are the shop's own words, or a tool's, and so are their own source."""
     told: list[Passage] = []
     asked = ""
@@ -99,7 +99,7 @@ def _promises(visit: Visit, look_up: LookUp) -> Iterator[Found]:
             if _unsourced(entry.text, ()):
                 passages = (*told, *look_up(entry.text[:MAX_REPLY]), *(look_up(asked) if asked else ()))
                 if promises := _unsourced(entry.text, passages):
-                    yield Found(FindingKind.UNSOURCED_PROMISE, entry.staff_id or BOT, entry, ", ".join(promises))
+                    yield QualityFault(FindingKind.UNSOURCED_PROMISE, entry.staff_id or BOT, entry, ", ".join(promises))
         elif entry.kind in (Kind.ANSWER, Kind.TICKET):
             told = [*told[-4:], Passage(id=str(entry.position), title="", text=entry.text)]
 
@@ -111,19 +111,21 @@ def _unsourced(text: str, passages: Sequence[Passage]) -> list[str]:
     return list(dict.fromkeys(block.found for block in blocks if not _EVERYDAY.match(block.found)))
 
 
-def _repeats(visit: Visit) -> Iterator[Found]:
-    said: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+def _repeats(visit: Visit) -> Iterator[QualityFault]:
+    said: dict[tuple[str, str], list[LogEntry]] = defaultdict(list)
     for entry in _ours(visit):
         if entry.role and entry.kind in _REPEATABLE[entry.role]:
             said[entry.staff_id or BOT, phrasing_key(entry.text)].append(entry)
     for (author, key), entries in said.items():
         if len(entries) > 1 and (author == BOT or len(key) >= _SHORTEST_REPEAT):
-            yield Found(FindingKind.REPEATED_ANSWER, author, entries[1], amount=len(entries))
+            yield QualityFault(FindingKind.REPEATED_ANSWER, author, entries[1], amount=len(entries))
 
 
-def _low_rating(visit: Visit, rules: QualityRules) -> Iterator[Found]:
+def _low_rating(visit: Visit, rules: QualityRules) -> Iterator[QualityFault]:
     if visit.rating and visit.rating[0] <= rules.low_rating:
         score, request = visit.rating
         comment = next((rated["comment"] for rated in reversed(visit.inputs("rated"))), "")
         earlier = [entry for entry in _ours(visit) if entry.position < request.position]
-        yield Found(FindingKind.LOW_RATING, answerable_for(visit), earlier[-1] if earlier else request, comment, score)
+        yield QualityFault(
+            FindingKind.LOW_RATING, answerable_for(visit), earlier[-1] if earlier else request, comment, score
+        )

@@ -5,9 +5,9 @@ from heapq import merge
 from operator import attrgetter
 from typing import NamedTuple
 
-from bot.insight.story import Move, Visit
+from bot.insight.story import HolderChange, Visit
 from bot.store.conversations import WITH_PEOPLE
-from bot.store.log import Entry
+from bot.store.log import LogEntry
 from graph.values import Holder, Role
 
 BOT = "bot"
@@ -19,7 +19,7 @@ class Delay(NamedTuple):
     author: str
     seconds: float
     # The reply that ended it, or else the last message before it ended.
-    entry: Entry
+    entry: LogEntry
 
 
 def first_response(visit: Visit) -> float | None:
@@ -39,9 +39,9 @@ def delays(visit: Visit) -> Iterator[Delay]:
     owed_since: float | None = None
     holder: str = Holder.BOT
     last = visit.entries[0]
-    events: Iterator[Move | Entry] = merge(visit.messages, visit.moves, key=attrgetter("at"))
+    events: Iterator[HolderChange | LogEntry] = merge(visit.messages, visit.moves, key=attrgetter("at"))
     for event in events:
-        if isinstance(event, Move):
+        if isinstance(event, HolderChange):
             if holder == Holder.QUEUED and owed_since is not None:
                 yield Delay(QUEUE, _since(owed_since, event.at), last)
             holder = event.holder

@@ -14,13 +14,13 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, bindparam, case, delete, select, update
 
-from bot.insight import state
-from bot.insight.marks import intent_of, marks_of, reason_of
 from bot.insight.outcomes import outcome_of
-from bot.insight.story import DEMO_CHANNEL, TURNS, Story, Visit, read_stories
+from bot.insight.story import TURNS, Story, Visit, read_stories
 from bot.insight.tallies import replace_visits
 from bot.insight.unsettled import unsettled_in
-from bot.store.conversations import DIGEST_DELAY_S
+from bot.insight.visit_counts import counts_of, intent_of, reason_of
+from bot.store import shared_state
+from bot.store.conversations import DEMO_CHANNEL, DIGEST_DELAY_S
 from bot.store.database import Database
 from bot.store.tables.conversations import conversations
 from bot.store.tables.insight import digests, questions, visits
@@ -74,11 +74,11 @@ def _due(conn: Connection, now: float) -> list[Story]:
 
 async def follow_zone(db: Database, zone: ZoneInfo) -> None:
     """In another time zone any visit may belong to another day, so all are derived again."""
-    if await db.read(state.get, "zone") != zone.key:
+    if await db.read(shared_state.get, "zone") != zone.key:
         last: str | None = ""
         while last is not None:
             last = await db.write(_mark_some_as_due, last)
-        await db.write(state.put, "zone", zone.key)
+        await db.write(shared_state.put, "zone", zone.key)
 
 
 def _mark_some_as_due(conn: Connection, after: str) -> str | None:
@@ -118,7 +118,7 @@ def _visit_row(story: Story, number: int, visit: Visit, zone: ZoneInfo) -> dict[
         "opening": next(requests, said[0] if said else first).text[:_OPENING_CHARS],
         "first_position": first.position,
         "last_position": visit.entries[-1].position,
-        "marks": json.dumps(marks_of(visit, outcome, began), ensure_ascii=False, separators=(",", ":")),
+        "marks": json.dumps(counts_of(visit, outcome, began), ensure_ascii=False, separators=(",", ":")),
         "check_at": visit.closed_at,
         "judge_at": None,
     }
@@ -126,7 +126,7 @@ def _visit_row(story: Story, number: int, visit: Visit, zone: ZoneInfo) -> dict[
 
 def save(conn: Connection, made: Sequence[Digest]) -> None:
     """Leaves out what has been erased meanwhile, or saved from a later reading by another worker."""
-    state.lock(conn)
+    shared_state.lock(conn)
     stored = select(_c.id, _d.revision).outerjoin(digests, _d.conversation_id == _c.id)
     known = {id: revision or 0 for id, revision in conn.execute(stored.where(_c.id.in_([m.story.id for m in made])))}
     made = [one for one in made if one.story.id in known and known[one.story.id] <= one.story.revision]
@@ -135,7 +135,7 @@ def save(conn: Connection, made: Sequence[Digest]) -> None:
     ids = [one.story.id for one in made]
     replace_visits(conn, ids, _with_checks_kept(conn, ids, [row for one in made for row in one.visits]))
     _replace_questions(conn, ids, [row for one in made for row in one.questions])
-    statement = state.upsert(conn, digests)
+    statement = shared_state.upsert(conn, digests)
     new = statement.excluded
     changes = {"revision": new.revision, "turns": new.turns}
     rows = [{"conversation_id": one.story.id, "revision": one.story.revision, "turns": one.turns} for one in made]

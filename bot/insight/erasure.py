@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, select, update
 
-from bot.insight import state
 from bot.insight.tallies import replace_visits
+from bot.store import shared_state
 from bot.store.tables.insight import gaps, questions
 
 
 def forget(conn: Connection, conversation_ids: Sequence[str]) -> None:
     """Call it in the transaction that deletes the conversations' own rows, and before it does."""
-    state.lock(conn)
+    shared_state.lock(conn)
     replace_visits(conn, conversation_ids, [])
     # A gap holds its founder's words and goes with them, so its other questions are grouped afresh.
     founded = select(gaps.c.id).where(gaps.c.conversation_id.in_(conversation_ids))

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Column, ColumnElement, Connection, RowMapping, delete, func, select, update
 
-from bot.insight import rules, state
-from bot.insight.checks import Found, LookUp, check
+from bot.insight import rules
+from bot.insight.checks import LookUp, QualityFault, check
 from bot.insight.names import staff_names
-from bot.insight.story import DEMO_CHANNEL, Story, Visit, read_stories
+from bot.insight.story import Story, Visit, read_stories
 from bot.refusal import Refusal
+from bot.store import shared_state
+from bot.store.conversations import DEMO_CHANNEL
 from bot.store.database import Database
 from bot.store.paging import newest_first, next_cursor
 from bot.store.tables.insight import findings, visits
@@ -69,8 +71,8 @@ def check_some(db: Database, look_up: LookUp, now: float) -> int:
     return len(checked)
 
 
-def _save_checked(conn: Connection, checked: Sequence[tuple[Due, list[Found]]], judged: bool) -> None:
-    state.lock(conn)
+def _save_checked(conn: Connection, checked: Sequence[tuple[Due, list[QualityFault]]], judged: bool) -> None:
+    shared_state.lock(conn)
     for one, found in checked:
         changes: dict[str, float | None] = {"check_at": None}
         # Tokens are spent neither on the demo's history nor on checking again under new rules.
@@ -81,7 +83,7 @@ def _save_checked(conn: Connection, checked: Sequence[tuple[Due, list[Found]]], 
             replace(conn, one, found, _f.kind != FindingKind.JUDGEMENT)
 
 
-def replace(conn: Connection, one: Due, found: Sequence[Found], which: ColumnElement[bool]) -> None:
+def replace(conn: Connection, one: Due, found: Sequence[QualityFault], which: ColumnElement[bool]) -> None:
     """A finding's id comes from what it is about, so one that has been reviewed or noted stays as it is."""
     theirs = _f.conversation_id == one.story.id, _f.visit == one.number
     conn.execute(delete(findings).where(*theirs, which, _f.state == FindingState.OPEN, _f.note == ""))
@@ -106,7 +108,7 @@ def replace(conn: Connection, one: Due, found: Sequence[Found], which: ColumnEle
         for kind, author, entry, words, amount in found
     ]
     if rows:
-        conn.execute(state.upsert(conn, findings).on_conflict_do_nothing(), rows)
+        conn.execute(shared_state.upsert(conn, findings).on_conflict_do_nothing(), rows)
 
 
 def listed(conn: Connection, query: FindingQuery, language: Language) -> Findings:
@@ -128,7 +130,7 @@ def listed(conn: Connection, query: FindingQuery, language: Language) -> Finding
 
 
 def review(conn: Connection, id: str, verdict: FindingReview, by: str, now: float, language: Language) -> Finding:
-    state.lock(conn)
+    shared_state.lock(conn)
     changes = update(findings).where(_f.id == id).values(**dict(verdict), reviewed_by=by, reviewed_at=now)
     row = conn.execute(changes.returning(findings)).mappings().first()
     if row is None:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, func, select, update
 
-from bot.insight import state
 from bot.insight.grouping import Question
 from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
+from bot.store import shared_state
 from bot.store.paging import number_in
 from bot.store.tables.insight import gaps, questions
 from bot.store.tokens import DAY_S
@@ -38,7 +38,7 @@ def ranked(conn: Connection, query: GapQuery, now: float, knowledge: LiveKnowled
 
 def change_state(conn: Connection, gap_id: str, to: GapState) -> None:
     """It applies to the gap's open questions, and `open` to all of them."""
-    state.lock(conn)
+    shared_state.lock(conn)
     if not conn.execute(update(gaps).where(gaps.c.id == gap_id).values(ignored=to is GapState.IGNORED)).rowcount:
         raise Refusal("not_found", "there is no such gap")
     which = [] if to is GapState.OPEN else [_q.state == GapState.OPEN]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Connection, Row, case, insert, select, update
 
-from bot.insight import state
+from bot.store import shared_state
 from bot.store.database import Database
 from bot.store.tables.insight import gaps, questions
 from bot.wire.gaps import GapKind, GapState
@@ -115,7 +115,7 @@ def _ungrouped(conn: Connection) -> Sequence[Question]:
 
 def _save(conn: Connection, placed: Sequence[Placed], model: str | None) -> None:
     """A question or a gap that has been erased meanwhile is passed over."""
-    state.lock(conn)
+    shared_state.lock(conn)
     for question, gap_id, founder in placed:
         here = [*(column == getattr(question, column.name) for column in questions.primary_key), _q.gap_id.is_(None)]
         if conn.scalar(select(_q.at).where(*here)) is None:

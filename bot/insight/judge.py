@@ -5,12 +5,13 @@ import logging
 
 from sqlalchemy import Connection, update
 
-from bot.insight import findings, rules, state
-from bot.insight.checks import Found, answerable_for
+from bot.insight import findings, rules
+from bot.insight.checks import QualityFault, answerable_for
 from bot.insight.delays import BOT
 from bot.insight.findings import Due
 from bot.insight.masking import mask
 from bot.insight.story import Visit
+from bot.store import shared_state
 from bot.store.database import Database
 from bot.store.tables import insight as tables
 from bot.store.tokens import DAY_S
@@ -52,7 +53,7 @@ async def judge_closed(db: Database, model: Model, language: Language, now: floa
         await db.write(_save, one, found)
 
 
-async def _judge(model: Model, visit: Visit, guidance: str, language: Language) -> list[Found]:
+async def _judge(model: Model, visit: Visit, guidance: str, language: Language) -> list[QualityFault]:
     if not visit.has_request:
         return []
     said = visit.messages[-_MESSAGES:]
@@ -67,17 +68,17 @@ async def _judge(model: Model, visit: Visit, guidance: str, language: Language) 
     worst = ours.get(str(verdict.get("line")))
     author = (worst.staff_id or BOT) if worst else answerable_for(visit)
     reason = as_text(verdict.get("reason"))[:_MESSAGE_CHARS]
-    return [Found(FindingKind.JUDGEMENT, author, worst or said[-1], reason, score)]
+    return [QualityFault(FindingKind.JUDGEMENT, author, worst or said[-1], reason, score)]
 
 
 def _take(conn: Connection, one: Due, now: float) -> bool:
     """Putting it off keeps other workers away, and is the retry if this one fails."""
-    state.lock(conn)
+    shared_state.lock(conn)
     ours = update(tables.visits).where(*one.row, _v.judge_at == one.since)
     return bool(conn.execute(ours.values(judge_at=now + RETRY_S)).rowcount)
 
 
-def _save(conn: Connection, one: Due, found: list[Found]) -> None:
-    state.lock(conn)
+def _save(conn: Connection, one: Due, found: list[QualityFault]) -> None:
+    shared_state.lock(conn)
     if conn.execute(update(tables.visits).where(*one.row).values(judge_at=None)).rowcount:
         findings.replace(conn, one, found, tables.findings.c.kind == FindingKind.JUDGEMENT)

@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
-from bot.insight import state
 from bot.insight.gaps import commonest_phrasings, latest_questions
 from bot.knowledge.live import LiveKnowledge
+from bot.store import shared_state
 from bot.store.database import Database
 from bot.store.paging import page_of
 from bot.store.tables.insight import questions
@@ -57,5 +57,5 @@ def _not_looked_up(conn: Connection) -> list[dict[str, Any]]:
 
 
 def _save(conn: Connection, rows: Sequence[dict[str, Any]]) -> None:
-    state.lock(conn)
+    shared_state.lock(conn)
     conn.execute(_NAME_TOPIC, rows)

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection, select
 
-from bot.insight.texts import words
 from bot.store.tables.staff import staff
+from bot.texts import section
 from graph.values import Language
 
 
@@ -12,7 +12,7 @@ def staff_names(conn: Connection, language: Language) -> dict[str, tuple[str, st
 
     The agents of the demo's history have no accounts.
     """
-    known = {id: (id, name) for id, name in words(language)["staff"].items()}
+    known = {id: (id, name) for id, name in section(language, "demo_staff").items()}
     for id, login, shown in conn.execute(select(*staff.c["id", "name", "display_name"])):
         known[id] = known[login] = id, shown
     return known

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 
 from bot.insight.story import Visit
 from bot.insight.turn_facts import TurnFacts
-from bot.store.log import Entry
+from bot.store.log import LogEntry
 from bot.wire.reports import Outcome
 from graph.values import Kind
 
-__all__ = ["GOOD_RATING", "POOR_RATING", "RESOLVED", "Outcome", "outcome_of"]
-
-RESOLVED = (Outcome.CONFIRMED, Outcome.LEFT)
 GOOD_RATING = 4
 POOR_RATING = 2
 
@@ -32,7 +29,7 @@ def outcome_of(visit: Visit) -> Outcome:
     return Outcome.CONFIRMED if score and score >= GOOD_RATING and outcome is Outcome.LEFT else outcome
 
 
-def _after(facts: TurnFacts, replies: Sequence[Entry]) -> Outcome | None:
+def _after(facts: TurnFacts, replies: Sequence[LogEntry]) -> Outcome | None:
     """None for a turn that changes nothing, such as a greeting."""
     kinds = [reply.kind for reply in replies]
     votes = {reply.helpful for reply in replies}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection, func, select, update
 
-from bot.insight import state
+from bot.store import shared_state
 from bot.store.tables.insight import questions
 from bot.store.tokens import DAY_S
 from bot.wire.gaps import GapKind, GapState
@@ -42,7 +42,7 @@ def suggested(conn: Connection, now: float) -> dict[str, list[SuggestedPhrasing]
 
 def settle(conn: Connection, entry_id: str, texts: Sequence[str], to: GapState) -> None:
     """The verdict is kept on the customers' own questions, so it leaves the gaps too, and is erased with them."""
-    state.lock(conn)
+    shared_state.lock(conn)
     keys, theirs = set(map(phrasing_key, texts)), (_PICKED, _q.entry_id == entry_id, _q.state == GapState.OPEN)
     spellings = [text for text in conn.scalars(select(_q.text).where(*theirs).distinct()) if phrasing_key(text) in keys]
     conn.execute(update(questions).where(*theirs, _q.text.in_(spellings)).values(state=to))

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from bot.insight.names import staff_names
-from bot.insight.outcomes import RESOLVED
 from bot.insight.period import Period
 from bot.store.paging import page_of
 from bot.store.tables.insight import tallies
 from bot.wire.paging import PageQuery
 from bot.wire.reports import (
+    RESOLVED,
     Durations,
     Outcome,
     OutcomeCounts,

@@ -16,17 +16,16 @@ from sqlalchemy import Connection, bindparam, select
 
 from bot.insight.turn_facts import TurnFacts, facts_of
 from bot.store.conversations import WITH_PEOPLE
-from bot.store.log import Entry
+from bot.store.log import LogEntry
 from bot.store.tables.conversations import conversations, log, moves, traces
 from bot.store.tables.insight import digests
 from graph.state.turn import Trace
 from graph.values import Holder, Kind, Role
 
-DEMO_CHANNEL = "demo"
 TURNS: TypeAdapter[dict[int, TurnFacts]] = TypeAdapter(dict[int, TurnFacts])
 
 
-class Move(NamedTuple):
+class HolderChange(NamedTuple):
     at: float
     holder: str
     cause: str
@@ -35,8 +34,8 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Visit:
-    entries: list[Entry]
-    moves: list[Move]
+    entries: list[LogEntry]
+    moves: list[HolderChange]
     # By the position of each turn's last input.
     turns: dict[int, TurnFacts]
 
@@ -45,16 +44,16 @@ class Visit:
         return self.moves[-1].at if self.moves and self.moves[-1].holder == Holder.CLOSED else None
 
     @cached_property
-    def handoff(self) -> Move | None:
+    def handoff(self) -> HolderChange | None:
         return next((move for move in self.moves if move.holder in WITH_PEOPLE), None)
 
     @cached_property
-    def messages(self) -> list[Entry]:
+    def messages(self) -> list[LogEntry]:
         """What the customer could see."""
         return [entry for entry in self.entries if entry.seq]
 
     @cached_property
-    def replies(self) -> dict[int, list[Entry]]:
+    def replies(self) -> dict[int, list[LogEntry]]:
         """What each turn said."""
         said = defaultdict(list)
         for entry in self.messages:
@@ -63,10 +62,10 @@ class Visit:
         return {turn: said[turn] for turn in self.turns}
 
     @cached_property
-    def rating(self) -> tuple[int, Entry] | None:
+    def rating(self) -> tuple[int, LogEntry] | None:
         """The last score, tapped or typed, and the request that it answered."""
-        request: Entry | None = None
-        rated: tuple[int, Entry] | None = None
+        request: LogEntry | None = None
+        rated: tuple[int, LogEntry] | None = None
         for entry in self.entries:
             facts = self.turns.get(entry.position)
             if entry.kind == Kind.RATING:
@@ -90,8 +89,8 @@ class Story:
     id: str
     channel: str
     revision: int
-    entries: list[Entry]
-    moves: list[Move]
+    entries: list[LogEntry]
+    moves: list[HolderChange]
     turns: dict[int, TurnFacts]
 
     @cached_property
@@ -119,7 +118,7 @@ class Story:
             yield Visit(entries, self.moves[first_move:end_move], turns)
 
 
-def _is_customers(entry: Entry) -> bool:
+def _is_customers(entry: LogEntry) -> bool:
     return entry.role == Role.CUSTOMER or (entry.client_id or "").startswith("button:")
 
 
@@ -129,8 +128,8 @@ _HEADS = (
     .outerjoin(digests, digests.c.conversation_id == conversations.c.id)
     .where(conversations.c.id.in_(_IDS))
 )
-_ENTRIES = select(*log.c[Entry._fields]).where(log.c.conversation_id.in_(_IDS)).order_by(*log.primary_key)
-_MOVES = select(*moves.c["conversation_id", *Move._fields]).where(moves.c.conversation_id.in_(_IDS))
+_ENTRIES = select(*log.c[LogEntry._fields]).where(log.c.conversation_id.in_(_IDS)).order_by(*log.primary_key)
+_MOVES = select(*moves.c["conversation_id", *HolderChange._fields]).where(moves.c.conversation_id.in_(_IDS))
 _TRACES = select(*traces.c["turn", "body"]).where(
     traces.c.conversation_id == bindparam("id"), traces.c.turn > bindparam("known")
 )
@@ -144,9 +143,9 @@ def read_stories(conn: Connection, conversation_ids: Sequence[str]) -> list[Stor
         for row in conn.execute(_HEADS, ids)
     }
     for row in conn.execute(_ENTRIES, ids):
-        stories[row[0]].entries.append(Entry._make(row))
+        stories[row[0]].entries.append(LogEntry._make(row))
     for conversation_id, *move in conn.execute(_MOVES.order_by(moves.c.number), ids):
-        stories[conversation_id].moves.append(Move(*move))
+        stories[conversation_id].moves.append(HolderChange(*move))
     for story in stories.values():
         for turn, body in conn.execute(_TRACES, {"id": story.id, "known": max(story.turns, default=0)}):
             story.turns[turn] = _facts(body)

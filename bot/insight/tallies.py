@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert
 
-from bot.insight.state import upsert
+from bot.store.shared_state import upsert
 from bot.store.tables.insight import tallies, visits
 
 Row = Mapping[Any, Any]

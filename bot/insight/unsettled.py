@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.insight.masking import mask
 from bot.insight.story import Visit
 from bot.insight.turn_facts import LONGEST_QUESTION, Lookup, TurnFacts
-from bot.store.log import Entry
+from bot.store.log import LogEntry
 from bot.wire.gaps import GapKind
 from graph.values import Kind, Role
 from kb.text import normalise, squeeze
@@ -83,7 +83,7 @@ def _verdict(visit: Visit, lookup: Lookup, turn: int, following: list[int]) -> t
     return (kind, own[0].entry_id if own else None) if kind else None
 
 
-def _rejection(visit: Visit, answers: list[Entry], following: list[int]) -> GapKind | None:
+def _rejection(visit: Visit, answers: list[LogEntry], following: list[int]) -> GapKind | None:
     """How the customer turned an answer down, if they did so before going on to something else."""
     if any(answer.helpful is False for answer in answers):
         return GapKind.UNHELPFUL
@@ -103,7 +103,7 @@ def _is_a_request(facts: TurnFacts) -> bool:
     return bool(facts.lookups) or facts.intent not in (None, "human")
 
 
-def _agents_answer(messages: list[Entry]) -> str | None:
+def _agents_answer(messages: list[LogEntry]) -> str | None:
     said = [entry.text for entry in messages if entry.role == Role.AGENT][:_AGENT_MESSAGES]
     return mask(max(said, key=len, default="")) or None
 

@@ -8,12 +8,12 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from bot.insight import report as reports
-from bot.insight.behind import visits_behind
+from bot.insight.drilldown import visits_behind
 from bot.insight.period import Period
-from bot.insight.story import DEMO_CHANNEL
-from bot.insight.texts import named, words
 from bot.refusal import Refusal
+from bot.store.conversations import DEMO_CHANNEL
 from bot.store.database import Database
+from bot.texts import catalogue
 from bot.wire.paging import PageQuery
 from bot.wire.reports import OutcomeCounts, Report
 from graph.values import Language
@@ -101,21 +101,24 @@ def _summary(report: Report, period: Period) -> dict[str, Any]:
 def _workbook(sheets: Sequence[Sheet], language: Language) -> bytes:
     import xlsxwriter
 
-    output, titles = io.BytesIO(), words(language)
+    output, titles = io.BytesIO(), catalogue(language)
     with xlsxwriter.Workbook(output, {"constant_memory": True}) as book:
         heading = book.add_format({"bold": True, "bottom": 1})
         text, share, day, moment = (
             book.add_format({"num_format": form}) for form in ("@", "0.0%", "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")
         )
         for name, columns, rows in sheets:
-            sheet = book.add_worksheet(titles["sheets"][name])
+            sheet = book.add_worksheet(titles[f"sheets.{name}"])
             sheet.freeze_panes(1, 0)
             for at, column in enumerate(columns):
                 sheet.set_column(at, at, _WIDE.get(column, 20))
-                sheet.write_string(0, at, titles["columns"][column], heading)
+                sheet.write_string(0, at, titles[f"columns.{column}"], heading)
             for number, row in enumerate(rows, 1):
                 for at, column in enumerate(columns):
-                    value = named(language, _CODES[column], row[column]) if column in _CODES else row[column]
+                    value = row[column]
+                    if column in _CODES:
+                        # A code that a shop has made up stands for itself.
+                        value = titles.get(f"{_CODES[column]}.{value}", value)
                     if isinstance(value, str):
                         sheet.write_string(number, at, value, text)
                     elif isinstance(value, date):

@@ -1,0 +1,1 @@
+"""The stored knowledge base, and the live index of it."""

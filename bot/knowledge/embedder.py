@@ -2,7 +2,7 @@
 
 import logging
 
-from bot.knowledge.settings import KnowledgeSettings
+from bot.settings.knowledge import KnowledgeSettings
 from kb.embedding import Embedder, EmbeddingUnavailable, RecentEmbedder, load_embedder
 
 log = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import openai
 
-from bot.knowledge.settings import KnowledgeSettings
 from bot.llm.connection import OF_ONE_REQUEST, open_client
+from bot.settings.knowledge import KnowledgeSettings
 from kb.embedding import EmbeddingUnavailable, Vectors
 
 # The small models that such endpoints serve often refuse more than 512 tokens.

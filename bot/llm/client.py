@@ -10,8 +10,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from bot.llm.breaker import Breaker
-from bot.llm.settings import LlmSettings
 from bot.refusal import Refusal
+from bot.settings.llm import LlmSettings
 from graph.model.port import Completion, Failure, Message, ModelFailed, Schema
 
 if TYPE_CHECKING:

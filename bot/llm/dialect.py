@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
-from bot.llm.settings import LlmSettings, Provider
+from bot.settings.llm import LlmSettings, Provider
 from graph.model.port import Schema
 
 _HOSTS: dict[str, Provider] = {"api.openai.com": "openai", "api.deepseek.com": "deepseek", "aliyuncs.com": "qwen"}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bot.llm.connection import OF_ONE_REQUEST, open_async_client
 from bot.llm.dialect import Fields, first_fields, for_one_call, mend
-from bot.llm.settings import LlmSettings
+from bot.settings.llm import LlmSettings
 from graph.model.port import Completion, Failure, ModelFailed, Schema
 
 log = logging.getLogger(__name__)

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from bot.refusal import Refusal
 from bot.settings import SETTINGS_FILE, Settings, load_settings, written_settings
+from bot.store.connect import connect_database, database_at, has_store, open_database
 from bot.store.copy import copy_store, prepare_target
-from bot.store.database import SQLITE_FILE, Database, connect_database, has_store, open_database
+from bot.store.database import SQLITE_FILE, Database
 from bot.store.migrate import migrate
 from bot.store.moved import NOTE, record_move
 from bot.store.sqlite import SqliteDatabase
-from bot.store.url import database_at
 
 log = logging.getLogger(__name__)
 

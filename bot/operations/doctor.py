@@ -13,7 +13,7 @@ from bot.settings import Settings
 from bot.shop.check import check_shop
 from bot.shop.connect import connect
 from bot.store import staff
-from bot.store.database import connect_database, has_store
+from bot.store.connect import connect_database, has_store
 from bot.store.migrate import known_revisions, usable_revision
 from bot.wire.staff import StaffRole
 from kb.embedding import EmbeddingUnavailable
@@ -23,14 +23,14 @@ LEAST_SECRET_BYTES = 32
 REDIS_TIMEOUT_S = 3
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     subject: str
     said: str
     # Set when the check failed.
     mend: str | None = None
 
 
-def examine(settings: Settings) -> Iterator[Finding]:
+def examine(settings: Settings) -> Iterator[Diagnosis]:
     checks: list[tuple[str, Callable[[Settings], str], str]] = [
         ("settings", _settings, f"set KEFU_IDENTITY_SECRET to at least {LEAST_SECRET_BYTES} random characters"),
         ("disk", _disk, "free some space; while the disk is full, messages are refused"),
@@ -43,9 +43,9 @@ def examine(settings: Settings) -> Iterator[Finding]:
     ]
     for subject, check, mend in checks:
         try:
-            yield Finding(subject, check(settings))
+            yield Diagnosis(subject, check(settings))
         except Refusal as refusal:
-            yield Finding(subject, refusal.message, mend)
+            yield Diagnosis(subject, refusal.message, mend)
 
 
 def _settings(settings: Settings) -> str:

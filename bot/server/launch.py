@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from bot.demo import setup
 from bot.refusal import Refusal
-from bot.server import demo
 from bot.server.workers import check_can_scale_out, supervise
 from bot.settings import Settings
 from bot.store import staff
-from bot.store.database import Database, open_database
+from bot.store.connect import open_database
+from bot.store.database import Database
 from bot.store.moved import record_move
 from bot.store.serving import no_other_server
 from bot.turns.sweeper import forget_other_workers
@@ -26,8 +27,8 @@ def serve(settings: Settings, host: str, port: int, *, with_demo: bool, workers:
             record_move(settings.data, db.address)
         address = _address(host, listener.getsockname()[1])
         if with_demo:
-            demo.import_demo_faq(db, settings)
-            settings = demo.demo_settings(settings, address)
+            setup.import_demo_faq(db, settings)
+            settings = setup.demo_settings(settings, address)
         banner = _demo_banner(settings, db, address) if with_demo else _banner(settings, db, address)
         announce = partial(print, banner, flush=True)
         if workers > 1:
@@ -75,12 +76,12 @@ def _banner(settings: Settings, db: Database, address: str) -> str:
 
 
 def _demo_banner(settings: Settings, db: Database, address: str) -> str:
-    password = demo.demo_admin(db, settings) or f"(changed; set it with: kefu staff password {demo.ADMIN})"
+    password = setup.demo_admin(db, settings) or f"(changed; set it with: kefu staff password {setup.ADMIN})"
     lines = [
         "Kefu is ready.",
-        f"  Storefront  {address}{demo.PATH}",
+        f"  Storefront  {address}{setup.PATH}",
         f"  Console     {address}/console",
-        f"  Name        {demo.ADMIN}",
+        f"  Name        {setup.ADMIN}",
         f"  Password    {password}",
     ]
     return "\n".join(lines)

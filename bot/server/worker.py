@@ -12,30 +12,30 @@ from typing import Any
 import socketio
 from aiohttp import web
 
-from bot.committer import Committer
-from bot.courier import Courier
-from bot.desk.presence import Presence
+from bot.context import AppContext
+from bot.demo.history.generate import play_history
+from bot.desk.presence import PresenceTracker
+from bot.dialogue.service import DialogueService
 from bot.events import Event
-from bot.flows.brain import Brain
-from bot.http.app import build_app
+from bot.events.rooms import Rooms
 from bot.http.peer import origin_allowed
-from bot.hub import Hub
-from bot.insight.demo.history import play_history
-from bot.integrations import webhooks
-from bot.integrations.dispatch import Dispatcher
-from bot.integrations.metrics import Metrics
+from bot.metrics import Metrics
+from bot.outbox.effects import perform_effect
+from bot.outbox.worker import OutboxWorker
 from bot.rates import Rates
-from bot.server import chores, demo, memory
+from bot.server import demo, memory, schedule
+from bot.server.app import build_app
 from bot.settings import Settings
 from bot.settings.secrets import kept_secret
 from bot.sockets.agent import AgentNamespace
 from bot.sockets.chat import ChatNamespace
 from bot.sockets.packets import CheckedPacket
-from bot.sockets.rooms import Rooms
 from bot.store.database import Database
 from bot.turns.commit import EFFECT_TOPIC
-from bot.turns.effects import perform_effect
+from bot.turns.committer import Committer
 from bot.turns.runner import TurnRunner
+from bot.webhooks import subscriptions
+from bot.webhooks.dispatch import Dispatcher
 from graph.lang.patterns import compile_waiting
 
 BACKLOG = 2048
@@ -62,17 +62,21 @@ def run_worker(
 
 
 @contextlib.asynccontextmanager
-async def serving(settings: Settings, db: Database, listener: socket.socket, *, with_demo: bool) -> AsyncIterator[Hub]:
+async def serving(
+    settings: Settings, db: Database, listener: socket.socket, *, with_demo: bool
+) -> AsyncIterator[AppContext]:
     """Answers on the listener inside the block, and drains on leaving it."""
     async with contextlib.AsyncExitStack() as stack:
         sio = _socket_server(settings)
-        hub = await _assemble(stack, settings, db, Rooms(sio, settings.limits.unread_events))
-        effects = partial(perform_effect, hub.committer, hub.brain.tools)
-        courier = Courier(hub.committer, {EFFECT_TOPIC: effects, webhooks.TOPIC: hub.webhooks.deliver})
-        chat = ChatNamespace(hub, sio)
-        AgentNamespace(hub, sio)
+        context = await _assemble(stack, settings, db, Rooms(sio, settings.limits.unread_events))
+        effects = partial(perform_effect, context.committer, context.dialogues.tools)
+        outbox_worker = OutboxWorker(
+            context.committer, {EFFECT_TOPIC: effects, subscriptions.TOPIC: context.webhooks.deliver}
+        )
+        chat = ChatNamespace(context, sio)
+        AgentNamespace(context, sio)
 
-        app = build_app(hub)
+        app = build_app(context)
         sio.attach(app)
         if with_demo:
             await demo.add_storefront(app, settings)
@@ -84,16 +88,16 @@ async def serving(settings: Settings, db: Database, listener: socket.socket, *, 
         await web.SockSite(http, listener, backlog=BACKLOG).start()
         _run_in_background(stack, [asyncio.to_thread(compile_waiting)])
 
-        _run_in_background(stack, chores.keeping_hold(hub, courier))
-        stack.push_async_callback(_drain, hub, courier)
-        _run_in_background(stack, chores.finding_work(hub, courier, chat))
+        _run_in_background(stack, schedule.keeping_hold(context, outbox_worker))
+        stack.push_async_callback(_drain, context, outbox_worker)
+        _run_in_background(stack, schedule.finding_work(context, outbox_worker, chat))
         if with_demo:
-            history = partial(play_history, db, hub.brain, settings, hub.committer.worker)
-            _run_in_background(stack, [chores.every(chores.HOUR_S, history)])
-        yield hub
+            history = partial(play_history, db, settings, context.dialogues, demo.DESK, context.committer.worker)
+            _run_in_background(stack, [schedule.every(schedule.HOUR_S, history)])
+        yield context
 
 
-async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Database, rooms: Rooms) -> Hub:
+async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Database, rooms: Rooms) -> AppContext:
     redis_url = settings.redis_url
     deliver = await _start_relay(stack, redis_url.get_secret_value(), rooms) if redis_url else rooms.deliver
 
@@ -103,22 +107,22 @@ async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Da
 
     committer = Committer(db, settings, publish)
     metrics = Metrics(db, committer.worker)
-    brain = await Brain.open(db, settings)
-    stack.push_async_callback(brain.close)
+    dialogues = await DialogueService.open(db, settings)
+    stack.push_async_callback(dialogues.close)
     dispatcher = Dispatcher(db, settings.webhooks)
     stack.push_async_callback(dispatcher.close)
     await dispatcher.refresh()
-    runner = TurnRunner(committer, metrics.measuring(brain.take_turn))
+    runner = TurnRunner(committer, metrics.measuring(dialogues.take_turn))
     committer.wake, committer.before_commit = runner.wake, dispatcher.enqueue
     secret = settings.identity_secret
-    return Hub(
+    return AppContext(
         settings=settings,
         db=db,
-        brain=brain,
+        dialogues=dialogues,
         committer=committer,
         runner=runner,
         rooms=rooms,
-        presence=Presence(committer, rooms),
+        presence=PresenceTracker(committer, rooms),
         rates=Rates(settings),
         webhooks=dispatcher,
         metrics=metrics,
@@ -140,7 +144,7 @@ def _socket_server(settings: Settings) -> socketio.AsyncServer:
 
 
 async def _start_relay(stack: contextlib.AsyncExitStack, url: str, rooms: Rooms) -> Callable[[list[Event]], None]:
-    from bot.server.relay import RETRY_S, Relay
+    from bot.events.relay import RETRY_S, Relay
 
     relay = Relay(url, rooms)
     _run_in_background(stack, [relay.run()])
@@ -149,7 +153,7 @@ async def _start_relay(stack: contextlib.AsyncExitStack, url: str, rooms: Rooms)
     return relay.publish
 
 
-def _run_in_background(stack: contextlib.AsyncExitStack, jobs: list[chores.Chore]) -> None:
+def _run_in_background(stack: contextlib.AsyncExitStack, jobs: list[schedule.PeriodicJob]) -> None:
     tasks = [asyncio.create_task(job) for job in jobs]
     stack.push_async_callback(_cancel, tasks)
 
@@ -165,19 +169,19 @@ async def _at_most(seconds: float, waiting: Any) -> None:
         await asyncio.wait_for(waiting, seconds)
 
 
-async def _drain(hub: Hub, courier: Courier) -> None:
+async def _drain(context: AppContext, outbox_worker: OutboxWorker) -> None:
     """Finish the turns and writes under way. What outlasts the wait is in the store, for the next worker."""
 
     async def finished() -> None:
         # An empty write comes back only after those that were queued before it.
-        await hub.db.write(lambda _: None)
-        while running := [*hub.runner.tasks.values(), *courier.tasks.values()]:
+        await context.db.write(lambda _: None)
+        while running := [*context.runner.tasks.values(), *outbox_worker.tasks.values()]:
             await asyncio.wait(running)
 
-    hub.draining = True
+    context.draining = True
     with contextlib.suppress(Exception):
-        await _at_most(hub.settings.timing.drain_s, finished())
-    await _cancel([*hub.runner.tasks.values(), *courier.tasks.values()])
+        await _at_most(context.settings.timing.drain_s, finished())
+    await _cancel([*context.runner.tasks.values(), *outbox_worker.tasks.values()])
 
 
 async def _close_sockets(sio: socketio.AsyncServer) -> None:

@@ -14,7 +14,8 @@ from multiprocessing.process import BaseProcess
 from bot.logs import configure_logs
 from bot.refusal import Refusal
 from bot.settings import Settings
-from bot.store.database import Database, open_database
+from bot.store.connect import open_database
+from bot.store.database import Database
 
 log = logging.getLogger(__name__)
 

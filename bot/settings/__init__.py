@@ -12,14 +12,14 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, IPvAnyNetwork, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
-from bot.flows.settings import FlowSettings
-from bot.integrations.settings import Retention, WebhookSettings
-from bot.knowledge.settings import KnowledgeSettings
-from bot.llm.settings import LlmSettings
 from bot.refusal import Refusal
-from bot.settings.groups import Desk, Limits, Timing, Widget
-from bot.shop.settings import ShopSettings
-from bot.tools.settings import ToolSettings
+from bot.settings.flow import FlowSettings
+from bot.settings.groups import Desk, LimitSettings, Timing, Widget
+from bot.settings.integrations import Retention, WebhookSettings
+from bot.settings.knowledge import KnowledgeSettings
+from bot.settings.llm import LlmSettings
+from bot.settings.shop import ShopSettings
+from bot.settings.tools import ToolSettings
 from graph.interpret.settings import UnderstandingSettings
 from graph.values import Language
 
@@ -63,7 +63,7 @@ class Settings(BaseSettings):
     trusted_proxies: tuple[IPvAnyNetwork, ...] = ()
     identity_secret: SecretStr | None = None
     log_format: Literal["text", "json"] = "text"
-    limits: Limits = Limits()
+    limits: LimitSettings = LimitSettings()
     desk: Desk = Desk()
     timing: Timing = Timing()
     widget: Widget = Widget()

@@ -12,7 +12,7 @@ class Group(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Limits(Group):
+class LimitSettings(Group):
     message_chars: PositiveInt = 4000
     # A larger packet closes the socket before Kefu sees it, so this stays far above any message.
     packet_bytes: PositiveInt = 4_000_000

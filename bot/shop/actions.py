@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 
 from pydantic import JsonValue
 
+from bot.settings.shop import ShopSettings
+from bot.settings.tools import ToolSettings
 from bot.shop.amounts import from_fen, to_fen
-from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
-from bot.tools.settings import ToolSettings
 from graph.reading import Request
 from graph.shop import ACTION_TOOL
 from graph.state.inputs import EffectFinished

@@ -8,17 +8,17 @@ from typing import Literal
 from pydantic import SecretStr
 
 from bot.refusal import Refusal
+from bot.settings.shop import ShopSettings
 from bot.shop.client import HttpShop
 from bot.shop.connect import operations
 from bot.shop.extras import EXTRAS
-from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
 from graph.shop import ACTION_TOOL, Claim, Order, OrderState, ShopUnavailable
 from graph.tools import ToolFailed
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CheckResult:
     verdict: Literal["ok", "fault", "untried", "ignored"]
     subject: str
     detail: str = ""
@@ -38,7 +38,7 @@ class _Ignored(Exception):
 
 async def check_shop(
     settings: ShopSettings, customer_id: str | None = None, order_id: str | None = None, proof: str | None = None
-) -> list[Finding]:
+) -> list[CheckResult]:
     """With no sample customer or order, it can try only the connection and the signature."""
     if not settings.enabled:
         raise Refusal("no_shop", "no shop is connected: set shop.base_url and shop.secret in kefu.toml")
@@ -63,16 +63,16 @@ async def check_shop(
         await tools.close()
 
 
-async def _try(subject: str, step: Callable[[], Awaitable[str]]) -> Finding:
+async def _try(subject: str, step: Callable[[], Awaitable[str]]) -> CheckResult:
     try:
-        return Finding("ok", subject, await step())
+        return CheckResult("ok", subject, await step())
     except _Untried as reason:
-        return Finding("untried", subject, str(reason))
+        return CheckResult("untried", subject, str(reason))
     except _Ignored as reason:
-        return Finding("ignored", subject, str(reason))
+        return CheckResult("ignored", subject, str(reason))
     except (_Fault, ShopUnavailable) as fault:
         hint = " (is shop.secret the shop's, and is its clock right?)" if "HTTP 401" in str(fault) else ""
-        return Finding("fault", subject, f"{fault}{hint}")
+        return CheckResult("fault", subject, f"{fault}{hint}")
 
 
 class _Trial:

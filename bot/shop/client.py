@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field, JsonValue, StrictBool, ValidationError
 
+from bot.settings.shop import ShopSettings
 from bot.shop.amounts import order_from_fen
 from bot.shop.extras import sifted
-from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
 from bot.tools.shapes import without_nulls
 from graph.shop import Claim, Order, ShopUnavailable, Tracking

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pydantic import JsonValue
 
 from bot.refusal import Refusal
+from bot.settings.shop import ShopSettings
+from bot.settings.tools import ToolSettings
 from bot.shop.actions import ShopTools
 from bot.shop.client import HttpShop
-from bot.shop.settings import ShopSettings
 from bot.tools.client import HttpTools
-from bot.tools.settings import ToolSettings
 from graph.shop import ACTION_TOOL
 
 # Anything less than a plain "done" leaves the outcome in doubt.

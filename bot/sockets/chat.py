@@ -10,11 +10,11 @@ from sqlalchemy import Connection
 from bot.conversation import admission, customer, views
 from bot.conversation.work import Work, read_conversation
 from bot.events import DISCONNECT, Event, chat_room, token_room, watch_room
+from bot.events.rooms import Client
 from bot.faults import parsed
 from bot.http.peer import client_address
 from bot.refusal import Refusal
 from bot.sockets.namespace import Greeting, Namespace
-from bot.sockets.rooms import Client
 from bot.store import log, tokens
 from bot.wire import chat
 from bot.wire.agent import StaffTyping
@@ -32,24 +32,26 @@ class ChatNamespace(Namespace):
     events = chat.TO_SERVER
 
     async def admit(self, client: Client, auth: object) -> Greeting:
-        hub, given = self.hub, _auth(auth)
-        identity = admission.verified_identity(given.identity, hub.identity_secret) if given.identity else None
+        context, given = self.context, _auth(auth)
+        identity = admission.verified_identity(given.identity, context.identity_secret) if given.identity else None
         if not given.token:
-            self.hub.check_load()
-            address = client_address(client.request, hub.settings)
-            await hub.rates.count("new sessions", address, hub.settings.limits.sessions_per_minute)
-        language = admission.language_of(given.locale, hub.settings.language)
-        client.subject, token = await hub.committer.commit(client.sid, admission.admit, given.token, identity, language)
+            self.context.check_load()
+            address = client_address(client.request, context.settings)
+            await context.rates.count("new sessions", address, context.settings.limits.sessions_per_minute)
+        language = admission.language_of(given.locale, context.settings.language)
+        client.subject, token = await context.committer.commit(
+            client.sid, admission.admit, given.token, identity, language
+        )
         client.digest = tokens.digest_of(token)
-        hub.rooms.join(client, chat_room(client.subject), token_room(client.digest))
+        context.rooms.join(client, chat_room(client.subject), token_room(client.digest))
         return partial(self._send_session, client, token, given)
 
     def on_send(self, client: Client, message: chat.Send) -> Awaitable[chat.Sent]:
-        self.hub.check_load()
+        self.context.check_load()
         return self._commit(client, customer.send, message)
 
     def on_handoff(self, client: Client, action: chat.Action) -> Awaitable[None]:
-        self.hub.check_load()
+        self.context.check_load()
         return self._commit(client, customer.ask_for_person, action)
 
     def on_leave_queue(self, client: Client, action: chat.Action) -> Awaitable[None]:
@@ -64,17 +66,17 @@ class ChatNamespace(Namespace):
     def on_rate(self, client: Client, rating: chat.Rate) -> Awaitable[None]:
         return self._commit(client, customer.rate, rating)
 
-    def on_context(self, client: Client, context: chat.PageContext) -> Awaitable[None]:
-        return self._commit(client, customer.set_context, context)
+    def on_context(self, client: Client, page: chat.PageContext) -> Awaitable[None]:
+        return self._commit(client, customer.set_context, page)
 
     async def on_sync(self, client: Client, sync: chat.Sync) -> chat.Head:
-        head = await self.hub.db.read(_head, client.subject)
+        head = await self.context.db.read(_head, client.subject)
         await self._replay(client, sync.after, head.seq)
         return head
 
     async def on_history(self, client: Client, history: chat.History) -> chat.Page:
         before = log.END if history.before is None else history.before
-        entries = await self.hub.db.read(log.before_seq, client.subject, before, history.limit)
+        entries = await self.context.db.read(log.before_seq, client.subject, before, history.limit)
         return chat.Page(messages=list(map(views.message, entries)), more=bool(entries) and entries[0].seq != 1)
 
     async def on_typing(self, client: Client, typing: chat.Typing) -> None:
@@ -82,17 +84,17 @@ class ChatNamespace(Namespace):
             return
         client.typed_at = time.monotonic() if typing.on else 0
         shown = StaffTyping(session_id=client.subject, on=typing.on)
-        self.hub.committer.publish([Event("typing", (watch_room(client.subject),), shown)])
+        self.context.committer.publish([Event("typing", (watch_room(client.subject),), shown)])
 
     async def on_logout(self, client: Client, _: Nothing) -> None:
-        await self.hub.db.write(tokens.revoke, client.digest)
-        self.hub.committer.publish([Event(DISCONNECT, (token_room(client.digest),))])
+        await self.context.db.write(tokens.revoke, client.digest)
+        self.context.committer.publish([Event(DISCONNECT, (token_room(client.digest),))])
 
     def _commit(self, client: Client, unit: Callable[[Work, str, M], T], payload: M) -> Awaitable[T]:
-        return self.hub.committer.commit(client.subject, unit, client.subject, payload)
+        return self.context.committer.commit(client.subject, unit, client.subject, payload)
 
     async def _send_session(self, client: Client, token: str, auth: chat.ChatAuth) -> None:
-        head, limits = await self.hub.db.read(_head, client.subject), self.hub.settings.limits
+        head, limits = await self.context.db.read(_head, client.subject), self.context.settings.limits
         session = chat.Session(
             **dict(head),
             session_id=client.subject,
@@ -100,17 +102,19 @@ class ChatNamespace(Namespace):
             max_message_chars=limits.message_chars,
             max_upload_bytes=limits.upload_bytes,
         )
-        self.hub.rooms.send(client, "session", session)
+        self.context.rooms.send(client, "session", session)
         client.place = head.position
         await self._replay(client, max(auth.after or 0, head.seq - auth.tail if auth.tail else 0), head.seq)
 
     async def _replay(self, client: Client, after: int, through: int) -> None:
         """A page at a time, each once the last has been read, so that a long history needs no more memory."""
-        rooms = self.hub.rooms
+        rooms = self.context.rooms
         for start in range(after, through, REPLAY_PAGE):
             if start > after and not await rooms.drained(client):
                 return
-            entries = await self.hub.db.read(log.after_seq, client.subject, start, min(REPLAY_PAGE, through - start))
+            entries = await self.context.db.read(
+                log.after_seq, client.subject, start, min(REPLAY_PAGE, through - start)
+            )
             if rooms.drop_if_slow(client):
                 return
             for entry in entries:

@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 
 import socketio
 
+from bot.context import AppContext
+from bot.events.rooms import Client
 from bot.faults import as_error, parsed
-from bot.hub import Hub
 from bot.refusal import Refusal
 from bot.sockets.packets import MALFORMED
-from bot.sockets.rooms import Client
 from bot.wire.base import Payload
 
 Greeting = Callable[[], Awaitable[None]]
@@ -22,11 +22,11 @@ class Namespace(ABC):
     path: ClassVar[str]
     events: ClassVar[dict[str, tuple[type[Payload], type[Payload]]]]
 
-    def __init__(self, hub: Hub, sio: socketio.AsyncServer) -> None:
-        self.hub = hub
+    def __init__(self, context: AppContext, sio: socketio.AsyncServer) -> None:
+        self.context = context
         self.clients: dict[str, Client] = {}
         self._sio = sio
-        hub.metrics.sockets.labels(hub.committer.worker, self.path).set_function(self.clients.__len__)
+        context.metrics.sockets.labels(context.committer.worker, self.path).set_function(self.clients.__len__)
         sio.on("connect", self._connect, namespace=self.path)
         sio.on("disconnect", self._disconnect, namespace=self.path)
         sio.on("*", self._dispatch, namespace=self.path)
@@ -46,10 +46,10 @@ class Namespace(ABC):
         link = sio.eio.sockets[sio.manager.eio_sid_from_sid(sid, self.path)]
         client = Client(sid, self.path, link, environ["aiohttp.request"], holds=1)
         try:
-            self.hub.check_running()
+            self.context.check_running()
             greeting = await self.admit(client, auth)
         except Exception as error:
-            self.hub.rooms.leave(client, *client.rooms)
+            self.context.rooms.leave(client, *client.rooms)
             body = as_error(error).model_dump()
             refused = socketio.exceptions.ConnectionRefusedError()
             # Python clients see the whole object, and JavaScript clients only its `data`.
@@ -66,11 +66,11 @@ class Namespace(ABC):
             as_error(error)
             await client.link.close(wait=False)
         finally:
-            self.hub.rooms.let_through(client)
+            self.context.rooms.let_through(client)
 
     async def _disconnect(self, sid: str, *_reason: object) -> None:
         if client := self.clients.pop(sid, None):
-            self.hub.rooms.leave(client, *client.rooms)
+            self.context.rooms.leave(client, *client.rooms)
             await self.left(client)
 
     async def _dispatch(self, event: object, sid: str, data: object = None, *_more: object) -> dict[str, Any]:
@@ -81,13 +81,13 @@ class Namespace(ABC):
         return {"ok": True, **result.model_dump(mode="json", exclude_none=True)} if result else {"ok": True}
 
     async def _handle(self, event: object, client: Client | None, data: object) -> Payload | None:
-        if client is None or not client.rooms or self.hub.rooms.drop_if_slow(client):
+        if client is None or not client.rooms or self.context.rooms.drop_if_slow(client):
             raise Refusal("bad_token", "this socket is no longer signed in")
         if event == MALFORMED:
             raise Refusal("invalid", "the event is not JSON in Unicode, or is nested more than 200 deep")
         if not isinstance(event, str) or event not in self.events:
             raise Refusal("unknown_event", f"the events are {', '.join(self.events)}")
-        if client.in_flight >= self.hub.settings.limits.events_per_socket:
+        if client.in_flight >= self.context.settings.limits.events_per_socket:
             raise Refusal("overloaded", "too many events at once; wait for their acknowledgements")
         payload = parsed(self.events[event][0], data)
         client.in_flight += 1

@@ -7,8 +7,8 @@ from collections import Counter
 from sqlalchemy import Connection, select
 
 from bot.events import chat_room
+from bot.events.rooms import Client
 from bot.sockets.chat import ChatNamespace
-from bot.sockets.rooms import Client
 from bot.store import conversations
 from bot.store.tables.conversations import conversations as table
 from bot.wire.chat import Head, Status
@@ -20,8 +20,8 @@ HEADS_AT_ONCE = 100
 async def tell_places(chat: ChatNamespace) -> None:
     if not chat.clients:
         return
-    rooms, ahead, asked_at = chat.hub.rooms, Counter[str](), time.monotonic()
-    for conversation_id, team in await chat.hub.db.read(conversations.queue):
+    rooms, ahead, asked_at = chat.context.rooms, Counter[str](), time.monotonic()
+    for conversation_id, team in await chat.context.db.read(conversations.queue):
         ahead[team] += 1
         for client in rooms.members(chat_room(conversation_id)):
             if client.place != ahead[team] and _is_news(client, asked_at):
@@ -36,21 +36,21 @@ def _is_news(client: Client, asked_at: float) -> bool:
 
 async def tell_heads(chat: ChatNamespace) -> None:
     """Spread over half the period, so that many idle sockets never stall the active ones."""
-    hub, clients = chat.hub, list(chat.clients.values())
+    context, clients = chat.context, list(chat.clients.values())
     starts = range(0, len(clients), HEADS_AT_ONCE)
     for start in starts:
         some = clients[start : start + HEADS_AT_ONCE]
         asked_at = time.monotonic()
-        heads = await hub.db.read(_heads, [client.subject for client in some])
+        heads = await context.db.read(_heads, [client.subject for client in some])
         for client in some:
             if (
                 (head := heads.get(client.subject))
                 and _is_news(client, asked_at)
-                and not hub.rooms.drop_if_slow(client)
+                and not context.rooms.drop_if_slow(client)
             ):
                 place = client.place if head.status is Holder.QUEUED else None
-                hub.rooms.send(client, "head", head.model_copy(update={"position": place}) if place else head)
-        await asyncio.sleep(hub.settings.timing.head_s / 2 / len(starts))
+                context.rooms.send(client, "head", head.model_copy(update={"position": place}) if place else head)
+        await asyncio.sleep(context.settings.timing.head_s / 2 / len(starts))
 
 
 def _heads(conn: Connection, conversation_ids: list[str]) -> dict[str, Head]:

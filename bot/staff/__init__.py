@@ -1,1 +1,1 @@
-"""Staff accounts, teams and canned replies."""
+"""Staff accounts, API keys, teams and canned replies."""

@@ -5,9 +5,9 @@ import time
 
 from sqlalchemy import Connection
 
-from bot.integrations import keys
 from bot.refusal import Refusal
 from bot.settings import Settings
+from bot.staff import keys
 from bot.staff.passwords import password_matches
 from bot.store import staff, tokens
 from bot.store.database import Database

@@ -12,13 +12,15 @@ from bot.store.prepared import Prepared
 from bot.store.tables.conversations import conversations, moves
 from graph.values import ConversationId, Holder, Language, Tier
 
+# The made-up history of `--demo`, which reports keep apart.
+DEMO_CHANNEL = "demo"
 WITH_PEOPLE = (Holder.QUEUED, Holder.AGENT)
 # Reports read a conversation whole, so they wait this long for each row of its log before they read it again.
 DIGEST_DELAY_S = 0.05
 
 
 @dataclass(slots=True)
-class Conversation:
+class ConversationRow:
     id: ConversationId
     channel: str
     language: Language
@@ -73,7 +75,7 @@ class Conversation:
         return self.holder in WITH_PEOPLE or self.left_message
 
 
-COLUMNS = tuple(field.name for field in fields(Conversation))
+COLUMNS = tuple(field.name for field in fields(ConversationRow))
 EVERY: Select[*tuple[Any, ...]] = select(*(conversations.c[name] for name in COLUMNS))
 _THIS = conversations.c.id == bindparam("key")
 _ONE = Prepared(EVERY.where(_THIS))
@@ -82,27 +84,27 @@ _INSERT = insert(conversations)
 _INSERT_MOVE = insert(moves)
 
 
-def find(conn: Connection, conversation_id: str, *, lock: bool = False) -> Conversation | None:
+def find(conn: Connection, conversation_id: str, *, lock: bool = False) -> ConversationRow | None:
     rows = (_LOCKED if lock else _ONE).run(conn, {"key": conversation_id})
-    return Conversation(*rows[0]) if rows else None
+    return ConversationRow(*rows[0]) if rows else None
 
 
-def where(conn: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Conversation]:
+def where(conn: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> list[ConversationRow]:
     """Newest first."""
     query = EVERY.where(*conditions).order_by(conversations.c.updated_at.desc().nulls_last()).limit(limit)
-    return [Conversation(*row) for row in conn.execute(query)]
+    return [ConversationRow(*row) for row in conn.execute(query)]
 
 
-def on_the_desk(conn: Connection) -> list[Conversation]:
+def on_the_desk(conn: Connection) -> list[ConversationRow]:
     c = conversations.c
     return where(conn, or_(c.holder.in_(WITH_PEOPLE), and_(c.holder == Holder.BOT, c.left_message)))
 
 
-def add(conn: Connection, conversation: Conversation) -> None:
+def add(conn: Connection, conversation: ConversationRow) -> None:
     conn.execute(_INSERT, asdict(conversation))
 
 
-def add_if_new(conn: Connection, conversation: Conversation) -> None:
+def add_if_new(conn: Connection, conversation: ConversationRow) -> None:
     if find(conn, conversation.id) is None:
         # Another worker may be adding it at this moment.
         with contextlib.suppress(IntegrityError), conn.begin_nested():
@@ -118,7 +120,7 @@ def _update_of(*columns: str) -> Prepared:
     return Prepared(update(conversations).where(_THIS), columns)
 
 
-def record_move(conn: Connection, conversation: Conversation, at: float, cause: str, staff_id: str | None) -> None:
+def record_move(conn: Connection, conversation: ConversationRow, at: float, cause: str, staff_id: str | None) -> None:
     move = {"holder": conversation.holder, "cause": cause, "team": conversation.team, "staff_id": staff_id}
     conn.execute(_INSERT_MOVE, {"conversation_id": conversation.id, "number": conversation.holds, "at": at, **move})
 
@@ -130,7 +132,7 @@ def queue(conn: Connection) -> list[tuple[ConversationId, str]]:
     return [(conversation_id, team) for conversation_id, team in conn.execute(query)]
 
 
-def place_in_queue(conn: Connection, conversation: Conversation) -> int:
+def place_in_queue(conn: Connection, conversation: ConversationRow) -> int:
     c = conversations.c
     earlier = and_(c.priority == conversation.priority, c.queued_at < conversation.queued_at)
     ahead = select(func.count()).where(

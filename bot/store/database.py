@@ -12,8 +12,6 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
 
 from bot.refusal import Refusal
-from bot.settings import Settings
-from bot.store.moved import NOTE, refuse_if_moved
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -102,40 +100,3 @@ class Database(ABC):
 
     @abstractmethod
     def _begin_reading(self, conn: Connection) -> None: ...
-
-
-def connect_database(settings: Settings) -> Database:
-    """The store as it is, whatever its schema."""
-    if settings.database_url is None:
-        from bot.store.sqlite import SqliteDatabase
-
-        refuse_if_moved(settings.data)
-        return SqliteDatabase(settings.data / SQLITE_FILE)
-    from bot.store.url import database_at
-
-    database = database_at(settings.database_url.get_secret_value())
-    try:
-        if database.is_own_file_of(settings.data):
-            refuse_if_moved(settings.data)
-    except Refusal:
-        database.close()
-        raise
-    return database
-
-
-def has_store(settings: Settings) -> bool:
-    """False for a data folder whose first start is still to come."""
-    return settings.database_url is not None or any((settings.data / name).exists() for name in (SQLITE_FILE, NOTE))
-
-
-def open_database(settings: Settings) -> Database:
-    """The store, migrated to this version's schema."""
-    from bot.store.migrate import migrate
-
-    database = connect_database(settings)
-    try:
-        migrate(database)
-    except BaseException:
-        database.close()
-        raise
-    return database

@@ -10,7 +10,7 @@ from bot.store.tables.conversations import log
 from graph.values import ConversationId, Kind, Role
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     conversation_id: ConversationId
     position: int
     at: float
@@ -36,9 +36,9 @@ class Entry(NamedTuple):
 
 
 _c = log.c
-_OF = select(*(_c[name] for name in Entry._fields)).where(_c.conversation_id == bindparam("key"))
+_OF = select(*(_c[name] for name in LogEntry._fields)).where(_c.conversation_id == bindparam("key"))
 _LIMIT = bindparam("limit", type_=_c.seq.type)
-_INSERT = Prepared(insert(log), Entry._fields)
+_INSERT = Prepared(insert(log), LogEntry._fields)
 _BY_CLIENT_ID = Prepared(_OF.where(_c.client_id == bindparam("client_id")))
 _INPUTS = Prepared(_OF.where(_c.position > bindparam("mark"), _c.input.is_not(None)).order_by(_c.position))
 _SEEN_AFTER = Prepared(_OF.where(_c.seq > bindparam("mark")).order_by(_c.seq).limit(_LIMIT))
@@ -60,27 +60,27 @@ _LAST_TURNS = Prepared(
 END = 2**31 - 1
 
 
-def _entries(conn: Connection, query: Prepared, conversation_id: str, **values: Any) -> list[Entry]:
-    return list(map(Entry._make, query.run(conn, {"key": conversation_id, **values})))
+def _entries(conn: Connection, query: Prepared, conversation_id: str, **values: Any) -> list[LogEntry]:
+    return list(map(LogEntry._make, query.run(conn, {"key": conversation_id, **values})))
 
 
-def add(conn: Connection, entry: Entry) -> None:
+def add(conn: Connection, entry: LogEntry) -> None:
     _INSERT.run(conn, entry._asdict())
 
 
-def by_client_id(conn: Connection, conversation_id: str, client_id: str) -> Entry | None:
+def by_client_id(conn: Connection, conversation_id: str, client_id: str) -> LogEntry | None:
     return next(iter(_entries(conn, _BY_CLIENT_ID, conversation_id, client_id=client_id)), None)
 
 
-def inputs_after(conn: Connection, conversation_id: str, position: int) -> list[Entry]:
+def inputs_after(conn: Connection, conversation_id: str, position: int) -> list[LogEntry]:
     return _entries(conn, _INPUTS, conversation_id, mark=position)
 
 
-def after_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[Entry]:
+def after_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[LogEntry]:
     return _entries(conn, _SEEN_AFTER, conversation_id, mark=seq, limit=limit)
 
 
-def before_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[Entry]:
+def before_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[LogEntry]:
     return _entries(conn, _SEEN_BEFORE, conversation_id, mark=seq, limit=limit)[::-1]
 
 
@@ -89,12 +89,12 @@ def last_turns(conn: Connection, conversation_id: str, turns: int, after_seq: in
     return _LAST_TURNS.run(conn, {"key": conversation_id, "mark": after_seq, "limit": turns - 1})
 
 
-def after_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[Entry]:
+def after_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[LogEntry]:
     """Messages and private notes."""
     return _entries(conn, _SAID_AFTER, conversation_id, mark=position, limit=limit)
 
 
-def before_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[Entry]:
+def before_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[LogEntry]:
     """Messages and private notes."""
     return _entries(conn, _SAID_BEFORE, conversation_id, mark=position, limit=limit)[::-1]
 

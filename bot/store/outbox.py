@@ -9,7 +9,7 @@ from bot.store.tables.conversations import outbox
 _c = outbox.c
 
 
-class Parcel(NamedTuple):
+class OutboxItem(NamedTuple):
     id: str
     topic: str
     conversation_id: str | None
@@ -18,8 +18,8 @@ class Parcel(NamedTuple):
     attempts: int = 0
 
 
-def add(conn: Connection, parcel: Parcel, due_at: float) -> None:
-    conn.execute(insert(outbox), {**parcel._asdict(), "due_at": due_at})
+def add(conn: Connection, item: OutboxItem, due_at: float) -> None:
+    conn.execute(insert(outbox), {**item._asdict(), "due_at": due_at})
 
 
 def due(conn: Connection, topic: str, now: float, limit: int) -> list[str]:
@@ -30,25 +30,25 @@ def due(conn: Connection, topic: str, now: float, limit: int) -> list[str]:
     )
 
 
-def take(conn: Connection, parcel_id: str, owner: str, now: float, until: float) -> Parcel | None:
+def take(conn: Connection, item_id: str, owner: str, now: float, until: float) -> OutboxItem | None:
     """None when another worker was quicker."""
-    taking = update(outbox).where(_c.id == parcel_id, _c.due_at <= now)
+    taking = update(outbox).where(_c.id == item_id, _c.due_at <= now)
     query = taking.values(owner=owner, due_at=until, attempts=_c.attempts + 1)
-    row = conn.execute(query.returning(*(_c[name] for name in Parcel._fields))).first()
-    return Parcel(*row) if row else None
+    row = conn.execute(query.returning(*(_c[name] for name in OutboxItem._fields))).first()
+    return OutboxItem(*row) if row else None
 
 
-def renew(conn: Connection, parcel_ids: list[str], owner: str, until: float) -> None:
-    conn.execute(update(outbox).where(_c.id.in_(parcel_ids), _c.owner == owner).values(due_at=until))
+def renew(conn: Connection, item_ids: list[str], owner: str, until: float) -> None:
+    conn.execute(update(outbox).where(_c.id.in_(item_ids), _c.owner == owner).values(due_at=until))
 
 
-def postpone(conn: Connection, parcel_id: str, due_at: float) -> None:
-    conn.execute(update(outbox).where(_c.id == parcel_id).values(owner=None, due_at=due_at))
+def postpone(conn: Connection, item_id: str, due_at: float) -> None:
+    conn.execute(update(outbox).where(_c.id == item_id).values(owner=None, due_at=due_at))
 
 
 def free_all(conn: Connection) -> None:
     conn.execute(update(outbox).where(_c.owner.is_not(None)).values(owner=None, due_at=0))
 
 
-def remove(conn: Connection, parcel_id: str) -> bool:
-    return bool(conn.execute(delete(outbox).where(_c.id == parcel_id)).rowcount)
+def remove(conn: Connection, item_id: str) -> bool:
+    return bool(conn.execute(delete(outbox).where(_c.id == item_id)).rowcount)

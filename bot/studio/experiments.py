@@ -4,10 +4,11 @@ import time
 
 from sqlalchemy import Connection, insert, select
 
+from bot.flows import split
 from bot.refusal import Refusal
 from bot.store.paging import below, next_number
 from bot.store.tables.studio import experiments
-from bot.studio import draft, releases, split
+from bot.studio import draft, releases
 from bot.studio.differences import difference
 from bot.studio.draft import FLOW
 from bot.wire.draft import DiffItem

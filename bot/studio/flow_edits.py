@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from sqlalchemy import Connection
 
+from bot.dialogue.service import DialogueService
 from bot.flows import files, versions
-from bot.flows.brain import Brain
 from bot.studio import draft
 from bot.studio.flow_views import form_of, graph_of
-from bot.studio.splice import with_setting
+from bot.studio.yaml_edit import with_setting
 from bot.wire.flows import FlowEdit, FlowProblem, FlowSetting, FlowView
 from graph.engine.definition import Flow
 from graph.flow.load import load_flow
@@ -22,20 +22,20 @@ _NAME = "flow"
 _REMEMBERED = 8
 
 
-def examined(brain: Brain, source: str, settings: Sequence[FlowSetting] = ()) -> FlowView:
+def examined(dialogues: DialogueService, source: str, settings: Sequence[FlowSetting] = ()) -> FlowView:
     """Blocks."""
     try:
         source = _with_settings(source, settings)
-        return _view(brain, source)
+        return _view(dialogues, source)
     except FlowInvalid as invalid:
         return FlowView(source=source, problems=[FlowProblem(**vars(problem)) for problem in invalid.problems])
 
 
-def sound(brain: Brain, source: str, settings: Sequence[FlowSetting] = ()) -> tuple[str, Flow]:
+def sound(dialogues: DialogueService, source: str, settings: Sequence[FlowSetting] = ()) -> tuple[str, Flow]:
     """Blocks. Refuses with the words of `kefu flow check`."""
     try:
         source = _with_settings(source, settings)
-        return source, _loaded(brain, source)
+        return source, _loaded(dialogues, source)
     except FlowInvalid as invalid:
         raise files.refusal_of(_NAME, invalid) from None
 
@@ -48,14 +48,14 @@ def save(conn: Connection, edit: FlowEdit, source: str, flow: Flow, author: str)
 
 
 @lru_cache(_REMEMBERED)
-def _loaded(brain: Brain, source: str) -> Flow:
-    return load_flow(source, brain.types, brain.tools.specs)
+def _loaded(dialogues: DialogueService, source: str) -> Flow:
+    return load_flow(source, dialogues.types, dialogues.tools.specs)
 
 
 @lru_cache(_REMEMBERED)
-def _view(brain: Brain, source: str) -> FlowView:
-    flow = _loaded(brain, source)
-    graph, form = graph_of(flow, Source(source)), form_of(flow, brain.tools.specs)
+def _view(dialogues: DialogueService, source: str) -> FlowView:
+    flow = _loaded(dialogues, source)
+    graph, form = graph_of(flow, Source(source)), form_of(flow, dialogues.tools.specs)
     return FlowView(source=source, problems=[], graph=graph, form=form)
 
 

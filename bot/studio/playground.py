@@ -5,10 +5,10 @@ import time
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from bot.hub import Hub
+from bot.dialogue.service import DialogueService
 from bot.refusal import Refusal
 from bot.store.tables.studio import playgrounds
-from bot.studio.bench import benches
+from bot.studio.sandbox import sandboxes
 from bot.studio.talk import Memory, Talk, turn_of
 from bot.wire.trials import CaseStep, TrialMove, TrialStart, TrialTurn
 from graph.rehearsal import NotNow
@@ -40,17 +40,17 @@ def get(conn: Connection, playground_id: str) -> Playground:
     return Playground.model_validate_json(state)
 
 
-async def move(hub: Hub, playground_id: str, made: TrialMove) -> TrialTurn:
-    before = await hub.db.read(get, playground_id)
+async def move(dialogues: DialogueService, playground_id: str, made: TrialMove) -> TrialTurn:
+    before = await dialogues.db.read(get, playground_id)
     if len(before.steps) >= MOST_STEPS:
         raise Refusal("not_now", f"a playground takes {MOST_STEPS} moves; start a new one")
-    talk = Talk((await benches(hub)).of(before.start.target), before.start.customer)
+    talk = Talk((await sandboxes(dialogues)).of(before.start.target), before.start.customer)
     try:
         turn = turn_of(await (talk.remembering(before.memory) if before.memory else talk).make(made), talk)
     except NotNow as error:
         raise Refusal("not_now", str(error)) from None
     after = before.but(steps=[*before.steps, CaseStep(move=made, replies=turn.replies)], memory=talk.memory())
-    await hub.db.write(_save, playground_id, after)
+    await dialogues.db.write(_save, playground_id, after)
     return turn
 
 

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable
 
 from sqlalchemy import Connection
 
-from bot.flows import versions
-from bot.flows.brain import Brain
+from bot.dialogue.service import DialogueService
+from bot.flows import split, versions
 from bot.knowledge import store
 from bot.refusal import Refusal
 from bot.store.database import Database
 from bot.store.paging import page_of
-from bot.studio import draft, flow_edits, releases, split
+from bot.studio import draft, flow_edits, releases
 from bot.studio.differences import difference
 from bot.studio.draft import FLOW, Draft, Key
 from bot.studio.thread import aside
@@ -59,22 +59,22 @@ def changes(conn: Connection, query: PageQuery) -> DraftChanges:
     return DraftChanges(items=items, next=more)
 
 
-async def publish(db: Database, brain: Brain, request: DraftPublish, author: str) -> DraftPublished:
+async def publish(db: Database, dialogues: DialogueService, request: DraftPublish, author: str) -> DraftPublished:
     whole = await db.read(draft.load)
     draft.check_seen(request.revision, whole.revision)
     keys = {key for key in whole.items if ("flow" if key == FLOW else "knowledge") in request.parts}
     if not keys:
         raise Refusal("nothing_to_publish", "the draft has no such changes")
     knowledge = await aside(checked_knowledge, whole, keys)
-    flow = (await aside(flow_edits.sound, brain, whole.source))[1] if FLOW in keys else None
+    flow = (await aside(flow_edits.sound, dialogues, whole.source))[1] if FLOW in keys else None
     await db.write(commit, whole, knowledge, flow, request.note, author)
-    return await gone_live(db, brain)
+    return await gone_live(db, dialogues)
 
 
-async def gone_live(db: Database, brain: Brain) -> DraftPublished:
+async def gone_live(db: Database, dialogues: DialogueService) -> DraftPublished:
     """Waits for this worker to answer with what has just been committed. Other workers follow as quickly."""
     knowledge, flow = await db.read(lambda conn: (store.current_version(conn), releases.live(conn).version))
-    live = await came_true(lambda: brain.knowledge.version >= knowledge and brain.flow.version == flow)
+    live = await came_true(lambda: dialogues.knowledge.version >= knowledge and dialogues.flow.version == flow)
     return DraftPublished(knowledge_version=knowledge, flow_version=flow, live=live)
 
 

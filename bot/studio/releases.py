@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, insert, select
 
-from bot.flows import versions
+from bot.flows import split, versions
 from bot.refusal import Refusal
 from bot.store.paging import LARGEST_NUMBER
 from bot.store.tables.flows import flow_releases, flow_versions
 from bot.store.tables.studio import release_notes
-from bot.studio import split
 
 _c = flow_releases.c
 _NEWEST_FIRST = (

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, exists
 
-from bot.hub import Hub
+from bot.dialogue.service import DialogueService
 from bot.store import conversations
 from bot.store.paging import cursor_after, newest_first
 from bot.store.tables import conversations as tables
 from bot.studio import cases
-from bot.studio.bench import Bench, Benches, benches
 from bot.studio.same_answers import SameAnswers
+from bot.studio.sandbox import Sandbox, Sandboxes, sandboxes
 from bot.studio.scripts import script_of
 from bot.studio.talk import Talk
 from bot.wire.trials import CaseScript, CaseStep, ReplayPage, ReplayRequest, ReplayResult, ReplayStep, TrialOutcome
@@ -35,9 +35,9 @@ class _Recording(NamedTuple):
     cursor: str
 
 
-async def replay(hub: Hub, request: ReplayRequest) -> ReplayPage:
-    both = await benches(hub)
-    recordings, more = await hub.db.read(_saved if request.of == "cases" else recent, request)
+async def replay(dialogues: DialogueService, request: ReplayRequest) -> ReplayPage:
+    both = await sandboxes(dialogues)
+    recordings, more = await dialogues.db.read(_saved if request.of == "cases" else recent, request)
     deadline = time.monotonic() + _PAGE_S
     results = []
     for recording in recordings:
@@ -48,22 +48,22 @@ async def replay(hub: Hub, request: ReplayRequest) -> ReplayPage:
     return ReplayPage(draft_revision=both.revision, items=results, next=more)
 
 
-async def as_the_draft_replies(hub: Hub, script: CaseScript) -> CaseScript:
-    outcomes = await _played((await benches(hub)).draft, script)
+async def as_the_draft_replies(dialogues: DialogueService, script: CaseScript) -> CaseScript:
+    outcomes = await _played((await sandboxes(dialogues)).draft, script)
     steps = [CaseStep(move=step.move, replies=got.replies) for step, got in zip(script.steps, outcomes, strict=True)]
     return CaseScript(customer=script.customer, steps=steps)
 
 
-async def _played(bench: Bench, script: CaseScript) -> list[TrialOutcome]:
-    talk = Talk(bench, script.customer)
+async def _played(sandbox: Sandbox, script: CaseScript) -> list[TrialOutcome]:
+    talk = Talk(sandbox, script.customer)
     return [await talk.follow(step.move) for step in script.steps]
 
 
-async def _compared(recording: _Recording, both: Benches, request: ReplayRequest) -> ReplayResult:
+async def _compared(recording: _Recording, both: Sandboxes, request: ReplayRequest) -> ReplayResult:
     model = both.live.ports.model if request.with_model else None
     shared = SameAnswers(model) if model else None
     script = recording.script
-    on_live, on_draft = [await _played(bench.with_model(shared), script) for bench in (both.live, both.draft)]
+    on_live, on_draft = [await _played(sandbox.with_model(shared), script) for sandbox in (both.live, both.draft)]
     steps = [
         ReplayStep(
             move=step.move,
@@ -97,7 +97,7 @@ def recent(conn: Connection, request: ReplayRequest) -> tuple[list[_Recording], 
     c, log = tables.conversations.c, tables.log.c
     wanted = [c.customer_seq.is_not(None), exists().where(log.conversation_id == c.id, log.turn.is_not(None))]
     query = newest_first(conversations.EVERY.where(*wanted), c.updated_at, c.id, request)
-    found = [conversations.Conversation(*row) for row in conn.execute(query)]
+    found = [conversations.ConversationRow(*row) for row in conn.execute(query)]
     recordings = []
     for conversation in found[: request.limit]:
         cursor = cursor_after(conversation.updated_at or 0.0, conversation.id)

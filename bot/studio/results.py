@@ -7,7 +7,6 @@ from typing import Literal
 
 from sqlalchemy import Connection, func, select
 
-from bot.insight.outcomes import RESOLVED, Outcome
 from bot.store.tables.insight import visits
 from bot.store.tables.studio import experiment_members
 from bot.studio import intervals
@@ -20,6 +19,7 @@ from bot.wire.experiments import (
     ExperimentSide,
     ExperimentView,
 )
+from bot.wire.reports import RESOLVED, Outcome
 
 LEAST_RATINGS = 30
 _members = experiment_members.c

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
 
-from bot.store.conversations import Conversation
+from bot.store.conversations import ConversationRow
 from bot.store.tables.conversations import log
 from bot.wire.chat import PageContext
 from bot.wire.trials import (
@@ -30,7 +30,7 @@ _INPUT: TypeAdapter[Input] = TypeAdapter(Input)
 _c = log.c
 
 
-def script_of(conn: Connection, conversation: Conversation) -> CaseScript:
+def script_of(conn: Connection, conversation: ConversationRow) -> CaseScript:
     own = select(log).where(_c.conversation_id == conversation.id)
     handled = own.where(_c.input.is_not(None), _c.position <= conversation.handled_through)
     inputs = conn.execute(handled.order_by(_c.position.desc()).limit(_MOST_INPUTS)).all()[::-1]

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from bot.refusal import Refusal
-from bot.studio.bench import Bench
+from bot.studio.sandbox import Sandbox
 from bot.studio.talk import turn_of
 from bot.wire.trials import TrialNodeRun, TrialTurn
 from graph.dialogue.closing import close
@@ -24,8 +24,8 @@ from graph.turn import interpret_alone
 from graph.values import ConversationId, Holder
 
 
-async def run_node(bench: Bench, given: TrialNodeRun) -> TrialTurn:
-    flow, tables = bench.flow, bench.flow.tables
+async def run_node(sandbox: Sandbox, given: TrialNodeRun) -> TrialTurn:
+    flow, tables = sandbox.flow, sandbox.flow.tables
     for what, name, known in (
         ("node", given.node, flow.nodes),
         ("intent", given.intent, tables.intents),
@@ -37,9 +37,9 @@ async def run_node(bench: Bench, given: TrialNodeRun) -> TrialTurn:
     alone = replace(flow, tables=tables.but(start=given.node), nodes={given.node: node})
     customer = Customer(**dict(given.customer))
     turn = Turn(ConversationId("rehearsal"), time.time(), Holder.BOT, customer, Dialogue(), (), (), ())
-    state = TurnState(turn, alone, {}, bench.ports)
-    meaning = await interpret_alone(given.text, customer, flow, replace(bench.ports, model=None))
-    findings = await _findings(bench, given, meaning)
+    state = TurnState(turn, alone, {}, sandbox.ports)
+    meaning = await interpret_alone(given.text, customer, flow, replace(sandbox.ports, model=None))
+    findings = await _findings(sandbox, given, meaning)
     state.intent = findings.intent
     state.language = meaning.language or state.language
     await begin(Origin(text=given.text), findings, state)
@@ -49,8 +49,8 @@ async def run_node(bench: Bench, given: TrialNodeRun) -> TrialTurn:
     return turn_of(await close(state))
 
 
-async def _findings(bench: Bench, given: TrialNodeRun, meaning: Interpretation) -> Findings:
-    flow, reading = bench.flow, meaning.reading
+async def _findings(sandbox: Sandbox, given: TrialNodeRun, meaning: Interpretation) -> Findings:
+    flow, reading = sandbox.flow, meaning.reading
     run = next((each for each in meaning.commands if isinstance(each, Run)), Run(question=given.text))
     found = findings_of(run)
     if row := flow.request(given.request):
@@ -60,15 +60,15 @@ async def _findings(bench: Bench, given: TrialNodeRun, meaning: Interpretation) 
     details = (
         found.details | details_in(reading.text, reading.entities, flow.wanted(found.request), flow) | given.details
     )
-    return found.but(details=details, order=await _order(bench, given, details))
+    return found.but(details=details, order=await _order(sandbox, given, details))
 
 
-async def _order(bench: Bench, given: TrialNodeRun, details: dict[str, str]) -> Order | None:
+async def _order(sandbox: Sandbox, given: TrialNodeRun, details: dict[str, str]) -> Order | None:
     """Looked up here, since the node that would have done so does not run."""
     claim = Claim(customer_id=given.customer.id, proof=details.get("proof") or details.get("phone"))
-    if not (bench.ports.shop and details.get("order") and (claim.customer_id or claim.proof)):
+    if not (sandbox.ports.shop and details.get("order") and (claim.customer_id or claim.proof)):
         return None
     try:
-        return await bench.ports.shop.order(details["order"], claim, given.customer.locale)
+        return await sandbox.ports.shop.order(details["order"], claim, given.customer.locale)
     except ShopUnavailable as error:
         raise Refusal("shop_unavailable", str(error)) from error

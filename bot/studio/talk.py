@@ -3,7 +3,7 @@
 import json
 from typing import Literal, Self
 
-from bot.studio.bench import Bench
+from bot.studio.sandbox import Sandbox
 from bot.wire.trials import (
     TrialCustomer,
     TrialHandoff,
@@ -33,8 +33,8 @@ class Memory(Value):
 
 
 class Talk(Rehearsal):
-    def __init__(self, bench: Bench, customer: TrialCustomer) -> None:
-        super().__init__(bench.take_turn, Customer(**dict(customer)))
+    def __init__(self, sandbox: Sandbox, customer: TrialCustomer) -> None:
+        super().__init__(sandbox.take_turn, Customer(**dict(customer)))
 
     def remembering(self, memory: Memory) -> Self:
         self.now, self.holder, self.dialogue = memory.now, memory.holder, memory.dialogue

@@ -1,16 +1,20 @@
-"""What the desk itself says to customers and staff, a catalogue a language. The flow's words are in the flow."""
+"""What the server itself says to customers and staff, a catalogue a language. The flow's words are in the flow."""
 
-import tomllib
-from functools import cache
-from importlib.resources import files
+from collections.abc import Mapping
 
+from graph.lang.catalogue import load_catalogue
 from graph.values import Language
 
 
-@cache
-def catalogue(language: Language) -> dict[str, str]:
-    return tomllib.loads((files(__package__) / f"{language}.toml").read_text(encoding="utf-8"))
+def catalogue(language: Language) -> Mapping[str, str]:
+    return load_catalogue(__package__, f"{language}.yaml")
 
 
 def text(language: Language, key: str, **values: object) -> str:
     return catalogue(language)[key].format(**values)
+
+
+def section(language: Language, name: str) -> dict[str, str]:
+    """The texts whose keys are `name.something`, by that something."""
+    prefix = f"{name}."
+    return {key.removeprefix(prefix): words for key, words in catalogue(language).items() if key.startswith(prefix)}

@@ -11,8 +11,8 @@ from pydantic import JsonValue
 from pydantic_core import from_json
 
 from bot.refusal import Refusal
-from bot.tools.settings import PLACEHOLDER, ToolSettings
-from bot.tools.shapes import MAX_REASON, Request, build_request, read_result
+from bot.settings.tools import PLACEHOLDER, ToolSettings
+from bot.tools.shapes import MAX_REASON, HttpRequest, build_request, read_result
 from bot.tools.signing import signed_headers
 from graph.state.inputs import EffectFinished
 from graph.state.turn import Effect
@@ -101,7 +101,7 @@ class HttpTools:
             raise ToolFailed("unknown_tool", f"no tool that {'writes' if writes else 'reads'} is named {name!r}")
         return tool
 
-    async def _call(self, tool: ToolSettings, request: Request, key: str = "") -> JsonValue:
+    async def _call(self, tool: ToolSettings, request: HttpRequest, key: str = "") -> JsonValue:
         # Messages name no address, since a query may hold a key or a customer's details.
         try:
             async with asyncio.timeout(tool.timeout_s):
@@ -120,7 +120,7 @@ class HttpTools:
             raise ToolFailed("bad_result", "the answer is not JSON") from None
         return read_result(tool, response)
 
-    async def _exchange(self, tool: ToolSettings, request: Request, key: str) -> tuple[int, str]:
+    async def _exchange(self, tool: ToolSettings, request: HttpRequest, key: str) -> tuple[int, str]:
         headers = {"Accept": "application/json"} | {n: v.get_secret_value() for n, v in tool.headers.items()}
         if request.body:
             headers["Content-Type"] = "application/json"

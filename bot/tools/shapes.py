@@ -9,19 +9,19 @@ from urllib.parse import quote
 from pydantic import JsonValue
 from yarl import URL
 
-from bot.tools.settings import PLACEHOLDER, ToolSettings
+from bot.settings.tools import PLACEHOLDER, ToolSettings
 from graph.tools import ToolFailed
 
 MAX_REASON = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class HttpRequest:
     url: URL
     body: bytes
 
 
-def build_request(tool: ToolSettings, arguments: Mapping[str, JsonValue]) -> Request:
+def build_request(tool: ToolSettings, arguments: Mapping[str, JsonValue]) -> HttpRequest:
     given: dict[str, JsonValue] = {name: value for name, value in arguments.items() if value is not None}
     _validate(given, tool.parameters, "bad_arguments")
     url = _fill(tool.url, given)
@@ -30,10 +30,10 @@ def build_request(tool: ToolSettings, arguments: Mapping[str, JsonValue]) -> Req
     if tool.send:
         rest = _reshape(tool.send, given, "bad_arguments")
     if tool.method not in ("GET", "DELETE"):
-        return Request(url, json.dumps(rest).encode())
+        return HttpRequest(url, json.dumps(rest).encode())
     if not isinstance(rest, dict):
         raise ToolFailed("bad_arguments", "`send` must give an object, to go in the query")
-    return Request(url.extend_query({name: _text(value) for name, value in rest.items()}), b"")
+    return HttpRequest(url.extend_query({name: _text(value) for name, value in rest.items()}), b"")
 
 
 def read_result(tool: ToolSettings, response: JsonValue) -> JsonValue:

@@ -7,8 +7,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection
 
 from bot.store import conversations, log, tickets
-from bot.store.conversations import Conversation
-from bot.store.log import Entry
+from bot.store.conversations import ConversationRow
+from bot.store.log import LogEntry
 from bot.wire.chat import PageContext
 from graph.state.dialogue import Dialogue
 from graph.state.inputs import ButtonPressed, CustomerMessage, Input
@@ -39,7 +39,7 @@ def begin_if_ours(conn: Connection, conversation_id: str, worker: str) -> Begun 
     return begin(conn, conversation) if conversation and conversation.lease_owner == worker else None
 
 
-def begin(conn: Connection, conversation: Conversation) -> Begun:
+def begin(conn: Connection, conversation: ConversationRow) -> Begun:
     pending = log.inputs_after(conn, conversation.id, conversation.handled_through)
     inputs = [_INPUT.validate_json(entry.input or "") for entry in pending]
     if conversation.holder is not Holder.BOT:
@@ -66,7 +66,7 @@ def begin(conn: Connection, conversation: Conversation) -> Begun:
     )
 
 
-def _customer(conversation: Conversation) -> Customer:
+def _customer(conversation: ConversationRow) -> Customer:
     context = PageContext.model_validate_json(conversation.context) if conversation.context else None
     return Customer(
         id=conversation.customer_id,
@@ -77,7 +77,7 @@ def _customer(conversation: Conversation) -> Customer:
     )
 
 
-def _history(conn: Connection, conversation: Conversation, pending: list[Entry]) -> tuple[Said, ...]:
+def _history(conn: Connection, conversation: ConversationRow, pending: list[LogEntry]) -> tuple[Said, ...]:
     unhandled = {entry.position for entry in pending}
     turns = HISTORY_TURNS + sum(entry.role == Role.CUSTOMER for entry in pending)
     rows = log.last_turns(conn, conversation.id, turns, conversation.seq - _HISTORY_MESSAGES - len(pending))

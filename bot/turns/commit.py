@@ -9,8 +9,8 @@ from bot.conversation.transcript import Line, say
 from bot.conversation.work import Work
 from bot.events import ALL_STAFF, Event, chat_room, rooms_serving, watch_room
 from bot.store import outbox, tickets
-from bot.store.conversations import WITH_PEOPLE, Conversation
-from bot.store.outbox import Parcel
+from bot.store.conversations import WITH_PEOPLE, ConversationRow
+from bot.store.outbox import OutboxItem
 from bot.store.prepared import Prepared
 from bot.store.tables.conversations import traces
 from bot.store.tickets import StoredTicket
@@ -54,9 +54,9 @@ def commit_turn(work: Work, begun: Begun, result: TurnResult, may_run_again: boo
         _save_ticket(work, conversation, ticket, before[ticket.id], _author(begun, ticket))
     _speak(work, conversation, begun, result, silenced=taken_over or conversation.holder in WITH_PEOPLE)
     for effect in result.effects:
-        parcel_id = f"{effect.ticket_id}:{effect.pause_id}:{effect.idempotency_key}"
-        outbox.add(work.conn, Parcel(parcel_id, EFFECT_TOPIC, conversation.id, effect.model_dump_json()), work.now)
-        work.has_parcels = True
+        item_id = f"{effect.ticket_id}:{effect.pause_id}:{effect.idempotency_key}"
+        outbox.add(work.conn, OutboxItem(item_id, EFFECT_TOPIC, conversation.id, effect.model_dump_json()), work.now)
+        work.has_outbox_items = True
     trace = result.trace.model_dump_json(exclude_defaults=True)
     _INSERT_TRACE.run(
         work.conn, {"conversation_id": conversation.id, "turn": begun.through, "at": work.now, "body": trace}
@@ -76,7 +76,7 @@ def give_up(work: Work, conversation_id: str) -> Next:
     return _move_cursor(work, conversation, conversation.last_input)
 
 
-def _speak(work: Work, conversation: Conversation, begun: Begun, result: TurnResult, *, silenced: bool) -> None:
+def _speak(work: Work, conversation: ConversationRow, begun: Begun, result: TurnResult, *, silenced: bool) -> None:
     role = Role.SYSTEM if conversation.holder in WITH_PEOPLE else Role.BOT
     for reply in result.replies:
         if reply.lasting or not silenced:
@@ -95,7 +95,7 @@ def _speak(work: Work, conversation: Conversation, begun: Begun, result: TurnRes
         holding.to_queue(work, conversation, result.handoff)
 
 
-def _move_cursor(work: Work, conversation: Conversation, through: int) -> Next:
+def _move_cursor(work: Work, conversation: ConversationRow, through: int) -> Next:
     conversation.handled_through = through
     if conversation.last_input > through:
         return Next.MORE_INPUT
@@ -110,7 +110,7 @@ def _author(begun: Begun, ticket: Ticket) -> str:
 
 
 def _save_ticket(
-    work: Work, conversation: Conversation, ticket: Ticket, before: StoredTicket | None, author: str
+    work: Work, conversation: ConversationRow, ticket: Ticket, before: StoredTicket | None, author: str
 ) -> None:
     outline = ticket.outline()
     same_pause = before if before and before.outline.pause_id == outline.pause_id else None

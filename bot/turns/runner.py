@@ -4,10 +4,10 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
-from bot.committer import Committer
 from bot.refusal import Refusal
 from bot.turns.begin import Begun, begin_if_ours
 from bot.turns.commit import Next, commit_turn, give_up
+from bot.turns.committer import Committer
 from graph.state.turn import Turn, TurnResult
 from graph.values import ConversationId
 

@@ -5,10 +5,10 @@ import time
 
 from sqlalchemy import Connection
 
-from bot.committer import Committer
 from bot.conversation.transcript import feed
 from bot.conversation.work import Work
 from bot.store import leases, outbox, staff, tickets
+from bot.turns.committer import Committer
 from bot.turns.runner import TurnRunner
 from graph.state.inputs import TimerFired
 from graph.values import ConversationId, TicketId

@@ -25,6 +25,9 @@ class Outcome(StrEnum):
     NO_QUESTION = "no_question"
 
 
+RESOLVED = (Outcome.CONFIRMED, Outcome.LEFT)
+
+
 class ReportQuery(Payload):
     """Both days count. Without `start`, the period is the `days` that finish with `end`, which defaults to today."""
 

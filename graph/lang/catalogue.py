@@ -17,10 +17,13 @@ PLACEHOLDER = re.compile(r"\{([a-z_]\w*(?:\.[\w-]+)*)\}")
 _BLANK_LINES = re.compile(r"\n{2,}")
 
 
-@cache
 def catalogue(language: Language) -> Mapping[str, str]:
-    source = files(__package__).joinpath(language, "texts.yaml").read_bytes()
-    texts: dict[str, str] = yaml.safe_load(source)
+    return load_catalogue(__package__, f"{language}/texts.yaml")
+
+
+@cache
+def load_catalogue(package: str, file: str) -> Mapping[str, str]:
+    texts: dict[str, str] = yaml.safe_load((files(package) / file).read_bytes())
     return texts
 
 

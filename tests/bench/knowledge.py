@@ -24,7 +24,7 @@ from bot.knowledge import edits
 from bot.knowledge.importing import import_files
 from bot.knowledge.live import LiveKnowledge
 from bot.settings import Settings
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from kb.embedding import load_embedder
 
 SIZES = (10_000, 30_000, 100_000)

@@ -21,11 +21,11 @@ from random import Random
 from playwright.async_api import async_playwright
 from sqlalchemy import func, insert, select, update
 
-from bot.flows.brain import Brain
-from bot.insight import state
+from bot.dialogue.service import DialogueService
 from bot.insight.analyst import Jobs
-from bot.insight.story import DEMO_CHANNEL
 from bot.settings import load_settings
+from bot.store import shared_state
+from bot.store.conversations import DEMO_CHANNEL
 from bot.store.tables import conversations as tables
 from bot.store.tables import insight
 from kb.entry import entry_id
@@ -94,8 +94,8 @@ async def make_store(data, count):
         sources = db.read_now(originals)
         for start in range(0, count, 2000):
             db.write_now(add_copies, sources, min(2000, count - start), chance)
-        brain = await Brain.open(db, settings)
-        jobs = Jobs(db, settings, brain)
+        dialogues = await DialogueService.open(db, settings)
+        jobs = Jobs(db, settings, dialogues)
         for name, job in [
             ("conversations read", jobs.digest),
             ("questions grouped", jobs.group),
@@ -104,7 +104,7 @@ async def make_store(data, count):
             began = time.perf_counter()
             done = sum(iter(job, 0))
             print(f"{name:62}{done:9,} in {time.perf_counter() - began:4.0f} s, with no rests", flush=True)
-        await brain.close()
+        await dialogues.close()
 
 
 async def open_pages(server):
@@ -166,7 +166,7 @@ async def chats(server, seconds):
             )
             for working in (False, True) * 3:
                 # Another worker's lease stops the analyst, once its own has run half way.
-                db.write_now(state.put, "analyst", f"bench {0 if working else math.inf}")
+                db.write_now(shared_state.put, "analyst", f"bench {0 if working else math.inf}")
                 await talk(links, questions, 1 if working else 6)
                 rates[working].append((await talk(links, questions, seconds / 2)).rate)
         stopped, behind = (statistics.median(rates[working]) for working in (False, True))

@@ -81,7 +81,7 @@ def add_old_messages(conn, count):
         )
 
 
-class Bench:
+class Sandbox:
     def __init__(self, http, seconds, echo_url):
         self.http, self.seconds, self.echo_url = http, seconds, echo_url
 
@@ -151,7 +151,7 @@ async def echo_server():
 
 async def main(options, folder):
     async with session() as http, Server(folder / "data") as kefu, echo_server() as (echo_url, echo_pid):
-        bench, known = Bench(http, options.seconds, echo_url), phrasings(kefu)
+        bench, known = Sandbox(http, options.seconds, echo_url), phrasings(kefu)
         seen, new = itertools.cycle(random.Random(1).sample(known, len(known))), never_twice(known)
         kefu.kill()
         start = time.perf_counter()

@@ -4,10 +4,9 @@ import contextlib
 import pytest
 
 from bot import rates
-from bot.events import Event
+from bot.events import Event, relay
+from bot.events.relay import Relay
 from bot.rates import Rates
-from bot.server import relay
-from bot.server.relay import Relay
 from bot.settings import Settings
 from tests.support.clients import until
 from tests.support.services import Redis

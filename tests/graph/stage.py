@@ -4,10 +4,10 @@ import contextlib
 from dataclasses import replace
 from functools import partial
 
-from bot.flows.faculties import Faculties
+from bot.dialogue.ports import Services
 from bot.knowledge.importing import import_files
 from bot.settings import Settings
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from graph.flow.extending import shipped_text
 from graph.flow.load import load_flow
 from graph.nodes.builtin import BUILT_IN
@@ -20,8 +20,8 @@ ORDER, OTHER_ORDER = "7731900245", "7731900868"
 
 
 class Stage:
-    def __init__(self, faculties, flow, ports):
-        self.faculties, self.flow, self.ports = faculties, flow, ports
+    def __init__(self, services, flow, ports):
+        self.services, self.flow, self.ports = services, flow, ports
 
     def talk(self, flow=None, customer=None, **ports):
         """A new conversation. `flow` is a flow or its text, and `ports` replace the usual ones."""
@@ -31,7 +31,7 @@ class Stage:
     async def taught(self, text, types=BUILT_IN):
         """A stage for a flow with examples of its own, which needs its own reader."""
         flow = load_flow(text, types)
-        return Stage(self.faculties, flow, await self.faculties.ports_for(flow))
+        return Stage(self.services, flow, await self.services.ports_for(flow))
 
 
 @contextlib.asynccontextmanager
@@ -39,12 +39,12 @@ async def open_stage(folder, faq=DEMO_FAQ):
     settings = Settings(data=folder)
     with open_database(settings) as db:
         import_files(db, [faq])
-        faculties = await Faculties.open(db, settings)
+        services = await Services.open(db, settings)
         flow = load_flow(shipped_text("shop"))
         try:
-            yield Stage(faculties, flow, await faculties.ports_for(flow))
+            yield Stage(services, flow, await services.ports_for(flow))
         finally:
-            await faculties.close()
+            await services.close()
 
 
 async def play(talk, *texts):

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.tools.settings import ToolSettings
+from bot.settings.tools import ToolSettings
 from graph.flow.extending import shipped_text
 from graph.state.turn import Customer
 from tests.graph.stage import kinds, words

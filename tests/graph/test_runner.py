@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from bot.tools.settings import ToolSettings
+from bot.settings.tools import ToolSettings
 from graph.extend import Go, Node
 from graph.flow.load import load_flow
 from graph.nodes.builtin import BUILT_IN

@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from bot.insight.texts import words
+from bot.texts import section
 from graph.dialogue.commands import Command
 from graph.flow.extending import SHIPPED, shipped_text
 from graph.flow.load import load_flow
@@ -29,7 +29,7 @@ CODES = {
 
 @pytest.mark.parametrize("language", ["zh", "en"])
 def test_every_code_has_a_name(language):
-    unnamed = {"exports": REASONS - words(language)["reasons"].keys()}
+    unnamed = {"exports": REASONS - section(language, "reasons").keys()}
     for (file, table), codes in CODES.items():
         source = (CONSOLE / f"{file}.{language}.ts").read_text(encoding="utf-8")
         names = re.search(rf"^  {table}: {{(.*?)}}", source, re.S | re.M)[1]

@@ -6,12 +6,13 @@ from datetime import datetime, timedelta
 import pytest
 from sqlalchemy import func, select
 
-from bot.insight.demo import history, scripts
+from bot.demo.history import generate, scripts
+from bot.demo.setup import import_demo_faq
 from bot.knowledge.importing import import_files
-from bot.server.demo import import_demo_faq
+from bot.server.demo import DESK
 from bot.settings import Settings
 from bot.store import conversations, staff
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from bot.store.tables import conversations as tables
 
 
@@ -20,7 +21,7 @@ def each_script_once(monkeypatch):
     def once(language):
         return [script.but(times=1) for script in scripts.scripts_in(language)]
 
-    monkeypatch.setattr(history, "scripts_in", once)
+    monkeypatch.setattr(generate, "scripts_in", once)
 
 
 def count(db, table, *conditions):
@@ -31,8 +32,8 @@ async def test_several_workers_play_it_once_and_leave_nothing_waiting(desk):
     db, language = desk.db, "en" if desk.settings.database_url else "zh"
     settings = desk.settings.model_copy(update={"language": language})
     import_demo_faq(db, settings)
-    await asyncio.gather(*(history.play_history(db, desk.brain, settings, worker) for worker in "ab"))
-    await history.play_history(db, desk.brain, settings, "restarted")
+    await asyncio.gather(*(generate.play_history(db, settings, desk.dialogues, DESK, worker) for worker in "ab"))
+    await generate.play_history(db, settings, desk.dialogues, DESK, "restarted")
 
     played = db.read_now(conversations.where)
     # Those that would still be going on are left out.
@@ -42,7 +43,7 @@ async def test_several_workers_play_it_once_and_leave_nothing_waiting(desk):
     assert count(db, tables.tickets, tables.tickets.c.live) == count(db, tables.outbox) == 0
     assert [agent.name for agent in db.read_now(staff.where, 0)] == ["lin", "zhou"]
     today = datetime.now(settings.timezone).date()
-    assert desk.report(today - timedelta(history.DAYS), today).channels == {"demo": len(played)}
+    assert desk.report(today - timedelta(generate.DAYS), today).channels == {"demo": len(played)}
 
 
 @pytest.mark.parametrize("real", ["faq", "customer", "later faq"])
@@ -57,13 +58,13 @@ async def test_a_real_shops_store_gets_none(any_desk, real, tmp_path):
     import_demo_faq(db, settings)
     if real == "later faq":
         import_files(db, [own])
-    await history.play_history(db, any_desk.brain, settings, "a")
-    assert db.read_now(history.some_conversations) == []
+    await generate.play_history(db, settings, any_desk.dialogues, DESK, "a")
+    assert db.read_now(generate.some_conversations) == []
 
 
-async def test_a_store_with_a_real_shop_connected_gets_none(tmp_path, brain):
+async def test_a_store_with_a_real_shop_connected_gets_none(tmp_path, dialogues):
     settings = Settings(data=tmp_path, shop={"base_url": "http://127.0.0.1/api", "secret": "never called"})
     with open_database(settings) as db:
         import_demo_faq(db, settings)
-        await history.play_history(db, brain, settings, "a")
+        await generate.play_history(db, settings, dialogues, DESK, "a")
         assert count(db, tables.conversations) == 0

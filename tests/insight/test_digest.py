@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlalchemy import delete, select
 
-from bot.insight import digest, pace, report
+from bot import background
+from bot.insight import digest, report
 from bot.insight.period import Period
 from bot.insight.story import read_stories
 from bot.insight.workbooks import visits_workbook
@@ -151,19 +152,19 @@ async def test_the_rest_after_a_batch_grows_with_the_load(monkeypatch, load, lea
         nonlocal now
         now += seconds
 
-    monkeypatch.setattr(pace, "asyncio", type("Loop", (), {"sleep": sleep}))
+    monkeypatch.setattr(background, "asyncio", type("Loop", (), {"sleep": sleep}))
     monkeypatch.setattr(
-        pace, "time", type("Clock", (), {"perf_counter": lambda: now, "process_time": lambda: now * load})
+        background, "time", type("Clock", (), {"perf_counter": lambda: now, "process_time": lambda: now * load})
     )
-    await pace.rest_after(0.1)
+    await background.rest_after(0.1)
     assert least - 0.001 <= now <= most
 
 
 async def test_one_worker_at_a_time_has_the_lease(store, monkeypatch):
-    leases = [pace.Lease(store, "job", worker) for worker in "abc"]
+    leases = [background.Lease(store, "job", worker) for worker in "abc"]
     held = await asyncio.gather(*(lease.held() for lease in leases))
     assert sorted(held) == [False, False, True]
-    later = time.time() + pace.LEASE_S + 1
-    monkeypatch.setattr(pace, "time", type("Clock", (), {"time": lambda: later}))
+    later = time.time() + background.LEASE_S + 1
+    monkeypatch.setattr(background, "time", type("Clock", (), {"time": lambda: later}))
     assert await leases[held.index(False)].held()
     assert not await leases[held.index(True)].held()

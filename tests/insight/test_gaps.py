@@ -5,11 +5,11 @@ import json
 import pytest
 from sqlalchemy import select
 
+from bot import privacy
 from bot.insight import digest, gaps
 from bot.insight.grouping import Grouper
 from bot.insight.masking import mask
 from bot.insight.story import read_stories
-from bot.integrations import privacy
 from bot.store.copy import whole_schema
 from bot.wire.gaps import GapQuery, GapState
 
@@ -19,7 +19,7 @@ PIANO = ["钢琴的琴键有几个", "钢琴一共有多少个琴键"]
 
 def listed(desk, **query):
     desk.catch_up()
-    return desk.db.read_now(gaps.ranked, GapQuery(**query), desk.moment("23:00"), desk.brain.knowledge).items
+    return desk.db.read_now(gaps.ranked, GapQuery(**query), desk.moment("23:00"), desk.dialogues.knowledge).items
 
 
 def texts(gap):

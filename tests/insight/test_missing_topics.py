@@ -1,7 +1,7 @@
 """The topics that customers ask about and the FAQ lacks."""
 
+from bot import privacy
 from bot.insight import gaps, missing_topics
-from bot.integrations import privacy
 from bot.wire.gaps import GapQuery, GapState
 from bot.wire.topics import MissingTopicQuery
 
@@ -24,6 +24,6 @@ async def test_topics_are_counted_until_they_are_covered_ignored_or_erased(desk)
 
     await desk.customer().act(privacy.erase, [erased.id])
     assert missing(desk) == [points]
-    commonest = desk.db.read_now(gaps.ranked, GapQuery(), desk.moment("23:00"), desk.brain.knowledge).items[0]
+    commonest = desk.db.read_now(gaps.ranked, GapQuery(), desk.moment("23:00"), desk.dialogues.knowledge).items[0]
     desk.db.write_now(gaps.change_state, commonest.id, GapState.IGNORED)
     assert missing(desk) == []

@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot import privacy
 from bot.insight import picks
-from bot.integrations import privacy
 from bot.wire.gaps import GapState
 from kb.entry import entry_id
 

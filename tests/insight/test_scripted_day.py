@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 import pytest
 from python_calamine import CalamineWorkbook
 
-from bot.insight.behind import FIGURES, visits_behind
+from bot.insight.drilldown import FIGURES, visits_behind
 from bot.insight.workbooks import report_workbook, visits_workbook
 from bot.refusal import Refusal
 from bot.settings import Settings
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from bot.wire.paging import PageQuery
 from graph.shop import OrderState
 from graph.values import Verdict
@@ -96,11 +96,11 @@ async def with_a_model(desk, who):
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-async def day(request, brain, tmp_path_factory):
+async def day(request, dialogues, tmp_path_factory):
     url = request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
     settings = Settings(data=tmp_path_factory.mktemp("day"), database_url=url)
     with open_database(settings) as db:
-        desk, who = Desk(db, settings, brain), {}
+        desk, who = Desk(db, settings, dialogues), {}
         for play in (with_the_bot, with_people, with_orders):
             await play(desk, who)
             # Whatever is counted while it goes on must not be counted twice.
@@ -230,7 +230,7 @@ def sheets(content):
 @pytest.mark.parametrize("language", ["zh", "en"])
 def test_the_report_exports_as_it_is_shown(day, language):
     summary, days, *_, agents = sheets(
-        report_workbook(day.db, day.period(), day.brain.knowledge.entries, language)
+        report_workbook(day.db, day.period(), day.dialogues.knowledge.entries, language)
     ).values()
     assert [value for _, value in summary[1:11]] == [DAY, DAY, "Asia/Shanghai", 16, 2, 4, 4, 1, 4, 1]
     assert days[1] == [DAY, 16, 2, 4, 4, 1, 4, 1, 0.4, 0.1333, 0.2667, day.tokens]

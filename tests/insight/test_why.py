@@ -25,7 +25,7 @@ async def test_an_answer_is_explained(desk):
     await played.says("要邮费吗")
     trace = explained(desk, played)
     assert (trace.heard, trace.intent, trace.knowledge_version) == (["要邮费吗"], "consult", 1)
-    assert trace.layer in ("rules", "examples") and trace.flow_version == desk.brain.flow.version
+    assert trace.layer in ("rules", "examples") and trace.flow_version == desk.dialogues.flow.version
     assert [step.node for step in trace.steps] == ["understand", "interpret", "triage", "faq"]
     (lookup,) = trace.lookups
     assert (lookup.decision, lookup.candidates[0].question) == ("answer", "运费怎么算")
@@ -41,7 +41,7 @@ async def test_an_answer_is_explained(desk):
 async def test_a_messages_commands_are_listed_with_the_flows_names(any_desk):
     played, order = await any_desk.buyer(OrderState.DELIVERED)
     await played.says(f"我要退款，订单号{order}")
-    trace = why.with_request_titles(explained(any_desk, played), any_desk.brain.flow)
+    trace = why.with_request_titles(explained(any_desk, played), any_desk.dialogues.flow)
     [meaning] = trace.meanings
     [command] = meaning.commands
     assert (command.command, command.request, command.details["order"]) == ("start_request", "refund", order)
@@ -68,7 +68,7 @@ async def test_a_trace_with_no_commands_as_0_1_0_stored_it_is_shown_and_counted_
 
 async def test_candidates_are_named_in_the_customers_language(any_desk):
     trace = explained(any_desk, await any_desk.asked("How long is the warranty?"))
-    (lookup,) = why.in_customers_language(trace, any_desk.brain.knowledge).lookups
+    (lookup,) = why.in_customers_language(trace, any_desk.dialogues.knowledge).lookups
     assert lookup.candidates[0].question == "How long is the warranty?"
 
 

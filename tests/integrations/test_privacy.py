@@ -5,8 +5,8 @@ import time
 from PIL import Image
 from sqlalchemy import insert, select
 
-from bot.integrations.privacy import forget_old
-from bot.integrations.settings import Retention
+from bot.privacy import forget_old
+from bot.settings.integrations import Retention
 from bot.store.copy import whole_schema
 from bot.store.tables.conversations import traces
 from bot.store.tokens import DAY_S

@@ -7,9 +7,9 @@ from aiohttp.test_utils import TestServer
 from bot.knowledge import edits
 from bot.knowledge.embedder import open_embedder
 from bot.knowledge.live import LiveKnowledge
-from bot.knowledge.settings import KnowledgeSettings
 from bot.settings import Settings
-from bot.store.database import open_database
+from bot.settings.knowledge import KnowledgeSettings
+from bot.store.connect import open_database
 from kb.embedding import EmbeddingUnavailable
 from kb.match import Decision
 from tests.kb.making import SHOP, model

@@ -13,7 +13,7 @@ from bot.knowledge.importing import import_reading
 from bot.knowledge.reports import import_lines, import_warnings
 from bot.settings import Settings
 from bot.store import migrate
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from bot.studio import draft, entries, files, history, publishing
 from bot.wire.knowledge import EntryEdit, EntryExport, EntryImport
 from graph.flow.load import load_flow

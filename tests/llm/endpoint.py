@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from bot.llm.client import ChatModel
-from bot.llm.settings import LlmSettings
+from bot.settings.llm import LlmSettings
 
 
 @dataclass

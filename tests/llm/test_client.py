@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from bot.llm.breaker import Breaker
 from bot.llm.client import open_model
 from bot.llm.dialect import first_fields
-from bot.llm.settings import LlmSettings
 from bot.refusal import Refusal
+from bot.settings.llm import LlmSettings
 from graph.model.port import Failure, Message, ModelFailed
 from tests.llm.endpoint import drop, hang, model_that, says
 from tests.support.clients import until

@@ -8,11 +8,11 @@ import httpx2
 import pytest
 
 from bot.knowledge.embedder import open_embedder
-from bot.knowledge.settings import KnowledgeSettings
 from bot.llm.client import ChatModel
 from bot.llm.connection import drop_foreign_headers, proxy_for
-from bot.llm.settings import LlmSettings
 from bot.refusal import Refusal
+from bot.settings.knowledge import KnowledgeSettings
+from bot.settings.llm import LlmSettings
 from tests.llm.endpoint import Endpoint, says
 
 FAR = "http://model.test/v1"

@@ -7,8 +7,8 @@ from aiohttp.test_utils import TestServer
 
 from bot.demo.api import build_api
 from bot.demo.ledger import Ledger
+from bot.settings.shop import ShopSettings
 from bot.shop.connect import connect
-from bot.shop.settings import ShopSettings
 from graph.shop import ACTION_TOOL, Action
 from graph.state.turn import Effect
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
+from bot.settings.shop import ShopSettings
 from bot.shop.check import check_shop
-from bot.shop.settings import ShopSettings
 from graph.shop import Claim
 from tests.llm.endpoint import Endpoint
 from tests.shop.running import CUSTOMER, GUESTS, GUESTS_PROOF, SECRET, action, connected, demo_api, settings_for

@@ -7,8 +7,8 @@ from aiohttp import web
 from jsonschema import Draft202012Validator
 
 from bot.refusal import Refusal
+from bot.settings.shop import ShopSettings
 from bot.shop.connect import connect
-from bot.shop.settings import ShopSettings
 from bot.shop.views import order_views
 from graph.shop import ActionResult, Claim, Notes, Order, OrderState, ShopUnavailable
 from tests.llm.endpoint import Endpoint, hang

@@ -9,8 +9,8 @@ from sqlalchemy import text
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store import staff
+from bot.store.connect import open_database
 from bot.store.copy import whole_schema
-from bot.store.database import open_database
 from tests.support.services import PgBouncer
 
 

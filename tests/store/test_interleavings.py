@@ -8,18 +8,18 @@ from collections import Counter
 
 from sqlalchemy import select
 
-from bot.committer import Committer
 from bot.conversation import admission, customer
 from bot.desk import actions, reviews
-from bot.flows.brain import Brain
-from bot.flows.settings import FlowSettings
+from bot.dialogue.service import DialogueService
 from bot.knowledge.importing import import_files
 from bot.refusal import Refusal
-from bot.settings.groups import Limits
+from bot.settings.flow import FlowSettings
+from bot.settings.groups import LimitSettings
 from bot.staff.accounts import add_account
 from bot.store import conversations, log, tickets
 from bot.store.tables.conversations import moves
 from bot.turns import sweeper
+from bot.turns.committer import Committer
 from bot.turns.runner import TurnRunner
 from bot.wire.agent import Decide
 from bot.wire.chat import Action, Send
@@ -31,8 +31,8 @@ SEEDS, CUSTOMERS, STEPS = range(4), 4, 120
 
 
 class Storm:
-    def __init__(self, store, settings, brain, agent, seed):
-        self.store, self.settings, self.brain, self.agent = store, settings, brain, agent
+    def __init__(self, store, settings, dialogues, agent, seed):
+        self.store, self.settings, self.dialogues, self.agent = store, settings, dialogues, agent
         self.chance, self.seed = random.Random(seed), seed
         self.sent, self.acknowledged, self.decided, self.steps = {}, {}, Counter(), []
         self.boot()
@@ -44,7 +44,7 @@ class Storm:
 
     async def think(self, turn):
         await asyncio.sleep(self.chance.choice([0, 0, 0.01]))
-        return await self.brain.take_turn(turn)
+        return await self.dialogues.take_turn(turn)
 
     async def restart(self):
         """Whatever is under way is cut off wherever it stands."""
@@ -170,16 +170,16 @@ class Storm:
 
 async def test_nothing_acknowledged_is_lost_doubled_or_crossed(store, store_settings):
     settings = store_settings.model_copy(
-        update={"flow": FlowSettings(review_timeout_s=0.15), "limits": Limits(rate_enabled=False)}
+        update={"flow": FlowSettings(review_timeout_s=0.15), "limits": LimitSettings(rate_enabled=False)}
     )
     import_files(store, [DEMO_FAQ])
     agent = store.write_now(add_account, NewStaff(name="agent", password="x" * 8), "hash").id
-    brain, happened = await Brain.open(store, settings), Counter()
+    dialogues, happened = await DialogueService.open(store, settings), Counter()
     try:
         for seed in SEEDS:
-            storm = Storm(store, settings, brain, agent, seed)
+            storm = Storm(store, settings, dialogues, agent, seed)
             await storm.run()
             happened += sum(map(storm.check, storm.sent), Counter())
     finally:
-        await brain.close()
+        await dialogues.close()
     assert happened.keys() >= {"message", "button", "decided", "timer", "released"}

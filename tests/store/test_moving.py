@@ -8,7 +8,7 @@ from bot.operations.doctor import examine
 from bot.refusal import Refusal
 from bot.settings import Settings, load_settings
 from bot.store import staff
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from bot.store.moved import NOTE, record_move
 from tests.support.server import Server
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.settings import Settings
 from bot.store import sqlite
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from tests.support.server import Server
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from bot.committer import Committer
 from bot.conversation import admission, customer
 from bot.desk import actions
 from bot.staff.accounts import add_account
@@ -10,6 +9,7 @@ from bot.store import conversations, leases, log
 from bot.turns import sweeper
 from bot.turns.begin import begin_if_ours
 from bot.turns.commit import Next, commit_turn, give_up
+from bot.turns.committer import Committer
 from bot.wire.chat import Send
 from bot.wire.staff import NewStaff
 from graph.state.dialogue import Dialogue

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.refusal import Refusal
-from bot.studio.splice import with_setting
+from bot.studio.yaml_edit import with_setting
 from graph.flow.extending import SHIPPED, shipped_text
 from graph.flow.source import Source
 from tests.support.clients import Refused, refusal

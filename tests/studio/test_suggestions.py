@@ -11,8 +11,8 @@ from bot.knowledge.importing import import_reading
 from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
 from bot.settings import Settings
+from bot.store.connect import open_database
 from bot.store.copy import copy_store
-from bot.store.database import open_database
 from bot.studio import draft, entries, suggestions
 from bot.studio.phrasing_writer import MOST_WRITTEN, write_for
 from bot.wire.suggestions import SuggestionQuery, SuggestionReview

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.flows import versions
+from bot.flows import split, versions
 from bot.knowledge import edits
 from bot.knowledge import store as knowledge
 from bot.refusal import Refusal
@@ -24,7 +24,6 @@ from bot.studio import (
     publishing,
     releases,
     replay,
-    split,
     words,
 )
 from bot.studio.results import results

@@ -7,11 +7,12 @@ from datetime import date, datetime
 from functools import partial
 
 from bot.conversation.admission import Identity
+from bot.demo.history.playback import PlaybackSetup, Played
+from bot.demo.history.shop import PastShop
 from bot.insight.analyst import Jobs
-from bot.insight.demo.shop import PastShop
 from bot.insight.period import Period
-from bot.insight.play import Played, Stage
 from bot.insight.report import report
+from bot.server.demo import DESK
 from bot.staff.accounts import add_account
 from bot.wire.staff import NewStaff
 from graph.turn import take_turn
@@ -23,10 +24,10 @@ THINKING_S = 2
 
 
 class Desk:
-    """One store, with two agents, on which a brain's turns are played."""
+    """One store, with two agents, on which the graph's turns are played."""
 
-    def __init__(self, db, settings, brain):
-        self.db, self.settings, self.brain, self.shop = db, settings, brain, PastShop()
+    def __init__(self, db, settings, dialogues):
+        self.db, self.settings, self.dialogues, self.shop = db, settings, dialogues, PastShop()
         self.lin, self.zhou = (
             db.write_now(add_account, NewStaff(name=name, password="not used here", display_name=shown), "").id
             for name, shown in [("lin", "小林"), ("zhou", "小周")]
@@ -36,10 +37,13 @@ class Desk:
         return datetime.fromisoformat(f"{day} {clock}").replace(tzinfo=self.settings.timezone).timestamp()
 
     def customer(self, clock="12:00", day=DAY, channel="web", model=None):
-        ports = replace(self.brain.ports, model=model, shop=self.shop)
-        turn = partial(take_turn, flow=self.brain.flow, ports=ports)
+        ports = replace(self.dialogues.ports, model=model, shop=self.shop)
+        turn = partial(take_turn, flow=self.dialogues.flow, ports=ports)
         played = Played(
-            Stage(self.settings, self.db.write_now, turn, self.shop.perform), self.moment(clock, day), channel, "zh"
+            PlaybackSetup(self.settings, DESK, self.db.write_now, turn, self.shop.perform),
+            self.moment(clock, day),
+            channel,
+            "zh",
         )
         played.thinking_s = THINKING_S
         return played
@@ -67,7 +71,7 @@ class Desk:
 
     def catch_up(self):
         """The analyst's jobs, with no rest between batches."""
-        jobs = Jobs(self.db, self.settings, self.brain, lambda: math.inf)
+        jobs = Jobs(self.db, self.settings, self.dialogues, lambda: math.inf)
         for job in (jobs.digest, jobs.group, jobs.name_topics, jobs.check):
             while job():
                 pass
@@ -77,7 +81,7 @@ class Desk:
 
     def report(self, *period, **options):
         self.catch_up()
-        return self.db.read_now(report, self.period(*period, **options), self.brain.knowledge.entries, "zh")
+        return self.db.read_now(report, self.period(*period, **options), self.dialogues.knowledge.entries, "zh")
 
 
 @contextlib.asynccontextmanager

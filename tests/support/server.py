@@ -21,7 +21,7 @@ from filelock import FileLock
 from bot.settings import Settings, load_settings
 from bot.staff.accounts import add_account
 from bot.staff.passwords import hash_password
-from bot.store.database import open_database
+from bot.store.connect import open_database
 from bot.wire.staff import NewStaff
 from tests.support.clients import Agent, Customer, until
 

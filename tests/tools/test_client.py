@@ -6,8 +6,8 @@ from aiohttp import web
 from pydantic import ValidationError
 
 from bot.refusal import Refusal
+from bot.settings.tools import ToolSettings
 from bot.tools.client import HttpTools
-from bot.tools.settings import ToolSettings
 from bot.tools.signing import is_signed, signed_headers
 from graph.tools import ToolFailed
 from tests.llm.endpoint import Endpoint, drop, hang

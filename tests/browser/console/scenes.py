@@ -44,7 +44,7 @@ def fill_queue(server, count, *, messages=1, waited_s=0):
         for number, session_id in enumerate(ids):
             work = Work(conn, settings, "test")
             work.now -= waited_s + (count - number) / 1000
-            conversations.add(conn, conversations.Conversation(session_id, "web", "zh", work.now))
+            conversations.add(conn, conversations.ConversationRow(session_id, "web", "zh", work.now))
             conversation = work.open(session_id)
             for line in range(1, messages + 1):
                 role = Role.CUSTOMER if line % 2 else Role.AGENT

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.tools.settings import ToolSettings
+from bot.settings.tools import ToolSettings
 from graph.model.act import declared_tools, reason_and_act, shop_tools
 from graph.model.port import Failure
 from graph.model.prompts import default_prompts

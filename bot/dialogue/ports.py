@@ -1,0 +1,77 @@
+"""The real parts behind the graph's ports: knowledge, the reader, the model, the tools and the shop."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self
+
+from bot.dialogue.comprehension import BATCHES_AT_ONCE, BatchedComprehension
+from bot.dialogue.examples import TrainingExamples, training_examples
+from bot.knowledge.embedder import open_embedder
+from bot.knowledge.live import LiveKnowledge
+from bot.llm.client import open_model
+from bot.settings import Settings
+from bot.shop.connect import connect
+from bot.shop.guesses import GuardedShop
+from bot.store import tickets, uploads
+from bot.store.database import Database
+from graph.engine.definition import Flow
+from graph.engine.ports import Policy, Ports
+from graph.interpret.reader import Reader
+from graph.state.ticket import TicketOutline
+from kb.embedding import Embedder
+
+
+class Services:
+    def __init__(self, db: Database, settings: Settings, embedder: Embedder | None, knowledge: LiveKnowledge) -> None:
+        self._db = db
+        self._settings = settings
+        self._embedder = embedder
+        self._thread = ThreadPoolExecutor(BATCHES_AT_ONCE, "kefu-comprehend")
+        self._taught: tuple[TrainingExamples, BatchedComprehension] | None = None
+        self.knowledge = knowledge
+        self.tools, self.shop = connect(settings.tools, settings.shop)
+        self.model = open_model(settings.llm, self._image)
+
+    @classmethod
+    async def open(cls, db: Database, settings: Settings) -> Self:
+        embedder = await asyncio.to_thread(open_embedder, settings.knowledge)
+        knowledge = LiveKnowledge(db, settings, embedder)
+        await asyncio.to_thread(knowledge.refresh)
+        return cls(db, settings, embedder, knowledge)
+
+    async def ports_for(self, flow: Flow) -> Ports:
+        """Takes seconds when the flow has examples that are new."""
+        settings = self._settings
+        training = training_examples(flow, settings.understanding)
+        if self._taught is None or self._taught[0] != training:
+            reader = await asyncio.to_thread(Reader, self._embedder, *training)
+            self._taught = training, BatchedComprehension(reader, self.knowledge, self._thread)
+        return Ports(
+            comprehension=self._taught[1],
+            tools=self.tools,
+            records=self,
+            policy=Policy(
+                staff_language=settings.language,
+                time_zone=settings.timezone,
+                review_timeout_s=settings.flow.review_timeout_s,
+                follow_up_close_s=settings.flow.follow_up_close_s,
+                forget_after_s=settings.flow.forget_after_s,
+            ),
+            model=self.model,
+            shop=GuardedShop(self.shop, self._db, settings.flow.order_guesses_per_day) if self.shop else None,
+            embedder=self._embedder,
+        )
+
+    async def tickets_of(self, customer_id: str) -> Sequence[TicketOutline]:
+        return await self._db.read(tickets.of_customer, customer_id)
+
+    async def close(self) -> None:
+        await self.tools.close()
+        if self.model:
+            await self.model.close()
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    async def _image(self, image_id: str) -> tuple[bytes, str] | None:
+        found = await self._db.read(uploads.read_image, image_id)
+        return (found[1], found[0]) if found else None

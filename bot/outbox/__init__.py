@@ -1,0 +1,1 @@
+"""Doing the outside work that a transaction has queued."""

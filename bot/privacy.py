@@ -1,0 +1,100 @@
+"""Exporting and erasing what is stored about a customer, and forgetting what is old.
+
+A table that keeps anything about a conversation has a `conversation_id` column, and so is covered by itself.
+"""
+
+import base64
+import time
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_
+
+from bot.conversation import holding, views
+from bot.conversation.work import Work, read_conversation
+from bot.events import ALL_STAFF, DISCONNECT, Event, chat_room
+from bot.insight import erasure
+from bot.refusal import Refusal
+from bot.settings.integrations import Retention
+from bot.store import tickets, tokens
+from bot.store.copy import whole_schema
+from bot.store.database import Database
+from bot.store.tables import conversations as tables
+from bot.store.tables.integrations import deliveries
+from bot.store.tokens import DAY_S
+from bot.turns.commit import EFFECT_TOPIC
+from bot.wire.integrations import CustomerData, Erased
+from graph.values import Holder
+
+FORGOTTEN_AT_ONCE = 500
+
+
+def conversations_of(conn: Connection, customer_id: str) -> list[str]:
+    c = tables.conversations.c
+    found = list(conn.execute(select(c.id).where(c.customer_id == customer_id).order_by(c.id)).scalars())
+    if not found:
+        raise Refusal("not_found", "nothing is stored about this customer")
+    return found
+
+
+def export(conn: Connection, conversation_ids: list[str]) -> CustomerData:
+    known = [read_conversation(conn, key).id for key in conversation_ids]
+    rows = {table.name: conn.execute(select(table).where(theirs)).mappings().all() for table, theirs in _about(known)}
+    return CustomerData(
+        tables={
+            name: [{key: _plain(value) for key, value in row.items()} for row in found]
+            for name, found in rows.items()
+            if found
+        }
+    )
+
+
+def erase(work: Work, conversation_ids: list[str]) -> Erased:
+    erasure.forget(work.conn, conversation_ids)
+    for key in conversation_ids:
+        _take_off_the_desk(work, key)
+        tokens.revoke_all(work.conn, key)
+    work.erases = True
+    for table, theirs in _about(conversation_ids):
+        work.conn.execute(delete(table).where(theirs))
+    return Erased(conversations=len(conversation_ids))
+
+
+async def forget_old(db: Database, retention: Retention) -> None:
+    """In small transactions, between which chats go on."""
+    for at, days in [(tables.traces.c.at, retention.traces_days), (deliveries.c.created_at, retention.deliveries_days)]:
+        while await db.write(_forget_some, at.table, at < time.time() - days * DAY_S):
+            pass
+    await db.empty_log()
+
+
+def _forget_some(conn: Connection, table: Table, old: ColumnElement[bool]) -> int:
+    some = select(*table.primary_key).where(old).limit(FORGOTTEN_AT_ONCE)
+    return conn.execute(delete(table).where(tuple_(*table.primary_key).in_(some))).rowcount
+
+
+def _about(conversation_ids: list[Any]) -> list[tuple[Table, ColumnElement[bool]]]:
+    """In an order that is fit for deleting."""
+    their_tickets = select(tables.tickets.c.id).where(tables.tickets.c.conversation_id.in_(conversation_ids))
+    keyed = [table for table in reversed(whole_schema().sorted_tables) if "conversation_id" in table.c]
+    return [
+        (tables.ticket_changes, tables.ticket_changes.c.ticket_id.in_(their_tickets)),
+        *((table, table.c.conversation_id.in_(conversation_ids)) for table in keyed),
+        (tables.conversations, tables.conversations.c.id.in_(conversation_ids)),
+    ]
+
+
+def _take_off_the_desk(work: Work, conversation_id: str) -> None:
+    conversation, item = work.open(conversation_id), tables.outbox.c
+    if work.conn.execute(
+        select(item.id).where(item.conversation_id == conversation.id, item.topic == EFFECT_TOPIC)
+    ).first():
+        raise Refusal("in_use", "the shop is still carrying out a request of theirs; try again in a minute")
+    conversation.preview, conversation.customer_name = "", None
+    holding.move(work, conversation, Holder.CLOSED, "erased")
+    waiting = (stored for stored in tickets.of_conversation(work.conn, conversation.id) if stored.review_since)
+    work.events += [Event("review_closed", (ALL_STAFF,), views.review_closed(stored)) for stored in waiting]
+    work.events.append(Event(DISCONNECT, (chat_room(conversation.id),)))
+
+
+def _plain(value: Any) -> Any:
+    return base64.b64encode(value).decode() if isinstance(value, bytes) else value

@@ -1,0 +1,171 @@
+"""The desk's rounds, on a real store with no sockets."""
+
+import time
+from datetime import datetime, timedelta
+
+import pytest
+
+from bot.conversation import admission, customer, holding
+from bot.desk import actions, upkeep
+from bot.refusal import Refusal
+from bot.settings.groups import Desk
+from bot.staff.accounts import add_account, change_account
+from bot.store import conversations, log, staff
+from bot.turns.committer import Committer
+from bot.wire.agent import StaffSend
+from bot.wire.chat import Action, LeaveMessage
+from bot.wire.staff import NewStaff, StaffChange
+
+
+class Office:
+    def __init__(self, store, settings, **desk):
+        self.store = store
+        self.committer = Committer(store, settings.model_copy(update={"desk": Desk(**desk)}), lambda _: None)
+
+    def do(self, unit, *args):
+        return self.committer.commit("", unit, *args)
+
+    def agent(self, name, **fields):
+        made = self.store.write_now(add_account, NewStaff(name=name, password="x" * 8, **fields), "hash").id
+        self.store.write_now(staff.set_present, name, {made}, time.time(), time.time() + 600)
+        return made
+
+    async def waiting(self, priority=50, team="frontline"):
+        def hand_off(work):
+            conversation = admission.start(work, "web", "en")
+            handoff = holding.desk_handoff(work, conversation, "asked", team)
+            holding.to_queue(work, conversation, handoff.model_copy(update={"priority": priority}))
+            return conversation.id
+
+        return await self.do(hand_off)
+
+    def rounds(self, up_for=3600):
+        return upkeep.keep_up(self.committer, time.time() - up_for)
+
+    def row(self, key):
+        return self.store.read_now(conversations.find, key)
+
+    def offers(self, key):
+        return [entry.text for entry in self.store.read_now(log.after_seq, key, 0, 100) if entry.kind == "offer"]
+
+
+@pytest.fixture
+def office(store, store_settings):
+    return lambda **desk: Office(store, store_settings, **desk)
+
+
+async def test_freed_capacity_serves_the_highest_priority_and_then_the_longest_wait(office):
+    desk = office(auto_assign=True)
+    agent = desk.agent("one", capacity=1)
+    first, second, urgent, third = [await desk.waiting(priority) for priority in (50, 50, 95, 50)]
+    places = [
+        desk.store.read_now(conversations.place_in_queue, desk.row(key)) for key in (first, second, urgent, third)
+    ]
+    assert places == [2, 3, 1, 4]
+
+    for served in (urgent, first, second, third):
+        await desk.rounds()
+        assert [key for key in (first, second, urgent, third) if desk.row(key).agent_id] == [served]
+        await desk.do(actions.close, agent, served)
+
+
+async def test_assignment_is_even_and_passes_over_other_teams_and_those_who_are_away(office):
+    desk = office(auto_assign=True)
+    one, two, away = desk.agent("one"), desk.agent("two"), desk.agent("away")
+    desk.agent("expert", teams=["experts"])
+    desk.store.write_now(staff.change, away, away=True)
+    for _ in range(4):
+        await desk.waiting()
+    await desk.rounds()
+    assert desk.store.read_now(conversations.loads) == {one: 2, two: 2}
+
+
+async def test_a_claim_beyond_capacity_is_refused(office):
+    desk = office()
+    agent = desk.agent("one", capacity=1)
+    await desk.do(actions.claim, agent, await desk.waiting())
+    with pytest.raises(Refusal, match="already has 1"):
+        await desk.do(actions.claim, agent, await desk.waiting())
+
+
+async def test_a_vanished_agents_customer_goes_back_after_the_grace_period_but_not_right_after_a_restart(office):
+    desk = office(grace_s=60)
+    agent, key = desk.agent("one"), await desk.waiting()
+    await desk.do(actions.claim, agent, key)
+    for gone_for, up_for, holder in [(30, 3600, "agent"), (90, 10, "agent"), (90, 3600, "queued")]:
+        desk.store.write_now(staff.change, agent, seen_at=time.time() - gone_for)
+        await desk.rounds(up_for)
+        assert desk.row(key).holder == holder
+
+
+async def test_with_nobody_in_the_team_online_one_offer_is_made_and_a_message_stays_in_the_queue(office):
+    desk = office()
+    desk.agent("expert", teams=["experts"])
+    served, alone = await desk.waiting(team="experts"), await desk.waiting()
+    await desk.rounds()
+    await desk.rounds()
+    assert desk.offers(served) == []
+    assert ["nobody is online" in offer for offer in desk.offers(alone)] == [True]
+
+    await desk.do(customer.leave_message, alone, LeaveMessage(client_id="a", text="Call me", contact="a@shop.example"))
+    row = desk.row(alone)
+    assert (row.holder, row.left_message, row.contact, row.preview) == ("queued", True, "a@shop.example", "Call me")
+
+    await desk.do(customer.leave_queue, alone, Action(client_id="b"))
+    await desk.store.write(conversations.save, alone, {"updated_at": 1, "lease_owner": None})
+    await upkeep.close_idle(desk.committer)
+    assert (desk.row(alone).holder, desk.row(alone).queued_at) == ("bot", row.queued_at)
+
+
+async def test_an_agent_who_reloads_or_awaits_a_restart_is_not_nobody(office):
+    desk = office(grace_s=60)
+    agent, key = desk.agent("one"), await desk.waiting()
+    desk.store.write_now(staff.change, agent, seen_at=time.time() - 30)
+    desk.store.write_now(staff.set_present, "one", set(), time.time() + 60, 0)
+    await desk.rounds()
+    desk.store.write_now(staff.change, agent, seen_at=time.time() - 30)
+    await desk.rounds(up_for=0)
+    assert desk.offers(key) == []
+    await desk.rounds()
+    assert len(desk.offers(key)) == 1
+
+
+async def test_a_long_wait_gets_an_offer_until_a_person_has_replied(office):
+    desk = office(max_wait_s=0.001)
+    agent, silent, answered = desk.agent("one"), await desk.waiting(), await desk.waiting()
+    for key in (silent, answered):
+        await desk.do(actions.claim, agent, key)
+    await desk.do(actions.send, agent, StaffSend(session_id=answered, client_id="a", text="Hello"))
+    await desk.rounds()
+    assert (len(desk.offers(silent)), len(desk.offers(answered))) == (1, 0)
+
+    await desk.do(customer.leave_queue, silent, Action(client_id="b"))
+    assert desk.row(silent).holder == "bot"
+
+
+async def test_outside_business_hours_in_the_shops_time_zone_the_customer_is_told(office, store_settings):
+    now = datetime.now(store_settings.timezone)
+    hour = {offset: f"{now + timedelta(hours=offset):%H:%M}" for offset in (-1, 1)}
+    opened = office(hours=[{"start": hour[-1], "end": hour[1]}])
+    opened.agent("one")
+    key = await opened.waiting()
+    await opened.rounds()
+    assert opened.offers(key) == []
+
+    await office(hours=[{"start": hour[1], "end": hour[-1]}]).rounds()
+    assert "outside our service hours" in opened.offers(key)[0]
+
+
+async def test_only_an_idle_conversation_with_the_bot_closes_by_itself(office):
+    desk = office(close_idle_after_s=60)
+    idle, recent, waiting = await desk.waiting(), await desk.waiting(), await desk.waiting()
+    for key, holder, age in [(idle, "bot", 90), (recent, "bot", 30), (waiting, "queued", 90)]:
+        desk.store.write_now(conversations.save, key, {"holder": holder, "updated_at": time.time() - age})
+    await upkeep.close_idle(desk.committer)
+    assert [desk.row(key).holder for key in (idle, recent, waiting)] == ["closed", "bot", "queued"]
+
+
+def test_the_last_admin_cannot_be_disabled(office):
+    desk = office()
+    with pytest.raises(Refusal, match="only admin"):
+        desk.store.write_now(change_account, desk.agent("one", role="admin"), StaffChange(disabled=True), None)
