@@ -5,24 +5,27 @@ A table that keeps anything about a conversation has a `conversation_id` column,
 
 import base64
 import time
-from typing import Any
+from collections.abc import AsyncIterator
+from typing import Any, NamedTuple
 
+from pydantic_core import to_json
 from sqlalchemy import ColumnElement, Connection, Table, delete, select, tuple_
 
-from bot.conversation import holding, views
+from bot.conversation import files, holding, views
 from bot.conversation.work import Work, read_conversation
 from bot.events import ALL_STAFF, DISCONNECT, Event, chat_room
 from bot.insight import erasure
 from bot.refusal import Refusal
 from bot.settings.integrations import Retention
-from bot.store import tickets, tokens
+from bot.store import tickets, tokens, uploads
 from bot.store.copy import whole_schema
 from bot.store.database import Database
 from bot.store.tables import conversations as tables
 from bot.store.tables.integrations import deliveries
 from bot.store.tokens import DAY_S
+from bot.store.uploads import Upload
 from bot.turns.commit import EFFECT_TOPIC
-from bot.wire.integrations import CustomerData, Erased
+from bot.wire.integrations import Erased
 from graph.values import Holder
 
 FORGOTTEN_AT_ONCE = 500
@@ -36,16 +39,31 @@ def conversations_of(conn: Connection, customer_id: str) -> list[str]:
     return found
 
 
-def export(conn: Connection, conversation_ids: list[str]) -> CustomerData:
+class Export(NamedTuple):
+    rows: dict[str, list[dict[str, Any]]]
+    files: list[Upload]
+
+
+def export(conn: Connection, conversation_ids: list[str]) -> Export:
     known = [read_conversation(conn, key).id for key in conversation_ids]
-    rows = {table.name: conn.execute(select(table).where(theirs)).mappings().all() for table, theirs in _about(known)}
-    return CustomerData(
-        tables={
-            name: [{key: _plain(value) for key, value in row.items()} for row in found]
-            for name, found in rows.items()
-            if found
-        }
-    )
+    rows = {
+        table.name: [dict(row) for row in conn.execute(select(table).where(theirs)).mappings()]
+        for table, theirs in _about(known)
+        if table not in (tables.uploads, tables.upload_parts)
+    }
+    return Export({name: found for name, found in rows.items() if found}, uploads.of_conversations(conn, known))
+
+
+async def as_json(db: Database, found: Export) -> AsyncIterator[bytes]:
+    """A `CustomerData`, written a piece at a time, since its files may not fit in memory."""
+    yield b'{"tables":' + to_json(found.rows, bytes_mode="base64").removesuffix(b"}")
+    for number, upload in enumerate(found.files):
+        row = {name: value for name, value in upload._asdict().items() if name != "secret"}
+        yield (b"," if number else b',"uploads":[') + to_json(row).removesuffix(b"}") + b',"content":"'
+        async for piece in _in_base64(files.chunks(db, files.as_attachment(upload))):
+            yield piece
+        yield b'"}'
+    yield b"]}}" if found.files else b"}}"
 
 
 def erase(work: Work, conversation_ids: list[str]) -> Erased:
@@ -64,6 +82,7 @@ async def forget_old(db: Database, retention: Retention) -> None:
     for at, days in [(tables.traces.c.at, retention.traces_days), (deliveries.c.created_at, retention.deliveries_days)]:
         while await db.write(_forget_some, at.table, at < time.time() - days * DAY_S):
             pass
+    await files.forget_old(db, retention.files_days)
     await db.empty_log()
 
 
@@ -96,5 +115,11 @@ def _take_off_the_desk(work: Work, conversation_id: str) -> None:
     work.events.append(Event(DISCONNECT, (chat_room(conversation.id),)))
 
 
-def _plain(value: Any) -> Any:
-    return base64.b64encode(value).decode() if isinstance(value, bytes) else value
+async def _in_base64(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    held = b""
+    async for chunk in chunks:
+        held += chunk
+        whole = len(held) - len(held) % 3
+        yield base64.b64encode(held[:whole])
+        held = held[whole:]
+    yield base64.b64encode(held)

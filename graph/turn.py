@@ -89,7 +89,7 @@ async def _take_message(message: CustomerMessage, state: TurnState) -> None:
     state.trace("understand", "understand", reading.intent, read={"text": text}, changed=found)
     decided = ", ".join(each.command for each in meaning.commands)
     state.trace("interpret", "interpret", decided, began, read=meaning.traced(), tokens=state.tokens - tokens)
-    origin = Origin(text=text, image_ids=(message.image_id,) if message.image_id else ())
+    origin = Origin(text=text, image_ids=message.image_ids, files=message.files)
     await apply(meaning.commands, origin, state)
 
 

@@ -104,3 +104,24 @@ class TicketCard(Value):
     title: str
     status: TicketStatus
     details: dict[str, str]
+
+
+class AttachmentKind(StrEnum):
+    IMAGE = "image"
+    VIDEO = "video"
+    AUDIO = "audio"
+    DOCUMENT = "document"
+
+
+class Attachment(Value):
+    """A file in a message. `url` is relative to the server's base, and needs its conversation's token or staff's."""
+
+    id: str
+    kind: AttachmentKind
+    name: str
+    media_type: str
+    size: int
+    url: str
+    # Of an image.
+    width: int | None = None
+    height: int | None = None

@@ -8,6 +8,7 @@ from bot.refusal import Refusal
 from bot.store import log
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.texts import text
+from bot.wire.base import Content
 from bot.wire.chat import Action, Feedback, LeaveMessage, PageContext, Rate, Send, Sent, Typing
 from graph.state.inputs import ButtonPressed, CustomerMessage, Rated
 from graph.values import Holder, Kind, Role
@@ -19,14 +20,14 @@ def send(work: Work, conversation_id: str, message: Send, given: CustomerMessage
     conversation, client_id = work.open(conversation_id), f"customer:{message.client_id}"
     if sent := _sent_before(work, conversation, client_id):
         return sent
-    image = checked_content(work, conversation, message.text, message.image_id)
+    attachments = checked_content(work, conversation, message)
     _begin_action(work, conversation)
     for_bot = conversation.holder is Holder.BOT
-    given = (given or CustomerMessage(text=message.text, image_id=message.image_id)) if for_bot else None
+    given = (given or CustomerMessage(text=message.text)).but(attachments=attachments) if for_bot else None
     say(
         work,
         conversation,
-        Line(Role.CUSTOMER, Kind.TEXT, message.text, client_id, extras={"image": image}, input=given),
+        Line(Role.CUSTOMER, Kind.TEXT, message.text, client_id, input=given, attachments=attachments),
     )
     if for_bot:
         work.events.append(Event("typing", (chat_room(conversation.id),), _TYPING))
@@ -54,7 +55,7 @@ def leave_message(work: Work, conversation_id: str, message: LeaveMessage) -> Se
     conversation, client_id = work.open(conversation_id), f"customer:{message.client_id}"
     if sent := _sent_before(work, conversation, client_id):
         return sent
-    checked_content(work, conversation, message.text, None)
+    checked_content(work, conversation, Content(text=message.text))
     _begin_action(work, conversation)
     say(work, conversation, Line(Role.CUSTOMER, Kind.TEXT, message.text, client_id))
     sent = Sent(seq=conversation.seq)

@@ -5,17 +5,17 @@ from functools import partial
 
 from pydantic_core import to_json
 
-from bot.conversation import views
+from bot.conversation import files, views
 from bot.conversation.work import Work
 from bot.events import Event, chat_room, member_room, rooms_serving, watch_room
 from bot.refusal import Refusal
-from bot.store import log, uploads
+from bot.store import log
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.store.log import LogEntry
 from bot.texts import text
-from bot.wire.base import Image
+from bot.wire.base import Content, Image
 from graph.state.inputs import Input
-from graph.values import Holder, Kind, Role
+from graph.values import Attachment, AttachmentKind, Holder, Kind, Language, Role
 
 PREVIEW_CHARS = 120
 
@@ -34,6 +34,7 @@ class Line:
     entry_id: str | None = None
     extras: dict[str, object] = field(default_factory=dict)
     input: Input | None = None
+    attachments: tuple[Attachment, ...] = ()
 
 
 def say(work: Work, conversation: ConversationRow, line: Line) -> LogEntry:
@@ -41,7 +42,7 @@ def say(work: Work, conversation: ConversationRow, line: Line) -> LogEntry:
     private = line.kind is Kind.NOTE
     if not private:
         _count_as_seen(work, conversation, line)
-    extras = {name: value for name, value in line.extras.items() if value}
+    extras = {name: value for name, value in (line.extras | _shown(line.attachments)).items() if value}
     entry = LogEntry(
         conversation.id,
         conversation.position,
@@ -80,23 +81,33 @@ def feed(work: Work, conversation: ConversationRow, given: Input, client_id: str
     _append(work, conversation, entry)
 
 
-def checked_content(work: Work, conversation: ConversationRow, typed: str, image_id: str | None) -> Image | None:
-    """Refuse a message that cannot be sent, and find its image."""
-    if not typed.strip() and image_id is None:
+def checked_content(work: Work, conversation: ConversationRow, content: Content) -> tuple[Attachment, ...]:
+    """Refuse a message that cannot be sent, and find its files."""
+    ids = list(dict.fromkeys(filter(None, (content.image_id, *content.attachment_ids))))
+    if not content.text.strip() and not ids:
         raise Refusal("empty", "the message is empty")
-    check_length(work, typed)
-    if image_id is None:
-        return None
-    image = uploads.find(work.conn, conversation.id, image_id)
-    if image is None:
-        raise Refusal("not_found", "this conversation has no such image")
-    return image
+    check_length(work, content.text)
+    if len(ids) > (limit := work.settings.limits.attachments_per_message):
+        raise Refusal("too_many_files", f"the message has {len(ids)} files, and the limit is {limit}")
+    return files.attach(work.conn, conversation.id, ids) if ids else ()
 
 
 def check_length(work: Work, typed: str) -> None:
     limit = work.settings.limits.message_chars
     if len(typed) > limit:
         raise Refusal("too_long", f"the message has {len(typed)} characters, and the limit is {limit}")
+
+
+def _shown(attachments: tuple[Attachment, ...]) -> dict[str, object]:
+    pictures = (Image.model_validate(dict(each)) for each in attachments if each.kind is AttachmentKind.IMAGE)
+    return {"attachments": attachments, "image": next(pictures, None)} if attachments else {}
+
+
+def _label(line: Line, language: Language) -> str:
+    """Stands for a message with no words."""
+    return (
+        text(language, f"label_{line.attachments[0].kind}", name=line.attachments[0].name) if line.attachments else ""
+    )
 
 
 def _count_as_seen(work: Work, conversation: ConversationRow, line: Line) -> None:
@@ -106,7 +117,7 @@ def _count_as_seen(work: Work, conversation: ConversationRow, line: Line) -> Non
     if line.role in (Role.CUSTOMER, Role.AGENT) and not (
         conversation.holder is Holder.BOT and conversation.left_message
     ):
-        conversation.preview = line.text[:PREVIEW_CHARS].replace("\0", "") or text(work.settings.language, "image")
+        conversation.preview = line.text[:PREVIEW_CHARS].replace("\0", "") or _label(line, work.settings.language)
     if line.role is Role.CUSTOMER:
         conversation.customer_seq = conversation.seq
         if conversation.holder in WITH_PEOPLE:

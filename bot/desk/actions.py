@@ -70,11 +70,18 @@ def send(work: Work, staff_id: str, message: StaffSend) -> StaffSent:
     if entry is None:
         if not message.note and conversation.agent_id != agent.id:
             raise Refusal("not_yours", "claim the conversation before you reply")
-        image = checked_content(work, conversation, message.text, message.image_id)
-        kind, extras = Kind.NOTE if message.note else Kind.TEXT, {"sender": agent.display_name, "image": image}
-        entry = say(
-            work, conversation, Line(Role.AGENT, kind, message.text, client_id, staff_id=agent.id, extras={**extras})
+        attachments = checked_content(work, conversation, message)
+        kind = Kind.NOTE if message.note else Kind.TEXT
+        line = Line(
+            Role.AGENT,
+            kind,
+            message.text,
+            client_id,
+            staff_id=agent.id,
+            extras={"sender": agent.display_name},
+            attachments=attachments,
         )
+        entry = say(work, conversation, line)
     return StaffSent(position=entry.position, seq=entry.seq)
 
 

@@ -4,7 +4,7 @@ import time
 
 from sqlalchemy import ColumnElement, Connection, or_, select
 
-from bot.conversation import views
+from bot.conversation import files, views
 from bot.conversation.work import read_conversation
 from bot.desk.access import serves
 from bot.refusal import Refusal
@@ -31,6 +31,7 @@ def snapshot(conn: Connection, settings: Settings, staff_id: str) -> Snapshot:
         raise Refusal("bad_token", "this account is disabled")
     return Snapshot(
         **dict(everybody),
+        **dict(files.stated_limits(settings.limits)),
         me=me,
         conversations=[views.row(one) for one in conversations.on_the_desk(conn)],
         reviews=[views.review(stored) for stored in tickets.in_review(conn) if serves(me, stored.outline.team)],

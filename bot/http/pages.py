@@ -19,7 +19,8 @@ _MEDIA_TYPES = {
     ".png": "image/png",
 }
 _POLICY = (
-    "default-src 'self'; img-src 'self' https: blob: data:; object-src 'none'; base-uri 'none'; form-action 'self'"
+    "default-src 'self'; img-src 'self' https: blob: data:; media-src 'self' blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'"
 )
 
 

@@ -79,14 +79,18 @@ class Route:
 
 
 class Routes(list[Route]):
-    def add(self, method: str, path: str, access: Access, *, raw_body: str | None = None) -> Callable[[H], H]:
-        """The handler takes a `Call`, the path's parts by name, and may take `body` and `query` models."""
+    def add(
+        self, method: str, path: str, access: Access, *, raw_body: str | None = None, streams: Any = None
+    ) -> Callable[[H], H]:
+        """The handler takes a `Call`, the path's parts by name, and may take `body` and `query` models.
+
+        `streams` is the model of a reply that the handler writes itself.
+        """
 
         def declare(handler: H) -> H:
             hints = get_type_hints(handler)
-            self.append(
-                Route(method, path, access, handler, hints.get("body"), hints.get("query"), hints["return"], raw_body)
-            )
+            returns = streams or hints["return"]
+            self.append(Route(method, path, access, handler, hints.get("body"), hints.get("query"), returns, raw_body))
             return handler
 
         return declare
@@ -126,7 +130,11 @@ async def read_body(request: web.Request, limit: int) -> bytes:
     except web.HTTPRequestEntityTooLarge:
         raise too_large from None
     except (web.RequestPayloadError, ConnectionError) as error:
-        raise Refusal("invalid", "the request's body was cut short or wrongly encoded") from error
+        raise cut_short() from error
+
+
+def cut_short() -> Refusal:
+    return Refusal("invalid", "the request's body was cut short or wrongly encoded")
 
 
 async def authorise(context: AppContext, request: web.Request, access: Access) -> Staff | None:

@@ -17,10 +17,14 @@ class LimitSettings(Group):
     # A larger packet closes the socket before Kefu sees it, so this stays far above any message.
     packet_bytes: PositiveInt = 4_000_000
     body_bytes: PositiveInt = 1_000_000
+    # Of a picture, and of any other file.
     upload_bytes: PositiveInt = 10_000_000
+    file_bytes: PositiveInt = 50_000_000
     # Cameras sold as 50 and 64 megapixels have a little more than that.
     upload_pixels: PositiveInt = 65_000_000
+    attachments_per_message: PositiveInt = 9
     uploads_per_conversation: PositiveInt = 200
+    file_bytes_per_conversation: PositiveInt = 500_000_000
     rate_enabled: bool = True
     messages_per_minute: PositiveInt = 60
     sessions_per_minute: PositiveInt = 120

@@ -17,3 +17,5 @@ class Retention(BaseModel):
 
     traces_days: PositiveFloat = 30
     deliveries_days: PositiveFloat = 30
+    # With none, a file is kept as long as its conversation.
+    files_days: PositiveFloat | None = None

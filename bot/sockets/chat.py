@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from bot.conversation import admission, customer, views
+from bot.conversation import admission, customer, files, views
 from bot.conversation.work import Work, read_conversation
 from bot.events import DISCONNECT, Event, chat_room, token_room, watch_room
 from bot.events.rooms import Client
@@ -100,7 +100,7 @@ class ChatNamespace(Namespace):
             session_id=client.subject,
             token=token,
             max_message_chars=limits.message_chars,
-            max_upload_bytes=limits.upload_bytes,
+            **dict(files.stated_limits(limits)),
         )
         self.context.rooms.send(client, "session", session)
         client.place = head.position

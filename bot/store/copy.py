@@ -11,8 +11,8 @@ from bot.store.database import Database
 from bot.store.migrate import migrate, usable_revision
 
 ROWS_AT_ONCE = 2000
-# Images are large.
-_IMAGES_AT_ONCE = 20
+# A file's parts are large.
+_PARTS_AT_ONCE = 20
 # What a store holds before a shop has used it.
 _SEEDED = {"teams", "kb_head", "flow_versions", "flow_releases", "presence", "insight_state"}
 
@@ -51,7 +51,7 @@ def _copy(writing: Connection, reading: Connection, address: str) -> int:
 
 
 def _copy_table(table: Table, reading: Connection, writing: Connection) -> int:
-    copied, at_once = 0, _IMAGES_AT_ONCE if table.name == "uploads" else ROWS_AT_ONCE
+    copied, at_once = 0, _PARTS_AT_ONCE if table.name == "upload_parts" else ROWS_AT_ONCE
     for rows in reading.execute(select(table).execution_options(yield_per=at_once)).mappings().partitions():
         writing.execute(insert(table), [dict(row) for row in rows])
         copied += len(rows)

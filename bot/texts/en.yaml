@@ -13,7 +13,21 @@ offer_closed: "We are outside our service hours. You can leave a message and we 
 offer_slow: "Sorry for the wait. You can keep waiting, leave a message, or go back to the assistant."
 message_left: "We have your message, and will reply here. You can close this window, or go back to the assistant meanwhile."
 
-image: "[Image]"
+label_image: "[Image]"
+label_video: "[Video]"
+label_audio: "[Voice]"
+label_document: "[File] {name}"
+name_image: "image"
+name_video: "video"
+name_audio: "voice"
+name_document: "file"
+file_too_large: "“{name}” is too large. The limit is {megabytes:g} MB."
+too_many_pixels: "“{name}” has more than {pixels:,} pixels. Please send a smaller picture."
+bad_image: "“{name}” is not a whole JPEG, PNG, WebP or GIF picture."
+bad_file: "“{name}” cannot be sent. Please send a picture, a video, a recording, a PDF or an Office file."
+conversation_full: "There is no room for “{name}”: a conversation holds up to {count} files and {megabytes:g} MB."
+link_expired: "This link has expired, or its file is no longer kept. Please ask for the file again."
+
 read_transcript: "Read the conversation and reply to the customer."
 rating_comment: "The customer rated {score}: {comment}"
 

@@ -13,7 +13,21 @@ offer_closed: "现在不是人工服务时间。您可以留言，客服上班�
 offer_slow: "抱歉让您久等了。您可以继续等待、给我们留言，或返回智能助手。"
 message_left: "留言已收到，客服会在这里回复您。您可以先关闭窗口，也可以取消排队继续问智能助手，留言会保留。"
 
-image: "[图片]"
+label_image: "[图片]"
+label_video: "[视频]"
+label_audio: "[语音]"
+label_document: "[文件] {name}"
+name_image: "图片"
+name_video: "视频"
+name_audio: "语音"
+name_document: "文件"
+file_too_large: "“{name}”太大了，不能超过 {megabytes:g} MB。"
+too_many_pixels: "“{name}”超过了 {pixels:,} 像素，请发一张小一点的图片。"
+bad_image: "“{name}”不是完整的 JPEG、PNG、WebP 或 GIF 图片。"
+bad_file: "“{name}”无法发送。可以发送图片、视频、录音、PDF 和 Office 文档。"
+conversation_full: "“{name}”放不下了：一个会话最多保存 {count} 个文件，共 {megabytes:g} MB。"
+link_expired: "链接已过期，或文件已不再保存。请联系客服重新发送。"
+
 read_transcript: "请查看聊天记录并回复顾客。"
 rating_comment: "顾客评分 {score} 分：{comment}"
 

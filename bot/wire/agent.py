@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bot.wire.base import Count, Id, Label, Nothing, PageSize, Payload, Text
+from bot.wire.base import Content, Count, FileLimits, Id, Label, Nothing, PageSize, Payload, Text
 from bot.wire.chat import PageContext, Said
 from bot.wire.staff import Staff
-from graph.values import Holder, Language, Summary, TicketStatus, Tier, Verdict
+from graph.values import Attachment, Holder, Language, Summary, TicketStatus, Tier, Verdict
 
 
 class AgentAuth(Payload):
@@ -82,7 +82,7 @@ class Roster(Payload):
     teams: list[str]
 
 
-class Snapshot(Roster):
+class Snapshot(Roster, FileLimits):
     """Everything waiting or with an agent, of every team, and the reviews of this account's teams."""
 
     me: Staff
@@ -109,12 +109,10 @@ class StaffTyping(About):
     on: bool
 
 
-class StaffSend(About):
+class StaffSend(Content, About):
     """A reply needs the conversation to be one's own (else `not_yours`); a note does not."""
 
     client_id: Id
-    text: Text
-    image_id: Id | None = None
     note: bool = False
 
 
@@ -176,6 +174,8 @@ class TicketView(Payload):
     priority: int
     details: dict[str, str]
     image_ids: list[str]
+    # The attachments that are not pictures.
+    files: list[Attachment]
     amount: Decimal | None = None
     created_at: float
     updated_at: float

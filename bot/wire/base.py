@@ -31,8 +31,31 @@ class Error(Payload):
 
 
 class Image(Payload):
-    """Its bytes are at `GET /api/v1/uploads/{id}`, for the conversation's token and for staff."""
+    """A message's first picture, for clients that do not read its `attachments`."""
 
     id: str
     width: int
     height: int
+
+
+class FileLink(Payload):
+    """Needs no token. `url` is relative to the server's base."""
+
+    url: str
+    expires_at: float
+
+
+class FileLimits(Payload):
+    # Of a picture, and of any other file.
+    max_upload_bytes: int
+    max_file_bytes: int
+    # In one message.
+    max_attachments: int
+
+
+class Content(Payload):
+    """`text` may be empty only beside a file. `image_id` is the same as one more of `attachment_ids`."""
+
+    text: Text
+    attachment_ids: list[Id] = []
+    image_id: Id | None = None

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bot.wire.base import Count, Id, Image, Nothing, PageSize, Payload, Text
-from graph.values import Choice, Holder, Kind, Language, Role, TicketCard
+from bot.wire.base import Content, Count, FileLimits, Id, Image, Nothing, PageSize, Payload, Text
+from graph.values import Attachment, Choice, Holder, Kind, Language, Role, TicketCard
 
 
 class ChatAuth(Payload):
@@ -26,12 +26,11 @@ class Status(Payload):
     agent_name: str | None = None
 
 
-class Session(Status):
+class Session(Status, FileLimits):
     session_id: str
     token: str
     seq: int
     max_message_chars: int
-    max_upload_bytes: int
 
 
 class Head(Status):
@@ -48,6 +47,7 @@ class Said(Payload):
     sender: str | None = None
     choices: tuple[Choice, ...] | None = None
     ticket: TicketCard | None = None
+    attachments: tuple[Attachment, ...] | None = None
     image: Image | None = None
     source: str | None = None
     # What the customer said of an `answer`, or gave to a `rating`.
@@ -69,11 +69,8 @@ class Action(Payload):
     client_id: Id
 
 
-class Send(Action):
-    """`text` may be empty only beside an image."""
-
-    text: Text
-    image_id: Id | None = None
+class Send(Content, Action):
+    """`text` may be empty only beside a file."""
 
 
 class Sent(Payload):

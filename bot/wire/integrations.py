@@ -141,7 +141,7 @@ class ChannelReplies(ChannelMessages):
 
 
 class CustomerData(Payload):
-    """Every stored row about them, by table. An image's bytes are in base64."""
+    """Every stored row about them, by table. A file's bytes are its row's `content`, in base64."""
 
     tables: dict[str, list[dict[str, JsonValue]]]
 

@@ -42,7 +42,7 @@ async def set_detail(command: c.SetDetail, message: Origin, state: TurnState) ->
     if command.ticket is None:
         return _remember(command.details, state)
     ticket = state.tickets[command.ticket]
-    ticket = ticket.with_words(message.text if command.remark else "", message.image_ids)
+    ticket = ticket.with_words(message.text if command.remark else "", message)
     ticket = ticket.with_details(command.details, command.unchecked)
     pause, context = ticket.control.pause, runner.context_of(ticket, state)
     if pause and pause.detail and command.details.keys() & context.flow.holders(pause.detail):
@@ -93,7 +93,7 @@ async def confirm(command: c.Confirm | c.Decline, message: Origin, state: TurnSt
 
 
 async def cannot_answer(command: c.CannotAnswer, message: Origin, state: TurnState) -> None:
-    ticket = state.tickets[command.ticket].with_words(message.text if command.remark else "", message.image_ids)
+    ticket = state.tickets[command.ticket].with_words(message.text if command.remark else "", message)
     if command.invalid:
         context = runner.context_of(ticket, state)
         state.say(context.reply(Kind.TEXT, "talk.invalid", label=context.flow.label(command.invalid, state.language)))
@@ -101,6 +101,6 @@ async def cannot_answer(command: c.CannotAnswer, message: Origin, state: TurnSta
 
 
 async def answer_reviewer(command: c.AnswerReviewer, message: Origin, state: TurnState) -> None:
-    ticket = state.tickets[command.ticket].with_words(message.text, message.image_ids)
+    ticket = state.tickets[command.ticket].with_words(message.text, message)
     await runner.resume(ticket, state, Answered(message.text))
     state.remember(pictured=None if message.text else ticket.id)

@@ -52,6 +52,6 @@ def forget_the_stale(state: TurnState) -> None:
         for draft in state.waiting:
             if not draft.opened:
                 state.put(runner.ended(draft, TicketStatus.CANCELLED))
-        state.remember(loose={}, loose_images=(), unplaced=(), offers=(), tried=(), subject=Subject())
+        state.remember(loose={}, loose_images=(), loose_files=(), unplaced=(), offers=(), tried=(), subject=Subject())
         state.remember(misses=0, fruitless=0, answered=None, correcting=None, pictured=None)
     state.remember(heard_at=now)

@@ -9,10 +9,9 @@ from graph.engine.tables import ORDER, TRACKING
 from graph.engine.turn_state import TurnState
 from graph.state.dialogue import Meaning, Offer
 from graph.state.ticket import Awaited, Cause, Findings, Origin, Ticket
-from graph.values import Kind, TicketStatus
+from graph.values import AttachmentKind, Kind, TicketStatus
 
 _WITHDRAWALS_OFFERED = 3
-_LOOSE_IMAGES = 10
 _BEING_MADE = (Awaited.DETAIL, Awaited.CONFIRMATION)
 
 
@@ -81,17 +80,31 @@ async def name_order(command: c.NameOrder, message: Origin, state: TurnState) ->
     state.say(question, [mend, more.but(text=context.text("offer.one_more"), words=message.text)])
 
 
+def _receipt(message: Origin, outcome: str) -> str:
+    """The text that acknowledges attachments. The bot cannot listen, so for a voice message it asks for words."""
+    kinds = {each.kind for each in message.files}
+    if AttachmentKind.AUDIO in kinds and not message.text:
+        return "file.voice"
+    if kinds == {AttachmentKind.VIDEO}:
+        return f"video.{outcome}"
+    return f"{'file' if kinds else 'image'}.{outcome}"
+
+
 async def add_note(command: c.AddNote, message: Origin, state: TurnState) -> None:
     context = Context(state, state.flow)
     if command.ticket is None:
-        state.remember(loose_images=(*state.dialogue.loose_images, *message.image_ids)[-_LOOSE_IMAGES:])
-        state.say(context.reply(Kind.TEXT, "image.received" if message.image_ids else "talk.say_more"))
+        loose = Origin(image_ids=state.dialogue.loose_images, files=state.dialogue.loose_files).with_attachments(
+            message
+        )
+        state.remember(loose_images=loose.image_ids, loose_files=loose.files)
+        attached = message.image_ids or message.files
+        state.say(context.reply(Kind.TEXT, _receipt(message, "received") if attached else "talk.say_more"))
         return
-    ticket = state.tickets[command.ticket].with_words(message.text, message.image_ids).with_details(command.details)
+    ticket = state.tickets[command.ticket].with_words(message.text, message).with_details(command.details)
     state.put(ticket)
     pause = ticket.control.pause
     if not message.text:
-        state.say(context.reply(Kind.TEXT, "image.attached" if ticket.opened else "image.kept", ticket))
+        state.say(context.reply(Kind.TEXT, _receipt(message, "attached" if ticket.opened else "kept"), ticket))
         state.remember(prompts=1, pictured=ticket.id)
     elif not pause or pause.awaited not in _BEING_MADE:
         added = state.flow_of(ticket).listed(command.details, state.language)

@@ -60,14 +60,15 @@ async def begin(origin: Origin, findings: Findings, state: TurnState) -> None:
         findings = findings.but(urgency=min(findings.urgency, row.urgency, key=_URGENCIES.index))
     if findings.mode is Mode.DO and findings.sure and not findings.plain:
         findings = _with_what_is_known(findings, state)
-        images = (*state.dialogue.loose_images, *origin.image_ids)
+        sent = Origin(image_ids=state.dialogue.loose_images, files=state.dialogue.loose_files).with_attachments(origin)
         fault = state.dialogue.subject.fault
         told = tuple(text for text in dict.fromkeys((fault, *state.dialogue.unplaced)) if text and text != origin.text)
         if set(told) & set(state.messages[:-1]):
             _drop_guesses(state)
-        origin = origin.but(image_ids=tuple(dict.fromkeys(images)), notes=told or origin.notes)
+        origin = origin.but(image_ids=sent.image_ids, files=sent.files, notes=told or origin.notes)
         subject = state.dialogue.subject.but(question="", fault="")
-        state.remember(misses=0, fruitless=0, answered=None, loose_images=(), unplaced=(), subject=subject)
+        state.remember(misses=0, fruitless=0, answered=None, unplaced=(), subject=subject)
+        state.remember(loose_images=(), loose_files=())
     elif findings.details:
         state.remember(loose=state.dialogue.loose | findings.details)
     ticket = Ticket(

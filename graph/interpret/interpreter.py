@@ -61,14 +61,14 @@ class Interpretation:
 async def interpret(
     sent: CustomerMessage, view: View, comprehension: Comprehension, model: ModelTurn | None
 ) -> Interpretation:
-    typed = sent.text.strip()
-    message = await read_message(typed, bool(sent.image_id), comprehension, at_question=view.question is not None)
+    typed, has_attachment = sent.text.strip(), bool(sent.image_ids or sent.files)
+    message = await read_message(typed, has_attachment, comprehension, at_question=view.question is not None)
     reading = message.reading
     found = Interpretation((), reading, reading.layer, None if reading.bare else reading.language)
     if sent.request in view.flow.tables.requests:
         return replace(found, commands=(_given(sent, reading, view),))
-    if sent.image_id and not typed:
-        return replace(found, commands=(_picture(view),))
+    if has_attachment and not typed:
+        return replace(found, commands=(_attachment_alone(view),))
     situation = await situation_of(message, view, comprehension)
     ranked, evidence = hypotheses(situation), _evidence(situation)
     # A choice keeps the language that it was offered in.
@@ -76,8 +76,7 @@ async def interpret(
     found = replace(found, language=language, weighed=tuple(ranked[:_WEIGHED_SHOWN]))
     if model and not _is_settled(ranked[0], situation):
         language = language or view.context().language
-        images = (sent.image_id,) if sent.image_id else ()
-        question = Question(text=message.text, language=language, history=view.history, image_ids=images)
+        question = Question(text=message.text, language=language, history=view.history, image_ids=sent.image_ids)
         found = await _by_the_model(model, question, situation, evidence, comprehension, found)
     for hypothesis in ranked if not found.commands else ():
         checked = await validate(hypothesis.commands, evidence, view)
@@ -150,7 +149,7 @@ def _given(sent: CustomerMessage, reading: Reading, view: View) -> c.Command:
     return c.StartRequest(request=request, intent=intent, urgency=urgency, also=True, details=sent.details)
 
 
-def _picture(view: View) -> c.Command:
+def _attachment_alone(view: View) -> c.Command:
     if (question := view.question) and question.awaited is Awaited.INFORMATION:
         return c.AnswerReviewer(ticket=question.ticket.id)
     ticket = question.ticket if question else view.focus

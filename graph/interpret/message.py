@@ -22,7 +22,7 @@ class ParsedMessage:
     # Without its courtesies, emoji and links, unless that is all it has.
     text: str
     only_courtesy: bool
-    has_image: bool
+    has_attachment: bool
     reading: Reading
     match: Match
 
@@ -92,7 +92,7 @@ def _told(text: str, found: tuple[Entity, ...]) -> tuple[Entity, ...]:
 
 
 async def read_message(
-    typed: str, has_image: bool, comprehension: Comprehension, *, at_question: bool
+    typed: str, has_attachment: bool, comprehension: Comprehension, *, at_question: bool
 ) -> ParsedMessage:
     text, only_courtesy, _ = core_of(typed)
     reading, match = await comprehension.read(text or typed), await comprehension.match(text)
@@ -107,7 +107,7 @@ async def read_message(
     if not reading.parts and (doubted or (match.exact and asks)):
         part = Part(**{name: getattr(reading, name) for name in Part.model_fields})
         reading = reading.model_copy(update={"act": None, "parts": (part,)})
-    return ParsedMessage(text, only_courtesy, has_image, reading, match)
+    return ParsedMessage(text, only_courtesy, has_attachment, reading, match)
 
 
 def orders_in(entities: tuple[Entity, ...]) -> list[str]:

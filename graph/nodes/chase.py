@@ -35,7 +35,7 @@ class Chase(Node):
         # A request made again may say more than it did the first time.
         words = "" if {"any", "latest"} & set(row.chases) else ticket.input.text
         waiting = [here[o.id] for o in chased if o.id in here and o.status in _OPEN]
-        others = [_hurried(other.with_words(words, ticket.input.image_ids), context) for other in waiting]
+        others = [_hurried(other.with_words(words, ticket.input), context) for other in waiting]
         return Go(
             "reported",
             say=[_report(outline, here.get(outline.id), context) for outline in chased],

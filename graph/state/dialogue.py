@@ -5,7 +5,7 @@ from enum import StrEnum
 from pydantic import Field
 
 from graph.state.ticket import Findings, Ticket
-from graph.values import Language, PauseId, TicketId, Value
+from graph.values import Attachment, Language, PauseId, TicketId, Value
 
 
 class Meaning(StrEnum):
@@ -58,12 +58,13 @@ class Dialogue(Value):
     rating_asked: bool = False
     # The ticket that the customer called wrong, without saying yet what is right.
     correcting: TicketId | None = None
-    # The ticket that the last message, a picture, joined.
+    # The ticket that the last message, an attachment, joined.
     pictured: TicketId | None = None
 
     # Details that were given and that no ticket has used.
     loose: dict[str, str] = Field(default_factory=dict)
     loose_images: tuple[str, ...] = ()
+    loose_files: tuple[Attachment, ...] = ()
     # Statements that got neither an answer nor a request. They describe the request that comes next.
     unplaced: tuple[str, ...] = ()
     # What a guest gave to prove each order theirs.

@@ -4,16 +4,28 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from graph.values import PauseId, TicketId, Value, Verdict
+from graph.values import Attachment, AttachmentKind, PauseId, TicketId, Value, Verdict
 
 
 class CustomerMessage(Value):
     type: Literal["message"] = "message"
     text: str
+    attachments: tuple[Attachment, ...] = ()
+    # A picture, as release 0.1.0 stored it.
     image_id: str | None = None
     # Set when another system already knows what is wanted.
     request: str | None = None
     details: dict[str, str] = {}
+
+    @property
+    def image_ids(self) -> tuple[str, ...]:
+        pictures = tuple(each.id for each in self.attachments if each.kind is AttachmentKind.IMAGE)
+        return (self.image_id,) if self.image_id else pictures
+
+    @property
+    def files(self) -> tuple[Attachment, ...]:
+        """The attachments that are not pictures."""
+        return tuple(each for each in self.attachments if each.kind is not AttachmentKind.IMAGE)
 
 
 class ButtonPressed(Value):

@@ -13,14 +13,14 @@ from pydantic import Field, JsonValue
 
 from graph.reading import CONFIRM_BELOW, Intent, Mode, Urgency
 from graph.shop import Order
-from graph.values import Choice, Kind, PauseId, Summary, TicketId, TicketStatus, Value
+from graph.values import Attachment, Choice, Kind, PauseId, Summary, TicketId, TicketStatus, Value
 
 REFERENCE_PREFIX = "KF-"
 # No vowels, so no words, and nothing that is easily misread.
 _LETTERS = "BCDFGHJKMNPQRSTVWXYZ"
 _SIGNS = _LETTERS + "23456789"
 _NOTES_KEPT = 10
-_IMAGES_KEPT = 20
+_ATTACHMENTS_KEPT = 20
 
 
 class TicketOutline(Value):
@@ -36,6 +36,7 @@ class TicketOutline(Value):
     priority: int
     details: dict[str, str]
     image_ids: tuple[str, ...]
+    files: tuple[Attachment, ...] = ()
     amount: Decimal | None
     flow_version: str
     # False once nothing can resume it.
@@ -67,6 +68,14 @@ class Origin(Value):
     # What they added later.
     notes: tuple[str, ...] = ()
     image_ids: tuple[str, ...] = ()
+    # The attachments that are not pictures.
+    files: tuple[Attachment, ...] = ()
+
+    def with_attachments(self, later: "Origin") -> Self:
+        return self.but(
+            image_ids=tuple(dict.fromkeys((*self.image_ids, *later.image_ids)))[-_ATTACHMENTS_KEPT:],
+            files=tuple(dict.fromkeys((*self.files, *later.files)))[-_ATTACHMENTS_KEPT:],
+        )
 
 
 class Findings(Value):
@@ -194,16 +203,14 @@ class Ticket(Value):
         """Opened, and still waiting for a reviewer's first word on it."""
         return self.opened and self.outcome.result is None and self.awaited in (Awaited.REVIEW, Awaited.INFORMATION)
 
-    def with_words(self, text: str, image_ids: tuple[str, ...] = ()) -> Self:
+    def with_words(self, text: str, sent: Origin | None = None) -> Self:
         """With more of what the customer has said or sent, also in a review under way."""
         origin, pause = self.input, self.control.pause
         fresh = bool(text) and text not in (origin.text, *origin.notes) and len(origin.notes) < _NOTES_KEPT
         if fresh and pause and pause.review:
             pause = pause.but(review=pause.review.but(request=f"{pause.review.request}\n{text}"))
-        origin = origin.but(
-            notes=(*origin.notes, text) if fresh else origin.notes,
-            image_ids=tuple(dict.fromkeys((*origin.image_ids, *image_ids)))[-_IMAGES_KEPT:],
-        )
+        origin = origin.but(notes=(*origin.notes, text) if fresh else origin.notes)
+        origin = origin.with_attachments(sent) if sent else origin
         return self.but(input=origin, control=self.control.but(pause=pause))
 
     def with_details(self, details: dict[str, str], unchecked: tuple[str, ...] = ()) -> Self:
@@ -227,6 +234,7 @@ class Ticket(Value):
             priority=outcome.priority,
             details=self.findings.details,
             image_ids=self.input.image_ids,
+            files=self.input.files,
             amount=outcome.amount,
             flow_version=self.control.flow_version,
             live=pause is not None,

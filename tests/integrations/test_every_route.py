@@ -111,7 +111,7 @@ class Walk:
 
 async def test_a_stranger_or_a_customer_gets_401_and_an_agent_403_on_an_admins_routes(walk):
     open_to_all = {(method, path) for method, path, operation in walk.routes if operation["x-access"] == "anyone"}
-    assert open_to_all == {("POST", "/api/v1/login"), ("GET", "/api/v1/widget")}
+    assert open_to_all == {("POST", "/api/v1/login"), ("GET", "/api/v1/widget"), ("GET", "/api/v1/files/{link}")}
     assert len(walk.routes) > 80
     for method, path, operation in walk.routes:
         access = operation["x-access"]

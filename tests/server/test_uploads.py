@@ -31,7 +31,7 @@ async def test_a_photo_is_turned_upright_and_loses_its_metadata(server):
 
 @pytest.mark.parametrize("size", [(8192, 6144), (9248, 6936)], ids=["50 MP", "64 MP"])
 def test_a_phones_full_size_photo_is_taken(size):
-    assert clean(saved(Image.new("L", size), "JPEG"), LimitSettings().upload_pixels).size == (2560, 1920)
+    assert clean(io.BytesIO(saved(Image.new("L", size), "JPEG")), LimitSettings().upload_pixels).size == (2560, 1920)
 
 
 async def test_an_image_is_only_for_its_conversation_and_for_staff(server):

@@ -1,6 +1,6 @@
 """Conversations, their logs and their tickets."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
 
 from bot.store.tables import index_where_set, metadata
 
@@ -145,14 +145,29 @@ outbox = Table(
     Column("due_at", Double, nullable=False, index=True),
 )
 
+# The columns are described on `bot.store.uploads.Upload`.
 uploads = Table(
     "uploads",
     metadata,
     Column("id", Text, primary_key=True),
     Column("conversation_id", Text, nullable=False, index=True),
+    Column("name", Text, nullable=False),
     Column("media_type", Text, nullable=False),
-    Column("width", Integer, nullable=False),
-    Column("height", Integer, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("width", Integer),
+    Column("height", Integer),
+    Column("secret", Text, nullable=False),
+    Column("state", Text, nullable=False),
     Column("created_at", Double, nullable=False),
+    Index(None, "state", "created_at"),
+)
+
+upload_parts = Table(
+    "upload_parts",
+    metadata,
+    Column("upload_id", Text, primary_key=True),
+    # The offset of its first byte.
+    Column("start", BigInteger, primary_key=True, autoincrement=False),
+    Column("conversation_id", Text, nullable=False, index=True),
     Column("content", LargeBinary, nullable=False),
 )

@@ -125,7 +125,8 @@ def _notes(situation: Situation, ticket: Ticket) -> Iterator[Hypothesis]:
         return
     new = {name: value for name, value in details.items() if name not in (*ticket.findings.details, ITEMS, AMOUNT)}
     note, wanted = c.AddNote(ticket=ticket.id, details=new), message.wants is not None
-    pictured = (view.dialogue.pictured == ticket.id or message.has_image) and ticket.awaited is not Awaited.FEEDBACK
+    captions = view.dialogue.pictured == ticket.id or message.has_attachment
+    pictured = captions and ticket.awaited is not Awaited.FEEDBACK
     if pictured and reading.parts and not (wanted and reading.layer == "rules"):
         yield maybe(Weight.FAQ_PHRASING + 0.01, "words for the picture", note)
     if not ticket.undecided or view.question or (reading.sure and reading.intent in (Intent.COMPLAINT, Intent.ACCOUNT)):

@@ -18,6 +18,13 @@ talk.link: Thanks for the link. I can't open it, so please tell me in words what
 image.received: Thanks for the picture. Please tell me in a few words what the problem is.
 image.kept: Thanks for the picture. It will go with your request.
 image.attached: Thanks, I've attached the picture to ticket {ticket.reference}.
+video.received: Thanks for the video. I can't watch it, so please tell me in a few words what the problem is.
+video.kept: Thanks for the video. It will go with your request.
+video.attached: Thanks, I've attached the video to ticket {ticket.reference}.
+file.received: Thanks for the file. I can't open it, so please tell me in a few words what you need.
+file.kept: Thanks for the file. It will go with your request.
+file.attached: Thanks, I've attached the file to ticket {ticket.reference}.
+file.voice: Sorry, I can't listen to voice messages. Please type what you need.
 
 # When the bot is not sure
 suggest.one: Just to be sure, do you mean "{choice}"?
@@ -246,7 +253,7 @@ suggest.left_open: The customer left the queue before anybody came. Deal with it
 # For staff: what has happened
 staff.request: "[{ticket.title}] {words}"
 staff.handoff: "[{titles}] {words}"
-staff.image: (a picture)
+staff.image: (an attachment)
 staff.write_failed: "The action failed: {error}"
 staff.overpaid: The shop paid {paid}, more than the {ticket.amount} that was approved. Please check
 staff.write_unknown: "The action may or may not have been carried out: {error}"

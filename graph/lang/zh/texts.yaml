@@ -18,6 +18,13 @@ talk.link: 链接收到了，不过我打不开它。请用文字说说您想问
 image.received: 图片收到了。请再用文字说一下遇到的问题，我好帮您处理。
 image.kept: 图片收到了，会随您的申请一起提交。
 image.attached: 图片收到了，已附在工单 {ticket.reference} 上。
+video.received: 视频收到了。我看不了视频，请再用文字说一下遇到的问题，我好帮您处理。
+video.kept: 视频收到了，会随您的申请一起提交。
+video.attached: 视频收到了，已附在工单 {ticket.reference} 上。
+file.received: 文件收到了。我打不开文件，请再用文字说一下您的需求，我好帮您处理。
+file.kept: 文件收到了，会随您的申请一起提交。
+file.attached: 文件收到了，已附在工单 {ticket.reference} 上。
+file.voice: 抱歉，我听不了语音，麻烦您用文字说一下。
 
 # When the bot is not sure
 suggest.one: 想跟您确认一下，您的意思是“{choice}”吗？
@@ -246,7 +253,7 @@ suggest.left_open: 客户在接入前离开了排队。请处理，并在备注�
 # For staff: what has happened
 staff.request: 【{ticket.title}】{words}
 staff.handoff: 【{titles}】{words}
-staff.image: （图片）
+staff.image: （附件）
 staff.write_failed: 自动办理失败：{error}
 staff.overpaid: 店铺实际退款 {paid}，多于批准的 {ticket.amount}，请核实
 staff.write_unknown: 自动办理结果不明，可能已经执行：{error}

@@ -29,6 +29,20 @@ export interface ApiKeyList {
   items: ApiKey[];
 }
 
+/** A file in a message. `url` is relative to the server's base, and needs its conversation's token or staff's. */
+export interface Attachment {
+  id: string;
+  kind: AttachmentKind;
+  name: string;
+  media_type: string;
+  size: number;
+  url: string;
+  width?: number;
+  height?: number;
+}
+
+export type AttachmentKind = "image" | "video" | "audio" | "document";
+
 /** Newest first. `query` looks in messages, customers' names and ticket references. */
 export interface Browse {
   status?: "bot" | "closed";
@@ -155,6 +169,13 @@ export interface Choice {
   order?: OrderCard;
 }
 
+/** `text` may be empty only beside a file. `image_id` is the same as one more of `attachment_ids`. */
+export interface Content {
+  text: string;
+  attachment_ids?: string[];
+  image_id?: string;
+}
+
 /** A row in a queue. Of two copies, the higher `revision` is the newer. Sent to all staff when one changes while waiting or with an agent, and when it enters or leaves those states. */
 export interface Conversation {
   session_id: string;
@@ -192,7 +213,7 @@ export interface ConversationQuery {
   customer_id?: string;
 }
 
-/** Every stored row about them, by table. An image's bytes are in base64. */
+/** Every stored row about them, by table. A file's bytes are its row's `content`, in base64. */
 export interface CustomerData {
   tables: { [key: string]: { [key: string]: JsonValue }[] };
 }
@@ -224,6 +245,10 @@ export interface DeliveryList {
   next?: string;
   items: Delivery[];
 }
+
+export type DeliveryReason = "allowance_spent" | "window_closed" | "unreachable" | "bad_setup" | "bad_recipient" | "blocked" | "bounced" | "served_elsewhere" | "file_type" | "file_size" | "unlinked" | "rejected";
+
+export type DeliveryState = "pending" | "delivered" | "held" | "refused" | "skipped";
 
 export interface Detail {
   conversation: Conversation;
@@ -520,6 +545,18 @@ export interface FigureQuery {
   figure?: string;
 }
 
+export interface FileLimits {
+  max_upload_bytes: number;
+  max_file_bytes: number;
+  max_attachments: number;
+}
+
+/** Needs no token. `url` is relative to the server's base. */
+export interface FileLink {
+  url: string;
+  expires_at: number;
+}
+
 export interface Finding {
   id: string;
   session_id: string;
@@ -775,7 +812,7 @@ export interface HistoryQuery {
 
 export type Holder = "bot" | "queued" | "agent" | "closed";
 
-/** Its bytes are at `GET /api/v1/uploads/{id}`, for the conversation's token and for staff. */
+/** A message's first picture, for clients that do not read its `attachments`. */
 export interface Image {
   id: string;
   width: number;
@@ -814,6 +851,7 @@ export interface Message {
   sender?: string;
   choices?: Choice[];
   ticket?: TicketCard;
+  attachments?: Attachment[];
   image?: Image;
   source?: string;
   helpful?: boolean;
@@ -1004,6 +1042,12 @@ export interface ReplayStep {
   expected?: TrialReply[];
 }
 
+export interface ReplyDelivery {
+  state: DeliveryState;
+  reason?: DeliveryReason;
+  detail?: string;
+}
+
 export interface Report {
   start: string;
   end: string;
@@ -1185,16 +1229,18 @@ export interface Said {
   sender?: string;
   choices?: Choice[];
   ticket?: TicketCard;
+  attachments?: Attachment[];
   image?: Image;
   source?: string;
   helpful?: boolean;
   score?: number;
 }
 
-/** `text` may be empty only beside an image. */
+/** `text` may be empty only beside a file. */
 export interface Send {
   client_id: string;
   text: string;
+  attachment_ids?: string[];
   image_id?: string;
 }
 
@@ -1203,6 +1249,9 @@ export interface Sent {
 }
 
 export interface Session {
+  max_upload_bytes: number;
+  max_file_bytes: number;
+  max_attachments: number;
   status: Holder;
   position?: number;
   agent_name?: string;
@@ -1210,11 +1259,13 @@ export interface Session {
   token: string;
   seq: number;
   max_message_chars: number;
-  max_upload_bytes: number;
 }
 
 /** Everything waiting or with an agent, of every team, and the reviews of this account's teams. */
 export interface Snapshot {
+  max_upload_bytes: number;
+  max_file_bytes: number;
+  max_attachments: number;
   staff: Staff[];
   teams: string[];
   me: Staff;
@@ -1264,6 +1315,7 @@ export interface StaffMessage {
   sender?: string;
   choices?: Choice[];
   ticket?: TicketCard;
+  attachments?: Attachment[];
   image?: Image;
   source?: string;
   helpful?: boolean;
@@ -1284,9 +1336,10 @@ export type StaffRole = "agent" | "admin";
 /** A reply needs the conversation to be one's own (else `not_yours`); a note does not. */
 export interface StaffSend {
   session_id: string;
-  client_id: string;
   text: string;
+  attachment_ids?: string[];
   image_id?: string;
+  client_id: string;
   note?: boolean;
 }
 
@@ -1413,6 +1466,7 @@ export interface TicketView {
   priority: number;
   details: { [key: string]: string };
   image_ids: string[];
+  files: Attachment[];
   amount?: string;
   created_at: number;
   updated_at: number;

@@ -88,8 +88,9 @@ export function watchForWork(desk: Desk): () => void {
   });
 }
 
-export function alertToMessage(desk: Desk, { session_id, role, text }: StaffMessage): void {
+export function alertToMessage(desk: Desk, { session_id, role, text, attachments }: StaffMessage): void {
   const row = desk.queues.rows.value.get(session_id);
   if (role !== "customer" || !row || !desk.queues.isMine(row)) return;
-  alertTo(desk, { queue: "mine", sessionId: session_id, title: () => t.alertMessage(customerName(row)), body: text });
+  const body = text || (attachments?.[0]?.name ?? "");
+  alertTo(desk, { queue: "mine", sessionId: session_id, title: () => t.alertMessage(customerName(row)), body });
 }

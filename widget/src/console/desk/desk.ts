@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Review, Snapshot, Staff, StaffMessage } from "../../core/wire";
+import type { FileLimits, Review, Snapshot, Staff, StaffMessage } from "../../core/wire";
 import { explain, hasCode } from "../failure";
 import { t } from "../text/catalogue";
 import { toast } from "../ui/Toasts";
@@ -12,6 +12,7 @@ import { oneAtATime } from "./oneAtATime";
 import { Opened } from "./opened";
 import { Outbox } from "./outbox";
 import { Queues } from "./queues";
+import { Uploads } from "./uploads";
 
 const SYNC_MS = 30_000;
 const TICK_MS = 5000;
@@ -23,9 +24,11 @@ export class Desk {
   readonly opened = signal<Opened | undefined>(undefined);
   /** Counts snapshots. Whatever events do not keep fresh is loaded again when it rises. */
   readonly epoch = signal(0);
-  // These two belong to an account, and the first snapshot says which.
+  // These belong to an account, and the first snapshot says which.
   drafts!: Drafts;
   outbox!: Outbox;
+  uploads!: Uploads;
+  fileLimits!: FileLimits;
   /** The conversation last claimed from this page, whose arrival is no news. */
   claimed?: string;
   private readonly ended = new AbortController();
@@ -97,6 +100,7 @@ export class Desk {
   private start(snapshot: Snapshot): void {
     const first = this.epoch.peek() === 0;
     if (first) this.adopt(snapshot.me.id);
+    this.fileLimits = snapshot;
     batch(() => {
       this.queues.start(snapshot);
       this.epoch.value++;
@@ -109,6 +113,8 @@ export class Desk {
 
   private adopt(staffId: string): void {
     this.drafts = new Drafts(staffId);
+    this.uploads = new Uploads(this.token, this.drafts);
+    this.ended.signal.addEventListener("abort", () => this.uploads.cancelAll());
     this.outbox = new Outbox(
       staffId,
       this.link,

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { Attachment } from "../../core/wire";
 import { keysUnder, recall, remember } from "../storage";
 
 export type Mode = "reply" | "note";
@@ -8,11 +9,11 @@ export interface Draft {
   mode: Mode;
   reply: string;
   note: string;
-  /** An uploaded image and the mode that it was added in. */
-  image?: { id: string; mode: Mode };
+  /** Already uploaded. */
+  files: Record<Mode, Attachment[]>;
 }
 
-const BLANK: Draft = { mode: "reply", reply: "", note: "" };
+const BLANK: Draft = { mode: "reply", reply: "", note: "", files: { reply: [], note: [] } };
 
 /** What one account has typed and not sent, by conversation. */
 export class Drafts {
@@ -33,7 +34,16 @@ export class Drafts {
   change(sessionId: string, changes: Partial<Draft>): void {
     const draft = { ...this.of(sessionId), ...changes };
     this.all.value = new Map(this.all.value).set(sessionId, draft);
-    remember(this.prefix + sessionId, draft.reply || draft.note || draft.image ? draft : undefined);
+    const { reply, note, files } = draft;
+    remember(this.prefix + sessionId, reply || note || files.reply.length || files.note.length ? draft : undefined);
+  }
+
+  files(sessionId: string, mode: Mode): Attachment[] {
+    return this.of(sessionId).files[mode];
+  }
+
+  setFiles(sessionId: string, mode: Mode, files: Attachment[]): void {
+    this.change(sessionId, { files: { ...this.of(sessionId).files, [mode]: files } });
   }
 
   /** Adds a paragraph to what is there. */

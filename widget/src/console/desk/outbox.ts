@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { newClientId } from "../../core/calls";
-import type { StaffSend } from "../../core/wire";
+import type { Attachment, StaffSend } from "../../core/wire";
 import { Failure, hasCode } from "../failure";
 import { keysUnder, recall, remember } from "../storage";
 import type { Link } from "./link";
@@ -8,6 +8,8 @@ import { oneAtATime } from "./oneAtATime";
 
 export interface Unsent {
   message: StaffSend;
+  /** What its `attachment_ids` name. */
+  files?: Attachment[] | undefined;
   at: number;
   /** Set once the server has said no. Only the agent sends it again. */
   refusal?: { code: string; message: string };
@@ -31,12 +33,13 @@ export class Outbox {
       .sort((a, b) => a.at - b.at);
   }
 
-  add(message: Omit<StaffSend, "client_id">): void {
-    this.send({ message: { ...message, client_id: newClientId() }, at: Date.now() });
+  add(message: Omit<StaffSend, "client_id">, files: Attachment[]): void {
+    const attachment_ids = files.map(({ id }) => id);
+    this.send({ message: { ...message, attachment_ids, client_id: newClientId() }, files, at: Date.now() });
   }
 
-  send({ message, at }: Unsent): void {
-    this.put({ message, at });
+  send({ message, files, at }: Unsent): void {
+    this.put({ message, files, at });
     void this.flush();
   }
 

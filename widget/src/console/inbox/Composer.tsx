@@ -1,23 +1,20 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { isComposing, isSendKey } from "../../core/enter";
-import { imagesIn, uploadImage } from "../../core/images";
+import { ACCEPT } from "../../core/files";
 import type { Conversation } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { isWaiting } from "../desk/queues";
 import type { Mode } from "../desk/drafts";
 import type { Opened } from "../desk/opened";
-import { accepted } from "../failure";
-import { BASE } from "../http";
 import { useShortcut } from "../shortcuts";
 import { t } from "../text/catalogue";
 import { teamName } from "../text/names";
 import { Button } from "../ui/Button";
 import { icons } from "../ui/icons";
 import { Segments } from "../ui/Segments";
-import { toast, toastFailure } from "../ui/Toasts";
 import { claim } from "./actions";
 import { useCannedMenu } from "./CannedMenu";
-import { Picture } from "./Picture";
+import { DraftFiles } from "./DraftFiles";
 import { COMPOSER_ID, focusComposer } from "./places";
 import { Suggestions } from "./Suggestions";
 import { useTypingNotice } from "./useTypingNotice";
@@ -41,13 +38,13 @@ function NotYours({ row }: { row: Conversation }) {
 }
 
 function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
-  const { drafts, outbox, token } = useDesk();
+  const desk = useDesk();
+  const { drafts, outbox, uploads } = desk;
   const draft = drafts.of(opened.id);
   const text = draft[mode];
-  const image = draft.image?.mode === mode ? draft.image : undefined;
+  const uploading = () => uploads.of(opened.id, mode).length > 0;
   const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const [uploading, setUploading] = useState(false);
   const typing = useTypingNotice(opened.id);
   const setText = (value: string) => drafts.change(opened.id, { [mode]: value });
   const canned = useCannedMenu(text, setText);
@@ -62,10 +59,9 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
   function send() {
     // Read afresh: a second Enter can come before the next drawing.
     const now = drafts.of(opened.id);
-    const image_id = now.image?.mode === mode ? now.image.id : undefined;
-    if (uploading || (!now[mode].trim() && !image_id)) return;
-    outbox.add({ session_id: opened.id, text: now[mode].trim(), image_id, note: mode === "note" });
-    drafts.change(opened.id, { [mode]: "", ...(image_id && { image: undefined }) });
+    if (uploading() || (!now[mode].trim() && !now.files[mode].length)) return;
+    outbox.add({ session_id: opened.id, text: now[mode].trim(), note: mode === "note" }, now.files[mode]);
+    drafts.change(opened.id, { [mode]: "", files: { ...now.files, [mode]: [] } });
     typing.stopped();
     void opened.transcript.jumpToEnd();
     box.current?.focus();
@@ -74,13 +70,7 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
   function attach(files: FileList | null | undefined, event: Event) {
     if (!files?.length) return;
     event.preventDefault();
-    const [file, ...rest] = imagesIn(files);
-    if (!file || rest.length) return toast(t.oneImage, "bad");
-    setUploading(true);
-    uploadImage(BASE, token, file, `?session_id=${encodeURIComponent(opened.id)}`)
-      .then((ack) => drafts.change(opened.id, { image: { id: accepted(ack).id, mode } }))
-      .catch(toastFailure)
-      .finally(() => setUploading(false));
+    uploads.add(opened.id, mode, Array.from(files), desk.fileLimits);
     box.current?.focus();
   }
 
@@ -127,36 +117,20 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
           else typing.stopped();
         }}
       />
+      <DraftFiles sessionId={opened.id} mode={mode} />
       <div class="editor-tools">
-        {image && (
-          <div class="attached">
-            <Picture id={image.id} />
-            <Button
-              small
-              look="quiet"
-              icon={icons.close}
-              label={t.removeImage}
-              onClick={() => drafts.change(opened.id, { image: undefined })}
-            />
-          </div>
-        )}
         <input
           ref={picker}
           type="file"
-          accept="image/*"
+          accept={ACCEPT}
+          multiple
           hidden
           onChange={(event) => {
             attach(event.currentTarget.files, event);
             event.currentTarget.value = "";
           }}
         />
-        <Button
-          look="quiet"
-          icon={icons.image}
-          label={t.addImage}
-          busy={uploading}
-          onClick={() => picker.current?.click()}
-        />
+        <Button look="quiet" icon={icons.clip} label={t.addFiles} onClick={() => picker.current?.click()} />
         <Button
           look="quiet"
           icon={icons.bolt}
@@ -166,7 +140,12 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
             box.current?.focus();
           }}
         />
-        <Button look="primary" class="send" disabled={uploading || (!text.trim() && !image)} onClick={send}>
+        <Button
+          look="primary"
+          class="send"
+          disabled={uploading() || (!text.trim() && !draft.files[mode].length)}
+          onClick={send}
+        >
           {mode === "note" ? t.addNote : t.send}
         </Button>
       </div>

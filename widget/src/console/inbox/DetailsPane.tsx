@@ -11,9 +11,9 @@ import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
 import { icons } from "../ui/icons";
 import { Failed, Loading } from "../ui/States";
+import { Evidence } from "./Attachments";
 import { PriorityBadge, TicketBadge } from "./marks";
 import { OrdersPanel } from "./OrdersPanel";
-import { Picture } from "./Picture";
 import { conversationHref } from "./places";
 
 /** The customer's page names itself, so only a web address becomes a link, and its host is always shown. */
@@ -67,11 +67,7 @@ function Ticket({ ticket }: { ticket: TicketView }) {
       </div>
       <small>{[ticket.reference, teamName(ticket.team), when(ticket.created_at)].join(" · ")}</small>
       <Facts of={detailsAndAmount(ticket.details, ticket.amount)} />
-      <div class="pictures">
-        {ticket.image_ids.map((id) => (
-          <Picture key={id} id={id} />
-        ))}
-      </div>
+      <Evidence of={ticket} />
       {slots.ticket.map((Action, index) => (
         <Action key={index} ticket={ticket} />
       ))}

@@ -12,14 +12,14 @@ import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
 import { Icon } from "../ui/Icon";
 import { icons } from "../ui/icons";
+import { Attachments } from "./Attachments";
 import { TicketBadge } from "./marks";
-import { Picture } from "./Picture";
 import { focusComposer } from "./places";
 
-function Content({ message: { role, text, image, ticket, choices } }: { message: StaffMessage }) {
+function Content({ message: { role, text, attachments, ticket, choices } }: { message: StaffMessage }) {
   return (
     <>
-      {image && <Picture {...image} />}
+      <Attachments files={attachments} />
       {text && (role === "bot" ? <RichText text={text} /> : <p class="text">{text}</p>)}
       {ticket && (
         <div class="inset">
@@ -82,12 +82,12 @@ export function MessageView({ message, customer, continues }: Props) {
 
 export function UnsentView({ item }: { item: Unsent }) {
   const { outbox, drafts, link } = useDesk();
-  const { session_id, text, note, image_id } = item.message;
+  const { session_id, text, note } = item.message;
 
   function takeBack() {
     const mode = note ? "note" : "reply";
     drafts.append(session_id, mode, text);
-    if (image_id) drafts.change(session_id, { image: { id: image_id, mode } });
+    drafts.setFiles(session_id, mode, [...drafts.files(session_id, mode), ...(item.files ?? [])]);
     outbox.remove(item);
     focusComposer();
   }
@@ -95,7 +95,7 @@ export function UnsentView({ item }: { item: Unsent }) {
   return (
     <div class={`message agent unsent${note ? " note" : ""}`}>
       <div class="bubble">
-        {image_id && <Picture id={image_id} />}
+        <Attachments files={item.files} />
         {text && <p class="text">{text}</p>}
       </div>
       {item.refusal ? (

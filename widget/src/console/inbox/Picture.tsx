@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { useImage } from "../../core/images";
+import { useImage } from "../../core/files";
 import { useDesk } from "../desk/desk";
 import { BASE } from "../http";
 import { t } from "../text/catalogue";
@@ -11,8 +11,9 @@ const LONG_SIDE_PX = 240;
 
 /** With its size known it holds its room while loading; without, it is a small square. A click enlarges it. */
 export function Picture({ id, width, height }: { id: string; width?: number; height?: number }) {
-  const { url, failed, retry } = useImage(BASE, useDesk().token, id);
+  const { url, failed, gone, retry } = useImage(BASE, useDesk().token, id);
   const [large, setLarge] = useState(false);
+  const fault = gone ? t.fileGone : failed ? t.imageFailed : undefined;
   const size =
     width && height
       ? {
@@ -26,11 +27,15 @@ export function Picture({ id, width, height }: { id: string; width?: number; hei
         type="button"
         class="picture"
         style={size}
-        aria-label={failed ? t.imageFailed : t.enlarge}
-        title={failed ? t.imageFailed : undefined}
+        aria-label={fault ?? t.enlarge}
+        title={fault}
         onClick={failed ? retry : () => setLarge(true)}
       >
-        {url ? <img src={url} alt={t.image} /> : <Icon path={failed ? icons.refresh : icons.image} />}
+        {url ? (
+          <img src={url} alt={t.image} />
+        ) : (
+          <Icon path={gone ? icons.trash : failed ? icons.refresh : icons.image} />
+        )}
       </button>
       {large && url && (
         <Dialog wide title={t.image} onClose={() => setLarge(false)}>

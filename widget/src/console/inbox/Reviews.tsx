@@ -11,6 +11,7 @@ import { Field, typed } from "../ui/Form";
 import { Icon } from "../ui/Icon";
 import { icons } from "../ui/icons";
 import { toast } from "../ui/Toasts";
+import { Evidence } from "./Attachments";
 import { PriorityBadge } from "./marks";
 
 const VERDICTS = ["approve", "reject", "request_info", "escalate"] as const;
@@ -79,6 +80,7 @@ export function Reviews({ opened }: { opened: Opened }) {
                 <PriorityBadge priority={review.priority} />
               </div>
               <Facts of={detailsAndAmount(review.summary.entities, review.amount)} />
+              <Evidence of={opened.detail.value?.tickets.find(({ ticket_id }) => ticket_id === review.ticket_id)} />
               <p class="muted">{review.summary.suggested_action}</p>
               <div class="buttons">
                 {VERDICTS.map((decision) => (

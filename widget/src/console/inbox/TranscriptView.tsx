@@ -43,7 +43,7 @@ function useReadAloud(last: StaffMessage | undefined, customer: string) {
   useEffect(() => {
     if (!last) return;
     if (last.role === "customer" && last.position > (heard.current ?? Infinity))
-      announce(`${customer}: ${last.text || t.image}`);
+      announce(`${customer}: ${last.text || (last.attachments ?? []).map(({ name }) => name).join(t.comma)}`);
     heard.current = Math.max(heard.current ?? 0, last.position);
   }, [last?.position]);
 }

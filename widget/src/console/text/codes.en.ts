@@ -118,7 +118,7 @@ export const codes = {
     last_admin: "This is the only admin. Make another one first.",
     too_long: "The message is too long. Send it in parts.",
     too_large: "The file is too large.",
-    bad_image: "That file is not a usable image.",
+    too_many_files: "The message has too many files. Send them in parts.",
     shop_unavailable: "The shop's system cannot be reached just now.",
     overloaded: "The server is busy. Try again in a moment.",
     stale_edit: "Somebody else has just changed this.",

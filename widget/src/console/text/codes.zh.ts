@@ -117,7 +117,7 @@ export const codes: typeof english = {
     last_admin: "这是唯一的管理员，请先添加另一位。",
     too_long: "消息太长，请分开发送。",
     too_large: "文件太大。",
-    bad_image: "该文件不是可用的图片。",
+    too_many_files: "文件太多，请分几条发送。",
     shop_unavailable: "暂时无法连接店铺系统。",
     overloaded: "服务器繁忙，请稍后重试。",
     stale_edit: "刚被他人修改。",

@@ -142,6 +142,8 @@ export const editingEn = {
   textGroups: {
     talk: "Small talk",
     image: "Images",
+    video: "Videos",
+    file: "Files",
     suggest: "Suggestions",
     answer: "Answers",
     miss: "No answer",

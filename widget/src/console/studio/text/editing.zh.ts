@@ -129,6 +129,8 @@ export const editingZh: typeof editingEn = {
   textGroups: {
     talk: "寒暄",
     image: "图片",
+    video: "视频",
+    file: "文件",
     suggest: "建议",
     answer: "回答",
     miss: "答不上来",
