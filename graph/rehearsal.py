@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue, model_validator
 
+from graph.engine.tables import Names
 from graph.state.dialogue import Dialogue
 from graph.state.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Released, TimerFired
 from graph.state.ticket import Awaited, Ticket
 from graph.state.turn import Customer, Effect, Said, Turn, TurnResult
-from graph.values import ConversationId, Holder, Kind, Role, TicketId, Verdict
+from graph.values import ConversationId, Holder, Kind, Role, TicketId, Value, Verdict
 
 TakeTurn = Callable[[Turn], Awaitable[TurnResult]]
 
@@ -19,6 +20,29 @@ _HISTORY_TURNS = 5
 
 class NotNow(Exception):
     """Nothing in the conversation is waiting for this."""
+
+
+class Move(Value):
+    """One step of a scripted conversation: the customer writes or presses the button, an agent decides or lets the
+    customer go, the shop finishes a write, or time passes."""
+
+    # A step has exactly one of these.
+    actions: ClassVar[tuple[str, ...]] = ("say", "button", "decide", "write", "release", "wait_hours")
+
+    say: Names = ()
+    button: bool = False
+    decide: Verdict | None = None
+    # With a decision, or as a failed write's error.
+    note: str = ""
+    write: Literal["ok", "failed", "unknown"] | None = None
+    release: Literal["released", "closed", "left_queue"] | None = None
+    wait_hours: float = Field(default=0, ge=0)
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if sum(bool(getattr(self, action)) for action in self.actions) != 1:
+            raise ValueError(f"a step has exactly one of {', '.join(self.actions)}")
+        return self
 
 
 class Rehearsal:
@@ -32,6 +56,18 @@ class Rehearsal:
         # Asked for, and not finished yet.
         self.effects: list[Effect] = []
         self._history: list[list[Said]] = []
+
+    async def make(self, move: Move, result: JsonValue = None) -> TurnResult:
+        """`result` is what a write returns. Raises `NotNow`."""
+        if move.say:
+            return await self.say(*move.say)
+        if move.decide:
+            return await self.decide(move.decide, move.note)
+        if move.write:
+            return await self.finish_effect(move.write, result, move.note)
+        if move.release:
+            return await self.release(move.release)
+        return await (self.press_button() if move.button else self.wait(move.wait_hours * 3600))
 
     async def say(self, *texts: str) -> TurnResult:
         """Several texts make a burst, taken in one turn."""

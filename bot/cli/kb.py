@@ -206,7 +206,7 @@ def remove_word(word: str, data: DataOption = DEFAULT_DATA) -> None:
     from kb.words import Word
 
     with _opened(data) as (_, db):
-        print(f"Version {db.write_now(edits.remove, Word, Word(text=word).id, None, _AUTHOR)}.")
+        print(f"Version {db.write_now(edits.remove, Word, Word(text=word).id, _AUTHOR)}.")
 
 
 @words_app.command("list")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from graph.rehearsal import NotNow, Rehearsal
+from graph.rehearsal import Move, NotNow, Rehearsal
 from graph.state.turn import TurnResult
 from graph.values import Holder, Verdict
 
@@ -15,29 +15,29 @@ HELP = (
 
 async def answer(line: str, talk: Rehearsal, trace: bool) -> list[str]:
     try:
-        return list(_lines(await _act(line, talk), trace))
+        return list(_lines(await talk.make(_move(line, talk)), trace))
     except NotNow as error:
         return [f"({error})"]
 
 
-async def _act(line: str, talk: Rehearsal) -> TurnResult:
+def _move(line: str, talk: Rehearsal) -> Move:
     command, _, rest = line.partition(" ")
     match command:
         case "/button":
-            return await talk.press_button()
+            return Move(button=True)
         case "/approve" | "/reject" | "/escalate" | "/request_info":
-            return await talk.decide(Verdict(command[1:]), rest)
+            return Move(decide=Verdict(command[1:]), note=rest)
         case "/release" | "/close":
-            return await talk.release("released" if command == "/release" else "closed")
+            return Move(release="released" if command == "/release" else "closed")
         case "/ok" | "/fail":
-            return await talk.finish_effect("ok" if command == "/ok" else "failed", error=rest)
-        case "/wait" if rest.isdecimal():
-            return await talk.wait(float(rest) * 3600)
+            return Move(write="ok" if command == "/ok" else "failed", note=rest)
+        case "/wait" if rest.isdecimal() and int(rest):
+            return Move(wait_hours=int(rest))
     if line.startswith("/"):
         raise NotNow(HELP)
     if talk.holder is Holder.QUEUED:
         raise NotNow("a person has the conversation; /release gives it back")
-    return await talk.say(line)
+    return Move(say=(line,))
 
 
 def _lines(result: TurnResult, trace: bool) -> Iterator[str]:

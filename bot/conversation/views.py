@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from bot.store import conversations
+from bot.store import queues
 from bot.store.conversations import ConversationRow
 from bot.store.log import LogEntry
 from bot.store.tickets import StoredTicket
@@ -29,7 +29,7 @@ def staff_message(entry: LogEntry) -> agent.StaffMessage:
 
 
 def head(conn: Connection, conversation: ConversationRow) -> chat.Head:
-    place = conversations.place_in_queue(conn, conversation) if conversation.holder is Holder.QUEUED else None
+    place = queues.place_of(conn, conversation) if conversation.holder is Holder.QUEUED else None
     return chat.Head(
         seq=conversation.seq, status=conversation.holder, position=place, agent_name=conversation.agent_name
     )

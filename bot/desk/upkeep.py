@@ -7,7 +7,7 @@ because every worker makes the same passes.
 import time
 from datetime import datetime
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, false, select
 
 from bot.conversation import holding
 from bot.conversation.transcript import notify
@@ -15,12 +15,11 @@ from bot.conversation.work import Work
 from bot.desk.access import has_room, is_online, serves
 from bot.settings import Settings
 from bot.settings.hours import is_open
-from bot.store import conversations, staff
+from bot.store import conversations, queues, staff
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.store.tables.conversations import conversations as table
 from bot.store.tables.conversations import tickets
 from bot.turns.committer import Committer
-from bot.wire.staff import Staff
 from graph.values import Holder, Kind
 
 BATCH = 200
@@ -40,8 +39,8 @@ async def keep_up(committer: Committer, started_at: float) -> None:
             await committer.commit(conversation_id, _assign, conversation_id, staff_id)
     # A restart drops every console, however long it took.
     seen_since = now - (BACK_WITHIN_S if now - started_at > 2 * BACK_WITHIN_S else settings.desk.grace_s)
-    for waiting, key in await db.read(_owed_offers, settings, now, seen_since):
-        await committer.commit(waiting.id, _offer, waiting.id, key)
+    for waiting, key in (await db.read(_owed_offers, settings, now, seen_since)).items():
+        await committer.commit(waiting, _offer, waiting, key)
 
 
 async def close_idle(committer: Committer) -> None:
@@ -66,11 +65,16 @@ def _assignments(conn: Connection, now: float) -> list[tuple[str, str]]:
     online = [agent for agent in staff.where(conn, now) if is_online(agent)]
     loads, last_assigned = conversations.loads(conn), staff.last_assigned(conn)
     pairs: list[tuple[str, str]] = []
-    for conversation_id, team in conversations.queue(conn) if online else ():
-        if free := [agent.id for agent in online if serves(agent, team) and has_room(agent, loads)]:
+
+    def free_for(team: str) -> list[str]:
+        return [agent.id for agent in online if serves(agent, team) and has_room(agent, loads)]
+
+    fronts = [one for team in queues.teams(conn) if free_for(team) for one in queues.front(conn, team, BATCH)]
+    for waiting in sorted(fronts, key=lambda one: (-one.priority, one.queued_at)):
+        if free := free_for(waiting.team):
             chosen = min(free, key=lambda one: (loads.get(one, 0), last_assigned[one]))
             loads[chosen], last_assigned[chosen] = loads.get(chosen, 0) + 1, now
-            pairs.append((conversation_id, chosen))
+            pairs.append((waiting.id, chosen))
     return pairs[:BATCH]
 
 
@@ -82,25 +86,26 @@ def _assign(work: Work, conversation_id: str, staff_id: str) -> None:
         holding.to_agent(work, conversation, agent, "assigned")
 
 
-def _owed_offers(
-    conn: Connection, settings: Settings, now: float, seen_since: float
-) -> list[tuple[ConversationRow, str]]:
-    waiting = conversations.where(conn, _c.holder.in_(WITH_PEOPLE), _c.queued_at.is_not(None), ~_c.offered)
-    if not waiting:
-        return []
+def _owed_offers(conn: Connection, settings: Settings, now: float, seen_since: float) -> dict[str, str]:
+    """By conversation, the key of what to tell it."""
+
+    def untold(key: str, *conditions: ColumnElement[bool]) -> dict[str, str]:
+        query = select(_c.id).where(_c.offered == false(), _c.queued_at.is_not(None), *conditions)
+        return dict.fromkeys(conn.scalars(query.limit(BATCH)), key)
+
+    # Not `in_`, for which SQLite would rather read everybody whom people hold.
+    with_people = _c.holder.not_in(set(Holder) - set(WITH_PEOPLE))
+    owed = untold("offer_slow", with_people, _c.queued_at < now - settings.desk.max_wait_s)
+    if not (teams := queues.teams(conn)):
+        return owed
+    queued = _c.holder == Holder.QUEUED
+    if not is_open(settings.desk.hours, datetime.fromtimestamp(now, settings.timezone)):
+        return owed | untold("offer_closed", queued)
     gone = staff.gone_since(conn, seen_since)
     online = [agent for agent in staff.where(conn, now) if is_online(agent) or not (agent.away or agent.id in gone)]
-    keys = ((conversation, _offer_for(conversation, online, settings, now)) for conversation in waiting)
-    return [(conversation, key) for conversation, key in keys if key][:BATCH]
-
-
-def _offer_for(conversation: ConversationRow, online: list[Staff], settings: Settings, now: float) -> str | None:
-    if conversation.holder is Holder.QUEUED:
-        if not is_open(settings.desk.hours, datetime.fromtimestamp(now, settings.timezone)):
-            return "offer_closed"
-        if not any(serves(agent, conversation.team or "") for agent in online):
-            return "offer_nobody"
-    return "offer_slow" if now - (conversation.queued_at or now) > settings.desk.max_wait_s else None
+    if unserved := [team for team in teams if not any(serves(agent, team) for agent in online)]:
+        owed |= untold("offer_nobody", queued, _c.team.in_(unserved))
+    return owed
 
 
 def _offer(work: Work, conversation_id: str, key: str) -> None:

@@ -6,6 +6,7 @@ from bot.insight.story import Visit
 from bot.insight.turn_facts import TurnFacts
 from bot.store.log import LogEntry
 from bot.wire.reports import Outcome
+from graph.state.ticket import Awaited
 from graph.values import Kind
 
 GOOD_RATING = 4
@@ -16,7 +17,7 @@ def outcome_of(visit: Visit) -> Outcome:
     """Among those that the bot had alone, the last question decides. One under way counts as it stands."""
     if visit.handoff:
         return Outcome.HANDED_OFF
-    if any("review" in facts.awaits for facts in visit.turns.values()):
+    if any(Awaited.REVIEW in facts.awaits for facts in visit.turns.values()):
         return Outcome.REVIEWED
     if not visit.has_request:
         return Outcome.NO_QUESTION
@@ -33,7 +34,7 @@ def _after(facts: TurnFacts, replies: Sequence[LogEntry]) -> Outcome | None:
     """None for a turn that changes nothing, such as a greeting."""
     kinds = [reply.kind for reply in replies]
     votes = {reply.helpful for reply in replies}
-    left_asking = bool(kinds) and kinds[-1] in (Kind.ASK, Kind.CHOICES) and "feedback" not in facts.awaits
+    left_asking = bool(kinds) and kinds[-1] in (Kind.ASK, Kind.CHOICES) and Awaited.FEEDBACK not in facts.awaits
     if False in votes or Kind.MISS in kinds or left_asking:
         return Outcome.UNRESOLVED
     if True in votes:

@@ -6,9 +6,11 @@ from itertools import groupby
 
 from pydantic import TypeAdapter, ValidationError
 
+from bot.insight import released_traces
 from bot.insight.masking import mask
 from graph.dialogue.commands import Command, Pick, Rate, Run
 from graph.reading import CONFIRM_BELOW
+from graph.state.ticket import Awaited
 from graph.state.turn import Trace, TraceStep
 from graph.values import Value
 
@@ -37,8 +39,8 @@ class TurnFacts(Value):
     # The message picked one of the choices just offered.
     picked: bool = False
     ran_flow: bool = False
-    # What a run began to wait for, such as `review` or `feedback`.
-    awaits: tuple[str, ...] = ()
+    # What a run began to wait for.
+    awaits: tuple[Awaited, ...] = ()
     solved: bool | None = None
     # A number from 1 to 5 that was typed alone. It is a rating if one had been asked for.
     score: int | None = None
@@ -63,7 +65,7 @@ def facts_of(trace: Trace) -> TurnFacts:
         lookups=() if picked else tuple(_lookups(steps)),
         picked=picked,
         ran_flow=ran_flow,
-        awaits=tuple(step.decided.removeprefix("wait for ") for step in steps if step.decided.startswith("wait for ")),
+        awaits=tuple(awaited for step in steps if (awaited := step.awaits or released_traces.awaited(step))),
         solved=trace.solved,
         score=score,
         tokens=sum(step.tokens for step in steps),
@@ -75,11 +77,9 @@ def facts_of(trace: Trace) -> TurnFacts:
 
 def confidence_of(trace: Trace) -> float | None:
     """In the intent, by the layer that gave it."""
-    if (commands := _commands(trace)) is not None:
-        return next((command.confidence for command in commands if isinstance(command, Run)), None)
-    readings = [step.changed.get("confidence") for step in trace.steps if step.node == "understand"]
-    confidences = [one for one in readings if isinstance(one, int | float)]
-    return confidences[-1 if trace.layer == "model" else 0] if confidences else None
+    if (commands := _commands(trace)) is None:
+        return released_traces.confidence(trace)
+    return next((command.confidence for command in commands if isinstance(command, Run)), None)
 
 
 def _commands(trace: Trace) -> list[Command] | None:
@@ -94,13 +94,10 @@ def _commands(trace: Trace) -> list[Command] | None:
 
 
 def _pick_and_score(trace: Trace) -> tuple[bool, int | None]:
-    if (commands := _commands(trace)) is not None:
-        scores = (command.score for command in commands if isinstance(command, Rate))
-        return any(isinstance(command, Pick) for command in commands), next(scores, None)
-    steps = trace.steps
-    picked = any(step.type == "router" and step.decided.startswith("picked") for step in steps)
-    score = next((step.changed.get("rating") for step in steps if step.type == "understand"), None)
-    return picked, score if isinstance(score, int) and not any(step.ticket_id for step in steps) else None
+    if (commands := _commands(trace)) is None:
+        return released_traces.picked(trace), released_traces.score(trace)
+    scores = (command.score for command in commands if isinstance(command, Rate))
+    return any(isinstance(command, Pick) for command in commands), next(scores, None)
 
 
 def _lookups(steps: Sequence[TraceStep]) -> Iterator[Lookup]:

@@ -5,7 +5,6 @@ refused with `stale_edit`. None skips that check.
 """
 
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
@@ -18,14 +17,6 @@ from kb.topics import library
 from kb.words import Word
 
 _LONGEST_WORD = 100
-
-
-def save_entry(conn: Connection, entry: Entry, revision: int | None, author: str) -> int:
-    """Saving an entry as it is marks it as checked, so that it is no longer stale."""
-    version, before = _open(conn, Entry, entry.id, revision)
-    check_edited_entry(entry, before, lambda: store.contents(conn).entries)
-    after = entry.model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
-    return store.commit(conn, [Change(before, after)], version, author, f"save {entry.question}")
 
 
 def check_edited_entry(entry: Entry, before: Item | None, entries: Callable[[], Sequence[Entry]]) -> None:
@@ -45,8 +36,8 @@ def check_edited_entry(entry: Entry, before: Item | None, entries: Callable[[], 
             raise Refusal("duplicate_question", f'another entry already has the question "{entry.question}"')
 
 
-def save_word(conn: Connection, word: Word, revision: int | None, author: str) -> int:
-    version, before = _open(conn, Word, word.id, revision)
+def save_word(conn: Connection, word: Word, author: str) -> int:
+    version, before = _open(conn, Word, word.id)
     check_edited_word(word, store.contents(conn).words)
     return store.commit(conn, [Change(before, word)], version, author, f"save the word {word.text}")
 
@@ -63,14 +54,14 @@ def check_edited_word(word: Word, words: Sequence[Word]) -> None:
 def extend_word(conn: Connection, text: str, synonyms: Sequence[str], product: bool, author: str) -> int:
     """Add a word, or add to the one that is there."""
     word = Word(text=text.strip())
-    if isinstance(present := _open(conn, Word, word.id, None)[1], Word):
+    if isinstance(present := _open(conn, Word, word.id)[1], Word):
         word = present
     all_synonyms = tuple(dict.fromkeys((*word.synonyms, *map(str.strip, synonyms))))
-    return save_word(conn, Word(text=word.text, synonyms=all_synonyms, product=product or word.product), None, author)
+    return save_word(conn, Word(text=word.text, synonyms=all_synonyms, product=product or word.product), author)
 
 
-def remove(conn: Connection, of: type[Item], item_id: str, revision: int | None, author: str) -> int:
-    version, before = _open(conn, of, item_id, revision)
+def remove(conn: Connection, of: type[Item], item_id: str, author: str) -> int:
+    version, before = _open(conn, of, item_id)
     if before is None:
         raise Refusal("not_found", f"there is no such {of.__name__.lower()}")
     name = before.question if isinstance(before, Entry) else f"the word {before.text}"
@@ -86,9 +77,5 @@ def roll_back(conn: Connection, to: int, author: str) -> int:
     return store.commit(conn, undone, version, author, f"roll back to version {to}")
 
 
-def _open(conn: Connection, of: type[Item], item_id: str, revision: int | None) -> tuple[int, Item | None]:
-    version = store.lock(conn)
-    before, current = store.find(conn, of, item_id)
-    if revision is not None and revision != current:
-        raise Refusal("stale_edit", "somebody else has changed this meanwhile; look at their change first")
-    return version, before
+def _open(conn: Connection, of: type[Item], item_id: str) -> tuple[int, Item | None]:
+    return store.lock(conn), store.find(conn, of, item_id)[0]

@@ -2,31 +2,41 @@
 
 import asyncio
 import time
-from collections import Counter
 
 from sqlalchemy import Connection, select
 
 from bot.events import chat_room
 from bot.events.rooms import Client
 from bot.sockets.chat import ChatNamespace
-from bot.store import conversations
+from bot.store import queues
 from bot.store.tables.conversations import conversations as table
 from bot.wire.chat import Head, Status
 from graph.values import Holder
 
 HEADS_AT_ONCE = 100
+# These hear of every step. Telling the whole queue would make each claim cost as much as the queue is long.
+FRONT = 30
+# Those behind them hear when their place has changed by this share.
+NOTICEABLE = 0.05
 
 
-async def tell_places(chat: ChatNamespace) -> None:
+async def tell_places(chat: ChatNamespace, most: int | None) -> None:
+    """To the first `most` of each team's queue."""
     if not chat.clients:
         return
-    rooms, ahead, asked_at = chat.context.rooms, Counter[str](), time.monotonic()
-    for conversation_id, team in await chat.context.db.read(conversations.queue):
-        ahead[team] += 1
+    rooms, asked_at = chat.context.rooms, time.monotonic()
+    for conversation_id, place in await chat.context.db.read(_places, most):
         for client in rooms.members(chat_room(conversation_id)):
-            if client.place != ahead[team] and _is_news(client, asked_at):
-                client.place = ahead[team]
-                rooms.send(client, "status", Status(status=Holder.QUEUED, position=client.place))
+            if abs((client.place or 0) - place) > (place * NOTICEABLE if place > FRONT else 0) and _is_news(
+                client, asked_at
+            ):
+                client.place = place
+                rooms.send(client, "status", Status(status=Holder.QUEUED, position=place))
+
+
+def _places(conn: Connection, most: int | None) -> list[tuple[str, int]]:
+    fronts = (queues.front(conn, team, most) for team in queues.teams(conn))
+    return [(waiting.id, place) for front in fronts for place, waiting in enumerate(front, 1)]
 
 
 def _is_news(client: Client, asked_at: float) -> bool:

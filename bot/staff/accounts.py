@@ -6,7 +6,7 @@ import time
 from sqlalchemy import Connection
 
 from bot.refusal import Refusal
-from bot.store import conversations, staff, tickets, tokens
+from bot.store import queues, staff, tickets, tokens
 from bot.wire.staff import NewStaff, Staff, StaffChange, StaffRole
 
 
@@ -52,7 +52,7 @@ def remove_team(conn: Connection, name: str) -> None:
     """Only an empty one: a member left with no team would see every team's work."""
     if any(name in one.teams for one in staff.where(conn, time.time())):
         raise Refusal("in_use", f"the team {name} still has members")
-    busy = {team for _, team in conversations.queue(conn)} | {stored.outline.team for stored in tickets.in_review(conn)}
+    busy = {*queues.teams(conn), *(stored.outline.team for stored in tickets.in_review(conn))}
     if name in busy:
         raise Refusal("in_use", f"work is still waiting for the team {name}")
     if not staff.remove_team(conn, name):

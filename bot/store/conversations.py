@@ -125,22 +125,6 @@ def record_move(conn: Connection, conversation: ConversationRow, at: float, caus
     conn.execute(_INSERT_MOVE, {"conversation_id": conversation.id, "number": conversation.holds, "at": at, **move})
 
 
-def queue(conn: Connection) -> list[tuple[ConversationId, str]]:
-    """The ids and teams of those who wait, in the order in which they are served."""
-    c = conversations.c
-    query = select(c.id, c.team).where(c.holder == Holder.QUEUED).order_by(c.priority.desc(), c.queued_at, c.id)
-    return [(conversation_id, team) for conversation_id, team in conn.execute(query)]
-
-
-def place_in_queue(conn: Connection, conversation: ConversationRow) -> int:
-    c = conversations.c
-    earlier = and_(c.priority == conversation.priority, c.queued_at < conversation.queued_at)
-    ahead = select(func.count()).where(
-        c.holder == Holder.QUEUED, c.team == conversation.team, or_(c.priority > conversation.priority, earlier)
-    )
-    return conn.execute(ahead).scalar_one() + 1
-
-
 def loads(conn: Connection) -> dict[str, int]:
     """How many conversations each agent holds."""
     c = conversations.c

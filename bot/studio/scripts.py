@@ -55,7 +55,7 @@ def script_of(conn: Connection, conversation: ConversationRow) -> CaseScript:
             handed_off = handed_off and not move.release
             if move.say and steps and steps[-1].move.say and not steps[-1].replies:
                 # A burst, which one turn took.
-                move = TrialMove(say=[*steps.pop().move.say, *move.say])
+                move = TrialMove(say=(*steps.pop().move.say, *move.say))
             steps.append(CaseStep(move=move, replies=replies))
         if move or timer:
             handed_off = handed_off or any(reply.kind is Kind.HANDOFF for reply in replies)
@@ -73,7 +73,7 @@ def script_of(conn: Connection, conversation: ConversationRow) -> CaseScript:
 def _move(given: Input) -> TrialMove | None:
     match given:
         case CustomerMessage(text=text) if text:
-            return TrialMove(say=[text[:LONGEST_UTTERANCE]])
+            return TrialMove(say=(text[:LONGEST_UTTERANCE],))
         case ButtonPressed():
             return TrialMove(button=True)
         case Decided():

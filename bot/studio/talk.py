@@ -3,6 +3,8 @@
 import json
 from typing import Literal, Self
 
+from pydantic import JsonValue
+
 from bot.studio.sandbox import Sandbox
 from bot.wire.trials import (
     TrialCustomer,
@@ -14,7 +16,7 @@ from bot.wire.trials import (
     TrialTurn,
     TrialWrite,
 )
-from graph.rehearsal import NotNow, Rehearsal
+from graph.rehearsal import Move, NotNow, Rehearsal
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Awaited, Ticket
 from graph.state.turn import Customer, Effect, Said, TurnResult
@@ -60,19 +62,10 @@ class Talk(Rehearsal):
         }
         return [name for name, waiting in waits.items() if waiting]
 
-    async def make(self, move: TrialMove) -> TurnResult:
-        """Raises `NotNow`."""
+    async def make(self, move: Move, result: JsonValue = None) -> TurnResult:
         if (move.say or move.button) and self.holder is Holder.QUEUED:
             raise NotNow("a person has the conversation; give it back to the bot first")
-        if move.say:
-            return await self.say(*move.say)
-        if move.decide:
-            return await self.decide(move.decide, move.note)
-        if move.write:
-            return await self.finish_effect(move.write, error=move.note)
-        if move.release:
-            return await self.release(move.release)
-        return await (self.press_button() if move.button else self.wait(move.wait_hours * 3600))
+        return await super().make(move, result)
 
     async def follow(self, move: TrialMove) -> TrialOutcome:
         """Make a recorded move as far as it still applies.

@@ -6,8 +6,9 @@ from pydantic import Field, model_validator
 
 from bot.wire.base import Id, Label, PageSize, Payload, Text
 from bot.wire.paging import Paged, PageQuery
+from graph.rehearsal import Move
 from graph.state.turn import TraceStep
-from graph.values import Kind, Language, TicketStatus, Tier, Verdict
+from graph.values import Kind, Language, TicketStatus, Tier
 
 LONGEST_UTTERANCE = 20_000
 LONGEST_WAIT_HOURS = 24 * 366
@@ -24,23 +25,13 @@ class TrialCustomer(Payload):
     context_order_id: Utterance | None = None
 
 
-class TrialMove(Payload):
+class TrialMove(Payload, Move):
     """Exactly one thing that happens: the customer writes or presses the button, an agent decides or lets the
     customer go, the shop finishes a write, or time passes."""
 
-    say: Annotated[list[Utterance], Field(max_length=50)] = []
-    button: bool = False
-    decide: Verdict | None = None
+    say: Annotated[tuple[Utterance, ...], Field(max_length=50)] = ()
     note: Utterance = ""
-    write: Literal["ok", "failed", "unknown"] | None = None
-    release: Literal["released", "closed", "left_queue"] | None = None
     wait_hours: Annotated[float, Field(ge=0, le=LONGEST_WAIT_HOURS)] = 0
-
-    @model_validator(mode="after")
-    def _does_one_thing(self) -> Self:
-        if sum(map(bool, (self.say, self.button, self.decide, self.write, self.release, self.wait_hours))) != 1:
-            raise ValueError("give exactly one of say, button, decide, write, release and wait_hours")
-        return self
 
 
 class TrialReply(Payload):

@@ -148,14 +148,13 @@ class _Run:
                 self._count_visit(name, node.max_visits)
             step = await node.run(self.ticket, self.context)
         changed = self._apply(step)
-        decided = step.edge if isinstance(step, Go) else f"wait for {self._pause(name, step)}"
+        awaits = None if isinstance(step, Go) else self._pause(name, step)
+        decided = step.edge if isinstance(step, Go) else f"wait for {awaits}"
         self._say(step)
         if step.transfer:
             self.state.transfers.append((step.transfer, self.ticket))
-        read, tokens = dict(step.read), self.state.tokens - tokens
-        self.state.trace(
-            name, node.name, decided, began, ticket_id=self.ticket.id, read=read, changed=changed, tokens=tokens
-        )
+        facts = {"read": dict(step.read), "changed": changed, "tokens": self.state.tokens - tokens, "awaits": awaits}
+        self.state.trace(name, node.name, decided, began, ticket_id=self.ticket.id, **facts)
         if not isinstance(step, Go):
             return None
         if target := node.next.get(step.edge) or node.next.get(DEFAULT):

@@ -120,5 +120,5 @@ class TurnState:
 
     def trace(self, node: str, kind: str, decided: str, began: float | None = None, **rest: Any) -> None:
         ms = round((perf_counter() - began) * 1000, 3) if began else 0.0
-        fields: dict[str, Any] = {"ticket_id": None, "read": {}, "changed": {}, "tokens": 0} | rest
+        fields: dict[str, Any] = {"ticket_id": None, "awaits": None, "read": {}, "changed": {}, "tokens": 0} | rest
         self.steps.append(TraceStep.model_construct(node=node, type=kind, decided=decided, ms=ms, **fields))

@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from pydantic import Field, JsonValue, TypeAdapter, ValidationError, model_validator
+from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from graph.engine.tables import Names, Written
 from graph.flow.load import field_faults
 from graph.flow.source import FlowInvalid, Problem, Source
-from graph.rehearsal import NotNow, Rehearsal, TakeTurn
+from graph.rehearsal import Move, NotNow, Rehearsal, TakeTurn
 from graph.state.turn import Customer, TurnResult
-from graph.values import Kind, Language, TicketStatus, Tier, Verdict
-
-_MOVES = ("say", "button", "decide", "write", "release", "wait_hours")
+from graph.values import Kind, Language, TicketStatus, Tier
 
 
 class ExpectedTicket(Written):
@@ -34,23 +32,10 @@ class Expected(Written):
     ticket: ExpectedTicket | None = None
 
 
-class Move(Written):
-    say: Names = ()
-    button: bool = False
-    decide: Verdict | None = None
-    note: str = ""
-    # How the write that is under way turns out, and what it returns.
-    write: Literal["ok", "failed", "unknown"] | None = None
+class CheckedMove(Written, Move):
+    # What the write returns.
     result: JsonValue = None
-    release: Literal["released", "closed", "left_queue"] | None = None
-    wait_hours: float = Field(default=0, ge=0)
     expect: Expected = Expected()
-
-    @model_validator(mode="after")
-    def _does_one_thing(self) -> Self:
-        if sum(bool(getattr(self, move)) for move in _MOVES) != 1:
-            raise ValueError(f"a step has exactly one of {', '.join(_MOVES)}")
-        return self
 
 
 class Who(Written):
@@ -63,7 +48,7 @@ class Who(Written):
 class Case(Written):
     name: str
     customer: Who = Who()
-    steps: tuple[Move, ...] = Field(min_length=1)
+    steps: tuple[CheckedMove, ...] = Field(min_length=1)
 
 
 @dataclass(frozen=True)
@@ -88,25 +73,13 @@ class Cases:
             talk = Rehearsal(take_turn, Customer(**case.customer.model_dump()))
             for place, move in enumerate(case.steps):
                 try:
-                    fault = next(_faults(move.expect, await _make(move, talk)), None)
+                    fault = next(_faults(move.expect, await talk.make(move, move.result)), None)
                 except NotNow as error:
                     fault = str(error)
                 if fault:
                     failures.append(self.source.problem((index, "steps", place), f"{case.name}: {fault}"))
                     break
         return failures
-
-
-async def _make(move: Move, talk: Rehearsal) -> TurnResult:
-    if move.say:
-        return await talk.say(*move.say)
-    if move.decide:
-        return await talk.decide(move.decide, move.note)
-    if move.write:
-        return await talk.finish_effect(move.write, move.result, move.note)
-    if move.release:
-        return await talk.release(move.release)
-    return await (talk.press_button() if move.button else talk.wait(move.wait_hours * 3600))
 
 
 def _faults(expected: Expected, result: TurnResult) -> Iterator[str]:

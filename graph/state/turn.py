@@ -10,7 +10,7 @@ from pydantic import JsonValue
 
 from graph.state.dialogue import Dialogue
 from graph.state.inputs import Input
-from graph.state.ticket import Ticket
+from graph.state.ticket import Awaited, Ticket
 from graph.values import (
     Choice,
     ConversationId,
@@ -94,7 +94,9 @@ class TraceStep(Value):
     type: str
     ticket_id: TicketId | None = None
     read: dict[str, JsonValue] = {}
+    # The edge that a node took, or a few words for people.
     decided: str = ""
+    awaits: Awaited | None = None
     changed: dict[str, JsonValue] = {}
     ms: float = 0
     tokens: int = 0

@@ -20,12 +20,12 @@ from pathlib import Path
 
 import numpy as np
 
-from bot.knowledge import edits
 from bot.knowledge.importing import import_files
 from bot.knowledge.live import LiveKnowledge
 from bot.settings import Settings
 from bot.store.connect import open_database
 from kb.embedding import load_embedder
+from tests.support.knowledge import save_entry
 
 SIZES = (10_000, 30_000, 100_000)
 QUESTIONS = 300
@@ -94,7 +94,7 @@ def measure(size):
         figures |= {"p50_ms": np.median(times), "p95_ms": np.percentile(times, 95)}
         figures |= {"clock_p95_ms": np.percentile(waits, 95), "top1": 100 * right / len(times)}
         figures["added_mb"] = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - peak_before) / 1024
-        db.write_now(edits.save_entry, knowledge.entries[0].model_copy(update={"answer": "找谁 找谁"}), None, "bench")
+        db.write_now(save_entry, knowledge.entries[0].model_copy(update={"answer": "找谁 找谁"}), "bench")
         figures["edit_s"] = timed(knowledge.refresh)[1]
     return figures
 

@@ -4,7 +4,6 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from bot.knowledge import edits
 from bot.knowledge.embedder import open_embedder
 from bot.knowledge.live import LiveKnowledge
 from bot.settings import Settings
@@ -14,6 +13,7 @@ from kb.embedding import EmbeddingUnavailable
 from kb.match import Decision
 from tests.kb.making import SHOP, model
 from tests.llm.endpoint import Endpoint
+from tests.support.knowledge import save_entry
 
 
 class Provider:
@@ -102,7 +102,7 @@ async def test_a_refused_text_pauses_embedding_only_if_every_text_is_refused(sta
 async def test_questions_are_matched_by_keywords_while_the_endpoint_is_down(provider, tmp_path):
     with open_database(settings := Settings(data=tmp_path)) as db:
         for entry in SHOP:
-            await db.write(edits.save_entry, entry, 0, "editor")
+            await db.write(save_entry, entry, "editor")
         live = LiveKnowledge(db, settings, open_embedder(provider.settings))
         assert (await asyncio.to_thread(live.match, "推荐一部电影")).decision is Decision.NONE
         assert live.cached("推荐一部电影")

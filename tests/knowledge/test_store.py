@@ -8,10 +8,10 @@ from bot.knowledge import store as knowledge
 from bot.knowledge.importing import import_files, import_reading
 from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
-from kb.entry import Entry
 from kb.match import Decision
 from kb.words import Word
 from tests.kb.making import Counting, entry, read
+from tests.support.knowledge import save_entry
 
 FAQ = "问题,相似问法,答案,关键词\n电池保修多久,电池质保几年,两年,电池\n门店几点开门,营业时间,九点,\n"
 
@@ -90,20 +90,15 @@ def test_imports_at_the_same_time_all_land(store, put):
     assert len(answers(store)) == 5
 
 
-def test_the_second_of_two_editors_is_refused(store, put):
-    battery = put(FAQ).merge.added[0]
-    _, revision = store.read_now(knowledge.find, Entry, battery.id)
-    store.write_now(edits.save_entry, battery.model_copy(update={"answer": "三年"}), revision, "first")
-    with pytest.raises(Refusal) as refused:
-        store.write_now(edits.save_entry, battery.model_copy(update={"answer": "四年"}), revision, "second")
-    assert (refused.value.code, answers(store)["电池保修多久"]) == ("stale_edit", "三年")
-
-
 def test_a_renamed_entry_keeps_its_id_and_frees_its_old_question(store, put):
     battery = put(FAQ).merge.added[0]
     with pytest.raises(Refusal, match="another entry already has"):
-        store.write_now(edits.save_entry, battery.model_copy(update={"question": "门店几点开门？"}), None, "editor")
-    store.write_now(edits.save_entry, battery.model_copy(update={"question": "电芯保几年"}), None, "editor")
+        edits.check_edited_entry(
+            battery.model_copy(update={"question": "门店几点开门？"}),
+            battery,
+            lambda: store.read_now(knowledge.contents).entries,
+        )
+    store.write_now(save_entry, battery.model_copy(update={"question": "电芯保几年"}), "editor")
     report = put("q,a\n电芯保几年,五年\n电池保修多久,两年")
     assert (report.merge.changed[0][1].id, counts(report)) == (battery.id, (1, 1, 0, 0))
     assert len(answers(store)) == 3
@@ -113,7 +108,7 @@ def test_history_tells_who_changed_what_and_a_rollback_restores_it(store, put):
     put(FAQ)
     first = store.read_now(knowledge.contents)
     put("q,a\n电池保修多久,三年\n能试骑吗,能", replace=True, author="editor")
-    store.write_now(edits.save_word, Word(text="电池", synonyms=("电瓶",)), 0, "editor")
+    store.write_now(edits.save_word, Word(text="电池", synonyms=("电瓶",)), "editor")
     assert store.write_now(edits.roll_back, 1, "admin") == 4
     now = store.read_now(knowledge.contents)
     assert (set(now.entries), now.words) == (set(first.entries), [])
@@ -166,7 +161,7 @@ def test_a_start_with_much_to_embed_serves_keywords_first(store, store_settings,
 def test_a_promotion_ends_at_midnight_with_no_new_version(store, store_settings, monkeypatch):
     live = LiveKnowledge(store, store_settings, None)
     today = live.today()
-    store.write_now(edits.save_entry, entry("店庆打几折", "九折", valid_until=today), 0, "editor")
+    store.write_now(save_entry, entry("店庆打几折", "九折", valid_until=today), "editor")
     assert live.match("店庆打几折").decision is Decision.ANSWER
     monkeypatch.setattr(live, "today", lambda: today.fromordinal(today.toordinal() + 1))
     assert live.refresh()

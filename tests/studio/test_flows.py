@@ -108,6 +108,17 @@ def test_a_setting_rewrites_one_line_of_a_shipped_flow(name):
     assert Source(changed).data["limits"]["misses"] == 9
 
 
+@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("value", [["一句"], ["长例句" * 9] * 3])
+def test_a_list_set_in_a_shipped_flow_leaves_its_comments_in_order(name, value):
+    text = shipped_text(name)
+    comments = [line.strip() for line in text.splitlines() if line.lstrip().startswith("#")]
+    data = Source(text).data
+    for path in (["teams"], ["dispatch"], ["nodes", list(data["nodes"])[-1], "new"]):
+        changed = with_setting(text, path, value)
+        assert [line.strip() for line in changed.splitlines() if line.lstrip().startswith("#")] == comments
+
+
 def test_a_setting_that_an_alias_shares_is_left_to_the_text():
     with pytest.raises(Refusal, match="in the text itself"):
         with_setting("a: &same {x: 1}\nb: *same\n", ["a", "x"], 2)

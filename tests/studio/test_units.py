@@ -37,6 +37,7 @@ from bot.wire.trials import CaseNew, ReplayRequest, TrialStart
 from graph.flow.load import load_flow
 from graph.state.turn import Customer
 from kb.entry import Entry
+from tests.support.knowledge import save_entry
 
 TODAY, PAGE = date(2030, 1, 1), PageQuery()
 CONTROL = "name: tiny\nstart: hello\nnodes:\n  hello: {type: reply, say: 你好, next: end}\n"
@@ -46,7 +47,7 @@ VARIANT = CONTROL.replace("你好", "您好")
 @pytest.fixture
 def db(store):
     store.write_now(versions.release_from_settings, load_flow(CONTROL), CONTROL, time.time())
-    store.write_now(edits.save_entry, Entry(id="fee", question="运费", answer="八元"), None, "command line")
+    store.write_now(save_entry, Entry(id="fee", question="运费", answer="八元"), "command line")
     return store
 
 
@@ -110,7 +111,7 @@ def test_of_simultaneous_saves_exactly_one_is_taken(db):
 @pytest.mark.parametrize(("settle", "answer"), [(draft.keep, "草稿"), (draft.discard, "命令行")])
 def test_a_live_change_under_the_draft_must_be_settled_before_publishing(db, settle, answer):
     answer_with(db, "草稿")
-    db.write_now(edits.save_entry, Entry(id="fee", question="运费", answer="命令行"), None, "command line")
+    db.write_now(save_entry, Entry(id="fee", question="运费", answer="命令行"), "command line")
     with pytest.raises(Refusal, match="keep or discard"):
         publish(db)
     [change] = db.read_now(publishing.changes, PAGE).items
@@ -124,7 +125,7 @@ def test_a_live_change_under_the_draft_must_be_settled_before_publishing(db, set
 
 def test_keeping_a_removal_that_is_already_live_leaves_nothing(db):
     db.write_now(entries.remove, "fee", db.read_now(entries.get, "fee", TODAY).revision, "lead")
-    db.write_now(edits.remove, Entry, "fee", None, "command line")
+    db.write_now(edits.remove, Entry, "fee", "command line")
     [change] = db.read_now(publishing.changes, PAGE).items
     db.write_now(draft.keep, ("entry", "fee"), change.revision)
     assert db.read_now(publishing.changes, PAGE).items == []

@@ -4,26 +4,24 @@ import tomllib
 from collections.abc import Sequence
 from importlib.resources import files
 from random import Random
+from typing import Literal
 
 from bot.demo.history.playback import Played
+from graph.rehearsal import Move
 from graph.shop import OrderState
-from graph.values import Holder, Language, Value, Verdict
+from graph.values import Holder, Language, Value
 
 
-class DemoEvent(Value):
-    """One of these is set. Of a list, one is drawn."""
+class DemoMove(Move):
+    """Of a list, one is drawn. In `say`, `{order}` is the customer's order and `{faq}` one of the FAQ's phrasings."""
 
-    # `{order}` stands for the customer's order, and `{faq}` for one of the FAQ's phrasings.
-    say: tuple[str, ...] = ()
+    actions = ("say", "pick", "vote", "release", "agent", "decide", "rate")
+
+    # Counted from 1.
     pick: int | None = None
-    vote: bool | None = None
-    leave_queue: bool = False
+    vote: Literal["up", "down"] | None = None
     agent: tuple[str, ...] = ()
-    decide: Verdict | None = None
     rate: tuple[int, ...] = ()
-
-    # With a decision or a rating.
-    note: str = ""
     # Seconds before it, on top of the usual.
     late: int = 0
 
@@ -32,7 +30,7 @@ class Script(Value):
     times: int
     # The state of the customer's order, if they have one.
     order: OrderState | None = None
-    moves: tuple[DemoEvent, ...]
+    moves: tuple[DemoMove, ...]
 
 
 def scripts_in(language: Language) -> list[Script]:
@@ -45,11 +43,11 @@ async def act_out(script: Script, played: Played, agent: str, order: str, faq: S
         played.after(move.late + chance.uniform(4, 40))
         if move.say:
             await played.says(chance.choice(move.say).format(order=order, faq=chance.choice(faq)))
-        elif move.pick is not None:
-            await played.picks(move.pick)
-        elif move.vote is not None:
-            await played.votes(move.vote)
-        elif move.leave_queue:
+        elif move.pick:
+            await played.picks(move.pick - 1)
+        elif move.vote:
+            await played.votes(move.vote == "up")
+        elif move.release == "left_queue":
             await played.presses_button()
             await played.after(chance.uniform(200, 500)).leaves_queue()
         elif move.agent:

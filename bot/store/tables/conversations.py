@@ -46,12 +46,14 @@ conversations = Table(
     Column("minute_messages", Integer, nullable=False),
     Column("digest_at", Double),
     Index(None, "holder", "updated_at"),
+    index_where_set("conversations", "holder", "team", "priority", "queued_at"),
+    index_where_set("conversations", "offered", "queued_at"),
     index_where_set("conversations", "digest_at"),
     index_where_set("conversations", "customer_id"),
     index_where_set("conversations", "lease_until"),
 )
 
-# The columns are described on `bot.store.log.Entry`.
+# The columns are described on `bot.store.log.LogEntry`.
 log = Table(
     "log",
     metadata,

@@ -1,8 +1,9 @@
 import pytest
 from playwright.async_api import expect
 
-from bot.knowledge import edits, store
+from bot.knowledge import store
 from kb.entry import Entry
+from tests.support.knowledge import save_entry
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -126,7 +127,7 @@ async def test_a_live_change_under_the_draft_holds_up_publishing_until_it_is_set
     entry = await colleague.edit_entry("有实体店吗", answer=f"草稿：{keep}")
     with studio.store() as db:
         live, _ = db.read_now(store.find, Entry, entry["id"])
-        db.write_now(edits.save_entry, live.model_copy(update={"answer": f"线上：{keep}"}), None, "command line")
+        db.write_now(save_entry, live.model_copy(update={"answer": f"线上：{keep}"}), "command line")
     await console.go("publish")
     await expect(console.page.get_by_role("deletion")).to_have_text(f"线上：{keep}")
     await expect(console.button("发布 1 项修改")).to_be_disabled()

@@ -43,6 +43,8 @@ export interface Attachment {
 
 export type AttachmentKind = "image" | "video" | "audio" | "document";
 
+export type Awaited = "detail" | "confirmation" | "information" | "feedback" | "review" | "effect" | "person";
+
 /** Newest first. `query` looks in messages, customers' names and ticket references. */
 export interface Browse {
   status?: "bot" | "closed";
@@ -884,6 +886,17 @@ export interface MissingTopics {
   total: number;
 }
 
+/** One step of a scripted conversation: the customer writes or presses the button, an agent decides or lets the customer go, the shop finishes a write, or time passes. */
+export interface Move {
+  say?: string[];
+  button?: boolean;
+  decide?: Verdict;
+  note?: string;
+  write?: "ok" | "failed" | "unknown";
+  release?: "released" | "closed" | "left_queue";
+  wait_hours?: number;
+}
+
 export interface NewKey {
   name: string;
   role?: StaffRole;
@@ -1521,6 +1534,7 @@ export interface TraceStep {
   ticket_id?: string;
   read?: { [key: string]: JsonValue };
   decided?: string;
+  awaits?: Awaited;
   changed?: { [key: string]: JsonValue };
   ms?: number;
   tokens?: number;
