@@ -73,12 +73,12 @@ async def keep(
     limits, refuser = settings.limits, _Refuser(name, language)
     most = limits.upload_bytes if pictures_only else max(limits.upload_bytes, limits.file_bytes)
     refuser.check_size(stated_size, most)
-    with tempfile.SpooledTemporaryFile(PART_BYTES, dir=settings.data) as spool:
+    with tempfile.SpooledTemporaryFile(PART_BYTES, dir=str(settings.data)) as spool:
         async for chunk in _once(source) if isinstance(source, bytes) else source:
             refuser.check_size(spool.tell() + len(chunk), most)
             await asyncio.to_thread(_append, spool, chunk)
         loop = asyncio.get_running_loop()
-        file_type, content, dimensions = await loop.run_in_executor(
+        file_type, content, (width, height) = await loop.run_in_executor(
             _decoder, _accept, spool, limits, refuser, pictures_only
         )
         upload = Upload(
@@ -87,7 +87,8 @@ async def keep(
             file_types.name_as(name, file_type, text(language, f"name_{file_type.kind}")),
             file_type.media_type,
             content.seek(0, io.SEEK_END),
-            *dimensions,
+            width,
+            height,
             secret=secrets.token_hex(32),
             state=UploadState.WRITING,
             created_at=time.time(),

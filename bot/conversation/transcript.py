@@ -105,9 +105,7 @@ def _shown(attachments: tuple[Attachment, ...]) -> dict[str, object]:
 
 def _label(line: Line, language: Language) -> str:
     """Stands for a message with no words."""
-    return (
-        text(language, f"label_{line.attachments[0].kind}", name=line.attachments[0].name) if line.attachments else ""
-    )
+    return next((text(language, f"label_{each.kind}", name=each.name) for each in line.attachments), "")
 
 
 def _count_as_seen(work: Work, conversation: ConversationRow, line: Line) -> None:

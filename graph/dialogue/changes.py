@@ -93,9 +93,8 @@ def _receipt(message: Origin, outcome: str) -> str:
 async def add_note(command: c.AddNote, message: Origin, state: TurnState) -> None:
     context = Context(state, state.flow)
     if command.ticket is None:
-        loose = Origin(image_ids=state.dialogue.loose_images, files=state.dialogue.loose_files).with_attachments(
-            message
-        )
+        loose = Origin(image_ids=state.dialogue.loose_images, files=state.dialogue.loose_files)
+        loose = loose.with_attachments(message)
         state.remember(loose_images=loose.image_ids, loose_files=loose.files)
         attached = message.image_ids or message.files
         state.say(context.reply(Kind.TEXT, _receipt(message, "received") if attached else "talk.say_more"))

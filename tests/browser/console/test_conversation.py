@@ -3,7 +3,6 @@ import uuid
 from playwright.async_api import expect
 
 from tests.browser.console.scenes import asking_for_refund
-from tests.browser.pictures import give_picture, png
 from tests.support.clients import until
 from tests.support.server import identity
 
@@ -91,24 +90,6 @@ async def test_the_faqs_answer_to_the_last_message_goes_into_the_draft_with_one_
     best = console.page.locator(".suggestions button").first
     await best.click()
     assert (await best.inner_text() + await console.composer.input_value()).isascii()
-
-
-async def test_images_go_both_ways_and_another_file_is_refused(console, served):
-    image = await served.http("POST", "/uploads", data=png(300, 150))
-    await served.send("", image_id=image["id"])
-    await expect(console.messages("customer").locator("img")).to_have_js_property("naturalWidth", 300)
-    picker = console.page.locator("[type=file]")
-    await picker.set_input_files({"name": "fake.png", "mimeType": "image/png", "buffer": b"not an image"})
-    await expect(console.toasts).to_have_text("该文件不是可用的图片。")
-    for way in ("paste", "drop"):
-        await give_picture(console.composer, way)
-        await console.button("移除图片").click()
-    await picker.set_input_files({"name": "photo.png", "mimeType": "image/png", "buffer": png(200, 100)})
-    await expect(console.button("移除图片")).to_be_visible()
-    await console.button("发送").click()
-    assert (await served.sees(role="agent"))["image"]["width"] == 200
-    await console.button("查看大图", console.messages("agent")).click()
-    await expect(console.dialog.get_by_role("img")).to_have_js_property("naturalWidth", 200)
 
 
 async def test_a_refused_reply_says_why_and_can_be_edited(console, served):

@@ -23,7 +23,7 @@ function FileButton({
   file: Attachment;
   icon: string;
   label: string;
-  onClick(): void;
+  onClick: () => void;
 }) {
   return (
     <button type="button" class="file" title={label} aria-label={label} onClick={onClick}>
