@@ -83,7 +83,7 @@ async def name_order(command: c.NameOrder, message: Origin, state: TurnState) ->
 def _receipt(message: Origin, outcome: str) -> str:
     """The text that acknowledges attachments. The bot cannot listen, so for a voice message it asks for words."""
     kinds = {each.kind for each in message.files}
-    if AttachmentKind.AUDIO in kinds and not message.text:
+    if kinds == {AttachmentKind.AUDIO} and not message.text:
         return "file.voice"
     if kinds == {AttachmentKind.VIDEO}:
         return f"video.{outcome}"

@@ -6,12 +6,15 @@ from playwright.async_api import expect
 from tests.browser.audit import serious_faults
 from tests.browser.console.scenes import PHONE, asking_for_refund
 from tests.browser.pictures import give_picture
-from tests.browser.widget_page import either
 from tests.support import files
 
 
 def picked(name, content):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def file_button(within, words):
+    return within.get_by_role("button", name=words)
 
 
 async def send_files(customer, given):
@@ -35,7 +38,7 @@ async def test_an_agent_sees_plays_and_downloads_what_the_customer_sent(console,
     assert await video.evaluate("video => video.played.start(0)") > 3
     for name, content in [("_b_发票.pdf", files.pdf()), ("故障.webm", files.video())]:
         async with console.page.expect_download() as started:
-            await console.button(f"下载 {name}").click()
+            await file_button(console.page, f"下载 {name}").click()
         download = await started.value
         await download.save_as(saved := tmp_path / download.suggested_filename)
         assert (saved.name, saved.read_bytes()) == (name, content)
@@ -46,7 +49,7 @@ async def test_an_agent_sees_plays_and_downloads_what_the_customer_sent(console,
 async def test_a_video_that_the_browser_cannot_play_says_so(console, served):
     await send_files(served, {"a.mp4": files.mp4()[:40] + bytes(2000)})
     await console.sees("无法在这里播放")
-    await expect(console.button("下载 a.mp4")).to_be_visible()
+    await expect(file_button(console.page, "下载 a.mp4")).to_be_visible()
 
 
 async def test_several_files_are_attached_in_order_outlive_a_reload_and_one_is_refused(console, served):
@@ -57,7 +60,7 @@ async def test_several_files_are_attached_in_order_outlive_a_reload_and_one_is_r
     given = [picked("说明.mp4", files.mp4(900_000)), picked("假的.pdf", b"words"), picked("单据.docx", files.docx())]
     await console.page.locator("[type=file]").set_input_files(given)
     await expect(console.toasts).to_contain_text("“假的.pdf”无法发送")
-    await expect(console.button("下载 单据.docx")).to_be_visible()
+    await expect(file_button(console.page, "下载 单据.docx")).to_be_visible()
     await console.page.reload()
     await console.say("只有同事能看", note=True)
     await expect(console.messages("note").locator(".file")).to_have_count(0)
@@ -87,9 +90,10 @@ async def test_a_reviewer_plays_the_video_that_came_with_a_request(new_console, 
     await expect(console.reviews).to_be_visible()
     given = {"漏水.webm": files.video(), "a.png": files.picture(), "很长的名字" * 9 + ".pdf": files.pdf()}
     await send_files(customer, given)
-    play = console.button(either("播放 漏水.webm", "Play 漏水.webm"), console.reviews)
+    play = file_button(console.reviews, "漏水.webm")
     await expect(play).to_be_visible()
     assert await serious_faults(console.page) == []
-    assert await console.log.evaluate("log => log.scrollWidth <= log.clientWidth")
+    for box in (console.log, console.page.locator(".reviews")):
+        assert await box.evaluate("box => box.scrollWidth <= box.clientWidth")
     await play.click()
     await expect(console.dialog.locator("video")).to_have_js_property("videoWidth", 320)

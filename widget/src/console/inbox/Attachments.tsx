@@ -26,10 +26,9 @@ function FileButton({
   onClick: () => void;
 }) {
   return (
-    <button type="button" class="file" title={label} aria-label={label} onClick={onClick}>
+    <button type="button" class="file" title={label} aria-label={`${label} ${formatSize(file.size)}`} onClick={onClick}>
       <Icon path={icon} />
-      <span>{file.name}</span>
-      <small>{formatSize(file.size)}</small>
+      <span>{file.name}</span> <small>{formatSize(file.size)}</small>
     </button>
   );
 }
@@ -120,7 +119,7 @@ export function Attachments({ files = [] }: { files?: Attachment[] | undefined }
 export function Evidence({ of }: { of: { image_ids: string[]; files: Attachment[] } | undefined }) {
   if (!of?.image_ids.length && !of?.files.length) return null;
   return (
-    <div class="attachments">
+    <div class="attachments evidence">
       {of.image_ids.map((id) => (
         <Picture key={id} id={id} />
       ))}
