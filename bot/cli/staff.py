@@ -21,7 +21,7 @@ FromStdin = Annotated[bool, typer.Option("--password-stdin", help="Read the pass
 @app.command()
 def add(
     name: str,
-    role: Literal["agent", "admin"] = "agent",
+    role: Literal["agent", "supervisor", "admin"] = "agent",
     team: Annotated[list[str] | None, typer.Option(help="Repeat for several. With none, every team's work.")] = None,
     password_stdin: FromStdin = False,
     data: DataOption = DEFAULT_DATA,

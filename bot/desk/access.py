@@ -3,6 +3,7 @@
 from bot.conversation.work import Work
 from bot.refusal import Refusal
 from bot.staff import keys
+from bot.staff.roles import serves, supervises, supervises_member
 from bot.store import staff
 from bot.wire.staff import Staff, StaffRole
 
@@ -17,8 +18,12 @@ def account(work: Work, staff_id: str) -> Staff:
     return found
 
 
-def serves(agent: Staff, team: str) -> bool:
-    return not agent.teams or team in agent.teams
+def may_steer(work: Work, agent: Staff, team: str | None, holder_id: str | None) -> bool:
+    """Whether work that a colleague holds is theirs to move. Work with no team goes by its holder's teams."""
+    if team:
+        return supervises(agent, team)
+    holder = staff.find(work.conn, holder_id, work.now) if holder_id else None
+    return supervises_member(agent, holder) if holder else agent.role is not StaffRole.AGENT
 
 
 def check_team(agent: Staff, team: str) -> None:

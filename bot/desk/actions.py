@@ -3,12 +3,12 @@
 from bot.conversation import holding
 from bot.conversation.transcript import Line, check_length, checked_content, notify, say
 from bot.conversation.work import Work
-from bot.desk.access import account, check_team, has_room
+from bot.desk.access import account, check_team, has_room, may_steer
 from bot.refusal import Refusal
 from bot.store import conversations, log, staff
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.wire.agent import StaffSend, StaffSent, Transfer
-from bot.wire.staff import Staff, StaffRole
+from bot.wire.staff import Staff
 from graph.values import Holder, Kind, Role
 
 
@@ -19,21 +19,21 @@ def claim(work: Work, staff_id: str, conversation_id: str) -> None:
         return
     if conversation.holder is Holder.AGENT:
         raise Refusal("already_claimed", f"{conversation.agent_name} already has this conversation")
-    _check_may_move(agent, conversation)
+    _check_may_move(work, agent, conversation)
     _check_room(work, agent)
     holding.to_agent(work, conversation, agent, "claimed")
 
 
 def release(work: Work, staff_id: str, conversation_id: str) -> None:
     agent, conversation = account(work, staff_id), work.open(conversation_id)
-    _check_may_move(agent, conversation)
+    _check_may_move(work, agent, conversation)
     if conversation.holder in WITH_PEOPLE:
         holding.let_go(work, conversation, "released", agent.id)
 
 
 def close(work: Work, staff_id: str, conversation_id: str) -> None:
     agent, conversation = account(work, staff_id), work.open(conversation_id)
-    _check_may_move(agent, conversation)
+    _check_may_move(work, agent, conversation)
     if conversation.holder is not Holder.CLOSED:
         holding.let_go(work, conversation, "closed", agent.id)
 
@@ -44,7 +44,7 @@ def transfer(work: Work, staff_id: str, request: Transfer) -> None:
     check_length(work, request.note)
     receiver = _receiver(work, request.agent_id) if request.agent_id else None
     agent, conversation = account(work, staff_id), work.open(request.session_id)
-    _check_may_move(agent, conversation)
+    _check_may_move(work, agent, conversation)
     if receiver is None:
         if request.team not in staff.team_names(work.conn):
             raise Refusal("not_found", "there is no such team")
@@ -95,10 +95,11 @@ def _receiver(work: Work, staff_id: str) -> Staff:
     return receiver
 
 
-def _check_may_move(agent: Staff, conversation: ConversationRow) -> None:
+def _check_may_move(work: Work, agent: Staff, conversation: ConversationRow) -> None:
     if conversation.holder is Holder.QUEUED and conversation.team:
         check_team(agent, conversation.team)
-    if conversation.agent_id not in (None, agent.id) and agent.role is not StaffRole.ADMIN:
+    holder_id = conversation.agent_id
+    if holder_id not in (None, agent.id) and not may_steer(work, agent, conversation.team, holder_id):
         raise Refusal("not_yours", f"{conversation.agent_name} has this conversation")
 
 

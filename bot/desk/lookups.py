@@ -6,9 +6,9 @@ from sqlalchemy import ColumnElement, Connection, or_, select
 
 from bot.conversation import files, views
 from bot.conversation.work import read_conversation
-from bot.desk.access import serves
 from bot.refusal import Refusal
 from bot.settings import Settings
+from bot.staff.roles import serves
 from bot.store import conversations, log, staff, tickets
 from bot.store.search import has_word
 from bot.store.tables import conversations as tables

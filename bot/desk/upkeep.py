@@ -12,9 +12,10 @@ from sqlalchemy import ColumnElement, Connection, false, select
 from bot.conversation import holding
 from bot.conversation.transcript import notify
 from bot.conversation.work import Work
-from bot.desk.access import has_room, is_online, serves
+from bot.desk.access import has_room, is_online
 from bot.settings import Settings
 from bot.settings.hours import is_open
+from bot.staff.roles import serves
 from bot.store import conversations, queues, staff
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.store.tables.conversations import conversations as table

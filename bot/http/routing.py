@@ -48,6 +48,8 @@ class Access(StrEnum):
     # The handler checks the token against the conversation itself.
     PARTICIPANT = "a conversation's customer, or staff"
     STAFF = "staff"
+    # The handler keeps a supervisor to their own teams, with `bot.staff.roles`.
+    SUPERVISOR = "supervisors and admins"
     SYSTEM = "API keys and admins"
     ADMIN = "admins"
 
@@ -142,7 +144,8 @@ async def authorise(context: AppContext, request: web.Request, access: Access) -
         return None
     account = await context.db.read(caller, bearer(request), time.time())
     is_key = access is Access.SYSTEM and account.id.startswith(ACCOUNT_PREFIX)
-    if not (access is Access.STAFF or is_key or account.role is StaffRole.ADMIN):
+    is_supervisor = access is Access.SUPERVISOR and account.role is StaffRole.SUPERVISOR
+    if not (access is Access.STAFF or is_key or is_supervisor or account.role is StaffRole.ADMIN):
         raise Refusal("forbidden", f"this is only for {access}")
     return account
 

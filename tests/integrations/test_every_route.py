@@ -45,6 +45,7 @@ class Walk:
     async def start(self, server, http):
         self.server, self.http = server, http
         self.admin, self.agent = await server.agent(role="admin"), await server.agent()
+        self.supervisor = await server.agent(role="supervisor")
         self.customer = await server.customer()
         await self.customer.ask("请把订单555500001313的钱退给我")
         described = await self.admin.http("GET", "/openapi.json")
@@ -109,7 +110,7 @@ class Walk:
         yield usual
 
 
-async def test_a_stranger_or_a_customer_gets_401_and_an_agent_403_on_an_admins_routes(walk):
+async def test_a_stranger_or_a_customer_gets_401_and_staff_403_on_routes_above_their_role(walk):
     open_to_all = {(method, path) for method, path, operation in walk.routes if operation["x-access"] == "anyone"}
     assert open_to_all == {("POST", "/api/v1/login"), ("GET", "/api/v1/widget"), ("GET", "/api/v1/files/{link}")}
     assert len(walk.routes) > 80
@@ -118,10 +119,13 @@ async def test_a_stranger_or_a_customer_gets_401_and_an_agent_403_on_an_admins_r
         expected = [
             *[("", 401), ("kefu_key_wrong", 401)] * (access != "anyone"),
             *[(walk.customer.token, 401)] * (access not in ("anyone", "participant")),
-            *[(walk.agent.token, 403)] * (access in ("admin", "system")),
+            *[(walk.agent.token, 403)] * (access in ("admin", "system", "supervisor")),
+            *[(walk.supervisor.token, 403)] * (access in ("admin", "system")),
         ]
         for token, status in expected:
             assert await walk.status(method, path, token) == status, (method, path)
+        if access == "supervisor":
+            assert await walk.status(method, path, walk.supervisor.token) not in (401, 403), (method, path)
 
 
 async def test_bad_input_never_gets_a_500(walk):

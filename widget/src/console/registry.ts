@@ -11,8 +11,10 @@ export interface PageEntry {
   icon: string;
   /** The place in the rail, lowest first. */
   order: number;
-  /** Hides the page from agents. The server still guards its routes. */
+  /** Hides the page from agents and supervisors. The server still guards its routes. */
   adminOnly?: boolean;
+  /** Hides the page from agents. */
+  forSupervisors?: boolean;
   view: ComponentType<{ route: Route }>;
 }
 

@@ -1344,7 +1344,7 @@ export interface StaffPage {
   more: boolean;
 }
 
-export type StaffRole = "agent" | "admin";
+export type StaffRole = "agent" | "supervisor" | "admin";
 
 /** A reply needs the conversation to be one's own (else `not_yours`); a note does not. */
 export interface StaffSend {

@@ -68,6 +68,7 @@ export function StaffDialog({ member, onClose }: { member: Staff | undefined; on
         <Field label={t.role}>
           <select name="role" value={role} onChange={(event) => setRole(event.currentTarget.value)}>
             <option value="agent">{t.roles.agent}</option>
+            <option value="supervisor">{t.roles.supervisor}</option>
             <option value="admin">{t.roles.admin}</option>
           </select>
         </Field>

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Conversation } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
+import { maySteer } from "../desk/roles";
 import { href } from "../route";
 import { t } from "../text/catalogue";
 import { customerName } from "../text/names";
@@ -23,7 +24,7 @@ function Actions({ row }: { row: Conversation }) {
   const desk = useDesk();
   const [transferring, setTransferring] = useState(false);
   const held = row.status === "queued" || row.status === "agent";
-  if (!desk.queues.isMine(row) && !(held && desk.me.role === "admin")) return null;
+  if (!desk.queues.isMine(row) && !(held && maySteer(desk.me, row.team, desk.queues.staff(row.agent_id)))) return null;
   return (
     <>
       <Button icon={icons.transfer} shortcut="transfer" title={t.transfer} onClick={() => setTransferring(true)}>

@@ -70,6 +70,7 @@ export function Keys() {
           <Field label={t.role}>
             <select name="role">
               <option value="agent">{t.roles.agent}</option>
+              <option value="supervisor">{t.roles.supervisor}</option>
               <option value="admin">{t.roles.admin}</option>
             </select>
           </Field>

@@ -16,7 +16,10 @@ function Guarded({ page }: { page: PageEntry }) {
 
 export function Shell() {
   const desk = useDesk();
-  const allowed = pages.filter((page) => !page.adminOnly || desk.me.role === "admin");
+  const { role } = desk.me;
+  const allowed = pages.filter((page) =>
+    page.adminOnly ? role === "admin" : !page.forSupervisors || role !== "agent",
+  );
   const current = allowed.find((page) => page.name === (route.value.page || "inbox"));
   return (
     <div class="shell">

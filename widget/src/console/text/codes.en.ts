@@ -102,7 +102,7 @@ export const codes = {
     timeout: "The server did not answer. Check whether it worked before you try again.",
     bad_login: "The account name or password is wrong.",
     bad_token: "Sign in again.",
-    forbidden: "Only an admin can do that.",
+    forbidden: "Your role does not allow that.",
     rate_limited: "Too many tries. Wait a minute.",
     not_found: "It does not exist, or has been deleted.",
     already_claimed: "A colleague has already claimed this conversation.",

@@ -101,7 +101,7 @@ export const codes: typeof english = {
     timeout: "服务器未响应，重试前请先确认是否已生效。",
     bad_login: "账号或密码不正确。",
     bad_token: "请重新登录。",
-    forbidden: "仅管理员可以执行此操作。",
+    forbidden: "你的角色没有这项权限。",
     rate_limited: "操作太频繁，请稍后再试。",
     not_found: "内容不存在或已被删除。",
     already_claimed: "该会话已被同事接入。",

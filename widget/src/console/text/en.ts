@@ -226,7 +226,7 @@ export const en = {
   newStaff: "New account",
   displayName: "Display name",
   role: "Role",
-  roles: { agent: "Agent", admin: "Admin" },
+  roles: { agent: "Agent", supervisor: "Supervisor", admin: "Admin" },
   newPassword: "New password",
   passwordHint: "At least 8 characters.",
   keepPassword: "Leave empty to keep it.",

@@ -221,7 +221,7 @@ export const zh: typeof en = {
   newStaff: "添加成员",
   displayName: "昵称",
   role: "角色",
-  roles: { agent: "客服", admin: "管理员" },
+  roles: { agent: "客服", supervisor: "主管", admin: "管理员" },
   newPassword: "新密码",
   passwordHint: "至少 8 个字符。",
   keepPassword: "留空则不修改。",
