@@ -1,10 +1,11 @@
-"""The widget's look, from the settings."""
+"""What the widget asks before it has a session."""
 
 from typing import get_args
 
+from bot.conversation import admission, history
 from bot.http.routing import Access, Call, Routes
 from bot.texts import text
-from bot.wire.chat import WidgetConfig
+from bot.wire.chat import SignedIdentity, Unread, WidgetConfig
 from graph.values import Language
 
 routes = Routes()
@@ -21,3 +22,10 @@ async def get_widget_settings(call: Call) -> WidgetConfig:
         greeting={language: text(language, "widget_greeting") for language in languages} | chosen.greeting,
         suggestions={language: chosen.suggestions.get(language, []) for language in languages},
     )
+
+
+@routes.add("POST", "/widget/unread", Access.ANYONE)
+async def count_unread_replies(call: Call, body: SignedIdentity) -> Unread:
+    """The replies that a signed-in customer has seen on no device. The signed identity is the credential."""
+    identity = admission.verified_identity(body.identity, call.context.identity_secret)
+    return Unread(count=await call.context.db.read(history.count_unread, identity.sub))

@@ -7,13 +7,15 @@ from typing import Annotated, Any, NamedTuple
 import jwt
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
-from bot.conversation.work import Work
+from bot.conversation import history, merging
+from bot.conversation.work import Work, read_conversation
+from bot.events import DISCONNECT, Event, token_room
 from bot.refusal import Refusal
 from bot.store import conversations, tokens
-from bot.store.conversations import ConversationRow
-from bot.store.tables.conversations import conversations as table
-from bot.store.tokens import DAY_S, TokenKind
+from bot.store.conversations import WEB, ConversationRow
+from bot.store.tokens import DAY_S, Grant, TokenKind
 from bot.wire.base import NO_NUL, Payload, Text
+from bot.wire.chat import Read
 from graph.values import ConversationId, Language, Tier
 
 EXPIRY_GRACE_S = 5
@@ -49,6 +51,9 @@ class _Lifetime(Payload):
 class Admitted(NamedTuple):
     conversation_id: ConversationId
     token: str
+    customer_id: str | None
+    # The token that came was for a conversation that has been merged into this one.
+    moved: bool
 
 
 def verified_identity(signed: str, secret: str) -> Identity:
@@ -74,18 +79,22 @@ def language_of(locale: str | None, default: Language) -> Language:
     return "zh" if locale.lower().startswith("zh") else "en"
 
 
-def admit(work: Work, token: str | None, identity: Identity | None, language: Language) -> Admitted:
+def admit(work: Work, token: str | None, identity: Identity | None, language: Language, read: int = 0) -> Admitted:
+    """`read` is how far this device has read the token's conversation."""
     lifetime = work.settings.limits.customer_token_days * DAY_S
-    if token:
-        conversation = _resume(work, token, lifetime)
-    else:
-        conversation = (identity and _still_open(work, identity)) or start(work, "web", language)
-        token = tokens.issue(work.conn, TokenKind.CUSTOMER, conversation.id, work.now + lifetime)
-    if identity:
-        identify(conversation, identity)
+    grant = _grant(work, token, identity, lifetime) if token else None
+    conversation = _carry_on(work, grant, identity, language)
     if conversation.customer_seq is None:
         conversation.language = language
-    return Admitted(conversation.id, token)
+    moved = grant is not None and grant.subject != conversation.id
+    if grant and read:
+        history.mark_read(work, grant.subject, Read(seq=read))
+    if grant and moved:
+        tokens.retire(work.conn, grant.digest)
+    # Read again, since signing in and moving both retire it.
+    if not token or (conversation.customer_id and _is_retired(work, token)):
+        token = tokens.issue(work.conn, TokenKind.CUSTOMER, conversation.id, work.now + lifetime)
+    return Admitted(conversation.id, token, conversation.customer_id, moved)
 
 
 def start(work: Work, channel: str, language: Language) -> ConversationRow:
@@ -101,17 +110,32 @@ def identify(conversation: ConversationRow, identity: Identity) -> None:
     conversation.customer_name = identity.name and identity.name[:100]
 
 
-def _resume(work: Work, token: str, lifetime: float) -> ConversationRow:
+def _carry_on(work: Work, grant: Grant | None, identity: Identity | None, language: Language) -> ConversationRow:
+    """A guest's own conversation, or a signed-in customer's one conversation, from any device."""
+    keys = {grant.subject} if grant else set()
+    customer_id = identity.sub if identity else grant and read_conversation(work.conn, grant.subject).customer_id
+    if customer_id:
+        keys.update(merging.candidates(work.conn, customer_id))
+    # In one order, so that two devices cannot deadlock.
+    theirs = [work.open(key) for key in sorted(keys)] or [start(work, WEB, language)]
+    if identity:
+        for one in theirs:
+            if grant and one.customer_id is None:
+                # Whoever else has the guest's token has not shown that they are this customer.
+                work.events.append(Event(DISCONNECT, tuple(map(token_room, tokens.retire_all(work.conn, one.id)))))
+            identify(one, identity)
+    return merging.merge(work, theirs)
+
+
+def _is_retired(work: Work, token: str) -> bool:
     grant = tokens.find(work.conn, token, work.now)
-    if grant is None or grant.kind != TokenKind.CUSTOMER:
+    return grant is None or grant.kind == TokenKind.RETIRED
+
+
+def _grant(work: Work, token: str, identity: Identity | None, lifetime: float) -> Grant:
+    grant = tokens.find(work.conn, token, work.now)
+    if grant is None or not (grant.kind == TokenKind.CUSTOMER or (identity and grant.kind == TokenKind.RETIRED)):
         raise Refusal("bad_token", "this session has expired or does not exist")
     if grant.expires_at < work.now + lifetime / 2:
         tokens.extend(work.conn, grant.digest, work.now + lifetime)
-    return work.open(grant.subject)
-
-
-def _still_open(work: Work, identity: Identity) -> ConversationRow | None:
-    """A signed-in customer carries on from any device."""
-    theirs = (table.c.customer_id == identity.sub, table.c.channel == "web", table.c.holder != "closed")
-    latest = conversations.where(work.conn, *theirs, limit=1)
-    return work.open(latest[0].id) if latest else None
+    return grant

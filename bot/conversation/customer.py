@@ -1,6 +1,7 @@
 """What a customer can do. Each function is a unit of work, and is harmless when sent again."""
 
 from bot.conversation import holding
+from bot.conversation.contact import parse_contact
 from bot.conversation.transcript import Line, checked_content, feed, notify, say
 from bot.conversation.work import Work
 from bot.events import Event, chat_room
@@ -59,12 +60,23 @@ def leave_message(work: Work, conversation_id: str, message: LeaveMessage) -> Se
     _begin_action(work, conversation)
     say(work, conversation, Line(Role.CUSTOMER, Kind.TEXT, message.text, client_id))
     sent = Sent(seq=conversation.seq)
-    conversation.contact = message.contact.strip() or conversation.contact
     if conversation.holder is Holder.BOT:
         holding.to_queue(work, conversation, holding.desk_handoff(work, conversation, "left_message"))
     conversation.left_message = conversation.offered = True
-    notify(work, conversation, "message_left")
+    if conversation.holder is Holder.QUEUED:
+        # The message waits on the desk, and its customer need not.
+        holding.move(work, conversation, Holder.BOT, "left_message")
+    notify(work, conversation, "message_left" if conversation.holder is Holder.BOT else "message_left_for_agent")
+    _keep_contact(work, conversation, message.contact.strip())
     return sent
+
+
+def _keep_contact(work: Work, conversation: ConversationRow, typed: str) -> None:
+    """Refusing a bad one would refuse its message too."""
+    if contact := parse_contact(typed):
+        conversation.contact = contact.value
+    elif typed:
+        notify(work, conversation, "bad_contact", contact=typed)
 
 
 def give_feedback(work: Work, conversation_id: str, feedback: Feedback) -> None:

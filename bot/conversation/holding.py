@@ -23,7 +23,9 @@ def move(work: Work, conversation: ConversationRow, holder: Holder, cause: str, 
     conversation.holds += 1
     conversation.agent_id = conversation.agent_name = None
     # A message that was left still waits for a person while its customer talks to the bot.
-    if holder in (Holder.BOT, Holder.CLOSED) and not (conversation.left_message and cause == "left_queue"):
+    if holder in (Holder.BOT, Holder.CLOSED) and not (
+        conversation.left_message and cause in ("left_queue", "left_message")
+    ):
         conversation.queued_at = conversation.unanswered_since = None
         conversation.left_message = False
     conversations.record_move(work.conn, conversation, work.now, cause, staff_id)

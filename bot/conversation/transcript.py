@@ -7,10 +7,10 @@ from pydantic_core import to_json
 
 from bot.conversation import files, views
 from bot.conversation.work import Work
-from bot.events import Event, chat_room, member_room, rooms_serving, watch_room
+from bot.events import Event, chat_room, customer_room, member_room, rooms_serving, watch_room
 from bot.refusal import Refusal
 from bot.store import log
-from bot.store.conversations import WITH_PEOPLE, ConversationRow
+from bot.store.conversations import WEB, WITH_PEOPLE, ConversationRow
 from bot.store.log import LogEntry
 from bot.texts import text
 from bot.wire.base import Content, Image
@@ -63,6 +63,9 @@ def say(work: Work, conversation: ConversationRow, line: Line) -> LogEntry:
     _append(work, conversation, entry)
     if not private:
         work.events.append(Event("message", (chat_room(conversation.id),), partial(views.message, entry)))
+        if conversation.customer_id:
+            other = partial(views.other_message, entry, conversation.channel, unread=conversation.channel == WEB)
+            work.events.append(Event("other_message", (customer_room(conversation.customer_id),), other))
     work.events.append(Event("message", _staff_rooms(conversation), partial(views.staff_message, entry)))
     return entry
 

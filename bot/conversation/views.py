@@ -24,6 +24,10 @@ def message(entry: LogEntry) -> chat.Message:
     return chat.Message.model_validate(fields if entry.role == Role.CUSTOMER else fields | {"client_id": None})
 
 
+def other_message(entry: LogEntry, channel: str, *, unread: bool) -> chat.OtherMessage:
+    return chat.OtherMessage(**dict(message(entry)), session_id=entry.conversation_id, channel=channel, unread=unread)
+
+
 def staff_message(entry: LogEntry) -> agent.StaffMessage:
     return agent.StaffMessage.model_validate(_said(entry) | {"session_id": entry.conversation_id})
 
@@ -31,7 +35,11 @@ def staff_message(entry: LogEntry) -> agent.StaffMessage:
 def head(conn: Connection, conversation: ConversationRow) -> chat.Head:
     place = queues.place_of(conn, conversation) if conversation.holder is Holder.QUEUED else None
     return chat.Head(
-        seq=conversation.seq, status=conversation.holder, position=place, agent_name=conversation.agent_name
+        seq=conversation.seq,
+        status=conversation.holder,
+        position=place,
+        agent_name=conversation.agent_name,
+        left_message=conversation.left_message or None,
     )
 
 

@@ -96,7 +96,7 @@ def _receiver(work: Work, staff_id: str) -> Staff:
 
 
 def _check_may_move(work: Work, agent: Staff, conversation: ConversationRow) -> None:
-    if conversation.holder is Holder.QUEUED and conversation.team:
+    if conversation.awaits_agent and conversation.team:
         check_team(agent, conversation.team)
     holder_id = conversation.agent_id
     if holder_id not in (None, agent.id) and not may_steer(work, agent, conversation.team, holder_id):

@@ -49,7 +49,8 @@ def _open_review(work: Work, request: Decide) -> tuple[ConversationRow, StoredTi
     stored = tickets.find(work.conn, request.ticket_id) or unlocked
     timer_fired = stored.wake_at is None and stored.outline.wake_at is not None
     about_to_escalate = timer_fired and conversation.last_input > conversation.handled_through
-    if stored.review_since is None or stored.outline.pause_id != request.pause_id or about_to_escalate:
+    moved = stored.conversation_id != conversation.id
+    if stored.review_since is None or stored.outline.pause_id != request.pause_id or about_to_escalate or moved:
         raise Refusal("stale_review", "this review has been decided, or the ticket has changed since")
     return conversation, stored
 

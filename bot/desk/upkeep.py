@@ -10,7 +10,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Connection, false, select
 
 from bot.conversation import holding
-from bot.conversation.transcript import notify
+from bot.conversation.transcript import Line, notify, say
 from bot.conversation.work import Work
 from bot.desk.access import has_room, is_online
 from bot.settings import Settings
@@ -20,8 +20,9 @@ from bot.store import conversations, queues, staff
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.store.tables.conversations import conversations as table
 from bot.store.tables.conversations import tickets
+from bot.texts import text
 from bot.turns.committer import Committer
-from graph.values import Holder, Kind
+from graph.values import Holder, Kind, Role
 
 BATCH = 200
 # An agent who reloads the page is gone for a moment, and customers must not be told that nobody is there.
@@ -70,8 +71,13 @@ def _assignments(conn: Connection, now: float) -> list[tuple[str, str]]:
     def free_for(team: str) -> list[str]:
         return [agent.id for agent in online if serves(agent, team) and has_room(agent, loads)]
 
-    fronts = [one for team in queues.teams(conn) if free_for(team) for one in queues.front(conn, team, BATCH)]
-    for waiting in sorted(fronts, key=lambda one: (-one.priority, one.queued_at)):
+    def front_of(holder: Holder) -> list[queues.Waiting]:
+        served = filter(free_for, queues.teams(conn, holder))
+        fronts = (one for team in served for one in queues.front(conn, team, BATCH, holder))
+        return sorted(fronts, key=lambda one: (-one.priority, one.queued_at))
+
+    # Messages that were left come after customers who are still there.
+    for waiting in front_of(Holder.QUEUED) + front_of(Holder.BOT):
         if free := free_for(waiting.team):
             chosen = min(free, key=lambda one: (loads.get(one, 0), last_assigned[one]))
             loads[chosen], last_assigned[chosen] = loads.get(chosen, 0) + 1, now
@@ -83,7 +89,7 @@ def _assign(work: Work, conversation_id: str, staff_id: str) -> None:
     staff.lock(work.conn, staff_id)
     agent, conversation = staff.find(work.conn, staff_id, work.now), work.open(conversation_id)
     free = agent and is_online(agent) and has_room(agent, conversations.loads(work.conn))
-    if agent and free and conversation.holder is Holder.QUEUED:
+    if agent and free and conversation.awaits_agent:
         holding.to_agent(work, conversation, agent, "assigned")
 
 
@@ -114,7 +120,8 @@ def _offer(work: Work, conversation_id: str, key: str) -> None:
     still_true = conversation.holder is Holder.QUEUED or key == "offer_slow"
     if conversation.queued_at and not conversation.offered and still_true:
         conversation.offered = True
-        notify(work, conversation, key, Kind.OFFER)
+        offer = text(conversation.language, key)
+        say(work, conversation, Line(Role.SYSTEM, Kind.OFFER, offer, extras={"unattended": key != "offer_slow"}))
 
 
 def _idle(conn: Connection, since: float) -> list[ConversationRow]:

@@ -29,6 +29,10 @@ def chat_room(conversation_id: str) -> str:
     return f"chat:{conversation_id}"
 
 
+def customer_room(customer_id: str) -> str:
+    return f"customer:{customer_id}"
+
+
 def watch_room(conversation_id: str) -> str:
     return f"watch:{conversation_id}"
 

@@ -34,6 +34,7 @@ class Client:
     # The conversation or the account that its token opens, and that token's digest.
     subject: str = ""
     digest: str = ""
+    customer_id: str | None = None
     rooms: set[str] = field(default_factory=set)
     in_flight: int = 0
     # While a fresh state is being read for it, live events wait here, so that they cannot be overtaken by it.

@@ -8,8 +8,9 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from bot.conversation import admission, customer, files, views
+from bot.conversation.history import mark_read, other_messages
 from bot.conversation.work import Work, read_conversation
-from bot.events import DISCONNECT, Event, chat_room, token_room, watch_room
+from bot.events import DISCONNECT, Event, chat_room, customer_room, token_room, watch_room
 from bot.events.rooms import Client
 from bot.faults import parsed
 from bot.http.peer import client_address
@@ -39,12 +40,16 @@ class ChatNamespace(Namespace):
             address = client_address(client.request, context.settings)
             await context.rates.count("new sessions", address, context.settings.limits.sessions_per_minute)
         language = admission.language_of(given.locale, context.settings.language)
-        client.subject, token = await context.committer.commit(
-            client.sid, admission.admit, given.token, identity, language
+        admitted = await context.committer.commit(
+            client.sid, admission.admit, given.token, identity, language, given.read or 0
         )
-        client.digest = tokens.digest_of(token)
+        client.subject, client.digest = admitted.conversation_id, tokens.digest_of(admitted.token)
+        client.customer_id = admitted.customer_id
         context.rooms.join(client, chat_room(client.subject), token_room(client.digest))
-        return partial(self._send_session, client, token, given)
+        if admitted.moved:
+            # It counts another conversation's messages.
+            given = given.model_copy(update={"after": None})
+        return partial(self._send_session, client, admitted.token, given)
 
     def on_send(self, client: Client, message: chat.Send) -> Awaitable[chat.Sent]:
         self.context.check_load()
@@ -70,7 +75,7 @@ class ChatNamespace(Namespace):
         return self._commit(client, customer.set_context, page)
 
     async def on_sync(self, client: Client, sync: chat.Sync) -> chat.Head:
-        head = await self.context.db.read(_head, client.subject)
+        head, _ = await self.context.db.read(_state, client.subject)
         await self._replay(client, sync.after, head.seq)
         return head
 
@@ -78,6 +83,15 @@ class ChatNamespace(Namespace):
         before = log.END if history.before is None else history.before
         entries = await self.context.db.read(log.before_seq, client.subject, before, history.limit)
         return chat.Page(messages=list(map(views.message, entries)), more=bool(entries) and entries[0].seq != 1)
+
+    async def on_other_history(self, client: Client, request: chat.OtherHistory) -> chat.OtherPage:
+        if client.customer_id is None:
+            return chat.OtherPage(messages=[], more=False)
+        self.context.rooms.join(client, customer_room(client.customer_id))
+        return await self.context.db.read(other_messages, client.subject, client.customer_id, request)
+
+    def on_read(self, client: Client, read: chat.Read) -> Awaitable[None]:
+        return self._commit(client, mark_read, read)
 
     async def on_typing(self, client: Client, typing: chat.Typing) -> None:
         if typing.on and time.monotonic() - client.typed_at < TYPING_EVERY_S:
@@ -94,11 +108,12 @@ class ChatNamespace(Namespace):
         return self.context.committer.commit(client.subject, unit, client.subject, payload)
 
     async def _send_session(self, client: Client, token: str, auth: chat.ChatAuth) -> None:
-        head, limits = await self.context.db.read(_head, client.subject), self.context.settings.limits
+        (head, read), limits = await self.context.db.read(_state, client.subject), self.context.settings.limits
         session = chat.Session(
             **dict(head),
             session_id=client.subject,
             token=token,
+            read=read,
             max_message_chars=limits.message_chars,
             **dict(files.stated_limits(limits)),
         )
@@ -130,5 +145,7 @@ def _auth(auth: object) -> chat.ChatAuth:
         raise Refusal(f"bad_{field}" if field in ("token", "identity") else refusal.code, refusal.message) from None
 
 
-def _head(conn: Connection, conversation_id: str) -> chat.Head:
-    return views.head(conn, read_conversation(conn, conversation_id))
+def _state(conn: Connection, conversation_id: str) -> tuple[chat.Head, int]:
+    """The head, and how far the customer has read."""
+    conversation = read_conversation(conn, conversation_id)
+    return views.head(conn, conversation), conversation.read_seq

@@ -65,5 +65,8 @@ async def tell_heads(chat: ChatNamespace) -> None:
 
 def _heads(conn: Connection, conversation_ids: list[str]) -> dict[str, Head]:
     c = table.c
-    rows = conn.execute(select(c.id, c.seq, c.holder, c.agent_name).where(c.id.in_(conversation_ids)))
-    return {key: Head(seq=seq, status=holder, agent_name=name) for key, seq, holder, name in rows}
+    rows = conn.execute(select(c.id, c.seq, c.holder, c.agent_name, c.left_message).where(c.id.in_(conversation_ids)))
+    return {
+        key: Head(seq=seq, status=holder, agent_name=name, left_message=left or None)
+        for key, seq, holder, name, left in rows
+    }

@@ -14,6 +14,8 @@ from graph.values import ConversationId, Holder, Language, Tier
 
 # The made-up history of `--demo`, which reports keep apart.
 DEMO_CHANNEL = "demo"
+# The widget's channel.
+WEB = "web"
 WITH_PEOPLE = (Holder.QUEUED, Holder.AGENT)
 # Reports read a conversation whole, so they wait this long for each row of its log before they read it again.
 DIGEST_DELAY_S = 0.05
@@ -54,6 +56,8 @@ class ConversationRow:
     position: int = 0
     seq: int = 0
     customer_seq: int | None = None
+    # How far the customer has read, on any device.
+    read_seq: int = 0
     # The graph has work while `last_input` is past `handled_through`, and only then is there a lease.
     last_input: int = 0
     handled_through: int = 0
@@ -73,6 +77,10 @@ class ConversationRow:
     @property
     def on_the_desk(self) -> bool:
         return self.holder in WITH_PEOPLE or self.left_message
+
+    @property
+    def awaits_agent(self) -> bool:
+        return self.on_the_desk and self.holder is not Holder.AGENT
 
 
 COLUMNS = tuple(field.name for field in fields(ConversationRow))

@@ -1,6 +1,7 @@
 """Those who wait for a person: by team, the highest priority first, and then the longest wait.
 
 Each query walks an index from one end and stops, so that the front of a queue costs the same however long it is.
+Those who wait while the bot holds them have left a message.
 """
 
 from typing import NamedTuple
@@ -12,7 +13,8 @@ from bot.store.tables.conversations import conversations
 from graph.values import ConversationId, Holder
 
 _c = conversations.c
-_QUEUED = _c.holder == Holder.QUEUED, _c.queued_at.is_not(None)
+_WAITS = _c.queued_at.is_not(None)
+_QUEUED = _c.holder == Holder.QUEUED, _WAITS
 
 
 class Waiting(NamedTuple):
@@ -22,19 +24,19 @@ class Waiting(NamedTuple):
     queued_at: float
 
 
-def teams(conn: Connection) -> list[str]:
+def teams(conn: Connection, holder: Holder = Holder.QUEUED) -> list[str]:
     """Those for which somebody waits."""
     found: list[str] = []
-    first = select(_c.team).where(*_QUEUED).order_by(_c.team).limit(1)
+    first = select(_c.team).where(_c.holder == holder, _WAITS).order_by(_c.team).limit(1)
     while (team := conn.scalar(first.where(_c.team > found[-1]) if found else first)) is not None:
         found.append(team)
     return found
 
 
-def front(conn: Connection, team: str, most: int | None = None) -> list[Waiting]:
+def front(conn: Connection, team: str, most: int | None = None, holder: Holder = Holder.QUEUED) -> list[Waiting]:
     """A priority at a time, because the index runs one way and the queue's order runs two."""
     found: list[Waiting] = []
-    theirs = *_QUEUED, _c.team == team
+    theirs = _c.holder == holder, _WAITS, _c.team == team
     while most is None or len(found) < most:
         lower = [_c.priority < found[-1].priority] if found else []
         highest = select(_c.priority).where(*theirs, *lower).order_by(_c.priority.desc()).limit(1).correlate(None)

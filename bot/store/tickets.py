@@ -90,6 +90,12 @@ def close_review(conn: Connection, stored: StoredTicket, at: float, author: str,
     _record_change(conn, stored.outline.id, revision, at, author, decision)
 
 
+def move(conn: Connection, ticket_id: TicketId, conversation_id: ConversationId) -> StoredTicket:
+    moving = update(tickets).where(_c.id == ticket_id)
+    conn.execute(moving.values(conversation_id=conversation_id, revision=_c.revision + 1))
+    return fetch(conn, EVERY.where(_c.id == ticket_id))[0]
+
+
 def clear_timer(conn: Connection, ticket_id: TicketId) -> None:
     conn.execute(update(tickets).where(_c.id == ticket_id).values(wake_at=None))
 

@@ -15,6 +15,8 @@ DAY_S = 86_400
 class TokenKind(StrEnum):
     CUSTOMER = "customer"
     STAFF = "staff"
+    # A customer's that has been replaced. It opens nothing unless their identity comes with it.
+    RETIRED = "retired"
 
 
 class Grant(NamedTuple):
@@ -46,6 +48,16 @@ def still_valid(conn: Connection, digests: list[str], now: float) -> set[str]:
 
 def extend(conn: Connection, digest: str, expires_at: float) -> None:
     conn.execute(update(tokens).where(tokens.c.digest == digest).values(expires_at=expires_at))
+
+
+def retire(conn: Connection, digest: str) -> None:
+    conn.execute(update(tokens).where(tokens.c.digest == digest).values(kind=TokenKind.RETIRED))
+
+
+def retire_all(conn: Connection, subject: str) -> list[str]:
+    """Returns their digests."""
+    retiring = update(tokens).where(tokens.c.subject == subject).values(kind=TokenKind.RETIRED)
+    return list(conn.execute(retiring.returning(tokens.c.digest)).scalars())
 
 
 def revoke(conn: Connection, digest: str) -> None:

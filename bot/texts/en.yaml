@@ -11,7 +11,9 @@ turn_failed: "Sorry, I could not handle that message. I am passing you to a pers
 offer_nobody: "Sorry, nobody is online right now. You can leave a message and we will reply here, or go back to the assistant."
 offer_closed: "We are outside our service hours. You can leave a message and we will reply here, or go back to the assistant."
 offer_slow: "Sorry for the wait. You can keep waiting, leave a message, or go back to the assistant."
-message_left: "We have your message, and will reply here. You can close this window, or go back to the assistant meanwhile."
+message_left: "We have your message, and will reply here. You can close this window, or ask the assistant meanwhile."
+message_left_for_agent: "We have your message, and will reply here. You can close this window."
+bad_contact: '"{contact}" is not a whole phone number or email address, so please look for our reply here.'
 
 label_image: "[Image]"
 label_video: "[Video]"
@@ -29,6 +31,8 @@ conversation_full: "There is no room for “{name}”: a conversation holds up t
 link_expired: "This link has expired, or its file is no longer kept. Please ask for the file again."
 
 read_transcript: "Read the conversation and reply to the customer."
+merged_from: "The customer had another conversation open, which now carries on here. Their last words there:\n{words}"
+merged_into: "The customer had another conversation open, and carries on in that one."
 rating_comment: "The customer rated {score}: {comment}"
 
 english_left: "The answer to \"{question}\" changes, but its English answer is left as it was, and may be out of date: {english}"

@@ -11,7 +11,9 @@ turn_failed: "抱歉，刚才没能处理您的消息，正在为您转接人工
 offer_nobody: "抱歉，现在没有人工客服在线。您可以留言，客服会在这里回复；也可以返回智能助手。"
 offer_closed: "现在不是人工服务时间。您可以留言，客服上班后会在这里回复；也可以返回智能助手。"
 offer_slow: "抱歉让您久等了。您可以继续等待、给我们留言，或返回智能助手。"
-message_left: "留言已收到，客服会在这里回复您。您可以先关闭窗口，也可以取消排队继续问智能助手，留言会保留。"
+message_left: "留言已收到，客服会在这里回复您。您可以先关闭窗口，也可以继续问智能助手。"
+message_left_for_agent: "留言已收到，客服会在这里回复您。您可以先关闭窗口。"
+bad_contact: "“{contact}”不是完整的手机号或邮箱，请留意这里的回复。"
 
 label_image: "[图片]"
 label_video: "[视频]"
@@ -29,6 +31,8 @@ conversation_full: "“{name}”放不下了：一个会话最多保存 {count} 
 link_expired: "链接已过期，或文件已不再保存。请联系客服重新发送。"
 
 read_transcript: "请查看聊天记录并回复顾客。"
+merged_from: "顾客还有一个进行中的会话，已并入这里。顾客在那里最后说：\n{words}"
+merged_into: "顾客还有一个进行中的会话，之后在那里继续。"
 rating_comment: "顾客评分 {score} 分：{comment}"
 
 english_left: "“{question}”的答案改了，英文答案却没有改，可能已经过时：{english}"

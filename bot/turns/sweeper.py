@@ -48,7 +48,12 @@ def _fire_timer(work: Work, conversation_id: ConversationId, ticket_id: TicketId
     conversation = work.open(conversation_id)
     # Read again under the lock: another worker may have fired it.
     stored = tickets.find(work.conn, ticket_id)
-    if stored and stored.wake_at is not None and stored.wake_at <= work.now:
+    if (
+        stored
+        and stored.conversation_id == conversation.id
+        and stored.wake_at is not None
+        and stored.wake_at <= work.now
+    ):
         tickets.clear_timer(work.conn, ticket_id)
         if stored.outline.pause_id:
             feed(work, conversation, TimerFired(ticket_id=ticket_id, pause_id=stored.outline.pause_id))

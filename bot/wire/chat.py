@@ -15,6 +15,8 @@ class ChatAuth(Payload):
     after: Count | None = None
     # Replay at most this many of the newest messages; `history` has the rest.
     tail: PageSize | None = None
+    # How far this device has read the token's session.
+    read: Count | None = None
     identity: Annotated[Text, Field(max_length=4096)] | None = None
     locale: Annotated[Text, Field(max_length=35)] | None = None
 
@@ -24,12 +26,16 @@ class Status(Payload):
     # The place in the queue, from 1.
     position: int | None = None
     agent_name: str | None = None
+    # A message that was left awaits a person's reply, whoever has the conversation meanwhile.
+    left_message: bool | None = None
 
 
 class Session(Status, FileLimits):
     session_id: str
     token: str
     seq: int
+    # How far the customer has read, on any device.
+    read: int
     max_message_chars: int
 
 
@@ -50,6 +56,8 @@ class Said(Payload):
     attachments: tuple[Attachment, ...] | None = None
     image: Image | None = None
     source: str | None = None
+    # On an `offer`: nobody is serving the queue.
+    unattended: bool | None = None
     # What the customer said of an `answer`, or gave to a `rating`.
     helpful: bool | None = None
     score: int | None = None
@@ -57,6 +65,14 @@ class Said(Payload):
 
 class Message(Said):
     seq: int
+
+
+class OtherMessage(Message):
+    """From any conversation of a signed-in customer. `seq` counts within that conversation."""
+
+    session_id: str
+    channel: str
+    unread: bool
 
 
 class Typing(Payload):
@@ -93,6 +109,38 @@ class Page(Payload):
     more: bool
 
 
+class OtherHistory(Payload):
+    """Asking also subscribes the socket to `other_message` and `read`. `before` is a message's `at`."""
+
+    before: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    limit: PageSize = 50
+
+
+class OtherPage(Payload):
+    messages: list[OtherMessage]
+    more: bool
+
+
+class Read(Payload):
+    """`session_id` names another of the customer's conversations."""
+
+    seq: Count
+    session_id: Id | None = None
+
+
+class ReadMark(Payload):
+    session_id: str
+    seq: int
+
+
+class SignedIdentity(Payload):
+    identity: Annotated[Text, Field(max_length=4096)]
+
+
+class Unread(Payload):
+    count: int
+
+
 class Feedback(Payload):
     seq: Count
     helpful: bool
@@ -107,7 +155,7 @@ class Rate(Payload):
 
 
 class LeaveMessage(Action):
-    """Answers an `offer`. The conversation stays in the queue, so that a person replies later."""
+    """Answers an `offer`. The message waits on the desk, and the customer goes back to the bot."""
 
     text: Text
     contact: Annotated[Text, Field(max_length=200)] = ""
@@ -139,6 +187,8 @@ TO_CLIENT: dict[str, type[Payload]] = {
     "status": Status,
     "typing": Typing,
     "head": Head,
+    "other_message": OtherMessage,
+    "read": ReadMark,
 }
 # Each event's payload, and what its acknowledgement holds beside `ok`.
 TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {
@@ -148,6 +198,8 @@ TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {
     "leave_message": (LeaveMessage, Sent),
     "sync": (Sync, Head),
     "history": (History, Page),
+    "other_history": (OtherHistory, OtherPage),
+    "read": (Read, Nothing),
     "typing": (Typing, Nothing),
     "feedback": (Feedback, Nothing),
     "rate": (Rate, Nothing),

@@ -13,6 +13,7 @@ PASSED = (
     "Origin",
     "Authorization",
     "Content-Type",
+    "Range",
     "Access-Control-Request-Method",
     "Access-Control-Request-Headers",
 )

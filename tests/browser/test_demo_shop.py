@@ -84,3 +84,21 @@ async def test_a_guest_on_a_phone_asks_about_an_order_in_english(demo, new_page)
     await chat.sees("phone", kind="ask")
     await chat.say(GUESTS_PROOF)
     await chat.sees("Out for delivery", kind="answer")
+
+
+async def test_a_sample_phrase_is_asked_with_one_tap(demo, page):
+    await page.goto(f"{demo.url}/demo/")
+    await page.get_by_role("button", name="青瓷壶能放洗碗机吗？").click()
+    chat = WidgetPage(page)
+    await chat.sees(kind="answer")
+    await expect(chat.texts("customer")).to_have_text(["青瓷壶能放洗碗机吗？"])
+
+
+async def test_back_after_signing_out_signs_nobody_in(demo, page):
+    await page.goto(f"{demo.url}/demo/?as=demo-vip")
+    await page.get_by_role("button", name="English").click()
+    await page.get_by_role("button", name="Sign out").click()
+    await expect(order(page, GUESTS)).to_be_visible()
+    await page.go_back()
+    await expect(page.get_by_role("button", name="以示例顾客登录")).to_be_visible()
+    await expect(order(page, GUESTS)).to_be_visible()

@@ -91,14 +91,12 @@ async def test_a_refused_message_can_be_sent_again_or_deleted(site):
     chat = await site.chat()
     await site.agent_joins()
     site.proxy.refuses = "overloaded"
-    for text in ("要发的", "不要的"):
+    for text in ("不要的", "要发的"):
         await chat.type(text)
-    await expect(chat.messages("customer")).to_contain_text(["系统繁忙"] * 2)
+    await expect(chat.messages("customer")).to_contain_text(["系统繁忙", "等待上一条发出"])
+    await chat.button("删除").click()
+    await expect(chat.messages("customer")).to_contain_text(["系统繁忙"])
     site.proxy.refuses = None
-    await chat.page.reload()
-    await chat.sees("小林")
-    await chat.button("删除").last.click()
-    await expect(chat.texts("customer")).to_have_text(["要发的"])
     await chat.button("重试").click()
     await expect(chat.messages("customer")).to_have_attribute("data-state", "sent")
     assert await site.stored() == ["要发的"]

@@ -156,8 +156,8 @@ async def test_it_works_by_keyboard_alone_and_keeps_keys_from_the_pages_shortcut
 
 async def test_on_a_phone_the_focus_stays_inside_the_panel(site, new_page):
     chat = await site.chat(await new_page(**PHONE))
-    await chat.button("添加图片").focus()
+    await chat.button("添加图片或文件").focus()
     await chat.page.keyboard.press("Tab")
     await expect(chat.button("关闭")).to_be_focused()
     await chat.page.keyboard.press("Shift+Tab")
-    await expect(chat.button("添加图片")).to_be_focused()
+    await expect(chat.button("添加图片或文件")).to_be_focused()

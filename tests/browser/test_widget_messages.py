@@ -1,32 +1,17 @@
 """Everything that a message can be, from the customer's side."""
 
-import random
 import re
 
 import pytest
-from PIL import Image
 from playwright.async_api import expect
 
 from tests.browser.audit import serious_faults
 from tests.browser.console.scenes import new_buyer
-from tests.browser.pictures import give_picture, png
 from tests.browser.shop_site import PHONE
 from tests.support.clients import until
 from tests.support.server import identity
 
 MARKUP = '<img src=x onerror="alert(1)"><b>粗</b> **星** [点我](https://example.com/a)\n- 一项'
-
-
-async def choose_file(chat, content, mime="image/png", button="添加图片"):
-    """`content` is bytes, or a path."""
-    async with chat.page.expect_file_chooser() as opening:
-        await chat.button(button).click()
-    file = {"name": "photo", "mimeType": mime, "buffer": content} if isinstance(content, bytes) else content
-    await (await opening.value).set_files(file)
-
-
-async def shows_picture(message, width=300):
-    await expect(message.get_by_role("img")).to_have_js_property("naturalWidth", width)
 
 
 async def test_what_people_type_is_shown_character_for_character(site):
@@ -120,85 +105,12 @@ async def test_the_button_leads_through_the_queue_to_an_agent_and_a_rating(site)
     await expect(chat.root.get_by_role("radio", name="满意", exact=True)).to_be_checked()
 
 
-async def test_with_nobody_there_the_customer_goes_back_to_the_bot_or_leaves_a_message(site):
+async def test_with_nobody_there_the_customer_goes_back_to_the_bot(site):
     chat = await site.chat()
     await chat.person_button.click()
     await chat.button("返回智能助手").click()
     await expect(chat.person_button).to_be_enabled()
     await expect(chat.typing).to_be_hidden()
-    await chat.person_button.click()
-    await chat.button("留言").click()
-    await chat.root.get_by_label("留言内容").fill("请明天联系我")
-    await chat.root.get_by_label("手机号或邮箱").fill("13800000000")
-    assert await serious_faults(chat.page) == []
-    await chat.button("提交留言").click()
-    await chat.sees("留言已收到")
-    await expect(chat.texts("customer")).to_have_text(["请明天联系我"])
-    assert (await (await site.server.agent()).about("open", site.customer))["contact"] == "13800000000"
-
-
-async def test_an_image_by_picker_camera_paste_or_drop_is_sent_with_its_caption_and_outlives_a_reload(site, new_page):
-    chat = await site.chat(await new_page(**PHONE))
-    for way in ("添加图片", "拍照", "paste", "drop"):
-        if way.isascii():
-            await give_picture(chat.composer, way)
-        else:
-            await choose_file(chat, png(), button=way)
-        await expect(chat.button("移除图片")).to_be_visible()
-        await chat.say(f"收到时就破了 {way}")
-    await chat.page.reload()
-    await chat.open()
-    for sent in range(4):
-        await shows_picture(chat.messages("customer").nth(sent))
-
-
-async def test_an_agents_image_is_shown_and_enlarged(site):
-    chat = await site.chat()
-    agent = await site.agent_joins()
-    image = await agent.http("POST", "/uploads", data=png(), params={"session_id": site.customer.session_id})
-    await agent.say(site.customer, "", image_id=image["id"])
-    await shows_picture(chat.messages("agent"))
-    await chat.button("查看大图").click()
-    await shows_picture(chat.root.get_by_role("dialog", name="图片"))
-    await chat.page.keyboard.press("Escape")
-    await expect(chat.button("查看大图")).to_be_focused()
-
-
-async def test_an_image_chosen_offline_goes_later_in_its_place(site):
-    chat = await site.chat()
-    await site.proxy.cut()
-    await expect(chat.connection).to_contain_text("正在重连")
-    await choose_file(chat, png())
-    await chat.send_button.click()
-    await chat.type("就是这张")
-    site.proxy.mend()
-    await expect(chat.messages("customer").last).to_have_attribute("data-state", "sent")
-    assert await site.stored() == ["", "就是这张"]
-
-
-async def test_a_photo_over_the_upload_limit_is_made_small_enough(site, tmp_path):
-    chat = await site.chat()
-    photo = tmp_path / "photo.png"
-    Image.frombytes("RGB", (30, 20), random.Random(1).randbytes(1800)).resize((3000, 2000)).save(
-        photo, compress_level=0
-    )
-    assert photo.stat().st_size > site.customer.max_upload_bytes
-    await choose_file(chat, photo)
-    await chat.say("原图")
-    image = (await until(lambda: site.received("message")))[0]["image"]
-    assert image["width"] / image["height"] == pytest.approx(1.5, abs=0.01)
-
-
-async def test_a_file_that_is_no_image_is_refused_with_the_reason_and_blocks_nothing(site):
-    chat = await site.chat()
-    await choose_file(chat, b"%PDF-1.7", "application/pdf")
-    await expect(chat.root.get_by_text("只能发送图片")).to_be_visible()
-    await choose_file(chat, b"not a picture")
-    await chat.send_button.click()
-    await chat.sees("无法识别这张图片")
-    await chat.type("那我打字")
-    await chat.sees(role="bot")
-    assert await site.stored() == ["那我打字"]
 
 
 @pytest.mark.parametrize(

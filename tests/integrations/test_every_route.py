@@ -112,7 +112,12 @@ class Walk:
 
 async def test_a_stranger_or_a_customer_gets_401_and_staff_403_on_routes_above_their_role(walk):
     open_to_all = {(method, path) for method, path, operation in walk.routes if operation["x-access"] == "anyone"}
-    assert open_to_all == {("POST", "/api/v1/login"), ("GET", "/api/v1/widget"), ("GET", "/api/v1/files/{link}")}
+    assert open_to_all == {
+        ("POST", "/api/v1/login"),
+        ("GET", "/api/v1/widget"),
+        ("GET", "/api/v1/files/{link}"),
+        ("POST", "/api/v1/widget/unread"),
+    }
     assert len(walk.routes) > 80
     for method, path, operation in walk.routes:
         access = operation["x-access"]

@@ -80,6 +80,19 @@ async def test_assignment_is_even_and_passes_over_other_teams_and_those_who_are_
     assert desk.store.read_now(conversations.loads) == {one: 2, two: 2}
 
 
+async def test_a_left_message_is_assigned_after_those_who_are_waiting_and_only_in_its_team(office):
+    desk = office(auto_assign=True)
+    left, waiting = await desk.waiting(), await desk.waiting()
+    await desk.do(customer.leave_message, left, LeaveMessage(client_id="a", text="Call me"))
+    agent = desk.agent("one", capacity=1)
+    with pytest.raises(Refusal, match="team"):
+        await desk.do(actions.claim, desk.agent("expert", teams=["experts"]), left)
+    for served in (waiting, left):
+        await desk.keep_up()
+        assert [key for key in (left, waiting) if desk.row(key).agent_id] == [served]
+        await desk.do(actions.close, agent, served)
+
+
 async def test_a_claim_beyond_capacity_is_refused(office):
     desk = office()
     agent = desk.agent("one", capacity=1)
@@ -109,9 +122,8 @@ async def test_with_nobody_in_the_team_online_one_offer_is_made_and_a_message_st
 
     await desk.do(customer.leave_message, alone, LeaveMessage(client_id="a", text="Call me", contact="a@shop.example"))
     row = desk.row(alone)
-    assert (row.holder, row.left_message, row.contact, row.preview) == ("queued", True, "a@shop.example", "Call me")
+    assert (row.holder, row.left_message, row.contact, row.preview) == ("bot", True, "a@shop.example", "Call me")
 
-    await desk.do(customer.leave_queue, alone, Action(client_id="b"))
     await desk.store.write(conversations.save, alone, {"updated_at": 1, "lease_owner": None})
     await upkeep.close_idle(desk.committer)
     assert (desk.row(alone).holder, desk.row(alone).queued_at) == ("bot", row.queued_at)

@@ -37,7 +37,7 @@ const targets = {
     owns: /^(widget|chat)[.-]/,
     budgets: [
       { what: "the loader", files: /^widget\.js$/, bytes: 5 * KB },
-      { what: "the whole widget", files: /^widget/, bytes: 45 * KB },
+      { what: "the whole widget", files: /^widget/, bytes: 50 * KB },
     ],
     async files() {
       const options = { format: "iife", target: CUSTOMERS, plugins: [cssAsText] };

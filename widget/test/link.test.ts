@@ -18,11 +18,15 @@ function start(visitor: Visitor = { user: "" }, saved?: typeof SAVED) {
     base: new URL("http://127.0.0.1/"),
     look: { language: "zh" },
     emit: (_: string, error: wire.Error) => told.push(error.code),
-    becomeGuest: () => told.push("guest"),
+    become: () => told.push("guest"),
   };
   const ignore = () => {};
-  const events = { message: ignore, status: ignore, typing: ignore, head: ignore, session: ignore, changed: ignore };
-  link = new Link(host as unknown as Host, visitor, shelf, { ...events, resume: (id) => (id ? { after: 7 } : {}) });
+  const on = { message: ignore, status: ignore, typing: ignore, head: ignore, session: ignore };
+  link = new Link(host as unknown as Host, visitor, shelf, {
+    on: { ...on, other_message: ignore, read: ignore },
+    resume: (id) => (id ? { after: 7 } : {}),
+    changed: ignore,
+  });
   return { shelf, told };
 }
 

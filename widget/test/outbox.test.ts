@@ -48,15 +48,37 @@ for (const code of ["offline", "timeout"]) {
   });
 }
 
-test("a refused message lets the next go, and waits for the customer to retry it", async () => {
+test("a message that may yet go holds back the next ones, but not a button's press", async () => {
   const tab = openTab();
   tab.say("一", "二");
-  await tab.answer(refusal("rate_limited"));
-  await tab.answer({ ok: true, seq: 1 });
+  tab.outbox.add({ event: "handoff", text: "button" });
+  await tab.answer(refusal("upload_failed"));
+  await tab.answer({ ok: true });
   const refused = tab.outbox.items[0]!;
-  deepEqual([texts(tab.sent), refused.failure], [["一", "二"], "rate_limited"]);
+  deepEqual([texts(tab.sent), refused.failure], [["一", "button"], "upload_failed"]);
   tab.outbox.retry(refused);
-  deepEqual(tab.sent[2]?.client_id, refused.client_id);
+  deepEqual([tab.sent[2]?.client_id, texts(openTab().outbox.items)], [refused.client_id, ["一", "二"]]);
+  await tab.answer({ ok: true, seq: 1 });
+  deepEqual(tab.sent[3]?.text, "二");
+});
+
+test("writing again gives a stuck message another try first", async () => {
+  const tab = openTab();
+  tab.say("一");
+  await tab.answer(refusal("rate_limited"));
+  tab.say("二");
+  deepEqual(texts(tab.sent), ["一", "一"]);
+});
+
+test("a message that can never go holds nothing back, and can go without its refused file", async () => {
+  const tab = openTab();
+  const good = { key: "a", name: "a.pdf", type: "", size: 1 };
+  tab.outbox.add({ event: "send", text: "一", files: [good, { ...good, key: "b", refused: "lost" }] });
+  tab.say("二");
+  await tab.answer(refusal("file_refused"));
+  await tab.answer({ ok: true, seq: 1 });
+  tab.outbox.retry(tab.outbox.items[0]!);
+  deepEqual([texts(tab.sent), tab.sent[2]?.files], [["一", "二", "一"], [good]]);
 });
 
 test("a reload keeps what the server has not stored, in order and under the same ids", async () => {
@@ -97,11 +119,6 @@ test("a button press leaves once it is acknowledged", async () => {
   tab.outbox.add({ event: "handoff", text: "" });
   await tab.answer({ ok: true });
   deepEqual([tab.outbox.items, openTab().outbox.items], [[], []]);
-});
-
-test("a picture that is not uploaded yet is not restored as an empty message", () => {
-  openTab().outbox.add({ event: "send", text: "" }, new Blob(["picture"]));
-  deepEqual(openTab().outbox.items, []);
 });
 
 test("messages still go where the browser refuses storage", () => {

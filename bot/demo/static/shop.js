@@ -1,12 +1,21 @@
 const REFRESH_MS = 1500;
+const SIGNED_IN = "kefu-demo-customer";
 
 const $ = (selector, root = document) => root.querySelector(selector);
 const query = new URLSearchParams(location.search);
 const lang = document.documentElement.lang === "en" ? "en" : "zh";
 const text = await (await fetch(`static/${lang}.json`)).json();
-// The address holds who is signed in, so that a reload keeps it with no storage.
-let customer = Object.hasOwn(text.customers, query.get("as")) ? query.get("as") : "";
+// Like a shop's cookie, and unlike the address, storage does not go back when the browser does.
+if (query.has("as")) sessionStorage.setItem(SIGNED_IN, query.get("as"));
+query.delete("as");
+history.replaceState(null, "", location.pathname + (query.size ? `?${query}` : "") + location.hash);
+let customer = signedIn();
 let shown = new Map();
+
+function signedIn() {
+  const who = sessionStorage.getItem(SIGNED_IN);
+  return Object.hasOwn(text.customers, who) ? who : "";
+}
 
 function translate(root) {
   for (const node of root.querySelectorAll("[data-text]")) node.textContent = text.page[node.dataset.text];
@@ -14,6 +23,14 @@ function translate(root) {
 
 function listItem(words) {
   return Object.assign(document.createElement("li"), { textContent: words });
+}
+
+function promptItem(words) {
+  const item = listItem("");
+  const button = item.appendChild(document.createElement("button"));
+  button.textContent = words;
+  button.addEventListener("click", () => Kefu.ask(words));
+  return item;
 }
 
 function card(template, product, slots) {
@@ -83,9 +100,6 @@ function showCustomer() {
   $("#as-guest").hidden = Boolean(customer);
   $("#as-customer").hidden = !customer;
   $("#customer").textContent = text.customers[customer] ?? "";
-  if (customer) query.set("as", customer);
-  else query.delete("as");
-  history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
   return refresh();
 }
 
@@ -96,7 +110,7 @@ async function identify(who) {
 }
 
 translate(document);
-$("#prompts").append(...text.prompts.map(listItem));
+$("#prompts").append(...text.prompts.map(promptItem));
 $("#ask").addEventListener("click", () => Kefu.open());
 $("#reset").addEventListener("click", () => fetch("reset", { method: "POST" }).then(refresh));
 $("#language").addEventListener("click", () => {
@@ -110,8 +124,11 @@ for (const button of document.querySelectorAll("[data-customer]")) {
     if (who) await identify(who);
     else Kefu.logout();
     customer = who;
+    sessionStorage.setItem(SIGNED_IN, who);
     await showCustomer();
   });
 }
+// Back can bring a page as it was left, with a customer who has since signed out.
+addEventListener("pageshow", () => customer === signedIn() || location.reload());
 setInterval(() => document.hidden || refresh(), REFRESH_MS);
 await Promise.all([showCustomer(), customer && identify(customer)]);

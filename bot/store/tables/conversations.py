@@ -36,6 +36,7 @@ conversations = Table(
     Column("position", Integer, nullable=False),
     Column("seq", Integer, nullable=False),
     Column("customer_seq", Integer),
+    Column("read_seq", Integer, nullable=False, server_default="0"),
     Column("last_input", Integer, nullable=False),
     Column("handled_through", Integer, nullable=False),
     Column("lease_owner", Text),

@@ -48,10 +48,12 @@ export interface Host {
   takeFocus: boolean;
   visitor: Visitor;
   context: Record<string, unknown>;
+  /** What `Kefu.ask()` was given, until the app sends it. */
+  question?: string;
   addStyle(css: string): void;
-  setOpen(open: boolean): void;
+  setOpen(open: boolean, byCustomer?: boolean): void;
   setUnread(count: number): void;
-  becomeGuest(): void;
+  become(visitor: Visitor): void;
   emit<Name extends keyof PublicEvents>(name: Name, payload: PublicEvents[Name]): void;
 }
 

@@ -2,6 +2,7 @@
 import { render } from "preact";
 import type { App, AppScript, Host } from "./host";
 import { inheritFromGuest, revokeTokens } from "./state/accounts";
+import { sweepBlobs } from "./state/blobs";
 import { Conversation } from "./state/conversation";
 import { chat as en } from "./text/en";
 import { chat as zh } from "./text/zh";
@@ -20,12 +21,12 @@ function mount(host: Host): App {
   function draw() {
     scheduled = false;
     if (!chat) return;
-    if (host.open && !document.hidden) chat.markRead();
+    if (host.open && !document.hidden) chat.timeline.markRead();
     const { theme } = host.look;
     host.stage.classList.toggle("dark", theme === "auto" ? darkDevice.matches : theme === "dark");
     const View = host.open ? Panel : Peek;
     render(<View key={generation} chat={chat} words={host.look.language === "zh" ? zh : en} />, host.stage);
-    host.setUnread(host.open && !document.hidden ? 0 : chat.unread.length);
+    host.setUnread(host.open && !document.hidden ? 0 : chat.timeline.unread.length);
   }
 
   function drawSoon() {
@@ -41,6 +42,7 @@ function mount(host: Host): App {
       if (host.visitor.inherits && chat?.visitor !== host.visitor) inheritFromGuest(host);
       chat = new Conversation(host, drawSoon);
       generation++;
+      void sweepBlobs(host.shelf);
     }
     chat.update();
     draw();

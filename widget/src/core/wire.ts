@@ -161,6 +161,7 @@ export interface ChatAuth {
   token?: string;
   after?: number;
   tail?: number;
+  read?: number;
   identity?: string;
   locale?: string;
 }
@@ -780,6 +781,7 @@ export interface Head {
   status: Holder;
   position?: number;
   agent_name?: string;
+  left_message?: boolean;
   seq: number;
 }
 
@@ -825,7 +827,7 @@ export type JsonValue = unknown;
 
 export type Kind = "text" | "answer" | "choices" | "ask" | "ticket" | "handoff" | "miss" | "rating" | "offer" | "note";
 
-/** Answers an `offer`. The conversation stays in the queue, so that a person replies later. */
+/** Answers an `offer`. The message waits on the desk, and the customer goes back to the bot. */
 export interface LeaveMessage {
   client_id: string;
   text: string;
@@ -856,6 +858,7 @@ export interface Message {
   attachments?: Attachment[];
   image?: Image;
   source?: string;
+  unattended?: boolean;
   helpful?: boolean;
   score?: number;
   seq: number;
@@ -948,6 +951,40 @@ export interface Orders {
   orders: OrderView[];
 }
 
+/** Asking also subscribes the socket to `other_message` and `read`. `before` is a message's `at`. */
+export interface OtherHistory {
+  before?: number;
+  limit?: number;
+}
+
+/** From any conversation of a signed-in customer. `seq` counts within that conversation. */
+export interface OtherMessage {
+  role: Role;
+  kind: Kind;
+  text: string;
+  at: number;
+  client_id?: string;
+  reply_to?: number;
+  sender?: string;
+  choices?: Choice[];
+  ticket?: TicketCard;
+  attachments?: Attachment[];
+  image?: Image;
+  source?: string;
+  unattended?: boolean;
+  helpful?: boolean;
+  score?: number;
+  seq: number;
+  session_id: string;
+  channel: string;
+  unread: boolean;
+}
+
+export interface OtherPage {
+  messages: OtherMessage[];
+  more: boolean;
+}
+
 export type Outcome = "confirmed" | "left" | "unresolved" | "reviewed" | "handed_off" | "no_question";
 
 export interface OutcomeCounts {
@@ -1021,6 +1058,17 @@ export interface Rate {
   seq: number;
   score: number;
   comment?: string;
+}
+
+/** `session_id` names another of the customer's conversations. */
+export interface Read {
+  seq: number;
+  session_id?: string;
+}
+
+export interface ReadMark {
+  session_id: string;
+  seq: number;
 }
 
 export interface ReplayPage {
@@ -1245,6 +1293,7 @@ export interface Said {
   attachments?: Attachment[];
   image?: Image;
   source?: string;
+  unattended?: boolean;
   helpful?: boolean;
   score?: number;
 }
@@ -1268,10 +1317,16 @@ export interface Session {
   status: Holder;
   position?: number;
   agent_name?: string;
+  left_message?: boolean;
   session_id: string;
   token: string;
   seq: number;
+  read: number;
   max_message_chars: number;
+}
+
+export interface SignedIdentity {
+  identity: string;
 }
 
 /** Everything waiting or with an agent, of every team, and the reviews of this account's teams. */
@@ -1331,6 +1386,7 @@ export interface StaffMessage {
   attachments?: Attachment[];
   image?: Image;
   source?: string;
+  unattended?: boolean;
   helpful?: boolean;
   score?: number;
   session_id: string;
@@ -1370,6 +1426,7 @@ export interface Status {
   status: Holder;
   position?: number;
   agent_name?: string;
+  left_message?: boolean;
 }
 
 export interface SuggestedPhrasing {
@@ -1719,6 +1776,10 @@ export interface Typing {
   on: boolean;
 }
 
+export interface Unread {
+  count: number;
+}
+
 export type Verdict = "approve" | "reject" | "escalate" | "request_info";
 
 export interface Webhook {
@@ -1821,6 +1882,8 @@ export interface ChatEvents {
   status: Status;
   typing: Typing;
   head: Head;
+  other_message: OtherMessage;
+  read: ReadMark;
 }
 
 export interface ChatCalls {
@@ -1830,6 +1893,8 @@ export interface ChatCalls {
   leave_message: [LeaveMessage, Sent];
   sync: [Sync, Head];
   history: [History, Page];
+  other_history: [OtherHistory, OtherPage];
+  read: [Read, Nothing];
   typing: [Typing, Nothing];
   feedback: [Feedback, Nothing];
   rate: [Rate, Nothing];

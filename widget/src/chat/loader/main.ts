@@ -1,27 +1,17 @@
 // The script that a site embeds: the launcher and `window.Kefu`. The chat itself is fetched when first needed.
 import { type App, type AppScript, type Host, type PublicEvents, SMALL_SCREEN, type Visitor } from "../host";
 import { Shelf } from "../shelf";
+import { keepIdentity, readIdentity, readQuery } from "./address";
+import { enterChatEntry, leaveChatEntry, onChatEntry } from "./back";
 import { createFrame } from "./frame";
-import { chooseLook, fetchConfig, type Overrides } from "./look";
-import { forgetEveryone, hasBusiness, visitorOf } from "./visitors";
+import { chooseLook, fetchConfig } from "./look";
+import { forgetEveryone, hasBusiness, hasSpoken, hasUnread, visitorOf } from "./visitors";
 
 type Listener = (payload: unknown) => void;
 
 const RUNNING = Symbol.for("kefu");
 const CONFIG_WAIT_MS = 2000;
 const globals = window as { Kefu?: object; [RUNNING]?: boolean };
-
-/** What `/chat` takes from its address. */
-function readAddress(): Overrides {
-  const given: Overrides = Object.fromEntries(new URLSearchParams(location.search));
-  // Anybody can write a link, and must not be able to put words in the shop's mouth with it.
-  if (!given.preview) delete given.greeting;
-  // Out of the address, which gets copied and shared, and into the history entry, which outlives a reload.
-  const identity = new URLSearchParams(location.hash.slice(1)).get("identity");
-  if (identity) history.replaceState({ identity }, "", location.pathname + location.search);
-  given.identity = (history.state as Overrides | null)?.identity;
-  return given;
-}
 
 /** Whether the panel was open on this tab's previous page. */
 function stayOpen(key: string, open?: boolean): boolean {
@@ -36,13 +26,14 @@ function stayOpen(key: string, open?: boolean): boolean {
 function start(tag: HTMLScriptElement) {
   const base = new URL(".", tag.src);
   const page = tag.dataset.mode === "page";
-  const given = page ? readAddress() : tag.dataset;
+  const given = page ? readQuery() : tag.dataset;
   const pageLanguage = page ? "" : document.documentElement.lang;
   const shelf = new Shelf(`kefu:${base.href}`);
   const frame = createFrame(tag.nonce);
   const listeners = new Set<[string, Listener]>();
   let app: App | undefined;
   let lastLogout = shelf.get("logout");
+  let linked: string | undefined;
   let unread = 0;
   let loading = false;
   let failed = false;
@@ -55,17 +46,19 @@ function start(tag: HTMLScriptElement) {
     stage: frame.stage,
     preview: !!given.preview,
     look: chooseLook(given, pageLanguage),
-    open: page || stayOpen(shelf.prefix),
+    open: page || onChatEntry() || stayOpen(shelf.prefix),
     takeFocus: page,
     visitor: { user: "" },
     context: { orderId: given.orderId },
     addStyle: frame.addStyle,
-    setOpen(open) {
+    setOpen(open, byCustomer) {
       if (page || destroyed || open === host.open) return;
       const hadFocus = document.activeElement === frame.element;
       host.open = host.takeFocus = open;
       failed = false;
       stayOpen(shelf.prefix, open);
+      if (open) enterChatEntry();
+      else leaveChatEntry(byCustomer);
       update();
       if (!open && hadFocus) frame.launcher.focus();
       host.emit(open ? "open" : "close", undefined);
@@ -76,7 +69,7 @@ function start(tag: HTMLScriptElement) {
       draw();
       host.emit("unread", { count });
     },
-    becomeGuest: () => become({ user: "" }),
+    become,
     emit(name, payload) {
       // Later, so that a listener which throws or calls back in cannot break the chat.
       for (const [wanted, listener] of listeners) if (wanted === name) queueMicrotask(() => listener(payload));
@@ -104,6 +97,7 @@ function start(tag: HTMLScriptElement) {
       if (!app) {
         failed = host.open;
         host.open = page;
+        leaveChatEntry(failed);
       }
       draw();
     };
@@ -112,9 +106,10 @@ function start(tag: HTMLScriptElement) {
   }
 
   function become(visitor: Visitor) {
-    if (host.visitor.user) {
+    if (host.visitor.user && host.visitor.user !== visitor.user) {
       host.context = {};
-      if (page) history.replaceState(null, "");
+      host.question = undefined;
+      if (linked && linked !== visitor.jwt) keepIdentity(null);
     }
     host.visitor = visitor;
     update();
@@ -127,11 +122,29 @@ function start(tag: HTMLScriptElement) {
       update();
     } else if (visitor) {
       become(visitor);
+      void lookForReplies(visitor, jwt);
     } else {
-      if (host.visitor.user) host.becomeGuest();
+      if (host.visitor.user) become({ user: "" });
       console.warn("Kefu: identify() needs a JWT with a `sub`.");
       host.emit("error", { code: "bad_identity", message: "Not a JWT with a `sub`." });
     }
+  }
+
+  async function lookForReplies(visitor: Visitor, jwt: string) {
+    const own = shelf.of(visitor.user);
+    if (host.open || hasSpoken(own) || !(await hasUnread(base, jwt)) || host.visitor !== visitor) return;
+    own.set("spoke", true);
+    update();
+  }
+
+  /** The page has loaded, got another fragment, or come back from the browser's history. */
+  function followAddress() {
+    const before = linked;
+    linked = readIdentity(shelf.get("logout"));
+    if (linked === before) return;
+    // A link could carry a stranger's identity, so it never takes over a guest's conversation unasked.
+    if (linked) identify(linked, false);
+    else become({ user: "" });
   }
 
   /** Another tab wrote to storage, or this page came back from the browser's history. */
@@ -139,8 +152,15 @@ function start(tag: HTMLScriptElement) {
     if (event instanceof StorageEvent && event.key?.startsWith(shelf.prefix) === false) return;
     if (lastLogout === shelf.get("logout")) return update();
     lastLogout = shelf.get("logout");
-    host.becomeGuest();
+    become({ user: "" });
   }
+
+  const followed: [string, (event: Event) => void][] = [
+    ["storage", followOtherTabs],
+    ["pageshow", followOtherTabs],
+  ];
+  if (page) followed.push(["hashchange", followAddress], ["pageshow", followAddress]);
+  else followed.push(["popstate", () => matchMedia(SMALL_SCREEN).matches && host.setOpen(onChatEntry())]);
 
   // Beside <body>, whose transforms, filters and replacement by a router would otherwise reach the chat.
   const attach = () => destroyed || document.documentElement.append(frame.element);
@@ -148,11 +168,10 @@ function start(tag: HTMLScriptElement) {
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", attach);
   else attach();
   if (page) frame.launcher.remove();
-  frame.launcher.onclick = () => host.setOpen(!host.open);
-  addEventListener("storage", followOtherTabs);
-  addEventListener("pageshow", followOtherTabs);
-  // A link could carry a stranger's identity, so on /chat it never takes over a guest's conversation.
-  if (given.identity) identify(given.identity, !page);
+  frame.launcher.onclick = () => host.setOpen(!host.open, true);
+  for (const [type, listener] of followed) addEventListener(type, listener);
+  if (page) followAddress();
+  else if (given.identity) identify(given.identity, true);
   update();
   setTimeout(reveal, CONFIG_WAIT_MS);
   void fetchConfig(base).then((config) => {
@@ -164,6 +183,11 @@ function start(tag: HTMLScriptElement) {
   return {
     open: () => host.setOpen(true),
     close: () => host.setOpen(false),
+    ask(text: string) {
+      host.question = text;
+      host.setOpen(true);
+      update();
+    },
     identify: (jwt: string) => identify(jwt, true),
     logout() {
       forgetEveryone(shelf);
@@ -186,8 +210,8 @@ function start(tag: HTMLScriptElement) {
       app?.destroy();
       listeners.clear();
       frame.element.remove();
-      removeEventListener("storage", followOtherTabs);
-      removeEventListener("pageshow", followOtherTabs);
+      leaveChatEntry();
+      for (const [type, listener] of followed) removeEventListener(type, listener);
     },
   };
 }

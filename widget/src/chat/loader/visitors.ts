@@ -1,3 +1,4 @@
+import type * as wire from "../../core/wire";
 import type { Visitor } from "../host";
 import type { SavedSession, Shelf } from "../shelf";
 
@@ -26,6 +27,17 @@ export function forgetEveryone(shelf: Shelf): void {
 /** Whether the app has work to do behind a closed panel: replies to count, messages to send, tokens to revoke. */
 export function hasBusiness(shelf: Shelf, visitor: Visitor): boolean {
   return hasSpoken(shelf.of(visitor.user)) || shelf.within("revoke").keys().length > 0;
+}
+
+/** A device that the customer has not chatted on asks whether replies await them, which needs no session. */
+export async function hasUnread(base: URL, jwt: string): Promise<boolean> {
+  try {
+    const request = { method: "POST", body: JSON.stringify({ identity: jwt }) };
+    const response = await fetch(new URL("api/v1/widget/unread", base), request);
+    return ((await response.json()) as wire.Unread).count > 0;
+  } catch {
+    return false;
+  }
 }
 
 export function hasSpoken(own: Shelf): boolean {

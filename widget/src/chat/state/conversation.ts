@@ -1,16 +1,16 @@
 import { type Ack, refusal } from "../../core/calls";
-import { uploadImage } from "../../core/images";
 import type * as wire from "../../core/wire";
 import type { Host, Visitor } from "../host";
 import { hasSpoken } from "../loader/visitors";
 import type { Shelf } from "../shelf";
+import { sweepBlobs } from "./blobs";
 import { pageContext } from "./context";
 import { Link } from "./link";
 import { isSpoken, Outbox, type Outgoing } from "./outbox";
-import { shrink } from "./shrink";
-import { Transcript } from "./transcript";
+import { PAGE_SIZE, Timeline } from "./timeline";
+import type { Transcript } from "./transcript";
+import { Uploads } from "./uploads";
 
-const PAGE_SIZE = 40;
 // In case the event that ends it is lost.
 const TYPING_LASTS_MS = 15_000;
 const TYPING_EVERY_MS = 3000;
@@ -20,12 +20,12 @@ export class Conversation {
   readonly visitor: Visitor;
   readonly shelf: Shelf;
   readonly outbox: Outbox;
+  readonly uploads: Uploads;
   link?: Link;
-  transcript = new Transcript();
+  timeline: Timeline;
   status: wire.Status = { status: "bot" };
-  /** Up to this seq, messages were there before this page joined. */
-  newsAfter = 0;
-  private sessionId?: string;
+  /** Files in the composer. They are here so that closing the panel does not lose them. */
+  picked: File[] = [];
   private syncing = false;
   private peerTyping?: number;
   private typedAt = 0;
@@ -37,7 +37,7 @@ export class Conversation {
 
   constructor(
     readonly host: Host,
-    private readonly changed: () => void,
+    readonly changed: () => void,
   ) {
     this.visitor = host.visitor;
     this.shelf = host.shelf.of(host.visitor.user);
@@ -46,6 +46,17 @@ export class Conversation {
       (item) => this.deliver(item),
       changed,
     );
+    this.uploads = new Uploads(host, changed);
+    this.timeline = new Timeline(this.shelf, this.call, false);
+  }
+
+  get transcript(): Transcript {
+    return this.timeline.transcript;
+  }
+
+  /** Up to this seq, messages were there before this page joined. */
+  get newsAfter(): number {
+    return this.timeline.session?.seq ?? 0;
   }
 
   get online(): boolean {
@@ -56,16 +67,11 @@ export class Conversation {
     return this.status.status === "bot" || this.status.status === "closed";
   }
 
-  get unread(): wire.Message[] {
-    const seen = this.shelf.get<number>("seen") ?? 0;
-    return this.transcript.messages.filter((message) => message.seq > seen && message.role !== "customer");
-  }
-
   /** Who is writing. The bot counts from the moment of sending, with no wait for the server to say so. */
   get writer(): "bot" | "agent" | undefined {
     if (!this.online) return undefined;
     if (!this.withBot) return this.peerTyping && this.status.status === "agent" ? "agent" : undefined;
-    const sending = this.outbox.items.some((item) => item.event === "send" && !item.failure);
+    const sending = this.outbox.moving[0]?.event === "send" && !this.uploads.current;
     const owed = this.status.status === "bot" && (this.transcript.unanswered ?? 0) > this.settledThrough;
     return sending || owed || this.peerTyping ? "bot" : undefined;
   }
@@ -73,6 +79,9 @@ export class Conversation {
   /** Follows the host. A visitor who has only looked at the launcher costs the server nothing. */
   update(): void {
     if (this.host.preview) return;
+    const question = this.host.question?.trim();
+    this.host.question = undefined;
+    if (question && !this.outbox.items.some(({ text }) => text === question)) this.say(question);
     if (this.host.open || hasSpoken(this.shelf)) this.link ??= this.connect();
     if (this.link?.canIdentify) this.link.reconnect();
     if (this.online && this.host.open) void this.sendContext();
@@ -88,18 +97,25 @@ export class Conversation {
   close(): void {
     this.closed = true;
     this.link?.close();
+    this.uploads.current?.abort.abort();
     this.outbox.items = [];
     clearTimeout(this.peerTyping);
   }
 
-  markRead(): void {
-    if (this.transcript.through > (this.shelf.get<number>("seen") ?? 0))
-      this.shelf.set("seen", this.transcript.through);
+  say(text: string, files: File[] = []): void {
+    this.noteTyping(false);
+    if (!this.host.preview) this.act({ event: "send", text, files: files.map((file) => this.uploads.keep(file)) });
   }
 
-  say(text: string, file?: Blob): void {
-    this.noteTyping(false);
-    this.act({ event: "send", text }, file);
+  /** The customer deletes an unsent message, or the server has shown it. */
+  drop(clientId: string): void {
+    const item = this.outbox.items.find((one) => one.client_id === clientId);
+    this.outbox.remove(clientId);
+    if (item?.files?.length) {
+      this.uploads.forget(item);
+      void sweepBlobs(this.host.shelf);
+    }
+    if (item?.failure) this.outbox.resume();
   }
 
   leaveMessage(text: string, contact: string): void {
@@ -122,11 +138,9 @@ export class Conversation {
   }
 
   async loadOlder(): Promise<boolean> {
-    const transcript = this.transcript;
-    const ack = await this.call("history", { before: transcript.messages[0]?.seq, limit: PAGE_SIZE });
-    if (ack.ok) transcript.addOlder(ack.messages);
+    const loaded = await this.timeline.loadOlder();
     this.changed();
-    return ack.ok;
+    return loaded;
   }
 
   async giveFeedback(seq: number, helpful: boolean): Promise<boolean> {
@@ -143,10 +157,10 @@ export class Conversation {
     return ack.ok;
   }
 
-  private act(action: Pick<Outgoing, "event" | "text" | "contact">, file?: Blob): void {
+  private act(action: Pick<Outgoing, "event" | "text" | "contact" | "files">): void {
     if (this.host.preview) return;
     this.shelf.set("spoke", true);
-    this.outbox.add(action, file);
+    this.outbox.add(action);
   }
 
   private readonly call: Link["call"] = async (event, payload) => {
@@ -160,36 +174,58 @@ export class Conversation {
 
   private connect(): Link {
     return new Link(this.host, this.visitor, this.shelf, {
-      resume: (id) => (id && id === this.sessionId ? { after: this.transcript.through } : { tail: PAGE_SIZE }),
-      session: (session) => this.begin(session),
-      message: (message) => this.receive(message),
-      status: (status) => this.setStatus(status),
-      head: (head) => this.reach(head),
-      typing: ({ on }) => this.setPeerTyping(on),
+      resume: (id) => ({
+        ...(id && id === this.timeline.session?.session_id ? { after: this.transcript.through } : { tail: PAGE_SIZE }),
+        // What was read offline, or as a guest.
+        read: id && this.visitor.user ? this.shelf.get<number>("seen") : undefined,
+      }),
       changed: this.changed,
+      on: {
+        session: (session) => void this.begin(session),
+        message: (message) => this.receive(message),
+        other_message: (message) => this.receiveOther(message),
+        status: (status) => this.setStatus(status),
+        head: (head) => this.reach(head),
+        typing: ({ on }) => this.setPeerTyping(on),
+        read: (mark) => {
+          this.timeline.noteRead(mark);
+          this.changed();
+        },
+      },
     });
   }
 
-  private begin(session: wire.Session): void {
+  private async begin(session: wire.Session): Promise<void> {
     // A seq that went backwards means a server restored from a backup.
-    if (session.session_id !== this.sessionId || session.seq < this.transcript.through) {
-      this.sessionId = session.session_id;
-      this.transcript = new Transcript(Math.max(0, session.seq - PAGE_SIZE));
-      this.newsAfter = session.seq;
+    if (session.session_id !== this.timeline.session?.session_id || session.seq < this.transcript.through) {
+      this.timeline = new Timeline(this.shelf, this.call, !!this.visitor.user, session);
       this.settledThrough = 0;
     }
+    this.timeline.noteRead({ session_id: session.session_id, seq: session.read });
     if (session.seq) this.shelf.set("spoke", true);
     this.sentContext = "";
     this.setStatus(session);
     this.outbox.restore();
     this.update();
-    void this.outbox.flush();
+    await this.timeline.loadOthers();
+    // The conversation that it was stored in has been merged into this one, so sending it again would double it.
+    for (const { session_id, client_id } of this.timeline.messages) if (session_id && client_id) this.drop(client_id);
+    if (!this.closed) this.outbox.resume();
+    this.changed();
+  }
+
+  private receiveOther(message: wire.OtherMessage): void {
+    if (message.session_id === this.timeline.session?.session_id) return;
+    this.timeline.addOthers([message]);
+    // An earlier chat has come alive. The server picks the one to carry on when it lets a customer in.
+    if (message.channel === "web") this.link?.reconnect();
+    this.changed();
   }
 
   private receive(message: wire.Message): void {
-    if (!this.sessionId) return;
+    if (!this.timeline.session) return;
     for (const { seq, role, kind, text, client_id } of this.transcript.add(message)) {
-      if (role === "customer" && client_id) this.outbox.remove(client_id);
+      if (role === "customer" && client_id) this.drop(client_id);
       if (role !== "customer") this.setPeerTyping(false);
       if (seq > this.newsAfter) this.host.emit("message", { seq, role, kind, text });
     }
@@ -215,8 +251,8 @@ export class Conversation {
     if (behind && this.transcript.through > after) await this.sync();
   }
 
-  private setStatus({ status, position, agent_name }: wire.Status): void {
-    const next = { status, position, agent_name };
+  private setStatus({ status, position, agent_name, left_message }: wire.Status): void {
+    const next = { status, position, agent_name, left_message };
     if (!this.withBot) this.settledThrough = this.transcript.through;
     if (status !== this.status.status) this.setPeerTyping(false);
     if (JSON.stringify(next) !== JSON.stringify(this.status)) this.host.emit("status", { ...next });
@@ -242,21 +278,23 @@ export class Conversation {
   private async deliver(item: Outgoing): Promise<Ack<{ seq?: number }>> {
     const session = this.link?.session;
     if (!session || !this.online) return refusal("offline");
-    const { event, client_id, text, contact } = item;
-    const file = this.outbox.files.get(client_id);
-    if (file && !item.image) {
-      const small = await shrink(file, session.max_upload_bytes);
-      if (small.size > session.max_upload_bytes) return refusal("too_large");
-      const uploaded = await uploadImage(this.host.base, session.token, small);
-      // While the socket lives nothing would prompt another try, and later messages would wait behind this one.
-      if (!uploaded.ok) return uploaded.error.code === "offline" && this.online ? refusal("upload_failed") : uploaded;
-      item.image = { id: uploaded.id, width: uploaded.width, height: uploaded.height };
+    const { event, client_id, text, contact, files = [] } = item;
+    for (const file of files.filter(({ uploaded }) => !uploaded)) {
+      const ack = await this.uploads.send(file, session);
+      this.outbox.save(item);
+      if (!this.outbox.items.includes(item)) return refusal("deleted");
+      // While the socket lives nothing would prompt another try, so the customer is offered one.
+      if (!ack.ok) return ack.error.code === "offline" && this.online ? refusal("upload_failed") : ack;
     }
     // First, so that the turn knows the page's order.
     await this.sendContext();
-    const ack: Ack<{ seq?: number }> = await this.call(event, { client_id, text, contact, image_id: item.image?.id });
+    const attachment_ids = files.length ? files.map(({ uploaded }) => uploaded!.id) : undefined;
+    const payload = { client_id, text, contact, attachment_ids, image_id: item.image?.id };
+    const ack: Ack<{ seq?: number }> = await this.call(event, payload);
+    // The uploads have expired, or were for a conversation that has been merged into this one.
+    if (!ack.ok && ack.error.code === "not_found") for (const file of files) file.uploaded = undefined;
     // Its `message` event came long ago, on a page that has since been reloaded.
-    if (ack.ok && ack.seq && ack.seq <= this.transcript.through) this.outbox.remove(client_id);
+    if (ack.ok && ack.seq && ack.seq <= this.transcript.through) this.drop(client_id);
     return ack;
   }
 }

@@ -8,9 +8,10 @@ export type LinkState = "connecting" | "online" | "offline" | "busy";
 
 const LONGEST_WAIT_MS = 30_000;
 
-interface Follower extends Required<{ [Event in keyof wire.ChatEvents]: (payload: wire.ChatEvents[Event]) => void }> {
-  /** Which messages to replay. */
-  resume(sessionId: string | undefined): Pick<wire.ChatAuth, "after" | "tail">;
+interface Follower {
+  on: { [Event in keyof wire.ChatEvents]: (payload: wire.ChatEvents[Event]) => void };
+  /** Which messages to replay, and which have been read. */
+  resume(sessionId: string | undefined): Pick<wire.ChatAuth, "after" | "tail" | "read">;
   changed(): void;
 }
 
@@ -33,8 +34,7 @@ export class Link {
   ) {
     this.socket = openSocket(host.base, "/chat", () => this.auth());
     this.call = caller<wire.ChatCalls>(this.socket);
-    const { message, status, typing, head } = follower;
-    listen<wire.ChatEvents>(this.socket, { message, status, typing, head, session: (session) => this.begin(session) });
+    listen<wire.ChatEvents>(this.socket, { ...follower.on, session: (session) => this.begin(session) });
     this.socket.on("connect_error", (error) => this.recover(connectErrorCode(error)));
     this.socket.on("disconnect", (reason) => reason === "io client disconnect" || this.recover());
     addEventListener("online", this.reconnect);
@@ -93,7 +93,7 @@ export class Link {
     this.session = session;
     this.refusals = 0;
     this.state = "online";
-    this.follower.session(session);
+    this.follower.on.session(session);
   }
 
   private recover(code?: string): void {
@@ -111,7 +111,7 @@ export class Link {
         this.retryIn(Math.min(1000 * 2 ** this.refusals++, LONGEST_WAIT_MS) * (0.5 + Math.random()));
       return;
     }
-    if (this.visitor.user && !this.identity && !this.saved) this.host.becomeGuest();
+    if (this.visitor.user && !this.identity && !this.saved) this.host.become({ user: "" });
     else this.retryIn(0);
   }
 

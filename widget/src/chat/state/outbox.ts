@@ -2,6 +2,17 @@ import { type Ack, newClientId } from "../../core/calls";
 import type * as wire from "../../core/wire";
 import type { Shelf } from "../shelf";
 
+export interface OutgoingFile {
+  /** Of its bytes, which are kept apart. */
+  key: string;
+  name: string;
+  type: string;
+  size: number;
+  uploaded?: Pick<wire.Attachment, "id">;
+  /** Why it can never be sent: the server's words, or a code. */
+  refused?: string;
+}
+
 export interface Outgoing {
   event: "send" | "leave_message" | "handoff" | "leave_queue";
   client_id: string;
@@ -9,6 +20,8 @@ export interface Outgoing {
   at: number;
   text: string;
   contact?: string;
+  files?: OutgoingFile[];
+  /** A picture that release 0.1.0 uploaded and left unsent. */
   image?: wire.Image;
   /** Set once the server has stored it. */
   seq?: number;
@@ -18,14 +31,15 @@ export interface Outgoing {
 
 // Past this, the customer has moved on, and decides whether it still goes.
 const STALE_AFTER_MS = 24 * 3600_000;
+// Sending these again would fail the same way.
+const HOPELESS = ["too_long", "empty", "invalid", "file_refused"];
 
+export const canRetry = (item: Outgoing) => !!item.failure && !HOPELESS.includes(item.failure);
 export const isSpoken = (item: Outgoing) => item.event === "send" || item.event === "leave_message";
 
 /** What the customer did that the transcript does not show yet. It goes in order, and outlives a reload. */
 export class Outbox {
   items: Outgoing[] = [];
-  /** Pictures by `client_id`, kept so that the sender's own copy need not be fetched. */
-  readonly files = new Map<string, Blob>();
   private flushing = false;
 
   constructor(
@@ -34,6 +48,18 @@ export class Outbox {
     private readonly changed: () => void,
   ) {
     this.restore();
+  }
+
+  /** A message that failed and may yet go. Those written after it wait, so that they cannot overtake it. */
+  get stuck(): Outgoing | undefined {
+    return this.items.find((item) => isSpoken(item) && canRetry(item) && item.failure !== "stale");
+  }
+
+  /** What is on its way, the first first. A button's press waits for no stuck message. */
+  get moving(): Outgoing[] {
+    const stuck = this.stuck;
+    const held = stuck ? this.items.slice(this.items.indexOf(stuck)).filter(isSpoken) : [];
+    return this.items.filter((item) => !item.failure && !item.seq && !held.includes(item));
   }
 
   /** Takes up what a closed or reloaded tab left. If a live tab sends it too, the server keeps one. */
@@ -48,17 +74,25 @@ export class Outbox {
     this.items.sort((a, b) => a.at - b.at);
   }
 
-  add(action: Pick<Outgoing, "event" | "text" | "contact">, file?: Blob): void {
+  add(action: Pick<Outgoing, "event" | "text" | "contact" | "files">): void {
     const at = Math.max(Date.now(), ...this.items.map((earlier) => earlier.at + 1));
     const item = { ...action, client_id: newClientId(), at };
-    if (file) this.files.set(item.client_id, file);
     this.items.push(item);
     this.save(item);
+    this.resume();
+  }
+
+  /** Gives a stuck message another try. */
+  resume(): void {
+    const stuck = this.stuck;
+    if (stuck) this.save(Object.assign(stuck, { failure: undefined }));
     void this.flush();
   }
 
+  /** Files that were refused are left out. */
   retry(item: Outgoing): void {
-    this.save(Object.assign(item, { failure: undefined, at: Date.now() }));
+    if (item.failure === "stale") item.at = Date.now();
+    this.save(Object.assign(item, { failure: undefined, files: item.files?.filter((file) => !file.refused) }));
     void this.flush();
   }
 
@@ -71,7 +105,7 @@ export class Outbox {
   async flush(): Promise<void> {
     if (this.flushing) return;
     this.flushing = true;
-    for (let item; (item = this.items.find((next) => !next.failure && !next.seq));) {
+    for (let item; (item = this.moving[0]);) {
       const ack = await this.deliver(item);
       if (!this.items.includes(item)) continue;
       if (!ack.ok && (ack.error.code === "offline" || ack.error.code === "timeout")) break;
@@ -81,10 +115,8 @@ export class Outbox {
     this.flushing = false;
   }
 
-  private save(item: Outgoing): void {
-    // A picture's bytes do not fit in storage, so its message is kept only once they are uploaded.
-    const keep = !item.seq && (item.image ?? !this.files.has(item.client_id));
-    this.shelf.set(item.client_id, keep ? item : undefined);
+  save(item: Outgoing): void {
+    if (this.items.includes(item)) this.shelf.set(item.client_id, item.seq ? undefined : item);
     this.changed();
   }
 }

@@ -40,7 +40,7 @@ export function Choices({ chat, words, choices, live, label, refocus }: ChoicesP
   const brief = !label && choices.every(({ text, order }) => !order && widthOf(text) <= BRIEF_WIDTH);
   function pick(text: string) {
     // A double click lands before the buttons are drawn disabled.
-    if (chat.outbox.items.some((item) => item.event === "send" && !item.failure)) return;
+    if (chat.outbox.moving.some((item) => item.event === "send")) return;
     chat.say(text);
     refocus();
   }
@@ -59,7 +59,8 @@ export function Choices({ chat, words, choices, live, label, refocus }: ChoicesP
 
 export function Ticket({ chat, words, ticket }: ChatProps & { ticket: wire.TicketCard }) {
   // An old card must not say "in review" of a ticket that has since been decided.
-  const { status } = chat.transcript.last((later) => later.ticket?.reference === ticket.reference)?.ticket ?? ticket;
+  const { status } =
+    chat.timeline.messages.filter((later) => later.ticket?.reference === ticket.reference).pop()?.ticket ?? ticket;
   return (
     <div class="card ticket" role="group" aria-label={`${words.ticket} ${ticket.reference}`}>
       <div class="line">

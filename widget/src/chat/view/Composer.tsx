@@ -1,20 +1,26 @@
 import type { ComponentChildren, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isSendKey } from "../../core/enter";
+import { ACCEPT, formatSize } from "../../core/files";
+import { iconOf, isPicture } from "./Files";
 import { Icon } from "./Icon";
 import { useFileUrl } from "./Picture";
-import { type ChatProps, isTouch } from "./props";
+import { type ChatProps, isTouch, limitsOf } from "./props";
 import type { Attachments } from "./useAttachments";
 
-// Until the server has said. A packet far over its limit would close the socket with no reason given.
-const ASSUMED_MAX_CHARS = 4000;
-
-export const maxChars = ({ link }: ChatProps["chat"]) => link?.session?.max_message_chars ?? ASSUMED_MAX_CHARS;
+const Preview = ({ file }: { file: File }) => <img src={useFileUrl(file)} alt={file.name} />;
 
 function Thumbnail({ file, label, remove }: { file: File; label: string; remove: () => void }) {
   return (
     <span class="thumbnail">
-      <img src={useFileUrl(file)} alt={file.name} />
+      {isPicture(file) ? (
+        <Preview file={file} />
+      ) : (
+        <span class="named">
+          <Icon name={iconOf(file.type)} />
+          <span>{file.name}</span>
+        </span>
+      )}
       <button aria-label={label} onClick={remove}>
         <Icon name="close" />
       </button>
@@ -22,18 +28,28 @@ function Thumbnail({ file, label, remove }: { file: File; label: string; remove:
   );
 }
 
-function Picker({ label, camera, add }: { label: string; camera?: boolean; add: Attachments["add"] }) {
+function Picker({
+  label,
+  hint,
+  camera,
+  add,
+}: {
+  label: string;
+  hint?: string;
+  camera?: boolean;
+  add: Attachments["add"];
+}) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
-      <button class="tool" aria-label={label} title={label} onClick={() => input.current?.click()}>
-        <Icon name={camera ? "camera" : "image"} />
+      <button class="tool" aria-label={label} title={hint ?? label} onClick={() => input.current?.click()}>
+        <Icon name={camera ? "camera" : "attach"} />
       </button>
       <input
         ref={input}
         hidden
         type="file"
-        accept="image/*"
+        accept={camera ? "image/*" : ACCEPT}
         multiple={!camera}
         capture={camera ? "environment" : undefined}
         onChange={({ currentTarget }) => {
@@ -55,7 +71,9 @@ export function Composer({ chat, words, field, attachments, children }: Props) {
   const { preview } = chat.host;
   const [draft, setDraft] = useState(() => (preview ? "" : (chat.shelf.get<string>("draft") ?? "")));
   const { files } = attachments;
-  const over = Array.from(draft.trim()).length - maxChars(chat);
+  const limits = limitsOf(chat);
+  const hint = words.fileLimits(limits.max_attachments, formatSize(limits.max_file_bytes));
+  const over = Array.from(draft.trim()).length - limits.max_message_chars;
   const problem = over > 0 ? words.tooLong(over) : attachments.problem;
 
   useLayoutEffect(() => {
@@ -75,10 +93,7 @@ export function Composer({ chat, words, field, attachments, children }: Props) {
     const text = field.current?.value.trim();
     if (!field.current || over > 0 || !(text || files.length)) return;
     field.current.value = "";
-    const pictures = files.splice(0);
-    const last = pictures.pop();
-    for (const picture of pictures) chat.say("", picture);
-    chat.say(text ?? "", last);
+    chat.say(text ?? "", files.splice(0));
     write("");
     attachments.keep([]);
   }
@@ -95,10 +110,11 @@ export function Composer({ chat, words, field, attachments, children }: Props) {
             {files.map((file) => (
               <Thumbnail
                 file={file}
-                label={words.removeImage}
+                label={words.removeFile(file.name)}
                 remove={() => attachments.keep(files.filter((other) => other !== file))}
               />
             ))}
+            <div class="note">{hint}</div>
           </div>
         )}
         <textarea
@@ -125,7 +141,7 @@ export function Composer({ chat, words, field, attachments, children }: Props) {
           }}
         />
         {isTouch() && !draft && <Picker camera label={words.camera} add={attachments.add} />}
-        <Picker label={words.addImage} add={attachments.add} />
+        <Picker label={words.addFile} hint={hint} add={attachments.add} />
         <button
           class="send"
           aria-label={words.send}

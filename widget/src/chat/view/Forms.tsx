@@ -1,8 +1,8 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type * as wire from "../../core/wire";
-import { maxChars } from "./Composer";
 import { Icon } from "./Icon";
 import type { ChatProps } from "./props";
+import { useDraft } from "./useDraft";
 
 interface Props extends ChatProps {
   message: wire.Message;
@@ -35,8 +35,8 @@ export function Feedback({ chat, words, message }: Props) {
 }
 
 export function Rating({ chat, words, message, refocus }: Props) {
-  const [picked, setPicked] = useState(0);
-  const [comment, setComment] = useState("");
+  const [draft, setDraft] = useDraft<{ picked?: number; comment?: string }>(chat, `rating/${message.at}`);
+  const { picked = 0, comment = "" } = draft ?? {};
   const [state, setState] = useState<"sending" | "failed">();
   const done = message.score !== undefined;
   const score = message.score ?? picked;
@@ -46,7 +46,9 @@ export function Rating({ chat, words, message, refocus }: Props) {
     setState("sending");
     const taken = await chat.rate(message.seq, score, comment.trim());
     setState(taken ? undefined : "failed");
-    if (taken) refocus();
+    if (!taken) return;
+    setDraft(undefined);
+    refocus();
   }
 
   return (
@@ -60,7 +62,7 @@ export function Rating({ chat, words, message, refocus }: Props) {
               aria-label={label}
               checked={score === index + 1}
               disabled={done}
-              onChange={() => setPicked(index + 1)}
+              onChange={() => setDraft({ comment, picked: index + 1 })}
             />
             <Icon name="star" />
           </label>
@@ -75,7 +77,7 @@ export function Rating({ chat, words, message, refocus }: Props) {
             aria-label={words.comment}
             placeholder={words.comment}
             value={comment}
-            onInput={(event) => setComment(event.currentTarget.value)}
+            onInput={(event) => setDraft({ picked, comment: event.currentTarget.value })}
           />
           {state === "failed" && <div class="problem">{words.tryAgain}</div>}
           <button class="primary" disabled={state === "sending"}>
@@ -83,72 +85,6 @@ export function Rating({ chat, words, message, refocus }: Props) {
           </button>
         </>
       )}
-    </form>
-  );
-}
-
-/** Shown while the wait that it was made in lasts. */
-export function Offer({ chat, words, message, refocus }: Props) {
-  const [step, setStep] = useState<"choosing" | "writing" | "left">("choosing");
-  const [text, setText] = useState("");
-  const [contact, setContact] = useState("");
-  const field = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => field.current?.focus(), [step]);
-  const latest = chat.transcript.last(({ role }) => role === "system" || role === "agent");
-  const standing = !chat.withBot && latest?.seq === message.seq;
-
-  function submit(event: Event) {
-    event.preventDefault();
-    if (!text.trim()) return;
-    chat.leaveMessage(text.trim(), contact.trim());
-    setStep("left");
-    refocus();
-  }
-
-  // What has been typed stays, even if an agent arrives meanwhile.
-  if (step === "left" || !(standing || (step === "writing" && text))) return null;
-  if (step === "choosing") {
-    return (
-      <div class="chips">
-        <button class="pill" onClick={() => setStep("writing")}>
-          {words.leaveMessage}
-        </button>
-        <button
-          class="pill"
-          onClick={() => {
-            chat.request("leave_queue");
-            refocus();
-          }}
-        >
-          {words.backToBot}
-        </button>
-      </div>
-    );
-  }
-  return (
-    <form class="card form" aria-label={words.leaveMessage} onSubmit={submit}>
-      <label>
-        {words.yourMessage}
-        <textarea
-          ref={field}
-          rows={3}
-          maxLength={maxChars(chat)}
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-      </label>
-      <label>
-        {words.contact}
-        <input type="text" maxLength={200} value={contact} onInput={(event) => setContact(event.currentTarget.value)} />
-      </label>
-      <div class="actions">
-        <button type="button" class="link" onClick={() => setStep("choosing")}>
-          {words.cancel}
-        </button>
-        <button class="primary" disabled={!text.trim()}>
-          {words.submitMessage}
-        </button>
-      </div>
     </form>
   );
 }

@@ -1,12 +1,15 @@
 import { isSpoken } from "../state/outbox";
 import { Icon } from "./Icon";
+import { standingOffer } from "./LeaveMessage";
 import type { ChatProps } from "./props";
 
 /** The way to a person, which turns into the place in the queue and then into the agent's name. */
 export function Holder({ chat, words, refocus }: ChatProps & { refocus: () => void }) {
-  const { status, position, agent_name } = chat.status;
+  const { status, position, agent_name, left_message } = chat.status;
   const requests = chat.outbox.items.filter((item) => !isSpoken(item));
   const asking = requests.some((item) => item.event === "handoff" && !item.failure);
+  // A place in a queue that nobody serves would promise a short wait.
+  const unattended = standingOffer(chat)?.unattended;
   const request = (event: "handoff" | "leave_queue") => () => {
     chat.request(event);
     refocus();
@@ -20,7 +23,8 @@ export function Holder({ chat, words, refocus }: ChatProps & { refocus: () => vo
         </button>
       )}
       <span class="place" role="status">
-        {status === "queued" && words.queued(position)}
+        {status === "queued" && (unattended ? words.unattended : words.queued(position))}
+        {status === "bot" && left_message && words.messageWaits}
         {status === "agent" && words.serving(agent_name ?? words.agent)}
       </span>
       {status === "queued" && (

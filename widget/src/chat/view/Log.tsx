@@ -1,10 +1,11 @@
 import { Fragment } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { RichText } from "../../core/RichText";
-import type * as wire from "../../core/wire";
 import { isSpoken, type Outgoing } from "../state/outbox";
+import type { Shown } from "../state/timeline";
 import { Choices } from "./Cards";
 import { Icon } from "./Icon";
+import { LeaveMessage } from "./LeaveMessage";
 import type { ChatProps } from "./props";
 import { Row, type RowActions } from "./Row";
 import { useElapsed } from "./useElapsed";
@@ -16,9 +17,13 @@ const SLOW_AFTER_MS = 5000;
 const GIVE_UP_AFTER_MS = 180_000;
 const LOAD_WITHIN_PX = 120;
 
-function asMessage({ client_id, text, image, at }: Outgoing): wire.Message {
-  return { seq: Infinity, role: "customer", kind: "text", client_id, text, image, at: at / 1000 };
+function asMessage({ client_id, text, at }: Outgoing): Shown {
+  return { seq: Infinity, role: "customer", kind: "text", client_id, text, at: at / 1000 };
 }
+
+const keyOf = ({ role, client_id, seq, session_id = "" }: Shown) =>
+  session_id + ((role === "customer" && client_id) || `/${seq}`);
+const channelOf = (message?: Shown) => message?.channel ?? "web";
 
 function Time({ at, tag }: { at: number; tag: string }) {
   const date = new Date(at * 1000);
@@ -55,11 +60,16 @@ function Typing({ chat, words }: ChatProps) {
 }
 
 export function Log({ chat, words, ...actions }: ChatProps & RowActions) {
-  const { transcript, host } = chat;
+  const { transcript, timeline, host } = chat;
   const pending = chat.outbox.items.filter(isSpoken);
-  const messages = [...transcript.messages, ...pending.map(asMessage)];
+  const stored = timeline.messages;
+  const messages = [...stored, ...pending.map(asMessage)];
   const [paging, setPaging] = useState<"loading" | "failed">();
-  const scroll = useScroll(messages[0]?.seq, transcript.through, pending[pending.length - 1]?.client_id);
+  const scroll = useScroll(
+    messages[0] && keyOf(messages[0]),
+    transcript.through,
+    pending[pending.length - 1]?.client_id,
+  );
   // A returning customer's history is on its way: suggestions would flash and vanish.
   const expected = chat.link?.session
     ? transcript.through < chat.newsAfter
@@ -84,7 +94,7 @@ export function Log({ chat, words, ...actions }: ChatProps & RowActions) {
 
   function loadIfNearTop() {
     const top = scroll.scroller.current?.scrollTop ?? Infinity;
-    if (transcript.hasOlder && !paging && top < LOAD_WITHIN_PX) void loadOlder();
+    if (timeline.hasOlder && !paging && top < LOAD_WITHIN_PX) void loadOlder();
   }
   // A quick reader is at the top again before a page has settled, and can scroll no further.
   useEffect(() => void (scroll.away && loadIfNearTop()), [paging]);
@@ -93,7 +103,7 @@ export function Log({ chat, words, ...actions }: ChatProps & RowActions) {
     <div class="middle">
       <div class="scroller" ref={scroll.scroller} onScroll={onScroll}>
         <div class="column">
-          {transcript.hasOlder && (
+          {timeline.hasOlder && (
             <button class="link older" onClick={loadOlder}>
               {paging === "loading" ? words.loading : paging ? words.tryAgain : words.older}
             </button>
@@ -104,7 +114,7 @@ export function Log({ chat, words, ...actions }: ChatProps & RowActions) {
             aria-live={paging === "loading" || expected ? "off" : "polite"}
             tabIndex={0}
           >
-            {host.look.greeting && !transcript.hasOlder && !expected && (
+            {host.look.greeting && !timeline.hasOlder && !expected && (
               <div class="row greeting">
                 <div class="sender">{words.bot}</div>
                 <div class="bubble">
@@ -130,29 +140,32 @@ export function Log({ chat, words, ...actions }: ChatProps & RowActions) {
             )}
             {messages.map((message, index) => {
               const before = messages[index - 1];
-              const paused = !before || message.at - before.at > PAUSE_S;
+              const moved = channelOf(message) !== channelOf(before);
+              const paused = !before || message.at - before.at > PAUSE_S || moved;
               return (
-                <Fragment key={(message.role === "customer" && message.client_id) || message.seq}>
+                <Fragment key={keyOf(message)}>
+                  {moved && <div class="channel">{words.channels[channelOf(message)] ?? words.otherChannel}</div>}
                   {paused && <Time at={message.at} tag={words.tag} />}
                   <Row
                     chat={chat}
                     words={words}
                     {...actions}
                     message={message}
-                    outgoing={pending[index - transcript.messages.length]}
+                    outgoing={pending[index - stored.length]}
                     leads={paused || before.role !== message.role || before.sender !== message.sender}
                     picked={
                       message.role === "customer"
                         ? before?.choices?.find(({ text }) => text === message.text)?.order
                         : undefined
                     }
-                    current={message.seq > spokenThrough}
+                    current={!message.session_id && message.seq > spokenThrough}
                     receipt={message === lastOwn && index === messages.length - 1}
                   />
                 </Fragment>
               );
             })}
           </div>
+          <LeaveMessage chat={chat} words={words} refocus={actions.refocus} />
           {expected && !messages.length && <div class="note older">{words.loading}</div>}
           <Typing chat={chat} words={words} />
         </div>

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isComposing } from "../../core/enter";
 import { SMALL_SCREEN } from "../host";
+import { mayInherit } from "../state/accounts";
 import { Composer } from "./Composer";
 import { Holder } from "./Holder";
 import { Icon } from "./Icon";
@@ -67,7 +68,7 @@ function Header({ chat, words, title }: ChatProps & { title: string }) {
       </div>
       {host.preview && <span class="tag">{words.preview}</span>}
       {!host.page && (
-        <button class="tool" aria-label={words.close} onClick={() => host.setOpen(false)}>
+        <button class="tool" aria-label={words.close} onClick={() => host.setOpen(false, true)}>
           <Icon name="close" />
         </button>
       )}
@@ -80,7 +81,7 @@ export function Panel({ chat, words }: ChatProps) {
   const panel = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
   const [enlarged, setEnlarged] = useState<string>();
-  const attachments = useAttachments(words);
+  const attachments = useAttachments({ chat, words });
   const modal = useVisibleArea(panel) && !host.page;
   const title = host.look.title || words.title;
   const link = chat.link?.state;
@@ -99,7 +100,7 @@ export function Panel({ chat, words }: ChatProps) {
   }, [title, words]);
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.key === "Escape" && !isComposing(event)) host.setOpen(false);
+    if (event.key === "Escape" && !isComposing(event)) host.setOpen(false, true);
     if (event.key === "Tab" && modal && panel.current) keepTabInside(event, panel.current);
   }
 
@@ -118,6 +119,14 @@ export function Panel({ chat, words }: ChatProps) {
       <div class="connection" role="status">
         {trouble}
       </div>
+      {mayInherit(host) && (
+        <div class="inherit note">
+          {words.guestChat}
+          <button class="link" onClick={() => host.become({ ...host.visitor, inherits: true })}>
+            {words.inherit}
+          </button>
+        </div>
+      )}
       <Log chat={chat} words={words} enlarge={setEnlarged} refocus={focus} />
       <div class="footer">
         <Composer chat={chat} words={words} field={field} attachments={attachments}>

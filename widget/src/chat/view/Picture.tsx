@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { useImage } from "../../core/images";
+import { useImage } from "../../core/files";
 import type * as wire from "../../core/wire";
 import type { Words } from "../text/zh";
 import { Icon } from "./Icon";
@@ -15,36 +15,36 @@ export function useFileUrl(file: Blob): string {
 }
 
 /** Known before the bytes are, so that the transcript does not jump when they arrive. */
-function box(image?: wire.Image) {
-  if (!image) return undefined;
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
+function box({ width, height }: wire.Attachment) {
+  if (!width || !height) return undefined;
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
   const side = (length: number) => `${Math.max(SHORTEST_SIDE, length * scale)}px`;
-  return { width: side(image.width), height: side(image.height) };
+  return { width: side(width), height: side(height) };
 }
 
 interface Props extends ChatProps {
   enlarge: (url: string) => void;
 }
 
-function Framed({ url, image, words, enlarge }: Props & { url?: string; image?: wire.Image }) {
+function Framed({ url, size, words, enlarge }: Props & { url?: string; size?: ReturnType<typeof box> }) {
   return (
-    <button class="picture" style={box(image)} aria-label={words.viewImage} onClick={() => url && enlarge(url)}>
-      {url && <img src={url} alt={words.image} />}
+    <button class="picture" style={size} aria-label={words.viewImage} onClick={() => url && enlarge(url)}>
+      {url && <img src={url} alt={words.kinds.image} />}
     </button>
   );
 }
 
-export function OwnPicture(props: Props & { file: Blob; image?: wire.Image }) {
-  return <Framed {...props} url={useFileUrl(props.file)} />;
+export function OwnPicture(props: Props & { blob: Blob }) {
+  return <Framed {...props} url={useFileUrl(props.blob)} />;
 }
 
-export function StoredPicture(props: Props & { image: wire.Image; token: string }) {
-  const { url, failed, retry } = useImage(props.chat.host.base, props.token, props.image.id);
-  if (!failed) return <Framed {...props} url={url} />;
+export function StoredPicture(props: Props & { file: wire.Attachment; token: string }) {
+  const { url, failed, gone, retry } = useImage(props.chat.host.base, props.token, props.file.id);
+  if (!failed) return <Framed {...props} url={url} size={box(props.file)} />;
   return (
-    <button class="picture missing" onClick={retry}>
+    <button class="picture missing" disabled={gone} onClick={retry}>
       <Icon name="image" />
-      {props.words.imageFailed}
+      {gone ? props.words.fileGone : props.words.imageFailed}
     </button>
   );
 }
@@ -61,7 +61,7 @@ export function Lightbox({ url, words, close }: { url: string; words: Words; clo
       class="lightbox"
       role="dialog"
       aria-modal
-      aria-label={words.image}
+      aria-label={words.kinds.image}
       onClick={close}
       onKeyDown={(event) => {
         event.stopPropagation();
@@ -69,7 +69,7 @@ export function Lightbox({ url, words, close }: { url: string; words: Words; clo
         if (event.key === "Escape") close();
       }}
     >
-      <img src={url} alt={words.image} />
+      <img src={url} alt={words.kinds.image} />
       <button ref={button} class="tool" aria-label={words.close}>
         <Icon name="close" />
       </button>

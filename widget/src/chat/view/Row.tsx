@@ -1,13 +1,12 @@
 import { LinkedText, RichText } from "../../core/RichText";
 import type * as wire from "../../core/wire";
-import type { Outgoing } from "../state/outbox";
+import { canRetry, type Outgoing } from "../state/outbox";
+import type { Shown } from "../state/timeline";
 import { Choices, Ticket } from "./Cards";
-import { Feedback, Offer, Rating } from "./Forms";
-import { OwnPicture, StoredPicture } from "./Picture";
+import { StoredFile, UnsentFile } from "./Files";
+import { Feedback, Rating } from "./Forms";
+import { Offer } from "./LeaveMessage";
 import type { ChatProps } from "./props";
-
-// Sending these again would fail the same way.
-const HOPELESS = ["too_long", "too_large", "bad_image", "empty", "invalid"];
 
 export interface RowActions {
   enlarge: (url: string) => void;
@@ -16,7 +15,7 @@ export interface RowActions {
 }
 
 interface Props extends ChatProps, RowActions {
-  message: wire.Message;
+  message: Shown;
   outgoing?: Outgoing;
   /** The first of a run by one sender. */
   leads: boolean;
@@ -42,43 +41,62 @@ function Words({ message: { role, text } }: { message: wire.Message }) {
   );
 }
 
-function Failure({ chat, words, item, refocus }: ChatProps & RowActions & { item: Outgoing }) {
-  const code = item.failure ?? "";
+/** Why a message has not gone, and what the customer can do about it. */
+function Unsent({ chat, words, item, refocus }: ChatProps & RowActions & { item: Outgoing }) {
+  const { failure, files = [], text } = item;
+  const refused = files.find((file) => file.refused);
+  const moving = chat.outbox.moving.includes(item);
   const then = (action: () => void) => () => {
     action();
     refocus();
   };
   return (
     <div class="meta">
-      <span class="problem">{words.failures[code] ?? words.failed}</span>
-      {!HOPELESS.includes(code) && (
+      {failure ? (
+        <span class="problem">
+          {refused
+            ? (words.refusedFile[refused.refused!]?.(refused.name) ?? refused.refused)
+            : (words.failures[failure] ?? words.failed)}
+        </span>
+      ) : (
+        words[!chat.online ? "waiting" : moving ? "sending" : "held"]
+      )}
+      {(refused ? !!text || files.length > 1 : canRetry(item)) && (
         <button class="link" onClick={then(() => chat.outbox.retry(item))}>
-          {words.retry}
+          {refused ? words.sendRest : words.retry}
         </button>
       )}
-      <button class="link" onClick={then(() => chat.outbox.remove(item.client_id))}>
-        {words.discard}
-      </button>
+      {(failure ?? files.some((file) => !file.uploaded)) && (
+        <button class="link" onClick={then(() => chat.drop(item.client_id))}>
+          {failure ? words.discard : words.cancel}
+        </button>
+      )}
     </div>
   );
 }
 
+function stateOf({ chat, outgoing }: Props) {
+  if (!outgoing || outgoing.seq) return "sent";
+  if (outgoing.failure) return "failed";
+  return chat.online && chat.outbox.moving.includes(outgoing) ? "sending" : "waiting";
+}
+
 export function Row(props: Props) {
   const { chat, words, message, outgoing, leads } = props;
-  const { role, kind, image } = message;
-  const file = message.client_id && chat.outbox.files.get(message.client_id);
+  const { role, kind } = message;
   const token = chat.link?.session?.token;
-  const state = !outgoing || outgoing.seq ? "sent" : outgoing.failure ? "failed" : chat.online ? "sending" : "waiting";
+  const state = stateOf(props);
+  // Another conversation's messages are only to be read.
+  const own = !message.session_id;
   const sender = role === "customer" ? words.you : role === "bot" ? words.bot : (message.sender ?? words.agent);
   const notice = role === "system" && !["ticket", "rating", "offer"].includes(kind);
+  const files = outgoing
+    ? outgoing.files?.map((file) => <UnsentFile {...props} key={file.key} file={file} />)
+    : token && message.attachments?.map((file) => <StoredFile {...props} key={file.id} file={file} token={token} />);
   return (
     <div class={`row${leads ? " leads" : ""}`} data-role={role} data-kind={kind} data-state={state}>
       {role !== "system" && <div class={leads && role !== "customer" ? "sender" : "unseen"}>{sender}</div>}
-      {file ? (
-        <OwnPicture {...props} file={file} image={image} />
-      ) : (
-        image && token && <StoredPicture {...props} image={image} token={token} />
-      )}
+      {!!files?.length && <div class={files.length > 1 ? "files several" : "files"}>{files}</div>}
       {message.text && (
         <div class={notice ? "notice" : "bubble"}>
           {props.picked && <b>{props.picked.title}</b>}
@@ -86,14 +104,16 @@ export function Row(props: Props) {
           {message.source && <div class="source">{words.source(message.source)}</div>}
         </div>
       )}
-      {kind === "answer" && <Feedback {...props} />}
+      {own && kind === "answer" && <Feedback {...props} />}
       {message.ticket && <Ticket chat={chat} words={words} ticket={message.ticket} />}
       {!!message.choices?.length && <Choices {...props} choices={message.choices} live={props.current} />}
-      {kind === "rating" && <Rating {...props} />}
-      {kind === "offer" && <Offer {...props} />}
-      {state === "failed"
-        ? outgoing && <Failure {...props} item={outgoing} />
-        : (props.receipt || state === "waiting") && <div class="meta">{words[state]}</div>}
+      {own && kind === "rating" && <Rating {...props} />}
+      {own && kind === "offer" && <Offer {...props} />}
+      {outgoing && state !== "sent" ? (
+        <Unsent {...props} item={outgoing} />
+      ) : (
+        own && props.receipt && <div class="meta">{words.sent}</div>
+      )}
     </div>
   );
 }

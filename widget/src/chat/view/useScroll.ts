@@ -6,7 +6,7 @@ const NEAR_PX = 48;
  * Keeps the end in view, unless the reader has scrolled away; then it keeps their place, also when older messages
  * arrive above. A new value of `own` means that they have just written, and want the end again.
  */
-export function useScroll(first: number | undefined, last: number, own: string | undefined) {
+export function useScroll(first: string | undefined, last: number, own: string | undefined) {
   const scroller = useRef<HTMLDivElement>(null);
   const place = useRef({ pinned: true, top: 0, height: 0, window: 0 }).current;
   /** The newest seq when the reader left the end. */
