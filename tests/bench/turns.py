@@ -5,9 +5,11 @@ import asyncio
 import contextlib
 import itertools
 import json
+import os
 import random
 import re
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -19,9 +21,10 @@ from sqlalchemy import insert
 
 from bot.store.tables.conversations import log
 from tests.bench.load import EchoLink, KefuLink, RasaLink, session, talk
-from tests.support.server import Server, free_port
+from tests.support.server import DEMO_FAQ, ROOT, Server, free_port
 
 CONVERSATIONS = 50
+ROUNDS = 5
 ECHO = Path(__file__).with_name("echo.py")
 # None is a greeting or a thank-you, which would be set aside and leave a question that was seen before.
 OPENINGS = [
@@ -70,6 +73,22 @@ def memory_mb(pid, field="VmRSS"):
     return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
+def cpu_seconds(pid):
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def other_commit(commit, folder):
+    """A server of that commit's code, on this environment's libraries."""
+    code = folder / "beside"
+    code.mkdir()
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
+    subprocess.run(["tar", "x"], cwd=code, input=archive, check=True)
+    server = Server(folder / "beside-data", faq=None, env={"PYTHONPATH": str(code)})
+    server.kefu("kb", "import", DEMO_FAQ)
+    return server
+
+
 def add_old_messages(conn, count):
     ids = [random.Random(number).randbytes(12).hex() for number in range(count // 20)]
     said = {"at": 0, "role": "customer", "kind": "text", "text": "一条很久以前的消息，内容不长也不短"}
@@ -108,6 +127,26 @@ class Sandbox:
         )
         print(f"{name:42}{speed}  {answers:4.0%} answers")
         return measured.rate
+
+    async def compare(self, name, ours, theirs, questions):
+        """The two servers take turns, and are asked the same questions. The ratio is the median of the rounds'."""
+        loads = dict(zip((ours, theirs), itertools.tee(questions), strict=True))
+        rates, cpu_ms = {ours: [], theirs: []}, {ours: [], theirs: []}
+        for _, (server, asked) in itertools.product(range(ROUNDS), loads.items()):
+            links = await self.links(KefuLink, server.url)
+            await talk(links, asked, self.seconds / 10)
+            before = cpu_seconds(server.process.pid)
+            measured = await talk(links, asked, self.seconds / 2)
+            cpu_ms[server].append(1000 * (cpu_seconds(server.process.pid) - before) / len(measured.latencies))
+            rates[server].append(measured.rate)
+            await asyncio.gather(*(link.socket.close() for link in links))
+        ratios = sorted(mine / other for mine, other in zip(*rates.values(), strict=True))
+        each = (
+            f"{statistics.median(rates[one]):.0f} turns/s at {statistics.median(cpu_ms[one]):.2f} ms of CPU"
+            for one in (ours, theirs)
+        )
+        spread = f"({ratios[0]:.2f} to {ratios[-1]:.2f})"
+        print(f"{name:42}{statistics.median(ratios):7.2f} times {spread}: {' against '.join(each)}")
 
     @contextlib.asynccontextmanager
     async def idle_sockets(self, name, kind, url, pid, count):
@@ -149,15 +188,23 @@ async def echo_server():
         await process.wait()
 
 
+async def restart(name, server):
+    server.kill()
+    start = time.perf_counter()
+    await server.start()
+    print(f"{name:42}{time.perf_counter() - start:7.1f} s, {memory_mb(server.process.pid):.0f} MB")
+
+
 async def main(options, folder):
     async with session() as http, Server(folder / "data") as kefu, echo_server() as (echo_url, echo_pid):
         bench, known = Sandbox(http, options.seconds, echo_url), phrasings(kefu)
         seen, new = itertools.cycle(random.Random(1).sample(known, len(known))), never_twice(known)
-        kefu.kill()
-        start = time.perf_counter()
-        await kefu.start()
-        print(f"{'start':42}{time.perf_counter() - start:7.1f} s, {memory_mb(kefu.process.pid):.0f} MB")
-
+        await restart("start", kefu)
+        if options.beside:
+            async with other_commit(options.beside, folder) as other:
+                await restart(f"start of {options.beside}", other)
+                for name, questions in [("seen before", seen), ("every question new", new)]:
+                    await bench.compare(f"{name}, beside {options.beside}", kefu, other, questions)
         if options.rasa_port:
             await bench.run("Rasa", RasaLink, f"http://127.0.0.1:{options.rasa_port}", seen)
         for name, questions in [("seen before", seen), ("every question new", new)]:
@@ -181,6 +228,7 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--idle", type=int, default=10_000)
     parser.add_argument("--stored", type=int, default=1_000_000)
+    parser.add_argument("--beside", metavar="COMMIT", help="also run this commit, and print the ratio of the rates")
     parser.add_argument("--rasa-port", type=int, help="of a Rasa on this machine that has the same FAQ")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
