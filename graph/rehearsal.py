@@ -10,7 +10,7 @@ from graph.engine.tables import Names
 from graph.state.dialogue import Dialogue
 from graph.state.inputs import ButtonPressed, CustomerMessage, Decided, EffectFinished, Input, Released, TimerFired
 from graph.state.ticket import Awaited, Ticket
-from graph.state.turn import Customer, Effect, Said, Turn, TurnResult
+from graph.state.turn import Customer, Effect, HistoryLine, Turn, TurnResult
 from graph.values import ConversationId, Holder, Kind, Role, TicketId, Value, Verdict
 
 TakeTurn = Callable[[Turn], Awaitable[TurnResult]]
@@ -55,7 +55,7 @@ class Rehearsal:
         self.tickets: dict[TicketId, Ticket] = {}
         # Asked for, and not finished yet.
         self.effects: list[Effect] = []
-        self._history: list[list[Said]] = []
+        self._history: list[list[HistoryLine]] = []
 
     async def make(self, move: Move, result: JsonValue = None) -> TurnResult:
         """`result` is what a write returns. Raises `NotNow`."""
@@ -124,8 +124,13 @@ class Rehearsal:
         if result.handoff:
             self.holder = Holder.QUEUED
         received = [
-            Said(role=Role.CUSTOMER, kind=Kind.TEXT, text=m.text) for m in inputs if isinstance(m, CustomerMessage)
+            HistoryLine(role=Role.CUSTOMER, kind=Kind.TEXT, text=m.text)
+            for m in inputs
+            if isinstance(m, CustomerMessage)
         ]
-        if said := [*received, *(Said(role=Role.BOT, kind=reply.kind, text=reply.text) for reply in result.replies)]:
+        if said := [
+            *received,
+            *(HistoryLine(role=Role.BOT, kind=reply.kind, text=reply.text) for reply in result.replies),
+        ]:
             self._history.append(said)
         return result

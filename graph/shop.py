@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field
 from graph.values import Language, Value
 
 ACTION_TOOL = "shop.action"
-"""The `Effect.tool` that changes an order. Its arguments are an `Action`, dumped with `mode="json"`."""
+"""The `Effect.tool` that changes an order. Its arguments are a `ShopAction`, dumped with `mode="json"`."""
 TRACKING_TOOL, ORDER_TOOL = "shop.tracking", "shop.order"
 """A request with one of these only reads: where the parcel is, or what the order says."""
 
@@ -98,7 +98,7 @@ class Claim(Value):
     proof: str | None = None
 
 
-class Action(Value):
+class ShopAction(Value):
     order_id: str
     # The request's name in the flow.
     action: str

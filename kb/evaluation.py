@@ -20,7 +20,7 @@ class LabelledQuestion(NamedTuple):
     entry_id: str | None
 
 
-class Outcome(NamedTuple):
+class MatchedQuestion(NamedTuple):
     case: LabelledQuestion
     match: Match
 
@@ -77,7 +77,7 @@ def leave_out(entries: Sequence[Entry]) -> Iterator[tuple[list[Entry], list[Labe
             yield kept, cases
 
 
-def figures(outcomes: Sequence[Outcome]) -> dict[str, float]:
+def figures(outcomes: Sequence[MatchedQuestion]) -> dict[str, float]:
     """Percentages. One that no question bears on is left out."""
     inside = [each for each in outcomes if each.case.entry_id]
     hits = {
@@ -91,7 +91,7 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, float]:
     return {name: 100 * sum(values) / len(values) for name, values in hits.items() if values}
 
 
-def confusions(outcomes: Sequence[Outcome]) -> list[Confusion]:
+def confusions(outcomes: Sequence[MatchedQuestion]) -> list[Confusion]:
     """Pairs of entries of which one came first for the other's question, the commonest first."""
     times: Counter[tuple[str, str]] = Counter()
     examples: dict[tuple[str, str], str] = {}

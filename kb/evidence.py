@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log, sqrt
 
-from kb.contrast.checks import ParsedQuestion
+from kb.checks import ParsedQuestion
 from kb.grams import RUNS
 from kb.lexical import Floats
 from kb.text import has_chinese
-from kb.topics.links import Links
+from kb.topic_links import Links
 from kb.vote import Tally, Vote
 
 # Closeness in topic counts for an entry above this, and against it below.

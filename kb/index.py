@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from kb.contrast.checks import Checks, ParsedQuestion
+from kb.checks import Checks, ParsedQuestion
 from kb.embedding import Embedder, Vectors, stretch
 from kb.entry import Entry
 from kb.evidence import Evidence, weigh
@@ -18,10 +18,10 @@ from kb.grams import grams
 from kb.products import Fit, Products
 from kb.spelling import Speller
 from kb.text import has_chinese
-from kb.topics.links import Links
+from kb.topic_links import Links
 from kb.topics.model import topic_model
 from kb.vote import Vote
-from kb.voters import bystanders, voters
+from kb.voters import off_topic_examples, voters
 from kb.words import Thesaurus, Word
 
 # How many of the best are looked through for ones that are not about another product.
@@ -66,7 +66,7 @@ class Index:
         self._speller = Speller(texts)
         chinese_share = sum(map(has_chinese, texts)) / len(texts)
         # Each off-topic example has a label of its own, past the entries' positions.
-        ballots += [(text, at) for at, text in enumerate(bystanders(entries), len(entries))]
+        ballots += [(text, at) for at, text in enumerate(off_topic_examples(entries), len(entries))]
         texts = [text for text, _ in ballots]
         self._vote: Vote = Vote(
             texts,

@@ -5,7 +5,7 @@ from datetime import date
 from threading import Lock
 
 from kb.calibration import DEFAULT_BOLDNESS, Calibration, decide, shipped_calibration
-from kb.contrast.checks import ParsedQuestion
+from kb.checks import ParsedQuestion
 from kb.embedding import Embedder, Vectors
 from kb.entry import MAX_QUESTION_CHARACTERS, Entry
 from kb.index import Index

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from kb.entry import Entry, entry_id
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.text import phrasing_key
 
 _BOOKKEEPING = {"id", "source", "updated_at"}
@@ -37,7 +37,7 @@ class Merge:
 
 
 def merge(
-    present: Sequence[Entry], reading: Reading, now: datetime, *, replace: bool = False, drop_learnt: bool = False
+    present: Sequence[Entry], reading: ParsedFiles, now: datetime, *, replace: bool = False, drop_learnt: bool = False
 ) -> Merge:
     """Entries are the same when their questions are. A field that the file has no column for is kept.
 

@@ -40,14 +40,14 @@ def voters(entry: Entry, thesaurus: Thesaurus) -> dict[str, float]:
     return weights or {entry.question: 1.0}
 
 
-def bystanders(entries: Sequence[Entry]) -> list[str]:
+def off_topic_examples(entries: Sequence[Entry]) -> list[str]:
     """The texts that speak for no entry. In a language that the FAQ lacks, they would win by their wording alone."""
     languages = {has_chinese(text) for entry in entries for text in entry.phrasings}
-    return [text for text in _all_bystanders() if has_chinese(text) in languages]
+    return [text for text in _all_off_topic_examples() if has_chinese(text) in languages]
 
 
 @cache
-def _all_bystanders() -> list[str]:
+def _all_off_topic_examples() -> list[str]:
     lines = files("kb").joinpath("off_topic_examples.txt").read_text(encoding="utf-8").splitlines()
     return [normalise(line) for line in lines if not line.startswith("#")]
 

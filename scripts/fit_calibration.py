@@ -20,10 +20,10 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from kb.calibration import Calibration, Weights
-from kb.contrast.checks import ParsedQuestion
+from kb.checks import ParsedQuestion
 from kb.embedding import Embedder, Vectors, embed_fixed, load_embedder
 from kb.entry import Entry
-from kb.evaluation import LabelledQuestion, Outcome, figures, read_cases
+from kb.evaluation import LabelledQuestion, MatchedQuestion, figures, read_cases
 from kb.evidence import Evidence
 from kb.files.read import read_files
 from kb.index import WEIGHED, Index
@@ -146,7 +146,7 @@ def _score(
     entries: list[Entry], cases: list[LabelledQuestion], embedder: Embedder | None, weights: Weights
 ) -> dict[str, float]:
     matcher = Matcher(entries, embedder, calibration=Calibration(with_embeddings=weights, keywords_only=weights))
-    return figures(list(map(Outcome, cases, matcher.match_all([case.text for case in cases], date.min))))
+    return figures(list(map(MatchedQuestion, cases, matcher.match_all([case.text for case in cases], date.min))))
 
 
 def _report(title: str, scores: dict[str, dict[str, float]]) -> None:

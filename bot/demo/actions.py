@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from bot.demo.orders import PRICES, DemoOrder, OrderChange
-from graph.shop import Action, OrderState
+from graph.shop import OrderState, ShopAction
 
 _LONGEST_DETAIL = 300
 
@@ -43,7 +43,7 @@ class Declined(Exception):
     """Its argument is the reason's key in the catalogue."""
 
 
-def apply(order: DemoOrder, action: Action, products: list[str]) -> OrderChange:
+def apply(order: DemoOrder, action: ShopAction, products: list[str]) -> OrderChange:
     """`products` are the order's lines that the action's `items` name."""
     name = action.action
     details = {key: value.strip()[:_LONGEST_DETAIL] for key, value in action.details.items() if value.strip()}

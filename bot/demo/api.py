@@ -10,7 +10,7 @@ from bot.demo.ledger import Ledger
 from bot.demo.orders import DemoOrder
 from bot.demo.wording import carry_out, describe, track
 from bot.tools.signing import is_signed
-from graph.shop import Action
+from graph.shop import ShopAction
 
 
 def build_api(ledger: Ledger, secret: str) -> web.Application:
@@ -47,7 +47,7 @@ def build_api(ledger: Ledger, secret: str) -> web.Application:
 
     async def act(request: web.Request) -> web.Response:
         try:
-            action = Action.model_validate({**await request.json(), "order_id": request.match_info["order_id"]})
+            action = ShopAction.model_validate({**await request.json(), "order_id": request.match_info["order_id"]})
             key = request.headers["Idempotency-Key"]
         except (ValidationError, ValueError, TypeError, KeyError):
             return web.json_response({"message": "an action and an Idempotency-Key are needed"}, status=400)

@@ -9,7 +9,7 @@ from typing import Any
 from bot.demo.actions import Declined, apply
 from bot.demo.notes import notes_of
 from bot.demo.orders import STEP, DemoOrder
-from graph.shop import Action, Item, Order, Tracking, TrackingEvent
+from graph.shop import Item, Order, ShopAction, Tracking, TrackingEvent
 
 
 def catalogue(language: str | None) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def track(order: DemoOrder, language: str | None) -> dict[str, Any] | None:
     return tracking.model_dump(mode="json")
 
 
-def carry_out(order: DemoOrder, action: Action) -> dict[str, Any]:
+def carry_out(order: DemoOrder, action: ShopAction) -> dict[str, Any]:
     text = catalogue(action.lang)
     try:
         change = apply(order, action, _named(order, action.details.get("items", "")))

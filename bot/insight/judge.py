@@ -17,7 +17,7 @@ from bot.store.tables import insight as tables
 from bot.store.tokens import DAY_S
 from bot.wire.quality import FindingKind
 from graph.model.parsing import as_text, find_object
-from graph.model.port import Failure, Message, Model, ModelFailed
+from graph.model.port import Model, ModelFailed, ModelFailure, PromptMessage
 from graph.values import Language, Role
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ async def judge_closed(db: Database, model: Model, language: Language, now: floa
             found = await _judge(model, visit, current.judge_guidance, language) if visit and wanted else []
         except ModelFailed as error:
             log.warning("a conversation was not judged: %s", error.failure, extra={"conversation_id": one.story.id})
-            if error.failure is not Failure.UNREADABLE:
+            if error.failure is not ModelFailure.UNREADABLE:
                 return
             found = []
         await db.write(_save, one, found)
@@ -59,7 +59,10 @@ async def _judge(model: Model, visit: Visit, guidance: str, language: Language) 
     said = visit.messages[-_MESSAGES:]
     lines = [{"line": n, "from": one.role, "text": mask(one.text[:_MESSAGE_CHARS])} for n, one in enumerate(said, 1)]
     prompt = _PROMPT.format(guidance=guidance, language="Chinese" if language == "zh" else "English")
-    messages = [Message(role="system", text=prompt), Message(role="user", text=json.dumps(lines, ensure_ascii=False))]
+    messages = [
+        PromptMessage(role="system", text=prompt),
+        PromptMessage(role="user", text=json.dumps(lines, ensure_ascii=False)),
+    ]
     verdict = find_object((await model.begin().complete(messages, temperature=0)).text, "score")
     score = next((n for n in range(1, POOR_SCORE + 1) if str(verdict["score"]) in (f"{n}", f"{n}.0")), None)
     if score is None:

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.insight import released_traces
 from bot.insight.masking import mask
-from graph.dialogue.commands import Command, Pick, Rate, Run
+from graph.dialogue.commands import Command, GiveRating, Pick, Run
 from graph.reading import CONFIRM_BELOW
 from graph.state.ticket import Awaited
 from graph.state.turn import Trace, TraceStep
@@ -96,7 +96,7 @@ def _commands(trace: Trace) -> list[Command] | None:
 def _pick_and_score(trace: Trace) -> tuple[bool, int | None]:
     if (commands := _commands(trace)) is None:
         return released_traces.picked(trace), released_traces.score(trace)
-    scores = (command.score for command in commands if isinstance(command, Rate))
+    scores = (command.score for command in commands if isinstance(command, GiveRating))
     return any(isinstance(command, Pick) for command in commands), next(scores, None)
 
 

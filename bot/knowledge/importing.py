@@ -16,10 +16,10 @@ from bot.store.database import Database
 from kb.embedding import Embedder, EmbeddingUnavailable
 from kb.entry import Entry
 from kb.files.read import read_files
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.files.table import FileRefused
 from kb.merge import Merge, merge, shared_phrasings
-from kb.voters import bystanders, voters
+from kb.voters import off_topic_examples, voters
 from kb.words import Thesaurus
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ def import_files(db: Database, paths: Sequence[Path], *, author: str = "kefu", r
     return import_reading(db, read_or_refuse(paths), author=author, replace=replace)
 
 
-def read_or_refuse(paths: Sequence[Path], *, skip_bad_rows: bool = False) -> Reading:
+def read_or_refuse(paths: Sequence[Path], *, skip_bad_rows: bool = False) -> ParsedFiles:
     try:
         return read_files(paths, skip_bad_rows=skip_bad_rows)
     except FileRefused as error:
@@ -49,7 +49,7 @@ def read_or_refuse(paths: Sequence[Path], *, skip_bad_rows: bool = False) -> Rea
 
 def import_reading(
     db: Database,
-    reading: Reading,
+    reading: ParsedFiles,
     *,
     author: str,
     replace: bool = False,
@@ -76,7 +76,9 @@ def import_reading(
 
 def _embed(embedder: Embedder, entries: Sequence[Entry], thesaurus: Thesaurus) -> None:
     try:
-        embedder.embed([*(text for entry in entries for text in voters(entry, thesaurus)), *bystanders(entries)])
+        embedder.embed(
+            [*(text for entry in entries for text in voters(entry, thesaurus)), *off_topic_examples(entries)]
+        )
     except EmbeddingUnavailable as error:
         log.warning("The new entries will be embedded later, because %s", error)
 

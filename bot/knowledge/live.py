@@ -8,6 +8,8 @@ from datetime import date, datetime
 from functools import cached_property
 from threading import Lock
 
+from cachetools import LRUCache
+
 from bot.knowledge import store
 from bot.knowledge.vectors import Progress, StoredEmbedder
 from bot.settings import Settings
@@ -16,7 +18,6 @@ from kb.embedding import Embedder, EmbeddingUnavailable
 from kb.entry import Entry
 from kb.match import Match
 from kb.matcher import Matcher
-from kb.recent import Recent
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ class _Edition:
     matcher: Matcher
     # The matcher should have had embeddings, and is to be made again from this time on.
     retry_at: float | None
-    matches: Recent[str, Match] = field(default_factory=lambda: Recent(_CACHED_MATCHES))
+    matches: LRUCache[str, Match] = field(default_factory=lambda: LRUCache(_CACHED_MATCHES))
 
     @cached_property
     def by_keywords(self) -> Matcher:
@@ -51,7 +52,7 @@ class LiveKnowledge:
         self._db = db
         self._settings = settings
         self._embedder = embedder
-        self._refreshing = Lock()
+        self._refreshing, self._caching = Lock(), Lock()
         self._edition: _Edition | None = None
 
     @property
@@ -117,7 +118,8 @@ class LiveKnowledge:
         return _Edition(contents, today, matcher, retry_at)
 
     def cached(self, text: str) -> Match | None:
-        return self._edition.matches.get(text) if self._edition else None
+        with self._caching:
+            return self._edition.matches.get(text) if self._edition else None
 
     def match(self, text: str) -> Match:
         return self.match_all([text])[0]
@@ -128,12 +130,13 @@ class LiveKnowledge:
             self.refresh()
         edition = self._edition
         assert edition is not None
-        found = {text: match for text in texts if (match := edition.matches.get(text))}
+        with self._caching:
+            found = {text: edition.matches[text] for text in texts if text in edition.matches}
         new = [text for text in dict.fromkeys(texts) if text not in found]
         try:
-            for text, match in zip(new, edition.matcher.match_all(new, edition.day), strict=True):
-                found[text] = match
-                edition.matches.put(text, match)
+            found.update(zip(new, edition.matcher.match_all(new, edition.day), strict=True))
+            with self._caching:
+                edition.matches.update(found)
         except EmbeddingUnavailable as error:
             # These matches are not cached, so the same question does better once the endpoint is back.
             log.warning("Matching by keywords for now, because %s", error)

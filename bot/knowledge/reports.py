@@ -7,7 +7,7 @@ from bot.knowledge.store import Change, Item
 from bot.texts import text
 from graph.values import Language
 from kb.entry import Entry
-from kb.evaluation import Outcome, confusions, figures
+from kb.evaluation import MatchedQuestion, confusions, figures
 
 _LISTED = 20
 _QUOTED = 80
@@ -57,7 +57,7 @@ def describe(change: Change) -> str:
     return f"changed {_name(after)}: {', '.join([f for f in fields if f not in _BOOKKEEPING] or fields)}"
 
 
-def evaluation_lines(outcomes: Sequence[Outcome], entries: Sequence[Entry]) -> Iterator[str]:
+def evaluation_lines(outcomes: Sequence[MatchedQuestion], entries: Sequence[Entry]) -> Iterator[str]:
     yield f"{len(outcomes)} questions"
     for name, value in figures(outcomes).items():
         yield f"{name:9}{value:5.1f}%  {_MEANINGS[name]}"

@@ -11,7 +11,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from kb.embedding import EmbeddingUnavailable
 from kb.entry import Entry
-from kb.evaluation import Outcome, leave_out, read_cases
+from kb.evaluation import MatchedQuestion, leave_out, read_cases
 from kb.files.table import FileRefused
 from kb.matcher import Matcher
 
@@ -20,7 +20,7 @@ _AT_ONCE = 256
 
 def run_trial(
     db: Database, settings: Settings, questions: Path | None, progress: Progress
-) -> tuple[list[Outcome], list[Entry]]:
+) -> tuple[list[MatchedQuestion], list[Entry]]:
     """The outcomes, and the entries in force. With no file, similar questions are left out and asked."""
     contents, today = db.read_now(store.contents), datetime.now(settings.timezone).date()
     entries = [entry for entry in contents.entries if entry.is_valid(today)]
@@ -33,7 +33,7 @@ def run_trial(
     model = open_embedder(settings.knowledge)
     stored = model and StoredEmbedder(db, model)
     total = sum(len(cases) for _, cases in rounds)
-    outcomes: list[Outcome] = []
+    outcomes: list[MatchedQuestion] = []
     matcher = None
     for kept, cases in rounds:
         matcher = Matcher(
@@ -48,7 +48,7 @@ def run_trial(
         for at in range(0, len(cases), _AT_ONCE):
             batch = cases[at : at + _AT_ONCE]
             try:
-                outcomes += map(Outcome, batch, matcher.match_all([case.text for case in batch], today))
+                outcomes += map(MatchedQuestion, batch, matcher.match_all([case.text for case in batch], today))
             except EmbeddingUnavailable as error:
                 raise Refusal("embedding_failed", str(error)) from error
             progress(len(outcomes), total)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from bot.llm.breaker import Breaker
 from bot.refusal import Refusal
 from bot.settings.llm import LlmSettings
-from graph.model.port import Completion, Failure, Message, ModelFailed, Schema
+from graph.model.port import Completion, ModelFailed, ModelFailure, PromptMessage, Schema
 
 if TYPE_CHECKING:
     from bot.llm.provider import Provider
@@ -54,9 +54,9 @@ class ChatModel:
     async def check(self) -> None:
         """Make one small call."""
         try:
-            asked = Message(role="user", text='Answer with the JSON object {"ok": true}.')
+            asked = PromptMessage(role="user", text='Answer with the JSON object {"ok": true}.')
             if "{" not in (await self.begin().complete([asked])).text:
-                raise ModelFailed(Failure.UNREADABLE, "there is no JSON in what it wrote")
+                raise ModelFailed(ModelFailure.UNREADABLE, "there is no JSON in what it wrote")
         except ModelFailed as error:
             raise Refusal("model_unavailable", f"{self.settings.model} did not answer ({error})") from None
 
@@ -65,15 +65,15 @@ class ChatModel:
             await (await self._loading).close()
 
     async def call(
-        self, messages: Sequence[Message], temperature: float | None, schema: Schema | None, seconds: float
+        self, messages: Sequence[PromptMessage], temperature: float | None, schema: Schema | None, seconds: float
     ) -> Completion:
         provider = await self.warm()
         from bot.llm.provider import BadRequest
 
         if seconds <= 0:
-            raise ModelFailed(Failure.TIMEOUT, "the turn's time is used up")
+            raise ModelFailed(ModelFailure.TIMEOUT, "the turn's time is used up")
         if not self._breaker.admit():
-            raise ModelFailed(Failure.BREAKER_OPEN)
+            raise ModelFailed(ModelFailure.BREAKER_OPEN)
         sent = False
         try:
             async with asyncio.timeout(seconds), self._places:
@@ -84,7 +84,9 @@ class ChatModel:
             # A wait for a place is our own load, and no fault of the provider's.
             if sent:
                 self._breaker.failed()
-            raise ModelFailed(Failure.TIMEOUT, "no answer in time" if sent else "too many calls in flight") from None
+            raise ModelFailed(
+                ModelFailure.TIMEOUT, "no answer in time" if sent else "too many calls in flight"
+            ) from None
         except ModelFailed as error:
             log.warning("The language model failed: %s", error)
             # Or a customer who trips a content filter could turn the model off for everybody.
@@ -96,7 +98,7 @@ class ChatModel:
         self._breaker.succeeded()
         return completion
 
-    async def _payload(self, messages: Sequence[Message]) -> list[dict[str, Any]]:
+    async def _payload(self, messages: Sequence[PromptMessage]) -> list[dict[str, Any]]:
         payload = [{"role": message.role, "content": await self._content(message)} for message in messages]
         # OpenAI, DeepSeek and Qwen refuse JSON mode unless the word is there, and prompts can be edited.
         if not any("json" in message.text for message in messages):
@@ -107,7 +109,7 @@ class ChatModel:
                 payload.insert(0, {"role": "system", "content": rule})
         return payload
 
-    async def _content(self, message: Message) -> str | list[dict[str, Any]]:
+    async def _content(self, message: PromptMessage) -> str | list[dict[str, Any]]:
         text = message.text.encode(errors="replace").decode()
         parts: list[dict[str, Any]] = []
         for image_id in message.image_ids:
@@ -129,10 +131,10 @@ class ChatTurn:
         return self._model.settings.timeout_s if self._deadline is None else max(self._deadline - time.monotonic(), 0)
 
     async def complete(
-        self, messages: Sequence[Message], *, temperature: float | None = None, schema: Schema | None = None
+        self, messages: Sequence[PromptMessage], *, temperature: float | None = None, schema: Schema | None = None
     ) -> Completion:
         if self.tokens >= self._tokens_left:
-            raise ModelFailed(Failure.OVER_BUDGET, "this conversation has used its tokens")
+            raise ModelFailed(ModelFailure.OVER_BUDGET, "this conversation has used its tokens")
         if self._deadline is None:
             await self._model.warm()
             self._deadline = time.monotonic() + self.seconds_left

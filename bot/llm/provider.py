@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from bot.llm.connection import OF_ONE_REQUEST, open_async_client
 from bot.llm.dialect import Fields, first_fields, for_one_call, mend
 from bot.settings.llm import LlmSettings
-from graph.model.port import Completion, Failure, ModelFailed, Schema
+from graph.model.port import Completion, ModelFailed, ModelFailure, Schema
 
 log = logging.getLogger(__name__)
 
@@ -82,7 +82,7 @@ class Provider:
                     self._fields = fields
                 return fields
         # It refuses everything, as for an unpaid account or a retired model.
-        raise ModelFailed(Failure.REFUSED, detail)
+        raise ModelFailed(ModelFailure.REFUSED, detail)
 
     async def close(self) -> None:
         await self._client.close()
@@ -97,9 +97,9 @@ class Provider:
         except openai.APIStatusError as error:
             raise self._failure(error) from None
         except openai.OpenAIError as error:
-            raise ModelFailed(Failure.UNAVAILABLE, type(error).__name__) from None
+            raise ModelFailed(ModelFailure.UNAVAILABLE, type(error).__name__) from None
         except ValidationError:
-            raise ModelFailed(Failure.UNAVAILABLE, "the answer is not a chat completion") from None
+            raise ModelFailed(ModelFailure.UNAVAILABLE, "the answer is not a chat completion") from None
 
     def _failure(self, error: openai.APIStatusError) -> ModelFailed:
         status = error.status_code
@@ -109,10 +109,10 @@ class Provider:
         # A refused key is often echoed, and the detail goes into traces.
         detail = f"HTTP {status}: {'the key was refused' if status in (401, 403) else said}"[:MAX_DETAIL]
         if status in OF_ONE_REQUEST:
-            return BadRequest(Failure.REFUSED, detail)
+            return BadRequest(ModelFailure.REFUSED, detail)
         if status == 429:
-            return ModelFailed(Failure.THROTTLED, detail)
-        return ModelFailed(Failure.UNAVAILABLE if status >= 500 or status == 408 else Failure.REFUSED, detail)
+            return ModelFailed(ModelFailure.THROTTLED, detail)
+        return ModelFailed(ModelFailure.UNAVAILABLE if status >= 500 or status == 408 else ModelFailure.REFUSED, detail)
 
 
 def _read(answer: _Answer) -> Completion:
@@ -120,5 +120,5 @@ def _read(answer: _Answer) -> Completion:
     text = content if isinstance(content, str) else "".join(p.text for p in content if p.type == "text")
     if answer.choices[0].finish_reason == "length" and "{" not in text:
         advice = "raise llm.max_tokens, or turn thinking off in llm.extra_body"
-        raise ModelFailed(Failure.UNREADABLE, f"it used up its tokens before it answered; {advice}")
+        raise ModelFailed(ModelFailure.UNREADABLE, f"it used up its tokens before it answered; {advice}")
     return Completion(text=text, tokens=(answer.usage and answer.usage.total_tokens) or 0)

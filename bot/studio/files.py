@@ -25,10 +25,10 @@ def import_file(
     db: Database, content: bytes, options: EntryImport, author: str, language: Language
 ) -> EntryImportReport:
     from kb.files.read import read_file
-    from kb.files.reading import Reading
+    from kb.files.reading import ParsedFiles
     from kb.files.table import FileRefused
 
-    reading = Reading(options.skip_bad_rows)
+    reading = ParsedFiles(options.skip_bad_rows)
     try:
         read_file(options.name, content, reading)
     except FileRefused as error:

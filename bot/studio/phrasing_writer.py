@@ -9,7 +9,7 @@ from bot.store.database import Database
 from bot.studio import entries, suggestions
 from bot.studio.thread import aside
 from graph.model.parsing import as_text, find_object
-from graph.model.port import Failure, Message, Model, ModelFailed, object_of
+from graph.model.port import Model, ModelFailed, ModelFailure, PromptMessage, object_of
 from kb.entry import Entry
 from kb.text import has_chinese
 
@@ -53,12 +53,12 @@ async def _ask(model: Model, entry: Entry, known: Sequence[str], rivals: Sequenc
         "other_entries": [text[:_LONGEST] for text in rivals],
     }
     messages = [
-        Message(role="system", text=_PROMPT.format(wanted=wanted)),
-        Message(role="user", text=json.dumps(material, ensure_ascii=False)),
+        PromptMessage(role="system", text=_PROMPT.format(wanted=wanted)),
+        PromptMessage(role="user", text=json.dumps(material, ensure_ascii=False)),
     ]
     reply = await model.begin().complete(messages, temperature=0.8, schema=_SCHEMA)
     listed = find_object(reply.text, "questions")["questions"]
     if not isinstance(listed, list):
-        raise ModelFailed(Failure.UNREADABLE)
+        raise ModelFailed(ModelFailure.UNREADABLE)
     lines = (" ".join(as_text(one).split()) for one in listed)
     return [line for line in lines if len(line) <= _LONGEST and any(map(str.isalpha, line))][:MOST_WRITTEN]

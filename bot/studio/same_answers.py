@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from graph.model.port import Completion, Message, Model, ModelFailed, ModelTurn, Schema
+from graph.model.port import Completion, Model, ModelFailed, ModelTurn, PromptMessage, Schema
 
-_Answers = dict[tuple[Message, ...], Completion | ModelFailed]
+_Answers = dict[tuple[PromptMessage, ...], Completion | ModelFailed]
 
 
 class SameAnswers:
@@ -31,7 +31,7 @@ class _Turn:
         return self._turn.seconds_left
 
     async def complete(
-        self, messages: Sequence[Message], *, temperature: float | None = None, schema: Schema | None = None
+        self, messages: Sequence[PromptMessage], *, temperature: float | None = None, schema: Schema | None = None
     ) -> Completion:
         if (asked := tuple(messages)) not in self._answers:
             try:

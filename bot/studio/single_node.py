@@ -18,7 +18,7 @@ from graph.interpret.slots import details_in
 from graph.reading import Mode
 from graph.shop import Claim, Order, ShopUnavailable
 from graph.state.dialogue import Dialogue
-from graph.state.ticket import Findings, Origin
+from graph.state.ticket import Origin, TicketFindings
 from graph.state.turn import Customer, Turn
 from graph.turn import interpret_alone
 from graph.values import ConversationId, Holder
@@ -49,7 +49,7 @@ async def run_node(sandbox: Sandbox, given: TrialNodeRun) -> TrialTurn:
     return turn_of(await close(state))
 
 
-async def _findings(sandbox: Sandbox, given: TrialNodeRun, meaning: Interpretation) -> Findings:
+async def _findings(sandbox: Sandbox, given: TrialNodeRun, meaning: Interpretation) -> TicketFindings:
     flow, reading = sandbox.flow, meaning.reading
     run = next((each for each in meaning.commands if isinstance(each, Run)), Run(question=given.text))
     found = findings_of(run)

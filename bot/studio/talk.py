@@ -19,7 +19,7 @@ from bot.wire.trials import (
 from graph.rehearsal import Move, NotNow, Rehearsal
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Awaited, Ticket
-from graph.state.turn import Customer, Effect, Said, TurnResult
+from graph.state.turn import Customer, Effect, HistoryLine, TurnResult
 from graph.values import Holder, Value
 
 NOTHING = TrialOutcome(replies=[], tickets=[], writes=[])
@@ -31,7 +31,7 @@ class Memory(Value):
     dialogue: Dialogue
     tickets: list[Ticket]
     effects: list[Effect]
-    history: list[list[Said]]
+    history: list[list[HistoryLine]]
 
 
 class Talk(Rehearsal):

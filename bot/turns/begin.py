@@ -12,7 +12,7 @@ from bot.store.log import LogEntry
 from bot.wire.chat import PageContext
 from graph.state.dialogue import Dialogue
 from graph.state.inputs import ButtonPressed, CustomerMessage, Input
-from graph.state.turn import Customer, Said, Turn
+from graph.state.turn import Customer, HistoryLine, Turn
 from graph.values import Holder, Kind, Role, TicketId
 
 HISTORY_TURNS = 5
@@ -77,10 +77,12 @@ def _customer(conversation: ConversationRow) -> Customer:
     )
 
 
-def _history(conn: Connection, conversation: ConversationRow, pending: list[LogEntry]) -> tuple[Said, ...]:
+def _history(conn: Connection, conversation: ConversationRow, pending: list[LogEntry]) -> tuple[HistoryLine, ...]:
     unhandled = {entry.position for entry in pending}
     turns = HISTORY_TURNS + sum(entry.role == Role.CUSTOMER for entry in pending)
     rows = log.last_turns(conn, conversation.id, turns, conversation.seq - _HISTORY_MESSAGES - len(pending))
     return tuple(
-        Said(_ROLES[role], _KINDS[kind], text) for position, role, kind, text in rows if position not in unhandled
+        HistoryLine(_ROLES[role], _KINDS[kind], text)
+        for position, role, kind, text in rows
+        if position not in unhandled
     )

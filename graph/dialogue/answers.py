@@ -10,7 +10,7 @@ from graph.engine.steps import Answered, Unanswered
 from graph.engine.tables import ORDER, PROOF, TRACKING
 from graph.engine.turn_state import TurnState
 from graph.state.dialogue import Meaning
-from graph.state.ticket import Awaited, Cause, Findings, Origin, Ticket, new_ticket_id
+from graph.state.ticket import Awaited, Cause, Origin, Ticket, TicketFindings, new_ticket_id
 from graph.values import Kind
 
 
@@ -29,7 +29,7 @@ async def pick(command: c.Pick, message: Origin, state: TurnState) -> None:
         findings = offer.findings.but(details=offer.findings.details | command.details, fault=bool(fault))
         await begin(Origin(cause=Cause.PICK, text=offer.words or offer.text), findings, state)
     elif offer.meaning is Meaning.NONE_OF_THESE:
-        await begin(Origin(cause=Cause.NONE_OF_THESE, text=offer.words), Findings(fault=bool(fault)), state)
+        await begin(Origin(cause=Cause.NONE_OF_THESE, text=offer.words), TicketFindings(fault=bool(fault)), state)
     elif offer.meaning is Meaning.KEEP or ticket is None:
         state.say(Context(state, state.flow).reply(Kind.TEXT, "ticket.kept"))
     elif ticket.undecided:
@@ -78,7 +78,7 @@ def _remember(details: c.Details, state: TurnState) -> None:
     """A number alone opens nothing."""
     context, flow = Context(state, state.flow), state.flow
     state.remember(loose=state.dialogue.loose | details)
-    about = Ticket(id=new_ticket_id(), findings=Findings(details=details))
+    about = Ticket(id=new_ticket_id(), findings=TicketFindings(details=details))
     numbers = [details[name] for name in (ORDER, TRACKING) if name in details]
     offered = [offer.findings.request for offer in state.dialogue.offers if offer.findings]
     menu = (*offered, *flow.tables.menu) if numbers else ()

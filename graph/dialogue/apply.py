@@ -28,7 +28,7 @@ _HANDLERS: Mapping[type, Callable[[Any, Origin, TurnState], Awaitable[None]]] = 
     c.Withdraw: changes.withdraw,
     c.AddNote: changes.add_note,
     c.GiveFeedback: talk.feedback,
-    c.Rate: talk.rate,
+    c.GiveRating: talk.rate,
     c.Chitchat: talk.chitchat,
 }
 

@@ -8,7 +8,7 @@ from graph.engine.offers import request_offer
 from graph.engine.tables import ORDER, TRACKING
 from graph.engine.turn_state import TurnState
 from graph.state.dialogue import Meaning, Offer
-from graph.state.ticket import Awaited, Cause, Findings, Origin, Ticket
+from graph.state.ticket import Awaited, Cause, Origin, Ticket, TicketFindings
 from graph.values import AttachmentKind, Kind, TicketStatus
 
 _WITHDRAWALS_OFFERED = 3
@@ -72,7 +72,7 @@ async def rerun(ticket: Ticket, details: c.Details, state: TurnState, unchecked:
 
 async def name_order(command: c.NameOrder, message: Origin, state: TurnState) -> None:
     ticket = state.tickets[command.ticket]
-    context, findings = runner.context_of(ticket, state), Findings(details=command.details)
+    context, findings = runner.context_of(ticket, state), TicketFindings(details=command.details)
     mend = Offer(text=context.text("offer.correct"), meaning=Meaning.CORRECT, findings=findings, ticket_id=ticket.id)
     more = request_offer(ticket.findings.request or "", ticket.but(findings=findings), context)
     state.remember(loose=state.dialogue.loose | command.details)

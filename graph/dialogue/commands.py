@@ -162,7 +162,7 @@ class GiveFeedback(Value):
     remark: bool = False
 
 
-class Rate(Value):
+class GiveRating(Value):
     command: Literal["rate"] = "rate"
     score: int = Field(ge=1, le=5)
 
@@ -191,7 +191,7 @@ Command = Annotated[
     | AnswerReviewer
     | AddNote
     | GiveFeedback
-    | Rate
+    | GiveRating
     | Chitchat,
     Field(discriminator="command"),
 ]

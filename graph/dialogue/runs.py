@@ -6,18 +6,18 @@ from graph.engine.tables import ORDER, TRACKING
 from graph.engine.turn_state import TurnState
 from graph.reading import Intent, Mode, Urgency
 from graph.state.dialogue import Subject
-from graph.state.ticket import Cause, Control, Findings, Origin, Ticket, new_ticket_id
+from graph.state.ticket import Cause, Control, Origin, Ticket, TicketFindings, new_ticket_id
 from graph.values import Kind, TicketStatus
 
 _MOST_DRAFTS = 4
 _NAMINGS_KEPT = 3
-_FINDINGS = frozenset(Findings.model_fields)
+_FINDINGS = frozenset(TicketFindings.model_fields)
 _URGENCIES = list(Urgency)
 
 
-def findings_of(command: c.Run) -> Findings:
+def findings_of(command: c.Run) -> TicketFindings:
     fields = {name: value for name, value in vars(command).items() if name in _FINDINGS}
-    return Findings(**fields, **({"mode": Mode.DO} if isinstance(command, c.StartRequest | c.AskStatus) else {}))
+    return TicketFindings(**fields, **({"mode": Mode.DO} if isinstance(command, c.StartRequest | c.AskStatus) else {}))
 
 
 async def start_request(command: c.StartRequest | c.AskStatus, message: Origin, state: TurnState) -> None:
@@ -42,7 +42,7 @@ async def hand_off(command: c.RequestHandoff, message: Origin, state: TurnState)
 
 
 async def fetch_person(cause: Cause, text: str, state: TurnState, details: c.Details | None = None) -> None:
-    await begin(Origin(cause=cause, text=text), Findings(intent=Intent.HUMAN, details=details or {}), state)
+    await begin(Origin(cause=cause, text=text), TicketFindings(intent=Intent.HUMAN, details=details or {}), state)
 
 
 async def talk_about(question: str, fault: str, state: TurnState) -> None:
@@ -53,7 +53,7 @@ async def talk_about(question: str, fault: str, state: TurnState) -> None:
     state.remember(subject=Subject(goods=goods, question=question, fault=fault))
 
 
-async def begin(origin: Origin, findings: Findings, state: TurnState) -> None:
+async def begin(origin: Origin, findings: TicketFindings, state: TurnState) -> None:
     flow = state.flow
     row = flow.tables.intents.get(findings.intent)
     if row and row.urgency and findings.sure:
@@ -89,7 +89,7 @@ def _drop_guesses(state: TurnState) -> None:
     state.transfers = [wish for wish in state.transfers if wish[0].reason not in ("misses", "unclear")]
 
 
-def _with_what_is_known(findings: Findings, state: TurnState) -> Findings:
+def _with_what_is_known(findings: TicketFindings, state: TurnState) -> TicketFindings:
     """Details already given are not asked for. A request that follows a like one still at its question replaces it."""
     if findings.also:
         return findings

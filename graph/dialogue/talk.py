@@ -9,7 +9,7 @@ from graph.engine.offers import person_offer
 from graph.engine.steps import Answered
 from graph.engine.turn_state import TurnState
 from graph.reading import Act, Intent
-from graph.state.ticket import Cause, Findings, Origin
+from graph.state.ticket import Cause, Origin, TicketFindings
 from graph.values import Kind
 
 _POOR_RATING = 2
@@ -32,7 +32,7 @@ async def feedback(command: c.GiveFeedback, message: Origin, state: TurnState) -
         judge_answer(False, state)
         cause = Cause.NONE_OF_THESE if command.misunderstood else Cause.NOT_HELPED
         intent = Intent.CONSULT if command.misunderstood else Intent.HUMAN
-        findings = Findings(intent=intent, fault=bool(dialogue.subject.fault) and not command.misunderstood)
+        findings = TicketFindings(intent=intent, fault=bool(dialogue.subject.fault) and not command.misunderstood)
         await begin(Origin(cause=cause, text=message.text), findings, state)
 
 
@@ -43,7 +43,7 @@ def judge_answer(solved: bool, state: TurnState) -> None:
         state.remember(unhelpful=state.dialogue.answered)
 
 
-async def rate(command: c.Rate, message: Origin, state: TurnState) -> None:
+async def rate(command: c.GiveRating, message: Origin, state: TurnState) -> None:
     take_rating(command.score, state)
 
 

@@ -76,7 +76,7 @@ def _faults(command: c.Command, view: View) -> Iterator[str]:
             yield "the ticket is for no request"
         case c.CorrectDetail() if ticket and not ticket.findings.details.keys() >= set(command.wrong):
             yield "the ticket has no such detail"
-        case c.Rate() if not (view.dialogue.rating_asked or view.follow_ups):
+        case c.GiveRating() if not (view.dialogue.rating_asked or view.follow_ups):
             yield "no rating was asked for"
 
 

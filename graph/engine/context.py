@@ -16,7 +16,7 @@ from graph.model.port import ModelTurn
 from graph.shop import Order
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Ticket
-from graph.state.turn import Customer, Reply, Said
+from graph.state.turn import Customer, HistoryLine, Reply
 from graph.values import Kind, Language, TicketCard
 from kb.match import Match
 
@@ -44,7 +44,7 @@ class Context:
         return self._state.turn.dialogue
 
     @property
-    def history(self) -> tuple[Said, ...]:
+    def history(self) -> tuple[HistoryLine, ...]:
         return self._state.turn.history
 
     @property

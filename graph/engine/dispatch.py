@@ -6,7 +6,7 @@ from graph.engine.context import Context
 from graph.engine.tables import AMOUNT, ITEMS
 from graph.lang.catalogue import capitalised
 from graph.reading import Urgency
-from graph.state.ticket import Findings, Ticket, TicketOutcome, new_reference
+from graph.state.ticket import Ticket, TicketFindings, TicketOutcome, new_reference
 from graph.values import Summary, Tier
 
 TOP_PRIORITY = 100
@@ -47,7 +47,7 @@ def dispatched(ticket: Ticket, context: Context) -> TicketOutcome:
     )
 
 
-def amount_of(findings: Findings) -> Decimal | None:
+def amount_of(findings: TicketFindings) -> Decimal | None:
     """The money at stake: the amount asked for, or the price of the goods named, or else the whole order."""
     order = findings.order
     try:

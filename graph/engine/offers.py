@@ -4,7 +4,7 @@ from graph.engine.context import Context
 from graph.engine.tables import ORDER, TRACKING
 from graph.reading import Intent, Mode
 from graph.state.dialogue import Offer
-from graph.state.ticket import Findings, Ticket
+from graph.state.ticket import Ticket, TicketFindings
 from kb.entry import Entry
 
 
@@ -14,7 +14,9 @@ def request_offer(request: str, ticket: Ticket, context: Context) -> Offer:
     details = {name: value for name, value in findings.details.items() if name in wanted}
     return Offer(
         text=context.text(row.offer or row.title),
-        findings=Findings(intent=row.intent, request=request, mode=Mode.DO, urgency=findings.urgency, details=details),
+        findings=TicketFindings(
+            intent=row.intent, request=request, mode=Mode.DO, urgency=findings.urgency, details=details
+        ),
         words=ticket.input.text,
     )
 
@@ -27,11 +29,11 @@ def remedy_offers(ticket: Ticket, context: Context) -> list[Offer]:
 
 def entry_offer(entry: Entry, context: Context) -> Offer:
     label = entry.label(context.language)
-    return Offer(text=label, findings=Findings(question=label, entry_id=entry.id, plain=True))
+    return Offer(text=label, findings=TicketFindings(question=label, entry_id=entry.id, plain=True))
 
 
 def person_offer(context: Context) -> Offer:
-    return Offer(text=context.text("offer.person"), findings=Findings(intent=Intent.HUMAN))
+    return Offer(text=context.text("offer.person"), findings=TicketFindings(intent=Intent.HUMAN))
 
 
 def guess_offer(ticket: Ticket, context: Context) -> Offer | None:

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from graph.state.dialogue import Dialogue, Offer
 from graph.state.inputs import Decided, EffectFinished, Released, TimerFired
-from graph.state.ticket import Awaited, Findings, PausePrompt, Ticket, TicketOutcome, Write
+from graph.state.ticket import Awaited, PausePrompt, Ticket, TicketFindings, TicketOutcome, Write
 from graph.state.turn import Reply
 from graph.values import Summary
 
@@ -28,7 +28,7 @@ class Step:
     say: Sequence[Reply] = ()
     # Shown under the last reply.
     offers: Sequence[Offer] = ()
-    findings: Findings | None = None
+    findings: TicketFindings | None = None
     outcome: TicketOutcome | None = None
     dialogue: Dialogue | None = None
     # The conversation's other tickets, changed.

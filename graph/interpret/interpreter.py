@@ -17,7 +17,7 @@ from graph.interpret.message import read_message
 from graph.interpret.model import Unsure, ask_model
 from graph.interpret.slots import revision_of
 from graph.interpret.told import RETURN_TRACKING
-from graph.model.port import Failure, ModelFailed, ModelTurn
+from graph.model.port import ModelFailed, ModelFailure, ModelTurn
 from graph.model.values import Question
 from graph.reading import Entity, EntityKind, Layer, Reading, Urgency
 from graph.state.inputs import CustomerMessage
@@ -38,7 +38,7 @@ class Interpretation:
     refused: tuple[str, ...] = ()
     # The local interpreter's best hypotheses.
     weighed: tuple[Hypothesis, ...] = ()
-    failure: Failure | None = None
+    failure: ModelFailure | None = None
 
     def summary(self) -> Reading:
         """The reading, with the model's word in place of the examples' where it had the say."""
@@ -89,7 +89,7 @@ async def interpret(
 def _is_settled(best: Hypothesis, situation: Situation) -> bool:
     """A pick, a danger, a sure match, mere courtesy or the bare detail that was asked for needs no model."""
     message, first = situation.message, best.commands[0]
-    if best.weight >= Weight.PICKED or message.only_courtesy or isinstance(first, c.Rate):
+    if best.weight >= Weight.PICKED or message.only_courtesy or isinstance(first, c.GiveRating):
         return True
     if isinstance(first, c.SetDetail):
         return message.reading.bare and first.ticket is not None
@@ -114,7 +114,7 @@ async def _by_the_model(
         return replace(found, refused=("the model was unsure",))
     checked = await validate(commands, evidence, view)
     found = replace(found, commands=checked.commands, refused=(*unread, *checked.refused))
-    return replace(found, layer="model") if checked.commands else replace(found, failure=Failure.UNREADABLE)
+    return replace(found, layer="model") if checked.commands else replace(found, failure=ModelFailure.UNREADABLE)
 
 
 def _evidence(situation: Situation) -> StatedValues:

@@ -18,7 +18,7 @@ from graph.interpret.slots import details_in
 from graph.interpret.thread import STRENGTH, Asked
 from graph.model.messages import build_messages
 from graph.model.parsing import as_flag, as_text, find_object
-from graph.model.port import Failure, ModelFailed, ModelTurn, object_of
+from graph.model.port import ModelFailed, ModelFailure, ModelTurn, object_of
 from graph.model.values import Question
 from graph.reading import CONFIRM_BELOW, PERSON_FOR, Act, Intent, Mode
 from graph.values import Language, TicketId
@@ -47,7 +47,7 @@ async def ask_model(
     answer = find_object(completion.text, "commands", "intent")
     written = answer.get("commands") if "commands" in answer else [_from_an_intent(answer)]
     if not isinstance(written, list):
-        raise ModelFailed(Failure.UNREADABLE, "its commands are no list")
+        raise ModelFailed(ModelFailure.UNREADABLE, "its commands are no list")
     # A bare intent cannot answer, correct or withdraw, so it must not overrule a reading that does.
     if (confidence := _confidence(answer.get("confidence"))) < CONFIRM_BELOW or not ("commands" in answer or is_open):
         raise Unsure

@@ -9,7 +9,7 @@ from pydantic import JsonValue
 
 from graph.model.messages import build_messages, describe_sources, to_json
 from graph.model.parsing import as_text, find_object
-from graph.model.port import Failure, Message, ModelFailed, ModelTurn
+from graph.model.port import ModelFailed, ModelFailure, ModelTurn, PromptMessage
 from graph.model.prompts import Prompt
 from graph.model.reply import judge
 from graph.model.values import Question, ReadTool, Sources, ToolResult, Wording
@@ -45,14 +45,14 @@ async def reason_and_act(
             if not name:
                 break
             if len(calls) >= max_steps:
-                raise ModelFailed(Failure.OVER_BUDGET, f"no answer after {max_steps} tool calls")
+                raise ModelFailed(ModelFailure.OVER_BUDGET, f"no answer after {max_steps} tool calls")
             given = answer.get("arguments")
             call = ToolResult(tool=name, arguments=given if _is_plain(given) else {})
             call = await _run(call, offered.get(name), customer_id, sources.own_orders, model.seconds_left)
             calls.append(call)
             messages += [
-                Message(role="assistant", text=to_json({"tool": name, "arguments": call.arguments})),
-                Message(role="user", text=to_json({"tool_result": call.result, "error": call.error or None})),
+                PromptMessage(role="assistant", text=to_json({"tool": name, "arguments": call.arguments})),
+                PromptMessage(role="user", text=to_json({"tool_result": call.result, "error": call.error or None})),
             ]
         learned = sources.model_copy(update={"results": (*sources.results, *calls)})
         wording = await judge(answer, question, learned, embedder)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from graph.lang.languages import traits
-from graph.model.port import Message
+from graph.model.port import PromptMessage
 from graph.model.prompts import Prompt
 from graph.model.values import Question, Sources
 from graph.values import Kind, Role
@@ -14,7 +14,7 @@ MAX_PASSAGES = 5
 MAX_IMAGES = 3
 
 
-def build_messages(prompt: Prompt, question: Question, known: Mapping[str, object]) -> list[Message]:
+def build_messages(prompt: Prompt, question: Question, known: Mapping[str, object]) -> list[PromptMessage]:
     """Role, task, context and, last, the constraints. What is known goes in as JSON, so no text can pose as a heading.
 
     Earlier turns are part of the context: as plain assistant messages they would teach the model to answer in prose.
@@ -34,8 +34,8 @@ def build_messages(prompt: Prompt, question: Question, known: Mapping[str, objec
     }
     system = "\n\n".join(f"# {heading}\n{text}" for heading, text in sections.items())
     return [
-        Message(role="system", text=system),
-        Message(role="user", text=question.text, image_ids=question.image_ids[-MAX_IMAGES:]),
+        PromptMessage(role="system", text=system),
+        PromptMessage(role="user", text=question.text, image_ids=question.image_ids[-MAX_IMAGES:]),
     ]
 
 

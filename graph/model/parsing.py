@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from graph.model.port import Failure, ModelFailed
+from graph.model.port import ModelFailed, ModelFailure
 
 MAX_OUTPUT = 20_000
 
@@ -30,7 +30,7 @@ def find_object(output: str, *keys: str) -> dict[str, Any]:
             break
         if any(key in found for key in keys):
             return dict(found)
-    raise ModelFailed(Failure.UNREADABLE, f"no JSON object with {' or '.join(keys)}" if text.strip() else "empty")
+    raise ModelFailed(ModelFailure.UNREADABLE, f"no JSON object with {' or '.join(keys)}" if text.strip() else "empty")
 
 
 def as_text(value: object) -> str:

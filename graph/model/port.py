@@ -13,7 +13,7 @@ def object_of(**properties: Schema) -> dict[str, object]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-class Message(Value):
+class PromptMessage(Value):
     role: Literal["system", "user", "assistant"]
     text: str
     # Uploads, by id. A model that cannot see is sent the text alone.
@@ -25,7 +25,7 @@ class Completion(Value):
     tokens: int = 0
 
 
-class Failure(StrEnum):
+class ModelFailure(StrEnum):
     TIMEOUT = "timeout"
     UNAVAILABLE = "unavailable"
     THROTTLED = "throttled"
@@ -36,7 +36,7 @@ class Failure(StrEnum):
 
 
 class ModelFailed(Exception):
-    def __init__(self, failure: Failure, detail: str = "") -> None:
+    def __init__(self, failure: ModelFailure, detail: str = "") -> None:
         super().__init__(f"{failure}: {detail}" if detail else failure)
         self.failure = failure
         self.detail = detail
@@ -53,7 +53,7 @@ class ModelTurn(Protocol):
     def seconds_left(self) -> float: ...
 
     async def complete(
-        self, messages: Sequence[Message], *, temperature: float | None = None, schema: Schema | None = None
+        self, messages: Sequence[PromptMessage], *, temperature: float | None = None, schema: Schema | None = None
     ) -> Completion:
         """Ask for one JSON object, held to `schema` if the provider can. Raises `ModelFailed`, and nothing else."""
 

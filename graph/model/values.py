@@ -7,8 +7,8 @@ from typing import Self
 
 from pydantic import JsonValue
 
-from graph.model.port import Failure
-from graph.state.turn import Said
+from graph.model.port import ModelFailure
+from graph.state.turn import HistoryLine
 from graph.tools import ToolSpec
 from graph.values import Language, Value
 from kb.entry import Entry
@@ -18,7 +18,7 @@ class Question(Value):
     # The customer's own words, never a summary.
     text: str
     language: Language = "zh"
-    history: tuple[Said, ...] = ()
+    history: tuple[HistoryLine, ...] = ()
     image_ids: tuple[str, ...] = ()
 
 
@@ -62,7 +62,7 @@ class ReadTool:
 class ModelOutcome(Value):
     """Dump one with `mode="json"` for the trace."""
 
-    failure: Failure | None = None
+    failure: ModelFailure | None = None
     failure_detail: str = ""
     tokens: int = 0
 

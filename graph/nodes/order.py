@@ -11,7 +11,7 @@ from graph.nodes.own_orders import fits, is_too_old, order_of_parcel
 from graph.reading import Mode
 from graph.shop import Claim, Order, Shop, ShopUnavailable
 from graph.state.dialogue import Offer
-from graph.state.ticket import Findings, PausePrompt, Ticket
+from graph.state.ticket import PausePrompt, Ticket, TicketFindings
 from graph.values import Kind
 
 
@@ -87,11 +87,11 @@ def _ask_proof(key: str, asks: int, ticket: Ticket, context: Context) -> Step:
     return AskCustomer(PausePrompt(kind=Kind.ASK, text=context.text(key, ticket)), detail=PROOF, asks=asks)
 
 
-def _without(findings: Findings, detail: str) -> Findings:
+def _without(findings: TicketFindings, detail: str) -> TicketFindings:
     return findings.but(details={name: value for name, value in findings.details.items() if name != detail})
 
 
-def _found(order: Order, proof: str | None, findings: Findings, context: Context) -> Step:
+def _found(order: Order, proof: str | None, findings: TicketFindings, context: Context) -> Step:
     dialogue = context.dialogue
     proofs = dialogue.proofs | {findings.details["order"]: proof} if proof else dialogue.proofs
     return Go(
@@ -103,7 +103,7 @@ def _found(order: Order, proof: str | None, findings: Findings, context: Context
     )
 
 
-def unavailable(error: ShopUnavailable, ticket: Ticket, context: Context, findings: Findings) -> Step:
+def unavailable(error: ShopUnavailable, ticket: Ticket, context: Context, findings: TicketFindings) -> Step:
     return Go(
         "unavailable",
         findings=findings,
@@ -135,7 +135,7 @@ class Steer(Node):
             offers.insert(0, request_offer(instead, ticket, context))
         elif context.customer.id and ticket.findings.request:
             # The order may only have been the last one talked about.
-            anew = Findings(
+            anew = TicketFindings(
                 intent=row.intent, request=ticket.findings.request, mode=Mode.DO, also=True, ruled_out=(order.id,)
             )
             offers.append(Offer(text=context.text("offer.other_order"), findings=anew))

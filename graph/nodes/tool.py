@@ -7,7 +7,7 @@ from graph.engine.dispatch import dispatched
 from graph.engine.node import Node
 from graph.engine.steps import AwaitEffect, Go, Signal, Step
 from graph.nodes.knowledge import answered
-from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL, Action, ActionResult
+from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL, ActionResult, ShopAction
 from graph.state.inputs import EffectFinished
 from graph.state.ticket import Ticket, TicketOutcome, Write
 from graph.tools import ToolFailed
@@ -104,7 +104,7 @@ def _action(ticket: Ticket, context: Context) -> dict[str, JsonValue]:
         raise ValueError("an order can be changed only for a request, and once an `order` node has found it")
     details = {name: value for name, value in findings.details.items() if name != "order"}
     amount = ticket.outcome.amount if ticket.opened else dispatched(ticket, context).amount
-    return Action(
+    return ShopAction(
         order_id=findings.order.id,
         action=findings.request,
         details={"reason": "\n".join((ticket.input.text, *ticket.input.notes))} | details,

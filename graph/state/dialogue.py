@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
-from graph.state.ticket import Findings, Ticket
+from graph.state.ticket import Ticket, TicketFindings
 from graph.values import Attachment, Language, PauseId, TicketId, Value
 
 
@@ -22,7 +22,7 @@ class Offer(Value):
     text: str
     meaning: Meaning = Meaning.START
     # What the new run starts with, and the customer's words that led to the offer.
-    findings: Findings | None = None
+    findings: TicketFindings | None = None
     words: str = ""
     ticket_id: TicketId | None = None
 

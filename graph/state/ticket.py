@@ -78,7 +78,7 @@ class Origin(Value):
         )
 
 
-class Findings(Value):
+class TicketFindings(Value):
     """What has been understood and looked up."""
 
     intent: str = Intent.CONSULT
@@ -186,7 +186,7 @@ class TicketOutcome(Value):
 class Ticket(Value):
     id: TicketId
     input: Origin = Origin()
-    findings: Findings = Field(default_factory=Findings)
+    findings: TicketFindings = Field(default_factory=TicketFindings)
     control: Control = Field(default_factory=Control)
     outcome: TicketOutcome = TicketOutcome()
 

@@ -40,7 +40,7 @@ class Customer(Value):
     fields: dict[str, str] = {}
 
 
-class Said(NamedTuple):
+class HistoryLine(NamedTuple):
     role: Role
     kind: Kind
     text: str
@@ -56,7 +56,7 @@ class Turn:
     # Every live ticket of this conversation, and its latest ended ones, oldest first.
     tickets: tuple[Ticket, ...]
     # The last five turns before `inputs`, oldest first.
-    history: tuple[Said, ...]
+    history: tuple[HistoryLine, ...]
     # In the log's order. Messages written to a person are never among them.
     inputs: tuple[Input, ...]
 

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 
 from kb.files.blocks import PLAIN_HEADING, Block, text_blocks, with_tables
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.files.table import Place, clean
 
 # Code comes first so that it is passed over, and so does a link that has its address with it.
@@ -15,7 +15,7 @@ _FOOTNOTE = re.compile(r"^ {0,3}\[(\^[^\]\s]+)\]: *(.*)", re.MULTILINE)
 _STRUCK = re.compile(r"`[^`\n]*`|(~~(?=[^\s~])[^~\n]+(?<=\S)~~|<(del|s|strike)>[^\n]*?</\2>)")
 
 
-def markdown_blocks(text: str, place: Place, reading: Reading) -> list[Block]:
+def markdown_blocks(text: str, place: Place, reading: ParsedFiles) -> list[Block]:
     parser = MarkdownIt().enable("table")
     text = re.sub(r"\A---\n.*?\n---\n", lambda front: "\n" * front[0].count("\n"), clean(text), flags=re.DOTALL)
     text = _self_contained(text, parser, place, reading)
@@ -32,7 +32,7 @@ def markdown_blocks(text: str, place: Place, reading: Reading) -> list[Block]:
     return blocks if any(block.level for block in blocks) else text_blocks(text)
 
 
-def _self_contained(text: str, parser: MarkdownIt, place: Place, reading: Reading) -> str:
+def _self_contained(text: str, parser: MarkdownIt, place: Place, reading: ParsedFiles) -> str:
     """Addresses and footnotes move to where they are used, and struck-out text goes."""
     notes = dict(_FOOTNOTE.findall(text))
     text = _FOOTNOTE.sub("", text)

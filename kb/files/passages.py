@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from kb.entry import MAX_ANSWER_CHARACTERS, Entry, EntryKind, entry_id
 from kb.files.blocks import LIST_ITEM, Block
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.files.table import FileRefused, Place
 from kb.text import phrasing_key
 from kb.voters import HEADING_MARK, sentences
@@ -18,7 +18,7 @@ _TOO_LONG = 2400
 _LONGEST_HEADING = 120
 
 
-def read_passages(blocks: Sequence[Block], place: Place, reading: Reading) -> None:
+def read_passages(blocks: Sequence[Block], place: Place, reading: ParsedFiles) -> None:
     headings = [block.level for block in blocks if block.level]
     has_title = bool(headings) and blocks[0].level > 0 and all(level > blocks[0].level for level in headings[1:])
     title = blocks[0].text if has_title else PurePath(place.file).stem

@@ -14,7 +14,7 @@ from pypdfium2 import raw
 
 from kb.files.blocks import Block, text_blocks
 from kb.files.links import is_reachable, linked
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.files.table import MAX_PAGES, FileRefused, Place, clean
 from kb.text import has_chinese
 
@@ -44,7 +44,7 @@ class _Box(NamedTuple):
     top: float
 
 
-def pdf_blocks(data: bytes, place: Place, reading: Reading) -> list[Block]:
+def pdf_blocks(data: bytes, place: Place, reading: ParsedFiles) -> list[Block]:
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > MAX_PAGES:
@@ -63,7 +63,7 @@ def pdf_blocks(data: bytes, place: Place, reading: Reading) -> list[Block]:
 
 
 class _Page:
-    def __init__(self, page: Any, place: Place, reading: Reading) -> None:
+    def __init__(self, page: Any, place: Place, reading: ParsedFiles) -> None:
         self._page = page
         self._text = page.get_textpage()
         self._place = place

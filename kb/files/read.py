@@ -16,7 +16,7 @@ from kb.entry import Entry
 from kb.files.blocks import text_blocks
 from kb.files.delimited import best_separator, read_delimited
 from kb.files.passages import read_passages
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.files.records import read_records
 from kb.files.rows import read_tables
 from kb.files.table import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, FileRefused, Place, Table
@@ -30,19 +30,21 @@ _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp950", "cp1252"]
 
 
-def read_files(paths: Iterable[Path], *, skip_bad_rows: bool = False) -> Reading:
-    reading = Reading(skip_bad_rows)
+def read_files(paths: Iterable[Path], *, skip_bad_rows: bool = False) -> ParsedFiles:
+    reading = ParsedFiles(skip_bad_rows)
     for path in paths:
         read_file(path.name.encode(errors="replace").decode(), _load(path), reading)
     reading.finish()
     return reading
 
 
-def read_file(name: str, data: bytes, reading: Reading) -> None:
+def read_file(name: str, data: bytes, reading: ParsedFiles) -> None:
     """Add one file to a reading. Call its `finish` after the last."""
     place, suffix = Place(name), Path(name).suffix.lower()
     _check_size(data, place)
-    found = Reading(reading.skip_bad_rows, skipped=reading.skipped, notes=reading.notes, documents=reading.documents)
+    found = ParsedFiles(
+        reading.skip_bad_rows, skipped=reading.skipped, notes=reading.notes, documents=reading.documents
+    )
     if suffix not in (*_WORKBOOKS, *_DELIMITED, *_RECORDS, *_DOCUMENTS, ""):
         raise FileRefused(place, "this kind of file is not read; use XLSX, XLS, CSV, TSV, JSON, MD, TXT, DOCX or PDF")
     if suffix == ".pdf":
@@ -65,7 +67,7 @@ def read_file(name: str, data: bytes, reading: Reading) -> None:
 
 
 def template_entries() -> list[Entry]:
-    reading = Reading()
+    reading = ParsedFiles()
     read_file("template.csv", files("kb.files").joinpath("template.csv").read_bytes(), reading)
     reading.finish()
     return list(reading.entries.values())
@@ -76,7 +78,7 @@ def read_table(path: Path) -> Table:
     place, data = Place(path.name), _load(path)
     _check_size(data, place)
     if data.startswith((_ZIP, _OLE)):
-        return next(iter(_read_workbook(data, place, Reading())), Table(place, []))
+        return next(iter(_read_workbook(data, place, ParsedFiles())), Table(place, []))
     return read_delimited(_decode(data, place), place)
 
 
@@ -88,7 +90,7 @@ def _load(path: Path) -> bytes:
         raise FileRefused(Place(str(path)), f"it cannot be read: {error.strerror}") from error
 
 
-def _read_text(text: str, suffix: str, place: Place, reading: Reading) -> None:
+def _read_text(text: str, suffix: str, place: Place, reading: ParsedFiles) -> None:
     if suffix in _RECORDS or (not suffix and text.lstrip().startswith(("[", "{"))):
         _read_tables([read_records(text, place)], reading)
     elif suffix in (".md", ".markdown"):
@@ -103,13 +105,13 @@ def _read_text(text: str, suffix: str, place: Place, reading: Reading) -> None:
         _read_tables([read_delimited(text, place)], reading)
 
 
-def _read_workbook(data: bytes, place: Place, reading: Reading) -> list[Table]:
+def _read_workbook(data: bytes, place: Place, reading: ParsedFiles) -> list[Table]:
     from kb.files.workbook import read_workbook
 
     return read_workbook(data, place, reading)
 
 
-def _read_tables(tables: list[Table], reading: Reading) -> None:
+def _read_tables(tables: list[Table], reading: ParsedFiles) -> None:
     if any(table.rows for table in tables):
         read_tables(tables, reading)
 

@@ -8,7 +8,7 @@ from kb.text import phrasing_key
 
 
 @dataclass
-class Reading:
+class ParsedFiles:
     # A row that makes no sense is left out and reported, where it would have refused the import.
     skip_bad_rows: bool = False
     # By id. An entry's `model_fields_set` holds the fields that its file had columns for.

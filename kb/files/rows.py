@@ -8,7 +8,7 @@ from kb.entry import Entry, EntryKind, check_entry, entry_id
 from kb.files import cells
 from kb.files.columns import ANSWERS, Column, Header, find_header
 from kb.files.looks import column_name
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.files.table import Cell, FileRefused, Row, Table, text_of
 
 _UNNAMED_SHEET = re.compile(r"(sheet|工作表|表|faq)\s*\d*", re.IGNORECASE)
@@ -24,7 +24,7 @@ _WORDED = (Column.QUESTION, Column.TITLE, *ANSWERS, Column.SIMILAR, Column.CATEG
 _ROUNDED_NUMBER = re.compile(r"-?\d(\.\d+)?E\+\d\d", re.IGNORECASE)
 
 
-def read_tables(tables: Sequence[Table], reading: Reading) -> None:
+def read_tables(tables: Sequence[Table], reading: ParsedFiles) -> None:
     """The tables are one file's sheets. Those with no header are read only when none has one."""
     headers = [find_header(table.rows, table.hidden_columns) for table in tables]
     any_complete = any(header and header.complete for header in headers)
@@ -67,7 +67,7 @@ def _share_asking(texts: Sequence[str]) -> float:
 
 
 class _Sheet:
-    def __init__(self, table: Table, header: Header, category: str, reading: Reading) -> None:
+    def __init__(self, table: Table, header: Header, category: str, reading: ParsedFiles) -> None:
         self._table = table
         self._header = header
         self._category = category

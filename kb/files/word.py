@@ -9,7 +9,7 @@ import docx
 from docx.oxml import parse_xml
 
 from kb.files.blocks import PLAIN_HEADING, Block, could_be_heading, find_headings, numbered_level, starts_section
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.files.table import FileRefused, Place, clean
 from kb.files.word_styles import Numbering, Styles, W, Xml, is_on, value
 from kb.files.word_text import TRACKED, TextReader, unwrap
@@ -18,7 +18,7 @@ _QUOTED = 30
 _MOST_COLUMNS = 64
 
 
-def docx_blocks(data: bytes, place: Place, reading: Reading) -> list[Block]:
+def docx_blocks(data: bytes, place: Place, reading: ParsedFiles) -> list[Block]:
     try:
         document = docx.Document(io.BytesIO(data))
         unwrap(body := document.element.body)
@@ -29,7 +29,7 @@ def docx_blocks(data: bytes, place: Place, reading: Reading) -> list[Block]:
 
 
 class _Reader:
-    def __init__(self, document: Any, place: Place, reading: Reading) -> None:
+    def __init__(self, document: Any, place: Place, reading: ParsedFiles) -> None:
         self._place = place
         self._reading = reading
         self._styles = Styles(document.styles.element)

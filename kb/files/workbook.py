@@ -13,7 +13,7 @@ from kb.files import formats
 from kb.files.links import UNREACHABLE, is_reachable, linked
 from kb.files.looks import Looks, Spot, column_name
 from kb.files.ods import OdsLooks
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Row, Table, clean
 from kb.files.xlsx import XlsxLooks
 
@@ -21,7 +21,7 @@ _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, LookupErro
 _VALUES_ONLY = "only its values are read, and not formats, links, hidden rows or struck-out text; save it as XLSX"
 
 
-def read_workbook(data: bytes, place: Place, reading: Reading) -> list[Table]:
+def read_workbook(data: bytes, place: Place, reading: ParsedFiles) -> list[Table]:
     tables = []
     try:
         looks_of = _open_looks(data, place, reading)
@@ -39,7 +39,7 @@ def read_workbook(data: bytes, place: Place, reading: Reading) -> list[Table]:
     return [table for table in tables if table.rows]
 
 
-def _open_looks(data: bytes, place: Place, reading: Reading) -> Callable[[str], Looks]:
+def _open_looks(data: bytes, place: Place, reading: ParsedFiles) -> Callable[[str], Looks]:
     if not data.startswith(b"PK"):
         from kb.files.xls import xls_looks
 
@@ -65,7 +65,7 @@ def _check_extent(looks: Looks, place: Place) -> None:
 
 
 class _ShownSheet:
-    def __init__(self, looks: Looks, place: Place, reading: Reading) -> None:
+    def __init__(self, looks: Looks, place: Place, reading: ParsedFiles) -> None:
         self._looks = looks
         self._reading = reading
         self._table = Table(place, [], hidden_columns=looks.hidden_columns)

@@ -9,7 +9,7 @@ import xlsxwriter
 from kb.embedding import DEFAULT_MODEL, load_embedder
 from kb.entry import Entry, entry_id
 from kb.files.read import read_file
-from kb.files.reading import Reading
+from kb.files.reading import ParsedFiles
 
 TODAY = date(2030, 5, 4)
 model = cache(load_embedder)
@@ -20,7 +20,7 @@ def entry(question, answer, *similar, **fields):
 
 
 def read(name, content, **options):
-    reading = Reading(**options)
+    reading = ParsedFiles(**options)
     read_file(name, content.encode() if isinstance(content, str) else content, reading)
     reading.finish()
     return reading

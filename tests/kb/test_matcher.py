@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kb import vote
-from kb.evaluation import LabelledQuestion, Outcome, confusions, figures, leave_out
+from kb.evaluation import LabelledQuestion, MatchedQuestion, confusions, figures, leave_out
 from kb.index import Index
 from kb.match import Decision
 from kb.matcher import Matcher
@@ -270,7 +270,7 @@ def test_figures_and_confusions_count_what_the_customer_would_see(matcher):
         LabelledQuestion("推荐一部电影", None),
         LabelledQuestion("能不能分期", None),
     ]
-    outcomes = [Outcome(case, matcher.match(case.text, TODAY)) for case in cases]
+    outcomes = [MatchedQuestion(case, matcher.match(case.text, TODAY)) for case in cases]
     scored = figures(outcomes)
     assert [scored[name] for name in ("top1", "right", "reached", "wrong", "declined")] == [50] * 5
     assert [(set(ids), times) for ids, times, _ in confusions(outcomes)] == [({INVOICE.id, HOURS.id}, 1)]
@@ -290,4 +290,4 @@ def test_fitting_learns_that_votes_count():
     weights = fit(list(examples(bare, cases, model())))
     matches = Matcher(bare, model()).match_all([case.text for case in cases], TODAY)
     assert weights.candidate["vote"] > 1
-    assert figures(list(map(Outcome, cases, matches)))["top1"] > 70
+    assert figures(list(map(MatchedQuestion, cases, matches)))["top1"] > 70

@@ -11,11 +11,11 @@ from bot.llm.client import open_model
 from bot.llm.dialect import first_fields
 from bot.refusal import Refusal
 from bot.settings.llm import LlmSettings
-from graph.model.port import Failure, Message, ModelFailed
+from graph.model.port import ModelFailed, ModelFailure, PromptMessage
 from tests.llm.endpoint import drop, hang, model_that, says
 from tests.support.clients import until
 
-HELLO = [Message(role="system", text="Be brief."), Message(role="user", text="你好")]
+HELLO = [PromptMessage(role="system", text="Be brief."), PromptMessage(role="user", text="你好")]
 
 
 async def failure_of(turn):
@@ -99,8 +99,8 @@ async def test_only_a_server_that_can_hold_a_model_to_a_schema_is_sent_one(name,
 async def test_a_content_filter_neither_opens_the_breaker_nor_turns_json_mode_off():
     filtered = picky(lambda body: "你好" in str(body), "inappropriate content")
     async with model_that(filtered, breaker_failures=1) as (model, provider):
-        assert await failure_of(model.begin()) is Failure.REFUSED
-        await model.begin().complete([Message(role="user", text="hello")])
+        assert await failure_of(model.begin()) is ModelFailure.REFUSED
+        await model.begin().complete([PromptMessage(role="user", text="hello")])
     assert "response_format" in provider.calls[-1].body
 
 
@@ -119,7 +119,7 @@ def refusal(message, status=400, **more):
 )
 async def test_a_refusal_that_does_not_come_again_teaches_nothing(once):
     async with model_that(once, says("{}"), provider="deepseek", breaker_failures=1) as (model, provider):
-        assert await failure_of(model.begin()) is Failure.REFUSED
+        assert await failure_of(model.begin()) is ModelFailure.REFUSED
         await model.begin().complete(HELLO)
     assert provider.calls[-1].body == provider.calls[0].body
 
@@ -128,7 +128,7 @@ async def test_a_refusal_that_does_not_come_again_teaches_nothing(once):
 async def test_a_provider_that_refuses_everything_opens_the_breaker_and_teaches_nothing(always):
     async with model_that(always, provider="qwen", breaker_failures=2) as (model, provider):
         failures = [await failure_of(model.begin()) for _ in range(3)]
-    assert failures == [Failure.REFUSED, Failure.REFUSED, Failure.BREAKER_OPEN]
+    assert failures == [ModelFailure.REFUSED, ModelFailure.REFUSED, ModelFailure.BREAKER_OPEN]
     first, second = (call.body for call in provider.calls if "你好" in str(call.body))
     assert first == second
 
@@ -161,13 +161,13 @@ def test_a_model_that_does_not_reason_is_sent_no_effort():
 @pytest.mark.parametrize(
     ("answer", "failure"),
     [
-        (500, Failure.UNAVAILABLE),
-        (429, Failure.THROTTLED),
-        (401, Failure.REFUSED),
-        (drop, Failure.UNAVAILABLE),
-        ({"choices": []}, Failure.UNAVAILABLE),
-        ({"error": "quota"}, Failure.UNAVAILABLE),
-        (lambda _: web.Response(text="<html>Please sign in</html>"), Failure.UNAVAILABLE),
+        (500, ModelFailure.UNAVAILABLE),
+        (429, ModelFailure.THROTTLED),
+        (401, ModelFailure.REFUSED),
+        (drop, ModelFailure.UNAVAILABLE),
+        ({"choices": []}, ModelFailure.UNAVAILABLE),
+        ({"error": "quota"}, ModelFailure.UNAVAILABLE),
+        (lambda _: web.Response(text="<html>Please sign in</html>"), ModelFailure.UNAVAILABLE),
     ],
 )
 async def test_a_failure_is_named_and_not_retried(answer, failure):
@@ -202,9 +202,9 @@ async def test_an_answer_with_nothing_to_read_fails_the_check(content, ended, na
 async def test_a_turns_calls_share_one_deadline():
     async with model_that(hang, timeout_s=0.5) as (model, provider):
         turn = model.begin()
-        assert await failure_of(turn) is Failure.TIMEOUT
+        assert await failure_of(turn) is ModelFailure.TIMEOUT
         provider.answers = [says("{}")]
-        assert await failure_of(turn) is Failure.TIMEOUT
+        assert await failure_of(turn) is ModelFailure.TIMEOUT
         assert turn.seconds_left == 0 < model.begin().seconds_left
 
 
@@ -227,7 +227,7 @@ async def test_no_more_calls_than_the_cap_are_in_flight():
 async def test_repeated_failures_open_the_breaker():
     async with model_that(500, breaker_failures=2) as (model, provider):
         failures = [await failure_of(model.begin()) for _ in range(3)]
-        assert failures == [Failure.UNAVAILABLE, Failure.UNAVAILABLE, Failure.BREAKER_OPEN]
+        assert failures == [ModelFailure.UNAVAILABLE, ModelFailure.UNAVAILABLE, ModelFailure.BREAKER_OPEN]
         assert (len(provider.calls), model.available) == (2, False)
 
 
@@ -246,7 +246,7 @@ async def test_a_conversation_past_its_tokens_calls_no_more_even_when_usage_is_n
     async with model_that(says("x" * 300, tokens=None), max_conversation_tokens=1000) as (model, provider):
         turn = model.begin(tokens_spent=950)
         await turn.complete(HELLO)
-        assert await failure_of(turn) is Failure.OVER_BUDGET
+        assert await failure_of(turn) is ModelFailure.OVER_BUDGET
     assert len(provider.calls) == 1
 
 
@@ -256,7 +256,7 @@ async def test_only_a_model_that_can_see_gets_the_image(vision):
         return (b"\x89PNG", "image/png") if image_id == "kept" else None
 
     async with model_that(says("{}"), load_image=load, vision=vision) as (model, provider):
-        await model.begin().complete([Message(role="user", text="这个", image_ids=("kept", "erased"))])
+        await model.begin().complete([PromptMessage(role="user", text="这个", image_ids=("kept", "erased"))])
     image = {"type": "image_url", "image_url": {"url": "data:image/png;base64,iVBORw=="}}
     expected = [image, {"type": "text", "text": "这个"}] if vision else "这个"
     assert provider.calls[0].body["messages"][-1]["content"] == expected

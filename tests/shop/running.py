@@ -9,7 +9,7 @@ from bot.demo.api import build_api
 from bot.demo.ledger import Ledger
 from bot.settings.shop import ShopSettings
 from bot.shop.connect import connect
-from graph.shop import ACTION_TOOL, Action
+from graph.shop import ACTION_TOOL, ShopAction
 from graph.state.turn import Effect
 
 SECRET = "the shop's secret"
@@ -51,5 +51,5 @@ def effect(tool, arguments, key="key-1"):
 
 
 def action(order_id, name, key="key-1", amount=None, **details):
-    asked = Action(order_id=order_id, action=name, amount=amount, details=details)
+    asked = ShopAction(order_id=order_id, action=name, amount=amount, details=details)
     return effect(ACTION_TOOL, asked.model_dump(mode="json"), key)

@@ -8,7 +8,7 @@ import pytest
 from bot.demo.ledger import Ledger
 from bot.demo.orders import sample_orders
 from bot.demo.wording import carry_out, catalogue, describe
-from graph.shop import Action
+from graph.shop import ShopAction
 from tests.shop.running import DELIVERED, PAID, SHIPPED, THREE_LINES
 
 
@@ -17,7 +17,7 @@ def sample(order_id):
 
 
 def act(order, name, amount=None, lang="zh", **details):
-    return carry_out(order, Action(order_id=order.id, action=name, amount=amount, details=details, lang=lang))
+    return carry_out(order, ShopAction(order_id=order.id, action=name, amount=amount, details=details, lang=lang))
 
 
 @pytest.mark.parametrize("language", ["zh", "en"])

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from bot.demo.orders import PRICES, DemoOrder
 from bot.demo.wording import carry_out, describe, track
-from graph.shop import Action, Claim, Order, OrderState, Tracking
+from graph.shop import Claim, Order, OrderState, ShopAction, Tracking
 from graph.state.inputs import EffectFinished
 from graph.state.turn import Effect
 from graph.values import Language
@@ -48,7 +48,7 @@ class PastShop:
         return next((order.id for order in self._orders.values() if order.tracking_number == tracking_number), None)
 
     def perform(self, effect: Effect) -> EffectFinished:
-        action = Action.model_validate(effect.arguments)
+        action = ShopAction.model_validate(effect.arguments)
         answer = carry_out(self._orders[action.order_id], action)
         finished = EffectFinished(ticket_id=effect.ticket_id, pause_id=effect.pause_id, outcome="ok", result=answer)
         return finished if answer["status"] == "done" else finished.but(outcome="failed", error=answer["message"])

@@ -17,7 +17,7 @@ _SOLVED_BY_ACT = {Act.YES: True, Act.THANKS: True, Act.NO: False, Act.FAILED: Fa
 def propose(situation: Situation) -> Iterator[Hypothesis]:
     reading, view = situation.message.reading, situation.view
     if reading.rating and (view.dialogue.rating_asked or (view.follow_ups and not view.question and not reading.parts)):
-        yield maybe(Weight.ANSWERED, "a rating", c.Rate(score=reading.rating))
+        yield maybe(Weight.ANSWERED, "a rating", c.GiveRating(score=reading.rating))
     if view.follow_ups and view.dialogue.answered is None and not reading.numbered:
         yield from _on_an_outcome(situation)
     if view.dialogue.answered is not None:

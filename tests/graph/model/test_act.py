@@ -2,7 +2,7 @@ import pytest
 
 from bot.settings.tools import ToolSettings
 from graph.model.act import declared_tools, reason_and_act, shop_tools
-from graph.model.port import Failure
+from graph.model.port import ModelFailure
 from graph.model.prompts import default_prompts
 from graph.model.values import Question, ReadTool, Sources
 from graph.shop import Claim
@@ -100,9 +100,9 @@ async def test_a_model_that_never_answers_is_stopped():
         return [{"reference": "T1"}]
 
     wording, _ = await run([call("tickets")], [ReadTool(ToolSpec(name="tickets"), history)])
-    assert (len(wording.calls), wording.failure) == (4, Failure.OVER_BUDGET)
+    assert (len(wording.calls), wording.failure) == (4, ModelFailure.OVER_BUDGET)
 
 
 async def test_a_slow_tool_cannot_outlast_the_turn():
     wording, _ = await run([call("slow")], [ReadTool(ToolSpec(name="slow"), hang)], timeout_s=1)
-    assert wording.failure is Failure.TIMEOUT
+    assert wording.failure is ModelFailure.TIMEOUT

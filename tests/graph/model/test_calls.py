@@ -3,11 +3,11 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from graph.model.port import Failure
+from graph.model.port import ModelFailure
 from graph.model.prompts import Prompts, default_prompts
 from graph.model.reply import word_reply
 from graph.model.values import Passage, Question, Sources
-from graph.state.turn import Said
+from graph.state.turn import HistoryLine
 from tests.llm.endpoint import model_that, says
 
 TRUTH = "电水壶保修2年。"
@@ -44,7 +44,7 @@ async def test_the_reply_is_found_however_it_is_wrapped(output):
 @pytest.mark.parametrize("output", ["", "   ", None, GOOD[:-9], TRUTH, f"<think>{GOOD}", "[]", '{"a":' * 5000])
 async def test_anything_else_falls_back(output):
     wording, _ = await worded(output)
-    assert (wording.text, wording.failure) == (None, Failure.UNREADABLE)
+    assert (wording.text, wording.failure) == (None, ModelFailure.UNREADABLE)
 
 
 async def test_a_blocked_reply_keeps_its_draft_and_reasons_for_the_trace():
@@ -60,7 +60,10 @@ async def test_having_no_answer_is_no_failure(flag, expected):
 
 
 async def test_the_prompt_has_role_task_context_and_the_constraints_last():
-    history = (Said(role="customer", kind="text", text="我买了水壶"), Said(role="agent", kind="note", text="难缠"))
+    history = (
+        HistoryLine(role="customer", kind="text", text="我买了水壶"),
+        HistoryLine(role="agent", kind="note", text="难缠"),
+    )
     prompt = Prompts.model_validate({"reply": {"context": "We sell tea."}}).reply
     _, body = await worded(GOOD, prompt, history=history)
     system, user = (message["content"] for message in body["messages"])
