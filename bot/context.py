@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.channels.registry import Channels
 from bot.desk.presence import PresenceTracker
 from bot.dialogue.service import DialogueService
 from bot.events.rooms import Rooms
@@ -26,6 +27,7 @@ class AppContext:
     presence: PresenceTracker
     rates: Rates
     webhooks: Dispatcher
+    channels: Channels
     metrics: Metrics
     identity_secret: str
     draining: bool = False

@@ -20,7 +20,9 @@ from bot.settings.integrations import Retention
 from bot.store import tickets, tokens, uploads
 from bot.store.copy import whole_schema
 from bot.store.database import Database
+from bot.store.reply_parts import UNSENT
 from bot.store.tables import conversations as tables
+from bot.store.tables.channels import links, parts, receipts
 from bot.store.tables.integrations import deliveries
 from bot.store.tokens import DAY_S
 from bot.store.uploads import Upload
@@ -31,10 +33,10 @@ from graph.values import Holder
 FORGOTTEN_AT_ONCE = 500
 
 
-def conversations_of(conn: Connection, customer_id: str) -> list[str]:
+def _conversations_of(conn: Connection, customer_id: str) -> list[str]:
     c = tables.conversations.c
     found = list(conn.execute(select(c.id).where(c.customer_id == customer_id).order_by(c.id)).scalars())
-    if not found:
+    if not found and not conn.execute(select(links).where(links.c.customer_id == customer_id)).first():
         raise Refusal("not_found", "nothing is stored about this customer")
     return found
 
@@ -52,6 +54,13 @@ def export(conn: Connection, conversation_ids: list[str]) -> Export:
         if table not in (tables.uploads, tables.upload_parts)
     }
     return Export({name: found for name, found in rows.items() if found}, uploads.of_conversations(conn, known))
+
+
+def export_customer(conn: Connection, customer_id: str) -> Export:
+    found = export(conn, _conversations_of(conn, customer_id))
+    if linked := conn.execute(select(links).where(links.c.customer_id == customer_id)).mappings().all():
+        found.rows[links.name] = [dict(row) for row in linked]
+    return found
 
 
 async def as_json(db: Database, found: Export) -> AsyncIterator[bytes]:
@@ -77,10 +86,24 @@ def erase(work: Work, conversation_ids: list[str]) -> Erased:
     return Erased(conversations=len(conversation_ids))
 
 
+def erase_customer(work: Work, customer_id: str) -> Erased:
+    theirs = _conversations_of(work.conn, customer_id)
+    work.conn.execute(delete(links).where(links.c.customer_id == customer_id))
+    return erase(work, theirs)
+
+
 async def forget_old(db: Database, retention: Retention) -> None:
     """In small transactions, between which chats go on."""
-    for at, days in [(tables.traces.c.at, retention.traces_days), (deliveries.c.created_at, retention.deliveries_days)]:
-        while await db.write(_forget_some, at.table, at < time.time() - days * DAY_S):
+    traced_since, sent_since = (
+        time.time() - days * DAY_S for days in (retention.traces_days, retention.deliveries_days)
+    )
+    for table, old in [
+        (tables.traces, tables.traces.c.at < traced_since),
+        (deliveries, deliveries.c.created_at < sent_since),
+        (receipts, (receipts.c.at < sent_since) & receipts.c.waiting.is_(None)),
+        (parts, (parts.c.at < sent_since) & parts.c.state.not_in(UNSENT)),
+    ]:
+        while await db.write(_forget_some, table, old):
             pass
     await files.forget_old(db, retention.files_days)
     await db.empty_log()

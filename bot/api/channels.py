@@ -3,9 +3,18 @@
 import re
 
 from bot.channels import api as channels
-from bot.http.routing import Access, Call, Routes
+from bot.conversation import files
+from bot.http.routing import Access, Call, Routes, streamed_body
 from bot.refusal import Refusal
-from bot.wire.integrations import ChannelMessage, ChannelMessages, ChannelPoll, ChannelReplies, ChannelTicket
+from bot.wire.integrations import (
+    ChannelMessage,
+    ChannelMessages,
+    ChannelPoll,
+    ChannelReplies,
+    ChannelTicket,
+    ChannelUpload,
+)
+from graph.values import Attachment
 
 routes = Routes()
 
@@ -16,11 +25,11 @@ _OUR_OWN = ("web", "demo")
 async def post_message(call: Call, channel: str, thread: str, body: ChannelMessage) -> ChannelReplies:
     """Returns when the bot has replied, or after `wait_s`. Posting one `client_id` again is harmless."""
     context = call.context
-    if channel in _OUR_OWN or not re.fullmatch(r"[a-z0-9_-]{1,32}", channel):
-        raise Refusal("invalid", f"channel: up to 32 of a-z, 0-9, _ and -, and not {' or '.join(_OUR_OWN)}")
+    _check_name(channel)
     context.check_load()
     key = channels.conversation_of(channel, thread)
-    seq = await context.committer.commit(key, channels.post, channel, key, body)
+    fetched_ids = await channels.fetch_files(context.committer, channel, thread, body)
+    seq = await context.committer.commit(key, channels.post, channel, thread, body, fetched_ids)
     found = await channels.messages_after(
         context.db, key, ChannelPoll(after=seq, wait_s=body.wait_s), until_handled=True
     )
@@ -40,9 +49,33 @@ async def post_ticket(call: Call, channel: str, thread: str, body: ChannelTicket
     return await post_message(call, channel, thread, body)
 
 
+@routes.add("POST", "/channels/{channel}/threads/{thread}/uploads", Access.SYSTEM, raw_body="*/*")
+async def upload_to_thread(call: Call, channel: str, thread: str, query: ChannelUpload) -> Attachment:
+    """The body is the file itself. Give its id in a message's `attachment_ids`."""
+    context = call.context
+    _check_name(channel)
+    key = channels.conversation_of(channel, thread)
+    await context.rates.count("uploads", key, context.settings.limits.uploads_per_minute)
+    conversation = await context.committer.commit(key, channels.open_conversation, channel, thread, query.language)
+    return await files.keep(
+        context.db,
+        context.settings,
+        key,
+        query.name,
+        streamed_body(call.request, files.PART_BYTES),
+        query.language or conversation.language,
+        stated_size=call.request.content_length or 0,
+    )
+
+
 @routes.add("GET", "/channels/{channel}/threads/{thread}/messages", Access.SYSTEM)
 async def poll_messages(call: Call, channel: str, thread: str, query: ChannelPoll) -> ChannelMessages:
     """What the customer may see, after a seq: an agent's replies and a ticket's news too."""
     return await channels.messages_after(
         call.context.db, channels.conversation_of(channel, thread), query, until_handled=False
     )
+
+
+def _check_name(channel: str) -> None:
+    if channel in _OUR_OWN or not re.fullmatch(r"[a-z0-9_-]{1,32}", channel):
+        raise Refusal("invalid", f"channel: up to 32 of a-z, 0-9, _ and -, and not {' or '.join(_OUR_OWN)}")

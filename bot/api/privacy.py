@@ -11,16 +11,14 @@ routes = Routes()
 
 @routes.add("GET", "/customers/{id}/export", Access.ADMIN, streams=CustomerData)
 async def export_customer(call: Call, id: str) -> web.Response:
-    found = await call.context.db.read(lambda conn: privacy.export(conn, privacy.conversations_of(conn, id)))
+    found = await call.context.db.read(privacy.export_customer, id)
     return _streamed(call, found)
 
 
 @routes.add("DELETE", "/customers/{id}", Access.ADMIN)
 async def erase_customer(call: Call, id: str) -> Erased:
     """Every conversation of theirs, with its tickets, files and traces. It cannot be undone."""
-    return await call.context.committer.commit(
-        id, lambda work: privacy.erase(work, privacy.conversations_of(work.conn, id))
-    )
+    return await call.context.committer.commit(id, privacy.erase_customer, id)
 
 
 @routes.add("GET", "/conversations/{id}/export", Access.ADMIN, streams=CustomerData)

@@ -1,7 +1,6 @@
 """Files, both ways. One is served only to its customer, to staff, and by a link that one of them was given."""
 
 import time
-from collections.abc import AsyncIterator
 from urllib.parse import quote
 
 from aiohttp import web
@@ -9,7 +8,7 @@ from sqlalchemy import Connection
 
 from bot.conversation import files
 from bot.conversation.work import read_conversation
-from bot.http.routing import Access, Call, Routes, bearer, cut_short
+from bot.http.routing import Access, Call, Routes, bearer, streamed_body
 from bot.refusal import Refusal
 from bot.staff.signin import caller
 from bot.store import tokens, uploads
@@ -52,7 +51,7 @@ async def upload_file(call: Call, query: UploadQuery) -> Attachment:
         settings,
         conversation.id,
         query.name or "",
-        _body(call.request),
+        streamed_body(call.request, files.PART_BYTES),
         query.language or (own.language if own else settings.language),
         stated_size=call.request.content_length or 0,
         pictures_only=query.name is None,
@@ -81,14 +80,6 @@ async def follow_link(call: Call, link: str, query: LinkQuery) -> web.Response:
         raise Refusal("not_found", text(call.context.settings.language, "link_expired"))
     headers = {"Cache-Control": f"private, max-age={files.VIEWER_LINK_S}", "X-Robots-Tag": "noindex"}
     return _serve(call, upload, headers, download=query.download)
-
-
-async def _body(request: web.Request) -> AsyncIterator[bytes]:
-    try:
-        async for chunk in request.content.iter_chunked(files.PART_BYTES):
-            yield chunk
-    except (web.RequestPayloadError, ConnectionError) as error:
-        raise cut_short() from error
 
 
 def _own_conversation(conn: Connection, token: str) -> ConversationRow | None:

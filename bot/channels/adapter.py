@@ -123,6 +123,7 @@ class SendFailed:
     id: str
     reason: DeliveryReason
     detail: str = ""
+    advice: str | None = None
 
 
 Arrival = Incoming | Entered | SendFailed
@@ -177,6 +178,9 @@ class ChannelError(Exception):
 class Inbox(Protocol):
     """What an adapter may ask of Kefu."""
 
+    # What staff read.
+    language: Language
+
     async def receive(self, *arrivals: Arrival, state: Mapping[str, str] | None = None) -> None:
         """Returns once all is stored. `state`, such as a cursor, is laid over the channel's, never ahead of them."""
 
@@ -227,8 +231,8 @@ class Adapter(ABC, Generic[S]):
         """Fetch what is new. One worker at a time runs it, and it may be cancelled at any point."""
         raise NotImplementedError
 
-    async def fetch(self, reference: str, most_bytes: int) -> bytes:
-        """The content of an `IncomingFile`."""
+    async def fetch(self, reference: str, most_bytes: int) -> IncomingFile:
+        """The file with its content, and with its name where only the download tells it."""
         raise NotImplementedError
 
     @abstractmethod

@@ -10,7 +10,7 @@ app = typer.Typer()
 
 @app.command()
 def doctor(data: DataOption = DEFAULT_DATA) -> None:
-    """Check the settings, database, Redis, models, flow and shop, and say how to mend each."""
+    """Check the settings, database, Redis, models, flow, shop and channels, and say how to mend each."""
     from bot.operations.doctor import examine
     from bot.settings import load_settings
 

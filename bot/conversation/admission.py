@@ -97,8 +97,12 @@ def admit(work: Work, token: str | None, identity: Identity | None, language: La
     return Admitted(conversation.id, token, conversation.customer_id, moved)
 
 
+def new_id() -> ConversationId:
+    return ConversationId(secrets.token_hex(12))
+
+
 def start(work: Work, channel: str, language: Language) -> ConversationRow:
-    conversation_id = ConversationId(secrets.token_hex(12))
+    conversation_id = new_id()
     conversations.add(work.conn, ConversationRow(conversation_id, channel, language, created_at=work.now))
     return work.open(conversation_id)
 

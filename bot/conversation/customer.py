@@ -1,13 +1,13 @@
 """What a customer can do. Each function is a unit of work, and is harmless when sent again."""
 
-from bot.conversation import holding
+from bot.conversation import holding, mail_copy
 from bot.conversation.contact import parse_contact
 from bot.conversation.transcript import Line, checked_content, feed, notify, say
 from bot.conversation.work import Work
 from bot.events import Event, chat_room
 from bot.refusal import Refusal
 from bot.store import log
-from bot.store.conversations import WITH_PEOPLE, ConversationRow
+from bot.store.conversations import WEB, WITH_PEOPLE, ConversationRow
 from bot.texts import text
 from bot.wire.base import Content
 from bot.wire.chat import Action, Feedback, LeaveMessage, PageContext, Rate, Send, Sent, Typing
@@ -23,6 +23,8 @@ def send(work: Work, conversation_id: str, message: Send, given: CustomerMessage
         return sent
     attachments = checked_content(work, conversation, message)
     _begin_action(work, conversation)
+    if conversation.outbound and conversation.channel == WEB:
+        mail_copy.customer_is_back(conversation)
     for_bot = conversation.holder is Holder.BOT
     given = (given or CustomerMessage(text=message.text)).but(attachments=attachments) if for_bot else None
     say(
@@ -52,7 +54,7 @@ def leave_queue(work: Work, conversation_id: str, action: Action) -> None:
     holding.let_go(work, conversation, "left_queue", client_id=client_id)
 
 
-def leave_message(work: Work, conversation_id: str, message: LeaveMessage) -> Sent:
+def leave_message(work: Work, conversation_id: str, message: LeaveMessage, mail_channel: str | None = None) -> Sent:
     conversation, client_id = work.open(conversation_id), f"customer:{message.client_id}"
     if sent := _sent_before(work, conversation, client_id):
         return sent
@@ -68,6 +70,8 @@ def leave_message(work: Work, conversation_id: str, message: LeaveMessage) -> Se
         holding.move(work, conversation, Holder.BOT, "left_message")
     notify(work, conversation, "message_left" if conversation.holder is Holder.BOT else "message_left_for_agent")
     _keep_contact(work, conversation, message.contact.strip())
+    if mail_channel:
+        mail_copy.begin(work, conversation, mail_channel)
     return sent
 
 

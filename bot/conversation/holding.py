@@ -28,6 +28,9 @@ def move(work: Work, conversation: ConversationRow, holder: Holder, cause: str, 
     ):
         conversation.queued_at = conversation.unanswered_since = None
         conversation.left_message = False
+        if conversation.channel == conversations.WEB:
+            # A later chat in the widget is not mailed.
+            conversation.outbound = None
     conversations.record_move(work.conn, conversation, work.now, cause, staff_id)
 
 

@@ -5,7 +5,7 @@ The others are closed and keep their logs, which the customer sees as part of on
 
 from sqlalchemy import Connection, or_, select
 
-from bot.conversation import holding, views
+from bot.conversation import holding, mail_copy, views
 from bot.conversation.transcript import Line, say
 from bot.conversation.work import Work
 from bot.events import DISCONNECT, Event, chat_room, rooms_serving
@@ -73,6 +73,7 @@ def _close_into(work: Work, other: ConversationRow, kept: ConversationRow) -> No
         _note(work, kept, "merged_from", words=words)
     if other.on_the_desk:
         kept.left_message |= other.left_message
+        mail_copy.carry_over(work, other, kept)
         kept.unanswered_since = kept.unanswered_since or other.unanswered_since
         _note(work, other, "merged_into")
     other.dialogue = None

@@ -1,5 +1,6 @@
 """Appending to a conversation's log."""
 
+import json
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -9,15 +10,23 @@ from bot.conversation import files, views
 from bot.conversation.work import Work
 from bot.events import Event, chat_room, customer_room, member_room, rooms_serving, watch_room
 from bot.refusal import Refusal
-from bot.store import log
-from bot.store.conversations import WEB, WITH_PEOPLE, ConversationRow
+from bot.store import log, outbox
+from bot.store.conversations import WEB, WITH_PEOPLE, ConversationRow, Outbound
 from bot.store.log import LogEntry
+from bot.store.outbox import OutboxItem
 from bot.texts import text
+from bot.wire.agent import DeliveryChanged
 from bot.wire.base import Content, Image
+from bot.wire.delivery import DeliveryState, ReplyDelivery
 from graph.state.inputs import Input
 from graph.values import Attachment, AttachmentKind, Holder, Kind, Language, Role
 
 PREVIEW_CHARS = 120
+REPLIES_TOPIC = "channel_replies"
+_SENT_OUT: dict[str, tuple[Role, ...]] = {
+    Outbound.ALL: (Role.BOT, Role.AGENT, Role.SYSTEM),
+    Outbound.AGENTS: (Role.AGENT,),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +52,9 @@ def say(work: Work, conversation: ConversationRow, line: Line) -> LogEntry:
     if not private:
         _count_as_seen(work, conversation, line)
     extras = {name: value for name, value in (line.extras | _shown(line.attachments)).items() if value}
+    if conversation.outbound and not private and line.role in _SENT_OUT[conversation.outbound]:
+        extras["delivery"] = ReplyDelivery(state=DeliveryState.PENDING)
+        queue_replies(work, conversation)
     entry = LogEntry(
         conversation.id,
         conversation.position,
@@ -68,6 +80,22 @@ def say(work: Work, conversation: ConversationRow, line: Line) -> LogEntry:
             work.events.append(Event("other_message", (customer_room(conversation.customer_id),), other))
     work.events.append(Event("message", _staff_rooms(conversation), partial(views.staff_message, entry)))
     return entry
+
+
+def queue_replies(work: Work, conversation: ConversationRow) -> None:
+    """Have the outbox look at what the conversation's channel has not been sent yet."""
+    item = OutboxItem(f"{REPLIES_TOPIC}:{conversation.id}", REPLIES_TOPIC, conversation.id, "")
+    outbox.wake(work.conn, item, work.now)
+    work.has_outbox_items = True
+
+
+def set_delivery(work: Work, conversation: ConversationRow, position: int, delivery: ReplyDelivery) -> None:
+    entry = log.at_position(work.conn, conversation.id, position)
+    if entry and views.staff_message(entry).delivery != delivery:
+        extras = json.loads(entry.extras or "{}") | {"delivery": delivery}
+        log.set_extras(work.conn, entry, to_json(extras, exclude_none=True).decode())
+        changed = DeliveryChanged(session_id=conversation.id, position=position, delivery=delivery)
+        work.events.append(Event("delivery", _staff_rooms(conversation), changed))
 
 
 def notify(work: Work, conversation: ConversationRow, key: str, kind: Kind = Kind.TEXT, **values: object) -> None:

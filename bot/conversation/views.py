@@ -51,6 +51,7 @@ def row(conversation: ConversationRow) -> agent.Conversation:
         customer_name=conversation.customer_name,
         tier=conversation.tier,
         channel=conversation.channel,
+        thread=conversation.thread,
         team=conversation.team,
         agent_id=conversation.agent_id,
         priority=conversation.priority,

@@ -1,7 +1,7 @@
 """Declaring API routes. A handler's annotations are its schema, for validation and for OpenAPI alike."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, TypeVar, get_type_hints
@@ -132,10 +132,18 @@ async def read_body(request: web.Request, limit: int) -> bytes:
     except web.HTTPRequestEntityTooLarge:
         raise too_large from None
     except (web.RequestPayloadError, ConnectionError) as error:
-        raise cut_short() from error
+        raise _cut_short() from error
 
 
-def cut_short() -> Refusal:
+async def streamed_body(request: web.Request, chunk_bytes: int) -> AsyncIterator[bytes]:
+    try:
+        async for chunk in request.content.iter_chunked(chunk_bytes):
+            yield chunk
+    except (web.RequestPayloadError, ConnectionError) as error:
+        raise _cut_short() from error
+
+
+def _cut_short() -> Refusal:
     return Refusal("invalid", "the request's body was cut short or wrongly encoded")
 
 

@@ -1,10 +1,14 @@
 """Trying each thing that Kefu depends on, and saying how to mend it."""
 
 import asyncio
+import contextlib
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from bot.channels import setup
+from bot.channels.adapter import ChannelError
+from bot.channels.calls import called
 from bot.flows import files
 from bot.knowledge.embedder import open_embedder
 from bot.llm.client import open_model
@@ -12,7 +16,7 @@ from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.shop.check import check_shop
 from bot.shop.connect import connect
-from bot.store import staff
+from bot.store import channels, staff
 from bot.store.connect import connect_database, has_store
 from bot.store.migrate import known_revisions, usable_revision
 from bot.wire.staff import StaffRole
@@ -46,6 +50,7 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
             yield Diagnosis(subject, check(settings))
         except Refusal as refusal:
             yield Diagnosis(subject, refusal.message, mend)
+    yield from _channels(settings)
 
 
 def _settings(settings: Settings) -> str:
@@ -127,3 +132,35 @@ def _shop(settings: Settings) -> str:
     if faults := [f"{finding.subject}: {finding.detail}" for finding in findings if finding.verdict == "fault"]:
         raise Refusal("shop_faulty", faults[0])
     return "answers"
+
+
+def _channels(settings: Settings) -> Iterator[Diagnosis]:
+    rows = {}
+    # The database has had its own line.
+    with contextlib.suppress(Refusal):
+        if has_store(settings):
+            with connect_database(settings) as db:
+                rows = db.read_now(channels.every) if usable_revision(db) == known_revisions()[-1] else {}
+    for name in dict.fromkeys([*settings.channels, *rows]):
+        if values := setup.values_of(name, settings, rows.get(name)):
+            mend = (
+                f"check KEFU_CHANNELS__{name.upper()}__..."
+                if name in settings.channels
+                else "see Channels in the console"
+            )
+            try:
+                asyncio.run(_try_channel(name, values))
+                yield Diagnosis(name, "answers")
+            except Refusal as refusal:
+                yield Diagnosis(name, refusal.message, mend)
+            except ChannelError as error:
+                advice = (setup.wording(error.advice or "") or {}).get("en", mend)
+                yield Diagnosis(name, error.detail or error.reason.replace("_", " "), advice.rstrip("."))
+
+
+async def _try_channel(name: str, values: Mapping[str, object]) -> None:
+    adapter = setup.adapter_type(name)(setup.checked(name, values))
+    try:
+        await called(name, adapter.check())
+    finally:
+        await adapter.close()

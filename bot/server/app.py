@@ -9,6 +9,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 
 from bot.api import every_route
+from bot.channels.callbacks import add_callbacks
 from bot.context import AppContext
 from bot.http.openapi import describe
 from bot.http.pages import add_pages
@@ -72,6 +73,7 @@ def build_app(context: AppContext) -> web.Application:
     app.router.add_get(f"{PREFIX}/openapi.json", openapi)
     for route in routes:
         mount(app, context, route)
+    add_callbacks(app, context.channels)
     add_pages(app, context.settings)
     return app
 

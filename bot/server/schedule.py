@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
 
 from bot import privacy
+from bot.channels.pulling import Pullers
 from bot.context import AppContext
 from bot.desk import upkeep
 from bot.insight.analyst import Analyst
@@ -34,7 +35,9 @@ def keeping_hold(context: AppContext, outbox_worker: OutboxWorker) -> list[Perio
     ]
 
 
-def finding_work(context: AppContext, outbox_worker: OutboxWorker, chat: ChatNamespace) -> list[PeriodicJob]:
+def finding_work(
+    context: AppContext, outbox_worker: OutboxWorker, pullers: Pullers, chat: ChatNamespace
+) -> list[PeriodicJob]:
     committer, timing, analyst = (
         context.committer,
         context.settings.timing,
@@ -50,6 +53,7 @@ def finding_work(context: AppContext, outbox_worker: OutboxWorker, chat: ChatNam
         every(timing.head_s / 2, partial(reminders.tell_heads, chat)),
         every(timing.sweep_s * 60, partial(upkeep.close_idle, committer)),
         every(timing.sweep_s, context.webhooks.refresh),
+        every(min(timing.sweep_s, timing.lease_s / 3), pullers.keep_up, sooner=context.channels.changed),
         every(timing.sweep_s, analyst.catch_up),
         every(timing.sweep_s * 10, analyst.judge),
         every(HOUR_S, partial(privacy.forget_old, context.db, context.settings.retention)),

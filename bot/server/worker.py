@@ -12,7 +12,13 @@ from typing import Any
 import socketio
 from aiohttp import web
 
+from bot.channels.inbox import fetch_files
+from bot.channels.pulling import Pullers
+from bot.channels.receiving import FETCH_TOPIC
+from bot.channels.registry import Channels
+from bot.channels.sending import send_replies
 from bot.context import AppContext
+from bot.conversation.transcript import REPLIES_TOPIC
 from bot.demo.history.generate import play_history
 from bot.desk.presence import PresenceTracker
 from bot.dialogue.service import DialogueService
@@ -69,9 +75,14 @@ async def serving(
     async with contextlib.AsyncExitStack() as stack:
         sio = _socket_server(settings)
         context = await _assemble(stack, settings, db, Rooms(sio, settings.limits.unread_events))
-        effects = partial(perform_effect, context.committer, context.dialogues.tools)
         outbox_worker = OutboxWorker(
-            context.committer, {EFFECT_TOPIC: effects, subscriptions.TOPIC: context.webhooks.deliver}
+            context.committer,
+            {
+                EFFECT_TOPIC: partial(perform_effect, context.committer, context.dialogues.tools),
+                subscriptions.TOPIC: context.webhooks.deliver,
+                REPLIES_TOPIC: partial(send_replies, context.channels),
+                FETCH_TOPIC: partial(fetch_files, context.channels),
+            },
         )
         chat = ChatNamespace(context, sio)
         AgentNamespace(context, sio)
@@ -90,7 +101,9 @@ async def serving(
 
         _run_in_background(stack, schedule.keeping_hold(context, outbox_worker))
         stack.push_async_callback(_drain, context, outbox_worker)
-        _run_in_background(stack, schedule.finding_work(context, outbox_worker, chat))
+        pullers = Pullers(context.channels)
+        stack.push_async_callback(pullers.close)
+        _run_in_background(stack, schedule.finding_work(context, outbox_worker, pullers, chat))
         if with_demo:
             history = partial(play_history, db, settings, context.dialogues, demo.DESK, context.committer.worker)
             _run_in_background(stack, [schedule.every(schedule.HOUR_S, history)])
@@ -107,6 +120,8 @@ async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Da
 
     committer = Committer(db, settings, publish)
     metrics = Metrics(db, committer.worker)
+    channels = Channels(committer)
+    stack.push_async_callback(channels.close)
     dialogues = await DialogueService.open(db, settings)
     stack.push_async_callback(dialogues.close)
     dispatcher = Dispatcher(db, settings.webhooks)
@@ -125,6 +140,7 @@ async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Da
         presence=PresenceTracker(committer, rooms),
         rates=Rates(settings),
         webhooks=dispatcher,
+        channels=channels,
         metrics=metrics,
         identity_secret=secret.get_secret_value() if secret else kept_secret(settings.data, "identity"),
     )

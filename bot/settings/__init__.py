@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, IPvAnyNetwork, SecretStr, ValidationError
+from pydantic import AfterValidator, Field, IPvAnyNetwork, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from bot.refusal import Refusal
@@ -41,6 +41,13 @@ def _as_origin(text: str) -> str:
     return f"{parts.scheme}://{parts.netloc.removesuffix(_DEFAULT_PORTS.get(parts.scheme, ''))}"
 
 
+def _as_public_url(text: str) -> str:
+    parts = urlsplit(text.strip())
+    if parts.scheme not in _DEFAULT_PORTS or not parts.netloc or parts.query or parts.fragment or len(text) > 300:
+        raise ValueError("it must look like https://help.shop.example")
+    return parts.geturl().rstrip("/")
+
+
 def _as_redis_url(url: SecretStr) -> SecretStr:
     parts = urlsplit(url.get_secret_value())
     if parts.scheme not in ("redis", "rediss", "unix") or parts.port == 0:
@@ -59,6 +66,8 @@ class Settings(BaseSettings):
     timezone: ZoneInfo = ZoneInfo("Asia/Shanghai")
     database_url: SecretStr | None = None
     redis_url: Annotated[SecretStr, AfterValidator(_as_redis_url)] | None = None
+    # Where customers and services reach Kefu.
+    public_url: Annotated[str, AfterValidator(_as_public_url)] | None = None
     allowed_origins: tuple[Annotated[str, AfterValidator(_as_origin)], ...] = ()
     trusted_proxies: tuple[IPvAnyNetwork, ...] = ()
     identity_secret: SecretStr | None = None
@@ -75,6 +84,8 @@ class Settings(BaseSettings):
     llm: LlmSettings = LlmSettings()
     tools: dict[str, ToolSettings] = {}
     shop: ShopSettings = ShopSettings()
+    # Each channel's adapter checks its own.
+    channels: Annotated[dict[str, dict[str, str | bool | int | float]], Field(repr=False)] = {}
 
     @classmethod
     def settings_customise_sources(

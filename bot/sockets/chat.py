@@ -63,7 +63,8 @@ class ChatNamespace(Namespace):
         return self._commit(client, customer.leave_queue, action)
 
     def on_leave_message(self, client: Client, message: chat.LeaveMessage) -> Awaitable[chat.Sent]:
-        return self._commit(client, customer.leave_message, message)
+        leave = partial(customer.leave_message, mail_channel=self.context.channels.mail_channel)
+        return self._commit(client, leave, message)
 
     def on_feedback(self, client: Client, feedback: chat.Feedback) -> Awaitable[None]:
         return self._commit(client, customer.give_feedback, feedback)

@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import asdict, dataclass, fields
+from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
@@ -19,6 +20,14 @@ WEB = "web"
 WITH_PEOPLE = (Holder.QUEUED, Holder.AGENT)
 # Reports read a conversation whole, so they wait this long for each row of its log before they read it again.
 DIGEST_DELAY_S = 0.05
+
+
+class Outbound(StrEnum):
+    """Which of a conversation's replies go out through a channel's adapter."""
+
+    ALL = "all"
+    # To the address that came with a message left in the widget.
+    AGENTS = "agents"
 
 
 @dataclass(slots=True)
@@ -70,6 +79,10 @@ class ConversationRow:
     minute_messages: int = 0
     # Set from a change until reports have taken it in: the time from which they may.
     digest_at: float | None = None
+    # The channel's own name for it.
+    thread: str | None = None
+    # An `Outbound`. None where the customer's side fetches the replies.
+    outbound: str | None = None
 
     def __post_init__(self) -> None:
         self.holder = Holder(self.holder)

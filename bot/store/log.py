@@ -99,6 +99,18 @@ def before_position(conn: Connection, conversation_id: str, position: int, limit
     return _entries(conn, _SAID_BEFORE, conversation_id, mark=position, limit=limit)[::-1]
 
 
+def at_position(conn: Connection, conversation_id: str, position: int) -> LogEntry | None:
+    """A message or a private note."""
+    return next(
+        (one for one in after_position(conn, conversation_id, position - 1, 1) if one.position == position), None
+    )
+
+
+def set_extras(conn: Connection, entry: LogEntry, extras: str) -> None:
+    which = (_c.conversation_id == entry.conversation_id, _c.position == entry.position)
+    conn.execute(update(log).where(*which).values(extras=extras))
+
+
 def mark(conn: Connection, conversation_id: str, seq: int, kind: Kind, **values: bool | int) -> bool:
     """Record the customer's opinion on a message. False when there is no such message of that kind."""
     which = (_c.conversation_id == conversation_id, _c.seq == seq, _c.kind == kind)

@@ -22,6 +22,25 @@ def add(conn: Connection, item: OutboxItem, due_at: float) -> None:
     conn.execute(insert(outbox), {**item._asdict(), "due_at": due_at})
 
 
+def wake(conn: Connection, item: OutboxItem, now: float) -> None:
+    """For an item that stands for all of a conversation's work of one kind, under that conversation's lock.
+
+    One that is under way is left alone: its worker looks for more, under the same lock, before it removes it.
+    """
+    if conn.scalar(select(_c.id).where(_c.id == item.id)) is None:
+        add(conn, item, now)
+    else:
+        conn.execute(update(outbox).where(_c.id == item.id, _c.owner.is_(None)).values(due_at=now))
+
+
+def is_held_by(conn: Connection, item_id: str, owner: str) -> bool:
+    return conn.scalar(select(_c.id).where(_c.id == item_id, _c.owner == owner)) is not None
+
+
+def has_any(conn: Connection, conversation_id: str, topic: str) -> bool:
+    return conn.scalar(select(_c.id).where(_c.conversation_id == conversation_id, _c.topic == topic)) is not None
+
+
 def due(conn: Connection, topic: str, now: float, limit: int) -> list[str]:
     return list(
         conn.execute(

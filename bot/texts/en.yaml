@@ -45,6 +45,25 @@ demo_staff.demo-agent-1: "Demo agent 1"
 demo_staff.demo-agent-2: "Demo agent 2"
 demo_staff.demo-agent-3: "Demo agent 3"
 
+# What channels add to a reply.
+channels.reply_with_number: "(Reply with a number.)"
+channels.choose: "Please choose:"
+channels.write_for_more: "(This app lets us write again only after you do. Send anything to get our next message.)"
+channels.back_to_bot: "Back to the assistant"
+channels.queue: "People ahead of you: {ahead}."
+channels.score.5: "Very good"
+channels.score.4: "Good"
+channels.score.3: "Fair"
+channels.score.2: "Poor"
+channels.score.1: "Very poor"
+channels.ticket: "Ticket"
+channels.card_line: "{name}: {value}"
+channels.file_link: "{name} (the link works for 7 days)"
+channels.file_lost: "Sorry, your file did not reach us. Please send it again."
+channels.file_too_large: "Sorry, your file is too large for us. Please send a smaller one."
+channels.nothing_readable: "[nothing that can be shown]"
+channels.original: "The whole message:\n{text}"
+
 # The quality check's default.
 forbidden_words: "shut up|stupid|idiot|not my problem|not my job|I don't care|calm down"
 

@@ -45,6 +45,25 @@ demo_staff.demo-agent-1: "演示客服 1"
 demo_staff.demo-agent-2: "演示客服 2"
 demo_staff.demo-agent-3: "演示客服 3"
 
+# What channels add to a reply.
+channels.reply_with_number: "（回复数字即可）"
+channels.choose: "请选择："
+channels.write_for_more: "（受平台限制，请回复任意内容，才能继续收到我们的消息）"
+channels.back_to_bot: "返回智能助手"
+channels.queue: "您前面还有 {ahead} 位顾客。"
+channels.score.5: "非常满意"
+channels.score.4: "满意"
+channels.score.3: "一般"
+channels.score.2: "不满意"
+channels.score.1: "很不满意"
+channels.ticket: "工单号"
+channels.card_line: "{name}：{value}"
+channels.file_link: "{name}（链接 7 天内有效）"
+channels.file_lost: "抱歉，您发的文件没有收到，请再发一次。"
+channels.file_too_large: "抱歉，您发的文件太大，我们没能收下。请压缩后再发。"
+channels.nothing_readable: "[没有可显示的内容]"
+channels.original: "完整原文：\n{text}"
+
 # The quality check's default.
 forbidden_words: "闭嘴|有病|白痴|不关我的事|不归我管|爱买不买|随便你|自己看|去投诉吧"
 

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from bot.conversation.transcript import feed
 from bot.conversation.work import Work
-from bot.store import leases, outbox, staff, tickets
+from bot.store import channels, leases, outbox, staff, tickets
 from bot.turns.committer import Committer
 from bot.turns.runner import TurnRunner
 from graph.state.inputs import TimerFired
@@ -20,6 +20,7 @@ def forget_other_workers(conn: Connection) -> None:
     """For a server that knows that it is the only one, and so need not wait for leases to lapse."""
     leases.free_all(conn)
     outbox.free_all(conn)
+    channels.free_leases(conn)
     staff.clear_presence(conn)
 
 

@@ -18,7 +18,7 @@ from bot.store.tables import integrations as tables
 from bot.webhooks import subscriptions
 from bot.webhooks.reach import GuardedResolver, checked_url
 from bot.wire.agent import HandoffEvent, StaffMessage, TicketView
-from bot.wire.integrations import Webhook, WebhookEvent
+from bot.wire.integrations import Webhook, WebhookEvent, WebhookMessage
 
 _d, _w = tables.deliveries.c, tables.webhooks.c
 
@@ -44,7 +44,7 @@ class Dispatcher:
     def enqueue(self, work: Work) -> None:
         if not self._enabled:
             return
-        for name, data in filter(None, map(_as_webhook, work.events)):
+        for name, data in filter(None, (_as_webhook(work, event) for event in work.events)):
             sent = {"type": name, "timestamp": datetime.fromtimestamp(work.now, UTC), "data": data}
             body = to_json(sent, exclude_none=True).decode()
             for webhook in self._enabled:
@@ -85,10 +85,12 @@ class Dispatcher:
             return False, type(error).__name__
 
 
-def _as_webhook(event: Event) -> tuple[WebhookEvent, HandoffEvent | StaffMessage | TicketView] | None:
+def _as_webhook(work: Work, event: Event) -> tuple[WebhookEvent, HandoffEvent | WebhookMessage | TicketView] | None:
     match event.built():
         case StaffMessage() as message if message.seq:
-            return "message.created", message
+            conversation = work.open(message.session_id)
+            where = {"channel": conversation.channel, "thread": conversation.thread, "delivery": None}
+            return "message.created", WebhookMessage.model_validate(dict(message) | where)
         case HandoffEvent() as handoff:
             return "handoff.requested", handoff
         case TicketView() as ticket:

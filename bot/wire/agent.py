@@ -7,6 +7,7 @@ from pydantic import Field
 
 from bot.wire.base import Content, Count, FileLimits, Id, Label, Nothing, PageSize, Payload, Text
 from bot.wire.chat import PageContext, Said
+from bot.wire.delivery import ReplyDelivery
 from bot.wire.staff import Staff
 from graph.values import Attachment, Holder, Language, Summary, TicketStatus, Tier, Verdict
 
@@ -33,6 +34,7 @@ class Conversation(Payload):
     customer_name: str | None = None
     tier: Tier
     channel: str
+    thread: str | None = None
     team: str | None = None
     agent_id: str | None = None
     priority: int
@@ -103,6 +105,16 @@ class StaffMessage(Said):
     seq: int | None = None
     # Names the trace of the turn that said it.
     turn: int | None = None
+    # Where Kefu sends the reply out through a channel.
+    delivery: ReplyDelivery | None = None
+
+
+class DeliveryChanged(Payload):
+    """Sent to those who get the conversation's messages. It replaces the `delivery` of the one at this position."""
+
+    session_id: str
+    position: int
+    delivery: ReplyDelivery
 
 
 class StaffTyping(About):
@@ -263,6 +275,7 @@ TO_CLIENT: dict[str, type[Payload]] = {
     # For the conversation that this socket has open.
     "ticket": TicketView,
     "message": StaffMessage,
+    "delivery": DeliveryChanged,
     "typing": StaffTyping,
     "roster": Roster,
 }

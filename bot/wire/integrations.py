@@ -12,6 +12,8 @@ from bot.wire.staff import StaffRole
 from graph.values import Holder, Language, TicketStatus, Tier, Verdict
 
 WebhookEvent = Literal["message.created", "handoff.requested", "ticket.created", "ticket.updated"]
+Url = Annotated[Text, Field(max_length=2000)]
+FieldValue = Annotated[Text, Field(coerce_numbers_to_str=True)]
 WaitSeconds = Annotated[float, Field(ge=0, le=60)]
 
 
@@ -34,7 +36,7 @@ class ApiKeyList(Paged):
 
 
 class WebhookSetup(Payload):
-    url: Annotated[Text, Field(max_length=2000)]
+    url: Url
     events: Annotated[list[WebhookEvent], Field(min_length=1, max_length=20)]
     enabled: bool = True
 
@@ -48,6 +50,13 @@ class Webhook(WebhookSetup):
 
 class WebhookList(Paged):
     items: list[Webhook]
+
+
+class WebhookMessage(StaffMessage):
+    """The `data` of `message.created`."""
+
+    channel: str
+    thread: str | None = None
 
 
 class Delivery(Payload):
@@ -105,9 +114,29 @@ class ChannelCustomer(Payload):
     tier: Tier = Tier.STANDARD
 
 
+class ChannelFile(Payload):
+    """Kefu fetches it, from a public address or one in `webhooks.private_networks`."""
+
+    url: Url
+    name: Text | None = None
+
+
+class ChannelUpload(Payload):
+    name: Text = ""
+    language: Language | None = None
+
+
 class ChannelMessage(Payload):
+    """`text` may be empty only beside a file. The ids are those of files uploaded to this thread."""
+
     client_id: Id
-    text: Text
+    text: Text = ""
+    attachment_ids: Annotated[list[Id], Field(max_length=100)] = []
+    attachments: Annotated[list[ChannelFile], Field(max_length=100)] = []
+    image_id: Id | None = None
+    image_url: Url | None = None
+    # For the flow, as `fields.NAME`, and for agents. They stay with the thread.
+    fields: Annotated[dict[Id, Annotated[FieldValue, Field(max_length=500)]], Field(max_length=20)] = {}
     customer: ChannelCustomer | None = None
     language: Language | None = None
     # How long to wait for the bot's replies.

@@ -46,6 +46,8 @@ conversations = Table(
     Column("minute", Integer, nullable=False),
     Column("minute_messages", Integer, nullable=False),
     Column("digest_at", Double),
+    Column("thread", Text),
+    Column("outbound", Text),
     Index(None, "holder", "updated_at"),
     index_where_set("conversations", "holder", "team", "priority", "queued_at"),
     index_where_set("conversations", "offered", "queued_at"),

@@ -117,9 +117,44 @@ export interface ChannelCustomer {
   tier?: Tier;
 }
 
+export interface ChannelFault {
+  reason: DeliveryReason;
+  detail: string;
+  advice?: Partial<Record<"zh" | "en", string>>;
+  during: "callback" | "pull" | "fetch" | "send" | "report" | "test";
+  at: number;
+}
+
+export interface ChannelField {
+  name: string;
+  label: Partial<Record<"zh" | "en", string>>;
+  help?: Partial<Record<"zh" | "en", string>>;
+  kind: "text" | "secret" | "number" | "switch" | "choice";
+  required: boolean;
+  options: string[];
+  value?: string;
+  is_set: boolean;
+}
+
+/** Kefu fetches it, from a public address or one in `webhooks.private_networks`. */
+export interface ChannelFile {
+  url: string;
+  name?: string;
+}
+
+export interface ChannelList {
+  items: ChannelView[];
+}
+
+/** `text` may be empty only beside a file. The ids are those of files uploaded to this thread. */
 export interface ChannelMessage {
   client_id: string;
-  text: string;
+  text?: string;
+  attachment_ids?: string[];
+  attachments?: ChannelFile[];
+  image_id?: string;
+  image_url?: string;
+  fields?: { [key: string]: string };
   customer?: ChannelCustomer;
   language?: "zh" | "en";
   wait_s?: number;
@@ -145,15 +180,42 @@ export interface ChannelReplies {
   seq: number;
 }
 
+/** A secret that is left out or empty is kept. Any other field then has its default. */
+export interface ChannelSetup {
+  values: { [key: string]: string };
+}
+
 /** `request` and the keys of `details` are the flow's names. */
 export interface ChannelTicket {
   client_id: string;
-  text: string;
+  text?: string;
+  attachment_ids?: string[];
+  attachments?: ChannelFile[];
+  image_id?: string;
+  image_url?: string;
+  fields?: { [key: string]: string };
   customer?: ChannelCustomer;
   language?: "zh" | "en";
   wait_s?: number;
   request: string;
   details?: { [key: string]: string };
+}
+
+export interface ChannelUpload {
+  name?: string;
+  language?: "zh" | "en";
+}
+
+export interface ChannelView {
+  name: string;
+  title: Partial<Record<"zh" | "en", string>>;
+  help?: Partial<Record<"zh" | "en", string>>;
+  source?: "settings" | "page";
+  callback_path?: string;
+  callback_url?: string;
+  fields: ChannelField[];
+  error?: ChannelFault;
+  received_at?: number;
 }
 
 /** Refused with `bad_token`, `bad_identity`, `wrong_identity` (the token is another user's) or `rate_limited`. */
@@ -187,6 +249,7 @@ export interface Conversation {
   customer_name?: string;
   tier: Tier;
   channel: string;
+  thread?: string;
   team?: string;
   agent_id?: string;
   priority: number;
@@ -242,6 +305,13 @@ export interface Delivery {
   result?: string;
   created_at: number;
   tried_at?: number;
+}
+
+/** Sent to those who get the conversation's messages. It replaces the `delivery` of the one at this position. */
+export interface DeliveryChanged {
+  session_id: string;
+  position: number;
+  delivery: ReplyDelivery;
 }
 
 export interface DeliveryList {
@@ -1393,6 +1463,7 @@ export interface StaffMessage {
   position: number;
   seq?: number;
   turn?: number;
+  delivery?: ReplyDelivery;
 }
 
 export interface StaffPage {
@@ -1796,6 +1867,32 @@ export interface WebhookList {
   items: Webhook[];
 }
 
+/** The `data` of `message.created`. */
+export interface WebhookMessage {
+  role: Role;
+  kind: Kind;
+  text: string;
+  at: number;
+  client_id?: string;
+  reply_to?: number;
+  sender?: string;
+  choices?: Choice[];
+  ticket?: TicketCard;
+  attachments?: Attachment[];
+  image?: Image;
+  source?: string;
+  unattended?: boolean;
+  helpful?: boolean;
+  score?: number;
+  session_id: string;
+  position: number;
+  seq?: number;
+  turn?: number;
+  delivery?: ReplyDelivery;
+  channel: string;
+  thread?: string;
+}
+
 export interface WebhookSetup {
   url: string;
   events: ("message.created" | "handoff.requested" | "ticket.created" | "ticket.updated")[];
@@ -1855,6 +1952,7 @@ export interface AgentEvents {
   review_closed: ReviewClosed;
   ticket: TicketView;
   message: StaffMessage;
+  delivery: DeliveryChanged;
   typing: StaffTyping;
   roster: Roster;
 }

@@ -1,0 +1,96 @@
+"""Which conversation a sender is in, and which of the shop's customers they are."""
+
+from collections.abc import Iterable
+
+from sqlalchemy.exc import IntegrityError
+
+from bot.channels.adapter import Capabilities, Entered, Incoming
+from bot.conversation import admission
+from bot.conversation.work import Work
+from bot.store import conversations, links, reply_parts, threads
+from bot.store.conversations import ConversationRow
+from bot.store.threads import Thread
+from bot.wire.integrations import ChannelCustomer
+from graph.values import ConversationId
+
+
+def open_thread(
+    work: Work, channel: str, can: Capabilities, arrival: Incoming | Entered
+) -> tuple[ConversationRow, Thread]:
+    """A thread keeps its conversation for good, closed or not, so that agents and the bot have its history.
+
+    Another sender never joins it, and neither does an unverified one once it is a signed-in customer's.
+    """
+    verified = isinstance(arrival, Entered) or arrival.verified
+    referred = _referred(work, channel, arrival) if isinstance(arrival, Incoming) else None
+    name = referred or arrival.thread
+    if (known := threads.find(work.conn, channel, name)) and known.sender != arrival.sender:
+        name += f" {arrival.sender}"
+    if not verified and _is_signed_in(work, channel, name):
+        name += " unverified"
+    while True:
+        found = threads.find(work.conn, channel, name) or _start(work, channel, can, name, arrival, verified)
+        conversation = work.open(found.conversation_id) if found else None
+        # Read again under the lock. It is gone if the sender was unlinked meanwhile.
+        if conversation and (thread := threads.of_conversation(work.conn, conversation.id)) and thread.thread:
+            break
+    thread.verified &= verified
+    if thread.verified and conversation.customer_id is None and (who := links.find(work.conn, channel, thread.sender)):
+        sign_in(conversation, who)
+    return conversation, thread
+
+
+def _referred(work: Work, channel: str, message: Incoming) -> str | None:
+    for conversation_id in _conversations_with(work, channel, message.refers_to):
+        thread = threads.of_conversation(work.conn, conversation_id)
+        if thread and thread.thread and thread.sender == message.sender:
+            return thread.thread
+    return None
+
+
+def _conversations_with(work: Work, channel: str, message_ids: Iterable[str]) -> Iterable[ConversationId]:
+    for message_id in message_ids:
+        if theirs := threads.conversation_that_got(work.conn, channel, message_id):
+            yield theirs
+        elif ours := reply_parts.of_send(work.conn, channel, message_id):
+            yield ours[0].conversation_id
+
+
+def _is_signed_in(work: Work, channel: str, name: str) -> bool:
+    thread = threads.find(work.conn, channel, name)
+    return thread is not None and work.open(thread.conversation_id).customer_id is not None
+
+
+def _start(
+    work: Work, channel: str, can: Capabilities, name: str, arrival: Incoming | Entered, verified: bool
+) -> Thread | None:
+    """None when another worker was quicker."""
+    language = (arrival.language if isinstance(arrival, Incoming) else None) or work.settings.language
+    conversation = ConversationRow(admission.new_id(), channel, language, created_at=work.now, thread=arrival.thread)
+    thread = Thread(conversation.id, channel, name, arrival.sender, verified, sends_left=0 if can.allowance else None)
+    try:
+        with work.conn.begin_nested():
+            threads.add(work.conn, thread)
+    except IntegrityError:
+        return None
+    conversations.add(work.conn, conversation)
+    return thread
+
+
+def sign_in(conversation: ConversationRow, who: ChannelCustomer) -> None:
+    admission.identify(conversation, admission.Identity(sub=who.id, name=who.name, tier=who.tier))
+
+
+def link(work: Work, channel: str, sender: str, who: ChannelCustomer | None) -> None:
+    """A guest's conversation becomes the customer's. Another customer's is left behind, and gets no more sends."""
+    links.replace(work.conn, channel, sender, who)
+    for found in threads.of_sender(work.conn, channel, sender):
+        conversation = work.open(found.conversation_id)
+        thread = threads.of_conversation(work.conn, conversation.id)
+        if thread is None or conversation.channel != channel:
+            continue
+        if conversation.customer_id not in (None, who.id if who else None):
+            thread.thread = None
+            threads.save(work.conn, thread)
+        elif who and thread.verified:
+            sign_in(conversation, who)
