@@ -1,0 +1,1 @@
+"""Email, read by IMAP and answered by SMTP."""
