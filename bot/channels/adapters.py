@@ -3,5 +3,6 @@
 from typing import Any
 
 from bot.channels.adapter import Adapter
+from bot.channels.email.adapter import EmailChannel
 
-ADAPTERS: tuple[type[Adapter[Any]], ...] = ()
+ADAPTERS: tuple[type[Adapter[Any]], ...] = (EmailChannel,)
