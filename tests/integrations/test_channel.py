@@ -2,7 +2,10 @@ import asyncio
 import uuid
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 
+from tests.support import files as samples
 from tests.support.clients import refusal
 
 
@@ -65,3 +68,60 @@ async def test_pages_of_conversations_and_messages_leave_nothing_out(system):
 
     assert [row["session_id"] for row in await every("/conversations", channel=channel, limit=2)] == made[::-1]
     assert [one["role"] for one in await every(f"/conversations/{made[0]}/messages", limit=1)] == ["customer", "bot"]
+
+
+@pytest.fixture
+async def hosts():
+    """Two file servers of our own: one at the address that the settings allow, and one beside it."""
+    asked = []
+
+    async def serve(request):
+        asked.append(request.url.host)
+        if target := request.query.get("to"):
+            raise web.HTTPFound(target)
+        return web.Response(body=samples.picture(), status=404 if "missing" in request.path else 200)
+
+    apps = [web.Application(), web.Application()]
+    for app in apps:
+        app.router.add_get("/{name}", serve)
+    async with TestServer(apps[0]) as allowed, TestServer(apps[1], host="127.0.0.2") as other:
+        yield str(allowed.make_url("/")), str(other.make_url("/")), asked
+
+
+async def test_files_and_fields_come_in_and_an_agents_file_goes_out(system, admin, receiver, thread, hosts):
+    await admin.http("POST", "/webhooks", json={"url": receiver.url, "events": ["message.created"]})
+    base, _, asked = hosts
+    invoice = await system.http("POST", f"{thread}/uploads?name=发票.pdf", data=samples.pdf())
+    content = {
+        "client_id": "once",
+        "attachment_ids": [invoice["id"]],
+        "attachments": [{"url": f"{base}a?to=/b", "name": "破损"}],
+        "image_url": f"{base}c.jpg",
+        "fields": {"store": "杭州", "floor": 3},
+    }
+    posted, again = [await post(system, f"{thread}/messages", "转人工", **content) for _ in range(2)]
+    assert (again["seq"], len(asked)) == (posted["seq"], 3)
+    heard = await receiver.gets("message.created", session_id=posted["session_id"], seq=1)
+    assert (heard["channel"], heard["thread"]) == ("wechat", thread.rpartition("/")[2])
+    assert [one["name"].partition(".")[0] for one in heard["attachments"]] == ["发票", "破损", "c"]
+
+    about = {"session_id": posted["session_id"]}
+    assert (await admin.call("open", **about))["context"]["fields"] == {"store": "杭州", "floor": "3"}
+    await admin.call("claim", **about)
+    await admin.call("send", **about, client_id="1", text="", attachment_ids=[invoice["id"]])
+    last = (await system.http("GET", f"{thread}/messages"))["messages"][-1]
+    assert await system.http("GET", last["attachments"][0]["url"].removeprefix("api/v1")) == samples.pdf()
+
+
+async def test_a_file_that_cannot_be_fetched_refuses_its_message(system, thread, hosts):
+    base, private, asked = hosts
+    for content, code in [
+        ({"image_url": f"{private}a"}, "private_address"),
+        ({"image_url": f"{base}a?to={private}a"}, "private_address"),
+        ({"image_url": f"{base}missing"}, "fetch_failed"),
+        ({"image_url": "a.jpg"}, "invalid"),
+        ({"image_id": "unknown"}, "not_found"),
+    ]:
+        assert await refusal(post(system, f"{thread}/messages", "看图", **content)) == code
+    assert set(asked) == {"127.0.0.1"}
+    assert (await system.http("GET", f"{thread}/messages"))["messages"] == []
