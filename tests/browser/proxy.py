@@ -97,7 +97,10 @@ async def proxy_to(upstream):
         app = web.Application(client_max_size=50_000_000)
         app.router.add_get("/", proxy.home)
         app.router.add_route("*", "/support/{path:.*}", proxy.handle)
-        async with TestServer(app) as listening:
+        listening = TestServer(app)
+        # The page is still open, and a request that it begins during the shutdown would hold that up for a minute.
+        await listening.start_server(shutdown_timeout=1)
+        async with listening:
             proxy.url = str(listening.make_url("/support"))
             yield proxy
             await proxy.cut()

@@ -91,14 +91,18 @@ async def test_an_agents_picture_is_enlarged_and_a_video_that_cannot_be_played_i
     await expect(chat.button("查看大图")).to_be_focused()
 
 
-async def test_files_sent_offline_wait_through_a_reload_in_their_place_and_leave_with_a_logout(site):
+async def test_files_sent_offline_wait_through_a_reload_in_their_place_and_leave_with_a_logout(site, tmp_path):
     chat = await site.chat()
     await site.proxy.cut()
     await expect(chat.connection).to_contain_text("正在重连")
-    await choose(chat, PHOTO, INVOICE)
+    (photo := tmp_path / "photo.png").write_bytes(files.picture())
+    await choose(chat, photo)
+    await choose(chat, INVOICE)
     await chat.type("这是说明")
     await chat.type("就是这张")
     await keeps(chat, 2)
+    # As a phone's camera does with its temporary file.
+    photo.unlink()
     await come_back_online(site, chat)
     await expect(chat.messages("customer").last).to_have_attribute("data-state", "sent")
     await shows_picture(chat.messages("customer").first)

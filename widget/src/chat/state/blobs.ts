@@ -24,7 +24,13 @@ async function ask<Result>(shelf: Shelf, make: (store: IDBObjectStore) => IDBReq
   }
 }
 
-export const saveBlob = (shelf: Shelf, key: string, blob: Blob) => ask(shelf, (store) => store.put(blob, key));
+/** Saves a copy, since a browser may keep only the way to a picked file, which a phone's camera soon removes. */
+export async function saveBlob(shelf: Shelf, key: string, file: Blob): Promise<void> {
+  const copy = await new Response(file.stream()).blob().catch(() => undefined);
+  if (copy) await ask(shelf, (store) => store.put(copy.slice(0, copy.size, file.type), key));
+  // Its message may have gone meanwhile.
+  await sweepBlobs(shelf);
+}
 
 export const loadBlob = (shelf: Shelf, key: string) => ask(shelf, (store) => store.get(key) as IDBRequest<Blob>);
 

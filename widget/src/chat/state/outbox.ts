@@ -55,11 +55,11 @@ export class Outbox {
     return this.items.find((item) => isSpoken(item) && canRetry(item) && item.failure !== "stale");
   }
 
-  /** What is on its way, the first first. A button's press waits for no stuck message. */
+  /** What is on its way into the transcript, in order. A button's press waits for no stuck message. */
   get moving(): Outgoing[] {
     const stuck = this.stuck;
     const held = stuck ? this.items.slice(this.items.indexOf(stuck)).filter(isSpoken) : [];
-    return this.items.filter((item) => !item.failure && !item.seq && !held.includes(item));
+    return this.items.filter((item) => !item.failure && !held.includes(item));
   }
 
   /** Takes up what a closed or reloaded tab left. If a live tab sends it too, the server keeps one. */
@@ -105,7 +105,7 @@ export class Outbox {
   async flush(): Promise<void> {
     if (this.flushing) return;
     this.flushing = true;
-    for (let item; (item = this.moving[0]);) {
+    for (let item; (item = this.moving.find((next) => !next.seq));) {
       const ack = await this.deliver(item);
       if (!this.items.includes(item)) continue;
       if (!ack.ok && (ack.error.code === "offline" || ack.error.code === "timeout")) break;

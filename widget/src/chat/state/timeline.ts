@@ -12,6 +12,8 @@ export type Shown = wire.Message & Partial<wire.OtherMessage>;
 const isReply = ({ role, kind }: wire.Message) =>
   role !== "customer" && kind !== "rating" && !(role === "system" && kind === "text");
 
+const keyOf = ({ session_id, seq }: wire.OtherMessage) => `${session_id}/${seq}`;
+
 /** The session's messages and those of a signed-in customer's other conversations, as one history. */
 export class Timeline {
   readonly transcript: Transcript;
@@ -74,7 +76,7 @@ export class Timeline {
   }
 
   addOthers(messages: wire.OtherMessage[]): void {
-    const byKey = new Map([...this.others, ...messages].map((one) => [`${one.session_id}/${one.seq}`, one]));
+    const byKey = new Map([...this.others, ...messages].map((one) => [keyOf(one), one]));
     this.others = [...byKey.values()].sort((a, b) => a.at - b.at || a.seq - b.seq);
   }
 
@@ -83,8 +85,11 @@ export class Timeline {
     const ack = this.signedIn && (await this.call("other_history", { limit: PAGE_SIZE }));
     if (!ack || !ack.ok) return;
     // With a gap between what is known and this page, paging starts again.
-    const joins = this.others.some(({ at }) => at >= (ack.messages[0]?.at ?? Infinity));
-    if (!joins) [this.others, this.moreOthers] = [[], ack.more];
+    const [first] = ack.messages;
+    if (first && !this.others.some((known) => keyOf(known) === keyOf(first))) {
+      this.others = this.others.filter(({ at }) => at > first.at);
+      this.moreOthers = ack.more;
+    }
     this.addOthers(ack.messages);
   }
 

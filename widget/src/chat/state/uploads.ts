@@ -6,11 +6,22 @@ import { loadBlob, saveBlob } from "./blobs";
 import type { Outgoing, OutgoingFile } from "./outbox";
 import { shrink } from "./shrink";
 
+async function ifReadable(blob: Blob | undefined): Promise<Blob | undefined> {
+  try {
+    await blob?.slice(0, 1).arrayBuffer();
+    return blob;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The files of unsent messages, on their way to the server. */
 export class Uploads {
   /** The one under way. */
   current?: { file: OutgoingFile; fraction: number; abort: AbortController };
-  private readonly blobs = new Map<string, Promise<Blob | undefined>>();
+  /** By upload id, so that the sender's own pictures need not be fetched. */
+  readonly pictures = new Map<string, Blob>();
+  private readonly blobs = new Map<string, Blob>();
 
   constructor(
     private readonly host: Host,
@@ -19,13 +30,14 @@ export class Uploads {
 
   keep(file: File): OutgoingFile {
     const key = newClientId();
-    this.blobs.set(key, Promise.resolve(file));
+    this.blobs.set(key, file);
     void saveBlob(this.host.shelf, key, file);
     return { key, name: file.name, type: file.type, size: file.size };
   }
 
-  bytes({ key }: OutgoingFile): Promise<Blob | undefined> {
-    return this.blobs.get(key) ?? loadBlob(this.host.shelf, key);
+  /** Nothing when neither the picked file nor its copy can be read any more. */
+  async bytes({ key }: OutgoingFile): Promise<Blob | undefined> {
+    return (await ifReadable(this.blobs.get(key))) ?? ifReadable(await loadBlob(this.host.shelf, key));
   }
 
   /** Stops the upload, if it is this message's, and lets go of the bytes. */
@@ -54,6 +66,7 @@ export class Uploads {
         },
       });
       if (ack.ok) file.uploaded = { id: ack.id };
+      if (ack.ok && ack.kind === "image") this.pictures.set(ack.id, blob);
       return !ack.ok && /^(too_large|bad_file|bad_image|empty)$/.test(ack.error.code) ? refuse(ack.error.message) : ack;
     } finally {
       this.current = undefined;

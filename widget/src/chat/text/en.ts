@@ -49,7 +49,7 @@ export const chat: Words = {
   queued: (position) => (position ? `You're number ${position} in line` : "You're in line"),
   serving: (name) => `${name} is here to help`,
   unattended: "Nobody is online right now",
-  messageWaits: "Your message awaits a reply",
+  messageWaits: "Awaiting our reply",
   leaveQueue: "Stop waiting",
   backToBot: "Back to the assistant",
   message: "Message",

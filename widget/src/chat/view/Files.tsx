@@ -71,7 +71,9 @@ function Player(props: StoredProps) {
 }
 
 export function StoredFile(props: StoredProps) {
-  const { kind } = props.file;
+  const { id, kind } = props.file;
+  const blob = props.chat.uploads.pictures.get(id);
+  if (blob) return <OwnPicture {...props} blob={blob} stored={props.file} />;
   const View = kind === "image" ? StoredPicture : kind === "document" ? Download : Player;
   return <View {...props} />;
 }

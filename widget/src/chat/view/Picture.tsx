@@ -34,8 +34,8 @@ function Framed({ url, size, words, enlarge }: Props & { url?: string; size?: Re
   );
 }
 
-export function OwnPicture(props: Props & { blob: Blob }) {
-  return <Framed {...props} url={useFileUrl(props.blob)} />;
+export function OwnPicture(props: Props & { blob: Blob; stored?: wire.Attachment }) {
+  return <Framed {...props} url={useFileUrl(props.blob)} size={props.stored && box(props.stored)} />;
 }
 
 export function StoredPicture(props: Props & { file: wire.Attachment; token: string }) {
