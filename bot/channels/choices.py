@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from bot.channels.adapter import Option
 from bot.texts import text
@@ -35,6 +35,11 @@ def picks_of(reply: StaffMessage, language: Language) -> list[NumberedChoice]:
 def _label(choice: Choice) -> str:
     order = choice.order
     return " · ".join(filter(None, (order.title, order.status, order.amount, order.order_id))) if order else choice.text
+
+
+def is_way_back(words: str) -> bool:
+    """The widget has a button for leaving the queue, so these words work for as long as the customer waits."""
+    return any(words.casefold() == text(one, "channels.back_to_bot").casefold() for one in get_args(Language))
 
 
 def clicked(option_id: str) -> tuple[int, int] | None:

@@ -14,8 +14,9 @@ from bot.channels.rendering import ReplyPart
 from bot.conversation import views
 from bot.conversation.transcript import queue_replies, set_delivery
 from bot.conversation.work import Work
-from bot.desk.access import is_online, serves
-from bot.store import conversations, log, outbox, reply_parts, staff, threads
+from bot.desk.access import is_online
+from bot.staff.roles import serves
+from bot.store import log, outbox, queues, reply_parts, staff, threads
 from bot.store.conversations import ConversationRow
 from bot.store.outbox import OutboxItem
 from bot.store.reply_parts import PartState, StoredPart
@@ -118,7 +119,7 @@ def _ahead_in_queue(work: Work, conversation: ConversationRow) -> int:
     if conversation.holder is not Holder.QUEUED:
         return 0
     served = any(is_online(one) and serves(one, conversation.team or "") for one in staff.where(work.conn, work.now))
-    return conversations.place_in_queue(work.conn, conversation) - 1 if served else 0
+    return queues.place_of(work.conn, conversation) - 1 if served else 0
 
 
 def _plan(work: Work, conversation: ConversationRow, thread: Thread, can: Capabilities) -> PlannedSend | float | None:

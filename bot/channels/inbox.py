@@ -3,12 +3,12 @@
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from bot.channels import delivery, receiving, welcome
 from bot.channels.adapter import Adapter, Arrival, ChannelError, Entered, Incoming, IncomingFile, SendFailed
 from bot.channels.calls import called
-from bot.channels.plain_text import storable
+from bot.channels.plain_text import cut, storable
 from bot.channels.receiving import Received
 from bot.channels.registry import Channels
 from bot.conversation import files
@@ -20,10 +20,13 @@ from bot.turns.committer import Committer
 from bot.wire.delivery import DeliveryReason
 from graph.values import Language
 
+A = TypeVar("A", Incoming, Entered)
+
 # The customer's later messages wait behind the file, so it is given up soon.
 FETCH_AGAIN_AFTER_S = (1, 4, 15)
-# PostgreSQL indexes at most about 2,700 bytes.
-_ID_CHARS, _CONTACT_CHARS, _REFERENCES = 500, 200, 50
+# PostgreSQL indexes at most about 2,700 bytes, and a thread's name may hold two ids.
+_ID_BYTES = 1000
+_CONTACT_CHARS, _REFERENCES = 200, 50
 
 
 class ChannelInbox:
@@ -44,7 +47,7 @@ class ChannelInbox:
                 case Incoming():
                     await self._take(_clean(arrival))
                 case Entered():
-                    entered = replace(arrival, fields=_clean_fields(arrival.fields))
+                    entered = _with_clean_ids(arrival)
                     await commit(arrival.thread, welcome.enter, name, self._can, entered)
                 case SendFailed():
                     await commit(name, delivery.record_report, name, replace(arrival, id=_clean_id(arrival.id)))
@@ -128,22 +131,29 @@ def _with_fault(received: Received, fault: str) -> Received:
 def _clean(message: Incoming) -> Incoming:
     """A message that no store can hold would stop its channel for good."""
     return replace(
-        message,
-        id=_clean_id(message.id),
-        thread=_clean_id(message.thread),
-        sender=_clean_id(message.sender),
+        _with_clean_ids(message),
         refers_to=tuple(map(_clean_id, message.refers_to[:_REFERENCES])),
         text=storable(message.text),
         original=storable(message.original),
         contact=message.contact and storable(message.contact)[:_CONTACT_CHARS],
-        context=_clean_fields(message.context),
-        fields=_clean_fields(message.fields),
-        files=tuple(replace(file, name=storable(file.name)) for file in message.files),
+        option=message.option and _clean_id(message.option),
+        files=tuple(IncomingFile(storable(one.name), one.content, storable(one.reference)) for one in message.files),
+    )
+
+
+def _with_clean_ids(arrival: A) -> A:
+    return replace(
+        arrival,
+        id=_clean_id(arrival.id),
+        thread=_clean_id(arrival.thread),
+        sender=_clean_id(arrival.sender),
+        context=_clean_fields(arrival.context),
+        fields=_clean_fields(arrival.fields),
     )
 
 
 def _clean_id(given: str) -> str:
-    return storable(given)[:_ID_CHARS]
+    return cut(storable(given), _ID_BYTES)
 
 
 def _clean_fields(fields: Mapping[str, str]) -> dict[str, str]:

@@ -6,8 +6,8 @@ from itertools import islice
 
 from bot.channels import allowance, choices, senders
 from bot.channels.adapter import Capabilities, Incoming
-from bot.conversation import customer, holding, views
-from bot.conversation.transcript import PREVIEW_CHARS, Line, queue_replies, say
+from bot.conversation import customer, files, holding, views
+from bot.conversation.transcript import PREVIEW_CHARS, Line, notify, queue_replies, say
 from bot.conversation.work import Work
 from bot.store import log, outbox, threads
 from bot.store.conversations import WITH_PEOPLE, ConversationRow, Outbound
@@ -17,7 +17,7 @@ from bot.texts import text
 from bot.wire.agent import StaffMessage
 from bot.wire.base import Payload
 from bot.wire.chat import Action, PageContext, Rate, Send
-from graph.values import ConversationId, Kind, Language, Role
+from graph.values import ConversationId, Holder, Kind, Language, Role
 
 FETCH_TOPIC = "channel_files"
 ORIGINAL_CHARS = 50_000
@@ -60,7 +60,7 @@ def accept(work: Work, channel: str, can: Capabilities, received: Received) -> N
         conversation.contact = message.contact or conversation.contact
     # A text must not overtake the picture before it.
     if message.files or threads.first_waiting(work.conn, conversation.id):
-        threads.add_receipt(work.conn, thread, message.id, work.now, received.model_dump_json(exclude_defaults=True))
+        threads.add_receipt(work.conn, thread, message.id, work.now, _as_waiting(work, conversation, received))
         outbox.wake(
             work.conn, OutboxItem(f"{FETCH_TOPIC}:{conversation.id}", FETCH_TOPIC, conversation.id, ""), work.now
         )
@@ -106,11 +106,17 @@ def next_to_fetch(work: Work, item: OutboxItem) -> tuple[str, Language, Received
 
 
 def record_fetch(work: Work, item: OutboxItem, channel: str, received: Received, retry_at: float | None) -> None:
-    work.open(item.conversation_id or "")
+    conversation = work.open(item.conversation_id or "")
     if outbox.is_held_by(work.conn, item.id, work.worker):
-        threads.set_waiting(work.conn, channel, received.message.id, received.model_dump_json(exclude_defaults=True))
+        threads.set_waiting(work.conn, channel, received.message.id, _as_waiting(work, conversation, received))
         if retry_at:
             outbox.postpone(work.conn, item.id, retry_at)
+
+
+def _as_waiting(work: Work, conversation: ConversationRow, received: Received) -> str:
+    # However long it waits, its files must not be taken for abandoned.
+    files.attach(work.conn, conversation.id, received.attachment_ids)
+    return received.model_dump_json(exclude_defaults=True)
 
 
 def _append(work: Work, conversation: ConversationRow, thread: Thread, received: Received) -> None:
@@ -120,14 +126,19 @@ def _append(work: Work, conversation: ConversationRow, thread: Thread, received:
         return
     reply, picked = _picked(work, conversation, thread, received)
     thread.question = None
+    words = picked.text if picked else message.text.strip()
     if reply and picked and reply.kind is Kind.RATING:
         customer.rate(work, conversation.id, Rate(seq=reply.seq or 0, score=picked.number))
-    elif reply and picked and reply.kind is Kind.OFFER and conversation.queued_at:
+    elif conversation.holder in WITH_PEOPLE and conversation.queued_at and choices.is_way_back(words):
         conversation.outbound = Outbound.ALL
         customer.leave_queue(work, conversation.id, Action(client_id=f"channel-{conversation.position}"))
     else:
-        _append_message(work, conversation, received, picked.text if picked else message.text)
+        _append_message(work, conversation, received, words)
     conversation.outbound = Outbound.ALL
+    if conversation.holder is Holder.QUEUED and conversation.offered and not conversation.left_message:
+        # With no form to fill in, what they write after the offer is the message that they leave.
+        conversation.left_message = True
+        notify(work, conversation, "channels.message_left", Kind.OFFER)
     for fault in received.file_faults:
         say(work, conversation, Line(Role.SYSTEM, Kind.TEXT, fault, reply_to=conversation.customer_seq))
     # Whatever was held can go now.
@@ -139,9 +150,9 @@ def _append_message(work: Work, conversation: ConversationRow, received: Receive
     if not message.answer and conversation.holder not in WITH_PEOPLE:
         conversation.preview = words[:PREVIEW_CHARS]
         holding.to_queue(work, conversation, holding.desk_handoff(work, conversation, "left_message"))
-        conversation.offered = True
+        conversation.offered = conversation.left_message = True
     ids, at_once = received.attachment_ids, limits.attachments_per_message
-    if not words.strip() and not ids:
+    if not words and not ids:
         say(work, conversation, Line(Role.CUSTOMER, Kind.TEXT, text(staff_language, "channels.nothing_readable")))
     else:
         for start in range(0, len(ids) or 1, at_once):

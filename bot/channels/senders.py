@@ -19,22 +19,23 @@ def open_thread(
 ) -> tuple[ConversationRow, Thread]:
     """A thread keeps its conversation for good, closed or not, so that agents and the bot have its history.
 
-    Another sender never joins it, and neither does an unverified one once it is a signed-in customer's.
+    Another sender never joins it, and an unverified one joins only a guest's that was begun unverified.
     """
     verified = isinstance(arrival, Entered) or arrival.verified
     referred = _referred(work, channel, arrival) if isinstance(arrival, Incoming) else None
     name = referred or arrival.thread
-    if (known := threads.find(work.conn, channel, name)) and known.sender != arrival.sender:
-        name += f" {arrival.sender}"
-    if not verified and _is_signed_in(work, channel, name):
-        name += " unverified"
     while True:
         found = threads.find(work.conn, channel, name) or _start(work, channel, can, name, arrival, verified)
         conversation = work.open(found.conversation_id) if found else None
         # Read again under the lock. It is gone if the sender was unlinked meanwhile.
-        if conversation and (thread := threads.of_conversation(work.conn, conversation.id)) and thread.thread:
+        if not (conversation and (thread := threads.of_conversation(work.conn, conversation.id)) and thread.thread):
+            continue
+        if thread.sender != arrival.sender:
+            name += f" {arrival.sender}"
+        elif not verified and (thread.verified or conversation.customer_id is not None):
+            name += " unverified"
+        else:
             break
-    thread.verified &= verified
     if thread.verified and conversation.customer_id is None and (who := links.find(work.conn, channel, thread.sender)):
         sign_in(conversation, who)
     return conversation, thread
@@ -54,11 +55,6 @@ def _conversations_with(work: Work, channel: str, message_ids: Iterable[str]) ->
             yield theirs
         elif ours := reply_parts.of_send(work.conn, channel, message_id):
             yield ours[0].conversation_id
-
-
-def _is_signed_in(work: Work, channel: str, name: str) -> bool:
-    thread = threads.find(work.conn, channel, name)
-    return thread is not None and work.open(thread.conversation_id).customer_id is not None
 
 
 def _start(

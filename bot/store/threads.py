@@ -19,7 +19,7 @@ class Thread:
     # None once the sender is no longer this conversation's customer.
     thread: str | None
     sender: str
-    # Whether the service vouched for the sender of every message.
+    # Whether it takes only messages whose sender the service vouches for.
     verified: bool
     # The adapter's, as JSON.
     context: str = "{}"

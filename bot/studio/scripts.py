@@ -66,6 +66,8 @@ def script_of(conn: Connection, conversation: ConversationRow) -> CaseScript:
         tier=conversation.tier,
         locale=conversation.language,
         context_order_id=context.order_id if context else None,
+        channel=conversation.channel,
+        fields=context.fields if context else {},
     )
     return CaseScript(customer=customer, steps=steps)
 

@@ -23,6 +23,8 @@ class TrialCustomer(Payload):
     tier: Tier = Tier.STANDARD
     locale: Language = "zh"
     context_order_id: Utterance | None = None
+    channel: Utterance = "web"
+    fields: Annotated[dict[Utterance, Utterance], Field(max_length=20)] = {}
 
 
 class TrialMove(Payload, Move):

@@ -43,6 +43,8 @@ class Who(Written):
     tier: Tier = Tier.STANDARD
     locale: Language = "zh"
     context_order_id: str | None = None
+    channel: str = "web"
+    fields: dict[str, str] = {}
 
 
 class Case(Written):

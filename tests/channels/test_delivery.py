@@ -5,11 +5,14 @@ import time
 
 from bot.channels import delivery
 from bot.channels.adapter import Allowance, ChannelError, Entered, MenuLimits, SendFailed
-from bot.conversation import files
+from bot.conversation import files, holding
+from bot.conversation.transcript import Line, say
 from bot.desk import actions
 from bot.settings.groups import Widget
+from bot.store import staff
 from bot.store.tables.conversations import outbox
 from bot.wire.delivery import DeliveryReason as Reason
+from graph.values import Kind, Role
 from tests.channels.rig import MAIL, message, reply
 from tests.support import files as samples
 from tests.support.clients import until
@@ -34,6 +37,23 @@ async def test_replies_past_the_allowance_are_held_and_then_merged(rig):
     assert [event.payload.delivery.state for event in rig.events if event.name == "delivery"][-3:] == ["held"] * 3
     assert await rig.receive(message("在吗")) == ["回复4\n\n回复5\n\n回复6"]
     assert rig.states() == ["delivered"] * 7
+
+
+async def test_a_handoff_names_those_ahead_only_while_an_agent_is_online(rig):
+    def hand_off(work, who):
+        conversation = work.open(rig.id(who))
+        say(work, conversation, Line(Role.BOT, Kind.HANDOFF, "转接中"))
+        holding.to_queue(work, conversation, holding.desk_handoff(work, conversation, "requested"))
+
+    async def told(who):
+        await rig.receive(message("人工", who))
+        await rig.do(hand_off, who)
+        return await rig.settle()
+
+    assert await told("u1") == await told("u2") == ["转接中"]
+    await rig.claim()
+    rig.store.write_now(staff.set_present, "worker", {rig.agent}, time.time(), time.time() + 600)
+    assert await told("u3") == ["转接中\n\n您前面还有 1 位顾客。"]
 
 
 async def test_a_closed_window_holds_and_a_repeated_message_does_not_open_it(rig):

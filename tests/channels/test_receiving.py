@@ -7,14 +7,13 @@ from sqlalchemy import update
 from bot import privacy
 from bot.channels import senders
 from bot.channels.adapter import ChannelError, IncomingFile, MenuLimits
-from bot.conversation.transcript import notify
-from bot.desk import actions
+from bot.conversation import holding
+from bot.desk import actions, upkeep
 from bot.settings.groups import LimitSettings
 from bot.settings.integrations import Retention
 from bot.store.tables import channels as tables
 from bot.wire.delivery import DeliveryReason as Reason
 from bot.wire.integrations import ChannelCustomer
-from graph.values import Kind
 from tests.channels.rig import MAIL, message, reply
 from tests.support import files as samples
 
@@ -33,7 +32,9 @@ async def test_overlapping_deliveries_on_two_workers_make_one_message(rig, worke
 
 async def test_no_limit_or_odd_character_loses_a_message(worker):
     rig = worker(limits=LimitSettings(message_chars=10, messages_per_minute=1))
-    await rig.receive(message("长" * 30), message("a\0b\ud800", fields={"\0": "x", "page": "y" * 900}), message(" "))
+    await rig.receive(
+        message(" " * 20 + "长" * 30), message("a\0b\ud800", fields={"\0": "x", "page": "y" * 900}), message(" ")
+    )
     assert rig.said() == ["长" * 10, "ab?", "[没有可显示的内容]"]
     assert [one.text for one in rig.log() if one.kind == "note"] == ["完整原文：\n" + "长" * 30]
     assert rig.turns[-1].customer.fields == {"page": "y" * 500}
@@ -82,10 +83,27 @@ async def test_a_number_rates_a_closed_conversation_and_words_reopen_it(rig):
     assert (rig.id(), rig.conversation().holder) == (rig.held, "bot")
 
 
+async def offered(rig):
+    def hand_off(work):
+        conversation = work.open(rig.id())
+        holding.to_queue(work, conversation, holding.desk_handoff(work, conversation, "requested"))
+
+    await rig.receive(message("人工"))
+    await rig.do(hand_off)
+    await upkeep.keep_up(rig.committer, started_at=0)
+    return (await rig.settle())[0]
+
+
+async def test_what_follows_an_offer_is_a_left_message_which_stays_when_the_customer_asks_the_bot(rig):
+    await offered(rig)
+    assert "留言已收到" in (await rig.receive(message("杯子碎了")))[0]
+    assert await rig.receive(message("订单 42")) == []
+    await rig.receive(message("返回智能助手"))
+    assert (rig.conversation().holder, rig.conversation().left_message) == ("bot", True)
+
+
 async def test_a_waiting_customer_can_pick_the_way_back_to_the_bot(rig):
-    await rig.receive(message("人工", answer=False))
-    await rig.do(lambda work: notify(work, work.open(rig.id()), "offer_nobody", Kind.OFFER))
-    assert "1. 返回智能助手" in (await rig.settle())[0]
+    assert "1. 返回智能助手" in await offered(rig)
     assert "已退出排队" in (await rig.receive(message("1")))[0]
     assert rig.conversation().holder == "bot"
 
@@ -127,6 +145,7 @@ async def test_a_link_signs_in_only_a_verified_sender_and_ends_with_its_conversa
         return rig.turns[-1].conversation_id, rig.turns[-1].customer.id
 
     guest, nobody = await customer_of(message("你好"))
+    assert (await customer_of(message("改地址", verified=False)))[0] != guest
     await rig.do(senders.link, "chat", "u1", ChannelCustomer(id="c1"))
     assert (nobody, await customer_of(message("我的订单"))) == (None, (guest, "c1"))
     forged, who = await customer_of(message("改地址", verified=False))

@@ -70,6 +70,16 @@ async def test_a_run_that_cannot_go_on_ends_with_a_person_who_is_told_why(stage,
     assert result.handoff.reason == "error" and cause in result.handoff.summary.suggested_action
 
 
+async def test_a_flow_can_test_the_channel_and_use_its_fields(stage):
+    flow = flow_of(
+        "a: {type: condition, cases: {wx: {channel: wechat}}, next: {wx: b, default: c}}",
+        "b: {type: reply, say: 'at {fields.store}', next: end}",
+        "c: {type: reply, say: elsewhere, next: end}",
+    )
+    customers = [Customer(channel="wechat", fields={"store": "杭州"}), Customer()]
+    assert [words(await stage.talk(flow, one).say(ANYTHING)) for one in customers] == ["at 杭州", "elsewhere"]
+
+
 async def test_a_failure_follows_its_own_edge_when_it_has_one(stage):
     flow = flow_of("a: {type: broken, on_failure: b, next: end}", "b: {type: reply, say: later, next: end}")
     assert words(await stage.talk(flow).say(ANYTHING)) == "later"

@@ -132,15 +132,15 @@ status.closed: 已结束
 # Asking
 ask.detail: 请告诉我{label}。
 ask.reminder: 您的{ticket.title}还差{label}，发给我就能继续。
-ask.reminder_to_pick: 您的{ticket.title}是哪一笔订单？点选就能继续。
+ask.reminder_to_pick: 您的{ticket.title}是哪一笔订单？选一笔就能继续。
 ask.order: 好的，我来帮您提交{ticket.title}。请发我订单号：它是一长串数字，在“我的订单”的订单详情里可以复制。
 ask.order_again: 我还需要订单号才能继续。打开“我的订单”，点进这笔订单就能看到那串数字，下单的短信或邮件里也有。实在找不到也没关系，告诉我一声，我帮您转人工。
 ask.parcel: 我来帮您看看。请发我订单号或快递单号：都是一长串数字，在“我的订单”的订单详情里可以复制。
 ask.parcel_again: 我还需要订单号或快递单号才能查。打开“我的订单”，点进这笔订单就能看到，发货短信里也有。实在找不到就告诉我，我帮您转人工。
-ask.pick_order: 请问是哪一笔订单？点选即可，也可以直接发订单号。
-ask.pick_order_again: 请点选下面的一笔订单。如果不在其中，请发我订单号。
-ask.this_order: 是您正在看的这笔订单（订单号 {first}）吗？点选确认，或者发我其他订单号。
-ask.same_order: 还是刚才那笔订单（订单号 {first}）吗？是的话点选确认，否则请发我另一个订单号。
+ask.pick_order: 请问是哪一笔订单？选一笔即可，也可以直接发订单号。
+ask.pick_order_again: 请从下面选一笔订单。如果不在其中，请发我订单号。
+ask.this_order: 是您正在看的这笔订单（订单号 {first}）吗？是的话请选它，或者发我其他订单号。
+ask.same_order: 还是刚才那笔订单（订单号 {first}）吗？是的话请选它，否则请发我另一个订单号。
 ask.address: 请发我新的收货地址，写明省市区、街道和门牌号。
 ask.address_again: 我还需要完整的新地址，例如“某市某区某路 10 号 2 栋 301”。
 ask.contact: 请发我新的收货人姓名或电话，两样都改就一起发来。

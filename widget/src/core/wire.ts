@@ -1695,6 +1695,8 @@ export interface TrialCustomer {
   tier?: Tier;
   locale?: "zh" | "en";
   context_order_id?: string;
+  channel?: string;
+  fields?: { [key: string]: string };
 }
 
 export interface TrialHandoff {
