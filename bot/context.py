@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from bot.alerts.sender import AlertSender
 from bot.channels.registry import Channels
 from bot.desk.presence import PresenceTracker
+from bot.desk.rules import LiveRules
 from bot.dialogue.service import DialogueService
 from bot.events.rooms import Rooms
 from bot.metrics import Metrics
@@ -18,7 +20,6 @@ from bot.webhooks.dispatch import Dispatcher
 
 @dataclass(slots=True)
 class AppContext:
-    settings: Settings
     db: Database
     dialogues: DialogueService
     committer: Committer
@@ -29,8 +30,15 @@ class AppContext:
     webhooks: Dispatcher
     channels: Channels
     metrics: Metrics
+    rules: LiveRules
+    alerts: AlertSender
     identity_secret: str
     draining: bool = False
+
+    @property
+    def settings(self) -> Settings:
+        """With the desk's settings as they were last edited."""
+        return self.committer.settings
 
     def check_running(self) -> None:
         if self.draining:

@@ -4,22 +4,30 @@ import logging
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
-from bot.refusal import Refusal
-from bot.wire.base import Error
+from bot.refusal import FieldFault, Refusal
+from bot.wire.base import Error, ErrorField
 
 M = TypeVar("M", bound=BaseModel)
 
 log = logging.getLogger(__name__)
 
 _FAULTS_NAMED = 3
+_LIMITS = ("min_length", "max_length", "ge", "gt", "le", "lt", "decimal_places")
 
 
 def invalid(error: ValidationError) -> Refusal:
     """For what a client sent. It names the fields, and never repeats their values."""
-    faults = error.errors(include_input=False, include_url=False)[:_FAULTS_NAMED]
-    named = (f"{'.'.join(map(str, fault['loc']))[:100] or 'payload'}: {fault['msg']}" for fault in faults)
-    return Refusal("invalid", "; ".join(named))
+    found = error.errors(include_input=False, include_url=False)[:_FAULTS_NAMED]
+    faults = tuple(FieldFault(".".join(map(str, one["loc"]))[:100], one["type"], _limit(one)) for one in found)
+    named = (f"{fault.field or 'payload'}: {one['msg']}" for fault, one in zip(faults, found, strict=True))
+    return Refusal("invalid", "; ".join(named), faults)
+
+
+def _limit(found: ErrorDetails) -> str | None:
+    context = found.get("ctx", {})
+    return next((str(context[name]) for name in _LIMITS if name in context), None)
 
 
 def parsed(model: type[M], data: object) -> M:
@@ -31,6 +39,7 @@ def parsed(model: type[M], data: object) -> M:
 
 def as_error(error: Exception) -> Error:
     if isinstance(error, Refusal):
-        return Error(code=error.code, message=error.message)
+        fields = [ErrorField(**fault._asdict()) for fault in error.faults]
+        return Error(code=error.code, message=error.message, fields=fields or None)
     log.error("a handler failed", exc_info=error)
     return Error(code="internal", message="something went wrong on the server; try again")

@@ -1,10 +1,23 @@
 """The one error that people are meant to read."""
 
+from typing import NamedTuple
+
+
+class FieldFault(NamedTuple):
+    """What is wrong with one field, as values that a form can put into its reader's words."""
+
+    # A path, such as `policies.0.name`.
+    field: str
+    # One of pydantic's error types, or one of our own.
+    problem: str
+    limit: str | None = None
+
 
 class Refusal(Exception):
     """Work that Kefu declines: a stable code for programs, and a message that names the cause."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, faults: tuple[FieldFault, ...] = ()) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.faults = faults

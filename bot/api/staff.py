@@ -3,13 +3,15 @@
 import asyncio
 
 from bot.desk import lookups
+from bot.desk.rules import teams_named
 from bot.events import DISCONNECT, Event, member_room, token_room
 from bot.http.peer import client_address
 from bot.http.routing import Access, Call, Routes, bearer
+from bot.refusal import Refusal
 from bot.staff import accounts, signin
 from bot.staff.passwords import hash_password
 from bot.store import staff, tokens
-from bot.wire.staff import LoggedIn, Login, NewStaff, Staff, StaffChange, StaffList, Team, TeamList
+from bot.wire.staff import LoggedIn, Login, NewStaff, PasswordChange, Staff, StaffChange, StaffList, Team, TeamList
 
 routes = Routes()
 
@@ -31,6 +33,14 @@ async def log_out(call: Call) -> None:
     digest = tokens.digest_of(bearer(call.request))
     await call.context.db.write(tokens.revoke, digest)
     call.context.committer.publish([Event(DISCONNECT, (token_room(digest),))])
+
+
+@routes.add("POST", "/password", Access.STAFF)
+async def change_own_password(call: Call, body: PasswordChange) -> None:
+    context = call.context
+    await context.rates.count("login tries", call.staff.id, context.settings.limits.login_tries_per_minute)
+    revoked = await signin.change_password(context.db, call.staff, body, bearer(call.request))
+    context.committer.publish([Event(DISCONNECT, (token_room(digest),)) for digest in revoked])
 
 
 @routes.add("GET", "/staff", Access.STAFF)
@@ -75,5 +85,7 @@ async def add_team(call: Call, body: Team) -> Team:
 
 @routes.add("DELETE", "/teams/{name}", Access.ADMIN)
 async def remove_team(call: Call, name: str) -> None:
+    if name in teams_named((await call.context.rules.setup()).rules):
+        raise Refusal("in_use", f"an SLA policy names the team {name}")
     await call.context.db.write(accounts.remove_team, name)
     await call.context.presence.announce_roster()

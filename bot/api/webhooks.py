@@ -1,8 +1,8 @@
 """Webhooks and their deliveries."""
 
 from bot.http.routing import Access, Call, Routes
+from bot.reach import checked_url
 from bot.webhooks import subscriptions
-from bot.webhooks.reach import checked_url
 from bot.wire.integrations import DeliveryList, Webhook, WebhookList, WebhookSetup
 from bot.wire.paging import PageQuery
 

@@ -223,6 +223,10 @@ class Adapter(ABC, Generic[S]):
     async def check(self) -> None:
         """Try the connection, with no word to any customer."""
 
+    async def mail_staff(self, address: str, subject: str, text: str) -> None:
+        """For a channel that `mails`: a notice that belongs to no conversation."""
+        raise NotImplementedError
+
     async def callback(self, request: web.Request, inbox: Inbox) -> web.StreamResponse:
         """Anyone can call this, so it checks the service's signature."""
         raise NotImplementedError

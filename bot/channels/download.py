@@ -6,9 +6,9 @@ from collections.abc import AsyncIterator
 import aiohttp
 from yarl import URL
 
+from bot.reach import GuardedResolver, checked_url
 from bot.refusal import Refusal
 from bot.settings.integrations import WebhookSettings
-from bot.webhooks.reach import GuardedResolver, checked_url
 
 DEADLINE_S = 120
 REDIRECTS = 3

@@ -80,6 +80,14 @@ class Channels:
         else:
             await self._keep_fault(name, None)
 
+    async def mail_staff(self, address: str, subject: str, text: str) -> None:
+        if (name := self.mail_channel) is None:
+            raise Refusal("no_mailbox", "the email channel is not set up")
+        try:
+            await called(name, self.running[name].mail_staff(address, subject, text))
+        except ChannelError as error:
+            raise Refusal("mail_failed", error.detail or error.reason) from error
+
     async def report(self, name: str, during: ChannelActivity, error: ChannelError | None) -> None:
         """With None, this has worked, which clears an earlier fault of the same."""
         row = self.rows.get(name)

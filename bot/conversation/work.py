@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from bot.conversation import views
+from bot.conversation.clocks import Clocks
 from bot.events import ALL_STAFF, Event, chat_room
 from bot.refusal import Refusal
 from bot.settings import Settings
@@ -33,6 +34,10 @@ class Work:
         # What this unit deleted must leave the files too.
         self.erases = False
         self._opened: dict[str, tuple[ConversationRow, tuple[Any, ...]]] = {}
+
+    @property
+    def clocks(self) -> Clocks:
+        return Clocks(self.conn, self.settings, self.now, self.events)
 
     def open(self, conversation_id: str) -> ConversationRow:
         """Takes the row's lock, under which positions are given out."""
@@ -67,6 +72,8 @@ class Work:
             self.events.append(Event("status", (chat_room(conversation.id),), status))
         if was_on_the_desk or conversation.on_the_desk:
             self.events.append(Event("conversation", (ALL_STAFF,), views.row(conversation)))
+            if self.settings.desk.policies:
+                self.clocks.follow_conversation(conversation)
 
 
 def no_such_conversation() -> Refusal:

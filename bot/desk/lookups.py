@@ -9,7 +9,7 @@ from bot.conversation.work import read_conversation
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.staff.roles import serves
-from bot.store import conversations, log, staff, tickets
+from bot.store import conversations, deadlines, log, staff, tickets
 from bot.store.search import has_word
 from bot.store.tables import conversations as tables
 from bot.wire.agent import Browse, ConversationPage, Detail, Roster, Snapshot, StaffPage, Transcript
@@ -35,6 +35,7 @@ def snapshot(conn: Connection, settings: Settings, staff_id: str) -> Snapshot:
         me=me,
         conversations=[views.row(one) for one in conversations.on_the_desk(conn)],
         reviews=[views.review(stored) for stored in tickets.in_review(conn) if serves(me, stored.outline.team)],
+        deadlines=[clock.view() for clock in deadlines.in_the_inbox(conn)],
         now=time.time(),
         overdue_after_s=settings.desk.overdue_after_s,
     )

@@ -5,7 +5,6 @@ because every worker makes the same passes.
 """
 
 import time
-from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, false, select
 
@@ -14,9 +13,9 @@ from bot.conversation.transcript import Line, notify, say
 from bot.conversation.work import Work
 from bot.desk.access import has_room, is_online
 from bot.settings import Settings
-from bot.settings.hours import is_open
+from bot.settings.hours import Calendar
 from bot.staff.roles import serves
-from bot.store import conversations, queues, staff
+from bot.store import conversations, deadlines, queues, staff
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.store.tables.conversations import conversations as table
 from bot.store.tables.conversations import tickets
@@ -63,7 +62,10 @@ def _requeue(work: Work, conversation_id: str, holds: int) -> None:
 
 
 def _assignments(conn: Connection, now: float) -> list[tuple[str, str]]:
-    """The head of the queue goes to the least busy agent, and among equals to the one who has waited longest."""
+    """Pressing deadlines go first, then the head of the queue.
+
+    Each goes to the least busy agent, and among equals to the one who has waited longest.
+    """
     online = [agent for agent in staff.where(conn, now) if is_online(agent)]
     loads, last_assigned = conversations.loads(conn), staff.last_assigned(conn)
     pairs: list[tuple[str, str]] = []
@@ -76,12 +78,16 @@ def _assignments(conn: Connection, now: float) -> list[tuple[str, str]]:
         fronts = (one for team in served for one in queues.front(conn, team, BATCH, holder))
         return sorted(fronts, key=lambda one: (-one.priority, one.queued_at))
 
+    queued = front_of(Holder.QUEUED)
+    pressing = deadlines.pressing_in_queues(conn, {one.team for one in queued}, now, BATCH) if queued else []
+    in_order = {clock.conversation_id or "": clock.team or "" for clock in pressing}
     # Messages that were left come after customers who are still there.
-    for waiting in front_of(Holder.QUEUED) + front_of(Holder.BOT):
-        if free := free_for(waiting.team):
+    in_order |= {one.id: one.team for one in queued + front_of(Holder.BOT)}
+    for conversation_id, team in in_order.items():
+        if free := free_for(team):
             chosen = min(free, key=lambda one: (loads.get(one, 0), last_assigned[one]))
             loads[chosen], last_assigned[chosen] = loads.get(chosen, 0) + 1, now
-            pairs.append((waiting.id, chosen))
+            pairs.append((conversation_id, chosen))
     return pairs[:BATCH]
 
 
@@ -106,7 +112,7 @@ def _owed_offers(conn: Connection, settings: Settings, now: float, seen_since: f
     if not (teams := queues.teams(conn)):
         return owed
     queued = _c.holder == Holder.QUEUED
-    if not is_open(settings.desk.hours, datetime.fromtimestamp(now, settings.timezone)):
+    if not Calendar(settings.desk, settings.timezone).is_open(now):
         return owed | untold("offer_closed", queued)
     gone = staff.gone_since(conn, seen_since)
     online = [agent for agent in staff.where(conn, now) if is_online(agent) or not (agent.away or agent.id in gone)]

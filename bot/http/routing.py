@@ -115,7 +115,7 @@ def mount(app: web.Application, context: AppContext, route: Route) -> None:
 
 def error_response(error: Exception) -> web.Response:
     shown = as_error(error)
-    return web.json_response({"error": shown.model_dump()}, status=STATUS_OF.get(shown.code, 400))
+    return web.json_response({"error": shown.model_dump(exclude_none=True)}, status=STATUS_OF.get(shown.code, 400))
 
 
 def bearer(request: web.Request) -> str:

@@ -34,6 +34,20 @@ def wait_for_person(visit: Visit) -> float | None:
     return _since(visit.handoff.at, reply.at) if visit.handoff and queued and reply else None
 
 
+def waits_for_teams(visit: Visit) -> Iterator[tuple[str, float | None]]:
+    """Each time that it came to a team's queue: the team, and how long it took to reply, if it did."""
+    queued = (move for move in visit.moves if move.holder == Holder.QUEUED and move.team)
+    replies = [entry.at for entry in visit.messages if entry.role == Role.AGENT]
+    team, since = "", 0.0
+    for at, next_team in merge(((move.at, move.team or "") for move in queued), ((at, "") for at in replies)):
+        if team and next_team != team:
+            yield team, None if next_team else _since(since, at)
+        if next_team != team:
+            team, since = next_team, at
+    if team:
+        yield team, None
+
+
 def delays(visit: Visit) -> Iterator[Delay]:
     """An agent's clock starts when they take the conversation. The time before that is the queue's."""
     owed_since: float | None = None

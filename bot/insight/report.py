@@ -65,17 +65,17 @@ def report(conn: Connection, period: Period, entries: Sequence[Entry], language:
         days=_days(conn, period),
         hours=[times["hour"][str(hour)] for hour in range(24)],
         reasons=[ReportReason(reason=reason, conversations=count) for reason, count in times["reason"].most_common()],
-        first_response=_durations(times["first_response"]),
-        wait=_durations(times["wait"]),
+        first_response=durations(times["first_response"]),
+        wait=durations(times["wait"]),
         unanswered=times["unanswered"].total(),
         ratings=ReportRatings(count=rated.times, mean=rated.mean, scores=scores),
         intents=_intents(times["intent"]),
         most_used=entry_page(most_used(sums, entries), ENTRIES_SHOWN, language),
         never_used=entry_page(never_used(sums, entries), ENTRIES_SHOWN, language),
-        agents=_agents(sums, staff_names(conn, language)),
+        agents=agent_rows(sums, staff_names(conn, language)),
         model=ReportModel(
             tokens=round(sum(one.total for one in sums["model"].values())),
-            latency=_durations(times["model"]),
+            latency=durations(times["model"]),
             failures=times["model_failed"].total(),
             blocked=times["guard_blocked"].total(),
         ),
@@ -158,7 +158,7 @@ def _intents(times: Mapping[str, int]) -> list[ReportIntent]:
     return sorted(rows, key=lambda row: (-row.conversations, row.intent))
 
 
-def _durations(times: Counter[str]) -> Durations:
+def durations(times: Counter[str]) -> Durations:
     """Each percentile is the least duration that so many did not exceed."""
     seconds = sorted(times, key=float)
     reached = list(zip(map(float, seconds), accumulate(times[key] for key in seconds), strict=True))
@@ -167,7 +167,7 @@ def _durations(times: Counter[str]) -> Durations:
     return Durations(count=count, median=median, p90=p90)
 
 
-def _agents(sums: Sums, names: Mapping[str, tuple[str, str]]) -> list[ReportAgent]:
+def agent_rows(sums: Sums, names: Mapping[str, tuple[str, str]]) -> list[ReportAgent]:
     decisions: Counter[str] = Counter()
     for login, decided in sums["agent_decision"].items():
         decisions[names.get(login, (login,))[0]] += decided.times

@@ -30,6 +30,7 @@ class HolderChange(NamedTuple):
     holder: str
     cause: str
     staff_id: str | None
+    team: str | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from bot.insight import delays
 from bot.insight.story import Visit
+from bot.store.conversations import WITH_PEOPLE
 from bot.wire.reports import Outcome
 from graph.values import Holder, Kind, Role
 
@@ -22,7 +23,7 @@ UNCLEAR = "unclear"
 
 def counts_of(visit: Visit, outcome: Outcome, began: datetime) -> Counts:
     counts: Counts = {}
-    for name, amount in (*_overall(visit, outcome, began), *_people(visit), *_bot(visit)):
+    for name, amount in (*_overall(visit, outcome, began), *_people(visit), *_teams(visit), *_bot(visit)):
         times, total = counts.get(name, (0, 0))
         counts[name] = times + 1, round(total + amount, 3)
     return counts
@@ -80,6 +81,15 @@ def _people(visit: Visit) -> Iterator[_Count]:
     yield from ((f"agent_message:{author}", 0) for author in authors)
     if authors and visit.rating:
         yield f"agent_rating:{authors[-1]}", visit.rating[0]
+
+
+def _teams(visit: Visit) -> Iterator[_Count]:
+    spells = [move for move in visit.moves if move.holder in WITH_PEOPLE and move.team]
+    yield from ((f"team:{team}", 0) for team in {move.team for move in spells})
+    for team, seconds in delays.waits_for_teams(visit):
+        yield f"team_unanswered:{team}" if seconds is None else f"team_wait:{_rounded(seconds)}:{team}", 0
+    if spells and visit.rating:
+        yield f"team_rating:{spells[-1].team}", visit.rating[0]
 
 
 def _bot(visit: Visit) -> Iterator[_Count]:

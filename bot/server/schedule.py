@@ -10,7 +10,7 @@ from functools import partial
 from bot import privacy
 from bot.channels.pulling import Pullers
 from bot.context import AppContext
-from bot.desk import upkeep
+from bot.desk import deadlines, upkeep
 from bot.insight.analyst import Analyst
 from bot.outbox.worker import OutboxWorker
 from bot.refusal import Refusal
@@ -54,6 +54,9 @@ def finding_work(
         every(timing.sweep_s * 60, partial(upkeep.close_idle, committer)),
         every(timing.sweep_s, context.webhooks.refresh),
         every(min(timing.sweep_s, timing.lease_s / 3), pullers.keep_up, sooner=context.channels.changed),
+        every(timing.sweep_s, context.rules.refresh),
+        every(timing.sweep_s, partial(deadlines.tell_passed, committer)),
+        every(timing.sweep_s, deadlines.Replanner(committer).catch_up),
         every(timing.sweep_s, analyst.catch_up),
         every(timing.sweep_s * 10, analyst.judge),
         every(HOUR_S, partial(privacy.forget_old, context.db, context.settings.retention)),

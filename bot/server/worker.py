@@ -12,6 +12,8 @@ from typing import Any
 import socketio
 from aiohttp import web
 
+from bot.alerts import recipients
+from bot.alerts.sender import AlertSender
 from bot.channels.inbox import fetch_files
 from bot.channels.pulling import Pullers
 from bot.channels.receiving import FETCH_TOPIC
@@ -21,6 +23,7 @@ from bot.context import AppContext
 from bot.conversation.transcript import REPLIES_TOPIC
 from bot.demo.history.generate import play_history
 from bot.desk.presence import PresenceTracker
+from bot.desk.rules import LiveRules
 from bot.dialogue.service import DialogueService
 from bot.events import Event
 from bot.events.rooms import Rooms
@@ -82,6 +85,7 @@ async def serving(
                 subscriptions.TOPIC: context.webhooks.deliver,
                 REPLIES_TOPIC: partial(send_replies, context.channels),
                 FETCH_TOPIC: partial(fetch_files, context.channels),
+                recipients.TOPIC: context.alerts.deliver,
             },
         )
         chat = ChatNamespace(context, sio)
@@ -128,10 +132,13 @@ async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Da
     stack.push_async_callback(dispatcher.close)
     await dispatcher.refresh()
     runner = TurnRunner(committer, metrics.measuring(dialogues.take_turn))
-    committer.wake, committer.before_commit = runner.wake, dispatcher.enqueue
+    committer.wake, committer.before_commit = runner.wake, [dispatcher.enqueue, recipients.enqueue]
+    rules = LiveRules(committer)
+    await rules.refresh()
+    alerts = AlertSender(db, settings, channels.mail_staff)
+    stack.push_async_callback(alerts.close)
     secret = settings.identity_secret
     return AppContext(
-        settings=settings,
         db=db,
         dialogues=dialogues,
         committer=committer,
@@ -142,6 +149,8 @@ async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Da
         webhooks=dispatcher,
         channels=channels,
         metrics=metrics,
+        rules=rules,
+        alerts=alerts,
         identity_secret=secret.get_secret_value() if secret else kept_secret(settings.data, "identity"),
     )
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, PositiveInt
 
-from bot.settings.hours import Opening
+from bot.wire.desk import DeskRules
 from graph.values import Language
 
 
@@ -37,14 +37,10 @@ class LimitSettings(Group):
     staff_token_days: PositiveFloat = 14
 
 
-class Desk(Group):
-    auto_assign: bool = False
-    grace_s: PositiveFloat = 120
-    max_wait_s: PositiveFloat = 180
-    overdue_after_s: PositiveFloat = 120
+class Desk(DeskRules):
+    """What the console edits, and the rest."""
+
     close_idle_after_s: PositiveFloat = 7200
-    # With none, the desk is always open.
-    hours: tuple[Opening, ...] = ()
 
 
 class Timing(Group):

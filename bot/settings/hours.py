@@ -1,44 +1,65 @@
-"""Business hours."""
+"""Counting time in business hours."""
 
-import re
-from collections.abc import Sequence
-from datetime import datetime, time, timedelta
-from typing import Annotated, Literal, get_args
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from bot.wire.desk import WEEKDAYS, DeskRules, Opening
 
-Day = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-DAYS: tuple[Day, ...] = get_args(Day)
-
-
-def _as_day(value: object) -> object:
-    return value.strip().lower()[:3] if isinstance(value, str) else value
+# Where hours are so few that a target would take longer, it is due then.
+HORIZON_S = 2 * 366 * 86_400
+_ALL_DAY = (Opening(start=time(0), end=time(0)),)
+_DAY = timedelta(1)
 
 
-def _as_time(value: object) -> object:
-    """People write 9:00, 9：00 and 24:00."""
-    if isinstance(value, str) and (typed := re.fullmatch(r"\s*(\d{1,2})[:：](\d\d)\s*", value)):
-        clock = int(typed[1]), int(typed[2])
-        return time(0) if clock == (24, 0) else time(*clock)
-    return value
+class Calendar(NamedTuple):
+    rules: DeskRules
+    zone: ZoneInfo
+
+    def is_open(self, moment: float) -> bool:
+        return any(start <= moment for start, _ in self._spans(moment, moment + 1))
+
+    def between(self, start: float, end: float) -> float:
+        """The open seconds."""
+        return sum(closes - opens for opens, closes in self._spans(start, end))
+
+    def after(self, start: float, seconds: float) -> float:
+        """The moment by which so many open seconds have passed."""
+        if seconds <= 0:
+            return start
+        for opens, closes in self._spans(start, start + HORIZON_S):
+            if seconds <= closes - opens:
+                return opens + seconds
+            seconds -= closes - opens
+        return start + HORIZON_S
+
+    def _spans(self, start: float, end: float) -> Iterator[tuple[float, float]]:
+        """In order and without overlaps. Yesterday's night shift may still be on."""
+        day, last = (datetime.fromtimestamp(moment, self.zone).date() for moment in (start, end))
+        day -= _DAY
+        while day <= last:
+            for opens, closes in self._shifts(day):
+                opens, closes = max(opens, start), min(closes, end)
+                if opens < closes:
+                    yield opens, closes
+                    start = closes
+            day += _DAY
+
+    def _shifts(self, day: date) -> list[tuple[float, float]]:
+        rules = self.rules
+        like = next((workday.like for workday in rules.workdays if workday.day == day), None)
+        if like is None and any(off.first <= day <= (off.last or off.first) for off in rules.holidays):
+            return []
+        weekday = like or WEEKDAYS[day.weekday()]
+        return sorted(
+            (self._moment(day, shift.start), self._moment(day if shift.start < shift.end else day + _DAY, shift.end))
+            for shift in rules.hours or _ALL_DAY
+            if weekday in shift.days
+        )
+
+    def _moment(self, day: date, clock: time) -> float:
+        return datetime.combine(day, clock, self.zone).timestamp()
 
 
-class Opening(BaseModel):
-    """One shift. A shift that ends at or before its start runs past midnight, into the next day."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-    days: tuple[Annotated[Day, BeforeValidator(_as_day)], ...] = DAYS
-    start: Annotated[time, BeforeValidator(_as_time)]
-    end: Annotated[time, BeforeValidator(_as_time)]
-
-    def covers(self, local: datetime) -> bool:
-        today, yesterday = DAYS[local.weekday()], DAYS[(local - timedelta(days=1)).weekday()]
-        clock = local.time()
-        if self.start < self.end:
-            return today in self.days and self.start <= clock < self.end
-        return (today in self.days and clock >= self.start) or (yesterday in self.days and clock < self.end)
-
-
-def is_open(hours: Sequence[Opening], local: datetime) -> bool:
-    return not hours or any(opening.covers(local) for opening in hours)
+ALWAYS_OPEN = Calendar(DeskRules(), ZoneInfo("UTC"))

@@ -50,7 +50,7 @@ class Namespace(ABC):
             greeting = await self.admit(client, auth)
         except Exception as error:
             self.context.rooms.leave(client, *client.rooms)
-            body = as_error(error).model_dump()
+            body = as_error(error).model_dump(exclude_none=True)
             refused = socketio.exceptions.ConnectionRefusedError()
             # Python clients see the whole object, and JavaScript clients only its `data`.
             refused.error_args = {**body, "data": body}
@@ -77,7 +77,7 @@ class Namespace(ABC):
         try:
             result = await self._handle(event, self.clients.get(sid), data)
         except Exception as error:
-            return {"ok": False, "error": as_error(error).model_dump()}
+            return {"ok": False, "error": as_error(error).model_dump(exclude_none=True)}
         return {"ok": True, **result.model_dump(mode="json", exclude_none=True)} if result else {"ok": True}
 
     async def _handle(self, event: object, client: Client | None, data: object) -> Payload | None:

@@ -2,12 +2,15 @@
 
 import secrets
 import time
+import unicodedata
 
 from sqlalchemy import Connection
 
-from bot.refusal import Refusal
-from bot.store import queues, staff, tickets, tokens
+from bot.refusal import FieldFault, Refusal
+from bot.store import queues, shared_state, staff, tickets, tokens
+from bot.texts import team_name
 from bot.wire.staff import NewStaff, Staff, StaffChange, StaffRole
+from graph.values import LANGUAGES
 
 
 def get_account(conn: Connection, staff_id: str) -> Staff:
@@ -43,9 +46,20 @@ def change_account(conn: Connection, staff_id: str, change: StaffChange, passwor
 
 
 def add_team(conn: Connection, name: str) -> None:
-    if name in staff.team_names(conn):
-        raise Refusal("conflict", f"there is already a team named {name}")
+    """No two may read alike, in either language."""
+    shared_state.lock(conn)
+    if not (new := _readings(name)):
+        raise Refusal("invalid", "name: it is blank", (FieldFault("name", "missing"),))
+    if same := next((team for team in staff.team_names(conn) if _readings(team) & new), None):
+        raise Refusal("conflict", f"there is already a team named {same}")
     staff.add_team(conn, name)
+
+
+def _readings(team: str) -> set[str]:
+    """Without case, width, spaces and what cannot be seen."""
+    names = {team, *(team_name(language, team) for language in LANGUAGES)}
+    folded = (unicodedata.normalize("NFKC", name).casefold().replace(" ", "") for name in names)
+    return {"".join(filter(str.isprintable, name)) for name in folded} - {""}
 
 
 def remove_team(conn: Connection, name: str) -> None:
@@ -66,4 +80,5 @@ def _is_admin(account: Staff) -> bool:
 def _check_teams(conn: Connection, names: list[str]) -> None:
     known = staff.team_names(conn)
     if unknown := [name for name in names if name not in known]:
-        raise Refusal("invalid", f"there is no team named {unknown[0]}; the teams are {', '.join(known)}")
+        message = f"there is no team named {unknown[0]}; the teams are {', '.join(known)}"
+        raise Refusal("invalid", message, (FieldFault("teams", "enum"),))

@@ -15,3 +15,7 @@ def supervises_member(account: Staff, member: Staff) -> bool:
     if not member.teams:
         return account.role is not StaffRole.AGENT
     return any(supervises(account, team) for team in member.teams)
+
+
+def supervises_everything(account: Staff) -> bool:
+    return account.role is StaffRole.ADMIN or (account.role is StaffRole.SUPERVISOR and not account.teams)

@@ -8,11 +8,11 @@ from sqlalchemy import Connection
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.staff import keys
-from bot.staff.passwords import password_matches
+from bot.staff.passwords import hash_password, password_matches
 from bot.store import staff, tokens
 from bot.store.database import Database
 from bot.store.tokens import DAY_S, TokenKind
-from bot.wire.staff import LoggedIn, Login, Staff
+from bot.wire.staff import LoggedIn, Login, PasswordChange, Staff
 
 
 async def log_in(db: Database, settings: Settings, login: Login) -> LoggedIn:
@@ -20,6 +20,25 @@ async def log_in(db: Database, settings: Settings, login: Login) -> LoggedIn:
     if not await asyncio.to_thread(password_matches, credentials[1] if credentials else None, login.password):
         raise _bad_login()
     return await db.write(_issue, login.name, credentials, settings.limits.staff_token_days * DAY_S)
+
+
+async def change_password(db: Database, account: Staff, change: PasswordChange, token: str) -> list[str]:
+    """Returns the digests of the account's other tokens, which it revokes."""
+    if account.id.startswith(keys.ACCOUNT_PREFIX):
+        raise Refusal("forbidden", "an API key has no password")
+    checked = await db.read(staff.credentials, account.name)
+    if not await asyncio.to_thread(password_matches, checked[1] if checked else None, change.current):
+        raise Refusal("wrong_password", "the current password is wrong")
+    password_hash = await asyncio.to_thread(hash_password, change.password)
+
+    def replace(conn: Connection) -> list[str]:
+        staff.lock(conn, account.id)
+        # An admin may have reset it meanwhile, which revokes this token.
+        signed_in(conn, token, time.time())
+        staff.change(conn, account.id, password_hash=password_hash)
+        return tokens.revoke_others(conn, account.id, tokens.digest_of(token))
+
+    return await db.write(replace)
 
 
 def signed_in(conn: Connection, token: str, now: float) -> Staff:

@@ -70,3 +70,8 @@ def revoke_all(conn: Connection, subject: str) -> None:
 
 def forget_expired(conn: Connection, now: float) -> None:
     conn.execute(delete(tokens).where(tokens.c.expires_at <= now))
+
+
+def revoke_others(conn: Connection, subject: str, kept: str) -> list[str]:
+    others = delete(tokens).where(tokens.c.subject == subject, tokens.c.digest != kept)
+    return list(conn.scalars(others.returning(tokens.c.digest)))

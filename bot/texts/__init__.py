@@ -18,3 +18,8 @@ def section(language: Language, name: str) -> dict[str, str]:
     """The texts whose keys are `name.something`, by that something."""
     prefix = f"{name}."
     return {key.removeprefix(prefix): words for key, words in catalogue(language).items() if key.startswith(prefix)}
+
+
+def team_name(language: Language, team: str) -> str:
+    """As the console shows it. Only the teams that exist from the start have a name in each language."""
+    return catalogue(language).get(f"team.{team}", team)

@@ -35,6 +35,25 @@ merged_from: "The customer had another conversation open, which now carries on h
 merged_into: "The customer had another conversation open, and carries on in that one."
 rating_comment: "The customer rated {score}: {comment}"
 
+team.frontline: "Frontline"
+team.experts: "Experts"
+team.management: "Management"
+
+# Deadlines and their alerts. Every alert has "Kefu", for robots that require a keyword.
+deadline.first_reply: "First reply"
+deadline.resolution: "Resolution"
+deadline.ticket: "Ticket"
+deadline.note: "{target} deadline missed ({policy})."
+deadline.escalated: " Escalated to {team}."
+alert.near: "[Kefu] {target} due soon: {facts}"
+alert.missed: "[Kefu] {target} overdue: {facts}"
+alert.due: "due {at:%m-%d %H:%M}"
+alert.escalated: "escalated to {team}"
+alert.nobody: "unassigned"
+alert.visitor: "Visitor {code}"
+alert.subject: "[Kefu] {count} deadlines need attention"
+alert.test: "[Kefu] This is a test. Alerts about deadlines will arrive here."
+
 english_left: "The answer to \"{question}\" changes, but its English answer is left as it was, and may be out of date: {english}"
 more_warnings: "And {count} more."
 

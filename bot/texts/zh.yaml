@@ -35,6 +35,25 @@ merged_from: "顾客还有一个进行中的会话，已并入这里。顾客在
 merged_into: "顾客还有一个进行中的会话，之后在那里继续。"
 rating_comment: "顾客评分 {score} 分：{comment}"
 
+team.frontline: "一线客服"
+team.experts: "专家组"
+team.management: "管理层"
+
+# Deadlines and their alerts. Every alert has "Kefu", for robots that require a keyword.
+deadline.first_reply: "首次回复"
+deadline.resolution: "会话解决"
+deadline.ticket: "工单处理"
+deadline.note: "{target}已超时（{policy}）。"
+deadline.escalated: "已升级到{team}。"
+alert.near: "【Kefu】{target}即将超时：{facts}"
+alert.missed: "【Kefu】{target}已超时：{facts}"
+alert.due: "{at:%m-%d %H:%M} 截止"
+alert.escalated: "已升级到{team}"
+alert.nobody: "无人负责"
+alert.visitor: "访客 {code}"
+alert.subject: "【Kefu】{count} 项时限需要处理"
+alert.test: "【Kefu】这是一条测试消息。时限提醒会发到这里。"
+
 english_left: "“{question}”的答案改了，英文答案却没有改，可能已经过时：{english}"
 more_warnings: "另有 {count} 条未列出。"
 

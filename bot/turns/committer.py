@@ -29,7 +29,7 @@ class Committer:
         # Until a runner is set, the sweeper of some server finds the turn.
         self.wake: Callable[[ConversationId, Begun | None], None] = lambda *_: None
         # May add to the outbox from a unit's events, inside its transaction.
-        self.before_commit: Callable[[Work], None] = lambda _: None
+        self.before_commit: list[Callable[[Work], None]] = []
         self.outbox_waiting = asyncio.Event()
 
     async def commit(
@@ -41,7 +41,8 @@ class Committer:
             work = Work(conn, self.settings, self.worker)
             result = unit(work, *args, **kwargs)
             work.finish()
-            self.before_commit(work)
+            for enqueue in self.before_commit:
+                enqueue(work)
             return result, work, [_begin_early(conn, conversation) for conversation in work.leased]
 
         result, work, turns = await self.db.write_in_order(lane, job)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, select, update
 
 from bot.conversation.work import Work
 from bot.events import Event
+from bot.reach import GuardedResolver, checked_url
 from bot.refusal import Refusal
 from bot.settings.integrations import WebhookSettings
 from bot.store import outbox
@@ -16,7 +17,6 @@ from bot.store.database import Database
 from bot.store.outbox import OutboxItem
 from bot.store.tables import integrations as tables
 from bot.webhooks import subscriptions
-from bot.webhooks.reach import GuardedResolver, checked_url
 from bot.wire.agent import HandoffEvent, StaffMessage, TicketView
 from bot.wire.integrations import Webhook, WebhookEvent, WebhookMessage
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from bot.wire.base import Content, Count, FileLimits, Id, Label, Nothing, PageSize, Payload, Text
 from bot.wire.chat import PageContext, Said
+from bot.wire.deadlines import Deadline, DeadlinePassed
 from bot.wire.delivery import ReplyDelivery
 from bot.wire.staff import Staff
 from graph.values import Attachment, Holder, Language, Summary, TicketStatus, Tier, Verdict
@@ -90,6 +91,8 @@ class Snapshot(Roster, FileLimits):
     me: Staff
     conversations: list[Conversation]
     reviews: list[Review]
+    # Those that are running for these conversations, and for any review.
+    deadlines: list[Deadline]
     now: float
     overdue_after_s: float
 
@@ -278,6 +281,9 @@ TO_CLIENT: dict[str, type[Payload]] = {
     "delivery": DeliveryChanged,
     "typing": StaffTyping,
     "roster": Roster,
+    # To all staff, when one starts, moves or ends.
+    "deadline": Deadline,
+    "deadline_passed": DeadlinePassed,
 }
 # Each event's payload, and what its acknowledgement holds beside `ok`.
 TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {

@@ -23,11 +23,21 @@ class Nothing(Payload):
     """No fields."""
 
 
+class ErrorField(Payload):
+    """A path such as `policies.0.name`, a problem such as `string_too_long`, and the limit that was passed."""
+
+    field: str
+    problem: str
+    limit: str | None = None
+
+
 class Error(Payload):
     """In an acknowledgement's or a response's `error`, and as the data of `connect_error`."""
 
     code: str
     message: str
+    # With `invalid`.
+    fields: list[ErrorField] | None = None
 
 
 class Image(Payload):

@@ -48,6 +48,13 @@ class LoggedIn(Payload):
     staff: Staff
 
 
+class PasswordChange(Payload):
+    """`POST /api/v1/password`: one's own. Every other sign-in of the account ends."""
+
+    current: Annotated[Text, Field(max_length=1024)]
+    password: Password
+
+
 class StaffList(Payload):
     """`GET /api/v1/staff`."""
 

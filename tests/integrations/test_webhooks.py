@@ -3,9 +3,9 @@ import re
 import pytest
 from standardwebhooks import Webhook
 
+from bot.reach import GuardedResolver, may_reach
 from bot.refusal import Refusal
 from bot.settings.integrations import WebhookSettings
-from bot.webhooks.reach import GuardedResolver, may_reach
 from tests.support.clients import refusal, until
 from tests.support.server import ROOT
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.refusal import Refusal
 from bot.settings import load_settings
-from bot.settings.hours import is_open
+from bot.settings.hours import Calendar
 from bot.settings.secrets import kept_secret
 from bot.texts import catalogue
 
@@ -83,8 +83,8 @@ def test_the_environment_overrides_one_key_of_a_group_saved_by_notepad(tmp_path,
 def test_business_hours_may_cross_midnight(tmp_path, moment, expected):
     friday_night = "[[desk.hours]]\ndays = ['Friday']\nstart = '22:00'\nend = '6：00'\n"
     sunday = "[[desk.hours]]\ndays = ['sun']\nstart = 09:00:00\nend = '24:00'\n"
-    hours = settings_from(tmp_path, friday_night + sunday).desk.hours
-    assert is_open(hours, datetime.fromisoformat(moment).replace(tzinfo=ZoneInfo("Asia/Shanghai"))) is expected
+    desk, zone = settings_from(tmp_path, friday_night + sunday).desk, ZoneInfo("Asia/Shanghai")
+    assert Calendar(desk, zone).is_open(datetime.fromisoformat(moment).replace(tzinfo=zone).timestamp()) is expected
 
 
 def test_a_secret_is_made_once_and_kept_private(tmp_path):

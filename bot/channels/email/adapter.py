@@ -60,6 +60,12 @@ class EmailChannel(Adapter[EmailSettings]):
             await smtp.submit(self.settings, outgoing.recipient, mail)
         return writing.message_id(self.settings, outgoing)
 
+    async def mail_staff(self, address: str, subject: str, text: str) -> None:
+        from bot.channels.email import smtp, writing
+
+        async with self._sending:
+            await smtp.submit(self.settings, address, writing.write_notice(self.settings, address, subject, text))
+
     async def check(self) -> None:
         from bot.channels.email import imap, smtp
 

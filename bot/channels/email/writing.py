@@ -4,7 +4,7 @@ import re
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import formatdate
+from email.utils import formatdate, make_msgid
 
 from bot.channels.adapter import Outgoing
 from bot.channels.email.automatic import MARKER
@@ -41,6 +41,16 @@ def write_mail(settings: EmailSettings, outgoing: Outgoing) -> bytes:
     for file in outgoing.files:
         maintype, subtype = file.media_type.split("/")
         mail.add_attachment(file.content, maintype=maintype, subtype=subtype, filename=file.name)
+    return mail.as_bytes()
+
+
+def write_notice(settings: EmailSettings, address: str, subject: str, body: str) -> bytes:
+    mail = EmailMessage(_POLICY)
+    mail["From"], mail["To"] = Address("Kefu", *settings.address.split("@")), address
+    mail["Subject"], mail["Date"] = subject.replace("=?", "= ?"), formatdate(localtime=True)
+    mail.set_raw("Message-ID", make_msgid(domain=settings.domain))
+    mail["Auto-Submitted"], mail["X-Auto-Response-Suppress"] = "auto-generated", "OOF, AutoReply"
+    mail.set_content(body, cte="base64")
     return mail.as_bytes()
 
 

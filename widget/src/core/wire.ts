@@ -14,6 +14,21 @@ export interface AgentAuth {
   token: string;
 }
 
+export interface AgentFigures {
+  id: string;
+  name: string;
+  conversations: number;
+  messages: number;
+  decisions: number;
+  held_s: number;
+  mean_reply_s?: number;
+  ratings: number;
+  mean_rating?: number;
+  deadlines: Partial<Record<DeadlineTarget, DeadlineCounts>>;
+}
+
+export type AlertKind = "wecom" | "dingtalk" | "feishu" | "email";
+
 export interface ApiKey {
   name: string;
   role?: StaffRole;
@@ -44,6 +59,42 @@ export interface Attachment {
 export type AttachmentKind = "image" | "video" | "audio" | "document";
 
 export type Awaited = "detail" | "confirmation" | "information" | "feedback" | "review" | "effect" | "person";
+
+/** `GET /api/v1/board`: the caller's teams, and their members. */
+export interface Board {
+  now: number;
+  teams: BoardTeam[];
+  agents: BoardAgent[];
+  pressing: NamedDeadline[];
+}
+
+export interface BoardAgent {
+  conversations?: number;
+  waiting?: number;
+  waiting_since?: number;
+  near?: number;
+  missed?: number;
+  staff: Staff;
+}
+
+export interface BoardLoad {
+  conversations?: number;
+  waiting?: number;
+  waiting_since?: number;
+  near?: number;
+  missed?: number;
+}
+
+export interface BoardTeam {
+  conversations?: number;
+  waiting?: number;
+  waiting_since?: number;
+  near?: number;
+  missed?: number;
+  team: string;
+  reviews?: number;
+  online: number;
+}
 
 /** Newest first. `query` looks in messages, customers' names and ticket references. */
 export interface Browse {
@@ -284,6 +335,43 @@ export interface CustomerData {
   tables: { [key: string]: { [key: string]: JsonValue }[] };
 }
 
+/** Near from `warn_at`, and missed from `due_at`. */
+export interface Deadline {
+  id: string;
+  target: DeadlineTarget;
+  session_id?: string;
+  ticket_id?: string;
+  policy?: string;
+  team?: string;
+  agent_id?: string;
+  warn_at: number;
+  due_at: number;
+  running: boolean;
+}
+
+export interface DeadlineCounts {
+  met?: number;
+  missed?: number;
+}
+
+/** Sent once for each stage, to the team and the agent. */
+export interface DeadlinePassed {
+  id: string;
+  target: DeadlineTarget;
+  session_id?: string;
+  ticket_id?: string;
+  policy?: string;
+  team?: string;
+  agent_id?: string;
+  warn_at: number;
+  due_at: number;
+  running: boolean;
+  stage: "near" | "missed";
+  escalated_to?: string;
+}
+
+export type DeadlineTarget = "first_reply" | "resolution" | "ticket";
+
 export interface Decide {
   ticket_id: string;
   pause_id: string;
@@ -322,6 +410,39 @@ export interface DeliveryList {
 export type DeliveryReason = "allowance_spent" | "window_closed" | "unreachable" | "bad_setup" | "bad_recipient" | "blocked" | "bounced" | "served_elsewhere" | "file_type" | "file_size" | "unlinked" | "rejected";
 
 export type DeliveryState = "pending" | "delivered" | "held" | "refused" | "skipped";
+
+/** `PATCH /api/v1/desk`. Only the keys given change. With a `revision` that is not the latest: `stale_edit`. */
+export interface DeskChange {
+  auto_assign?: boolean;
+  grace_s?: number;
+  max_wait_s?: number;
+  overdue_after_s?: number;
+  hours?: Opening[];
+  holidays?: Holiday[];
+  workdays?: Workday[];
+  policies?: Policy[];
+  revision?: number;
+}
+
+export interface DeskRules {
+  auto_assign?: boolean;
+  grace_s?: number;
+  max_wait_s?: number;
+  overdue_after_s?: number;
+  hours?: Opening[];
+  holidays?: Holiday[];
+  workdays?: Workday[];
+  policies?: Policy[];
+}
+
+/** `GET /api/v1/desk`. `DELETE` goes back to kefu.toml. */
+export interface DeskSetup {
+  rules: DeskRules;
+  revision: number;
+  changed: string[];
+  time_zone: string;
+  open_now: boolean;
+}
 
 export interface Detail {
   conversation: Conversation;
@@ -527,6 +648,14 @@ export interface Erased {
 export interface Error {
   code: string;
   message: string;
+  fields?: ErrorField[];
+}
+
+/** A path such as `policies.0.name`, a problem such as `string_too_long`, and the limit that was passed. */
+export interface ErrorField {
+  field: string;
+  problem: string;
+  limit?: string;
 }
 
 /** A value and its 95% confidence interval. */
@@ -886,6 +1015,13 @@ export interface HistoryQuery {
 
 export type Holder = "bot" | "queued" | "agent" | "closed";
 
+/** No shift starts on these days. Without `last`, it is one day. */
+export interface Holiday {
+  first: string;
+  last?: string;
+  name?: string;
+}
+
 /** A message's first picture, for clients that do not read its `attachments`. */
 export interface Image {
   id: string;
@@ -970,6 +1106,20 @@ export interface Move {
   wait_hours?: number;
 }
 
+export interface NamedDeadline {
+  id: string;
+  target: DeadlineTarget;
+  session_id?: string;
+  ticket_id?: string;
+  policy?: string;
+  team?: string;
+  agent_id?: string;
+  warn_at: number;
+  due_at: number;
+  running: boolean;
+  name?: string;
+}
+
 export interface NewKey {
   name: string;
   role?: StaffRole;
@@ -988,6 +1138,13 @@ export interface NewStaff {
 
 /** No fields. */
 export type Nothing = Record<never, never>;
+
+/** One shift. A shift that ends at or before its start runs past midnight, into the next day. */
+export interface Opening {
+  days?: ("mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun")[];
+  start: string;
+  end: string;
+}
 
 export interface OrderCard {
   order_id: string;
@@ -1093,8 +1250,29 @@ export interface Paged {
   next?: string;
 }
 
+/** `POST /api/v1/password`: one's own. Every other sign-in of the account ends. */
+export interface PasswordChange {
+  current: string;
+  password: string;
+}
+
 /** Unknown keys are ignored, so that an older server accepts a newer client. */
 export type Payload = Record<never, never>;
+
+/** For each target, work takes the first policy that covers it and sets that target. */
+export interface Policy {
+  name: string;
+  teams?: string[];
+  tiers?: Tier[];
+  min_priority?: number;
+  first_reply_s?: number;
+  resolution_s?: number;
+  ticket_s?: number;
+  business_hours?: boolean;
+  warn_percent?: number;
+  escalate_to?: string;
+  make_urgent?: boolean;
+}
 
 export interface Presence {
   away: boolean;
@@ -1139,6 +1317,47 @@ export interface Read {
 export interface ReadMark {
   session_id: string;
   seq: number;
+}
+
+export interface Recipient {
+  name: string;
+  kind: AlertKind;
+  teams?: string[];
+  stages?: ("near" | "missed")[];
+  language?: "zh" | "en";
+  enabled?: boolean;
+  id: string;
+  address: string;
+  signed: boolean;
+  waiting: number;
+  sent_at?: number;
+  error?: string;
+  error_detail?: string;
+}
+
+export interface RecipientChoices {
+  name: string;
+  kind: AlertKind;
+  teams?: string[];
+  stages?: ("near" | "missed")[];
+  language?: "zh" | "en";
+  enabled?: boolean;
+}
+
+export interface RecipientList {
+  items: Recipient[];
+}
+
+/** `POST /api/v1/alerts`, and `PUT /api/v1/alerts/{id}`, where an absent `address` or `secret` is kept. */
+export interface RecipientSetup {
+  name: string;
+  kind: AlertKind;
+  teams?: string[];
+  stages?: ("near" | "missed")[];
+  language?: "zh" | "en";
+  enabled?: boolean;
+  address?: string;
+  secret?: string;
 }
 
 export interface ReplayPage {
@@ -1409,6 +1628,7 @@ export interface Snapshot {
   me: Staff;
   conversations: Conversation[];
   reviews: Review[];
+  deadlines: Deadline[];
   now: number;
   overdue_after_s: number;
 }
@@ -1471,6 +1691,16 @@ export interface StaffPage {
   more: boolean;
 }
 
+/** `GET /api/v1/reports/staff`. An agent gets their own figures, and a supervisor those of their teams. */
+export interface StaffReport {
+  start: string;
+  end: string;
+  time_zone: string;
+  agents: AgentFigures[];
+  teams: TeamFigures[];
+  missed: NamedDeadline[];
+}
+
 export type StaffRole = "agent" | "supervisor" | "admin";
 
 /** A reply needs the conversation to be one's own (else `not_yours`); a note does not. */
@@ -1498,6 +1728,12 @@ export interface Status {
   position?: number;
   agent_name?: string;
   left_message?: boolean;
+}
+
+/** `PATCH /api/v1/board/agents/{id}`. Only the keys given change. */
+export interface Steering {
+  away?: boolean;
+  capacity?: number;
 }
 
 export interface SuggestedPhrasing {
@@ -1556,6 +1792,16 @@ export interface Sync {
 /** `POST /api/v1/teams` and `DELETE /api/v1/teams/{name}`, for admins. `frontline`, `experts` and `management` exist from the start. */
 export interface Team {
   name: string;
+}
+
+export interface TeamFigures {
+  team: string;
+  conversations: number;
+  wait: Durations;
+  unanswered: number;
+  ratings: number;
+  mean_rating?: number;
+  deadlines: Partial<Record<DeadlineTarget, DeadlineCounts>>;
 }
 
 /** `GET /api/v1/teams`. */
@@ -1945,6 +2191,14 @@ export interface WordView {
   draft?: "added" | "changed" | "removed";
 }
 
+/** A make-up working day (调休), which has another weekday's shifts. */
+export interface Workday {
+  day: string;
+  like?: "mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun";
+}
+
+export type _Strict = Record<never, never>;
+
 export interface AgentEvents {
   snapshot: Snapshot;
   conversation: Conversation;
@@ -1957,6 +2211,8 @@ export interface AgentEvents {
   delivery: DeliveryChanged;
   typing: StaffTyping;
   roster: Roster;
+  deadline: Deadline;
+  deadline_passed: DeadlinePassed;
 }
 
 export interface AgentCalls {

@@ -1,4 +1,4 @@
-"""Keeping webhooks to the public internet, and to the private networks that the settings file allows."""
+"""Keeping webhooks and alerts to the public internet, and to the private networks that the settings file allows."""
 
 import socket
 from ipaddress import IPv6Address, IPv6Network, ip_address
@@ -8,9 +8,10 @@ from aiohttp.abc import ResolveResult
 from aiohttp.helpers import is_ip_address
 from yarl import URL
 
-from bot.refusal import Refusal
+from bot.refusal import FieldFault, Refusal
 from bot.settings.integrations import WebhookSettings
 
+_NOT_A_URL = (FieldFault("url", "url_parsing"),)
 _NAT64 = IPv6Network("64:ff9b::/96")
 
 
@@ -32,9 +33,9 @@ def checked_url(text: str, settings: WebhookSettings) -> URL:
         url = URL(text.strip())
         host = url.host
     except ValueError as error:
-        raise Refusal("invalid", f"url: {error}") from error
+        raise Refusal("invalid", f"url: {error}", _NOT_A_URL) from error
     if url.scheme not in ("http", "https") or not host:
-        raise Refusal("invalid", "url: it must start with https:// or http://")
+        raise Refusal("invalid", "url: it must start with https:// or http://", _NOT_A_URL)
     if is_ip_address(host) and not may_reach(host, settings):
         raise _private(host)
     return url

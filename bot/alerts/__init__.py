@@ -1,0 +1,1 @@
+"""Telling staff of deadlines in their group chats and by email."""

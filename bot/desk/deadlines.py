@@ -1,0 +1,125 @@
+"""Telling of deadlines as they come near and pass, escalating, and applying changed rules to work under way."""
+
+import hashlib
+import time
+
+from sqlalchemy import Connection
+
+from bot.background import Lease
+from bot.conversation import holding
+from bot.conversation.transcript import Line, notify, say
+from bot.conversation.work import Work
+from bot.events import Event, member_room, rooms_serving
+from bot.settings import Settings
+from bot.store import conversations, deadlines, shared_state, staff
+from bot.store.conversations import ConversationRow
+from bot.store.deadlines import Clock
+from bot.texts import team_name, text
+from bot.turns.committer import Committer
+from bot.wire.deadlines import DeadlinePassed, DeadlineTarget
+from bot.wire.desk import Policy
+from graph.values import Holder, Kind, Role
+
+BATCH = 200
+# From here on the console calls work urgent.
+URGENT = 90
+_PLANNED = "deadlines_planned"
+
+
+async def tell_passed(committer: Committer) -> None:
+    """Every worker makes this pass, and the unit checks again under the lock."""
+    for clock in await committer.db.read(deadlines.come_due, time.time(), BATCH):
+        await committer.commit(clock.conversation_id or clock.id, _pass, clock)
+
+
+def _pass(work: Work, seen: Clock) -> None:
+    conversation = conversations.find(work.conn, seen.conversation_id or "") and work.open(seen.conversation_id or "")
+    if not conversation:
+        deadlines.remove(work.conn, seen.id)
+        return
+    work.clocks.follow_conversation(conversation)
+    clock = deadlines.find(work.conn, seen.id)
+    if clock is None or clock.next_at is None or clock.next_at > work.now:
+        return
+    clock.warned, clock.missed = True, clock.due_at <= work.now
+    if clock.missed:
+        clock.counted_team, clock.counted_staff_id = clock.team, clock.staff_id
+    deadlines.save(work.conn, clock)
+    policy = next((one for one in work.settings.desk.policies if clock.missed and one.name == clock.policy), None)
+    moved_to = _escalate_conversation(work, conversation, clock, policy) if policy else None
+    passed = DeadlinePassed(**dict(clock.view()), stage="missed" if clock.missed else "near", escalated_to=moved_to)
+    rooms = (*rooms_serving(clock.team or ""), *([member_room(clock.staff_id)] if clock.staff_id else []))
+    work.events.append(Event("deadline_passed", rooms, passed))
+
+
+def _next_team(work: Work, clock: Clock, policy: Policy) -> str | None:
+    return policy.escalate_to if policy.escalate_to in set(staff.team_names(work.conn)) - {clock.team} else None
+
+
+def _escalate_conversation(work: Work, conversation: ConversationRow, clock: Clock, policy: Policy) -> str | None:
+    """A customer is not taken from an agent who has begun to talk with them."""
+    if policy.make_urgent:
+        conversation.priority = max(conversation.priority, URGENT)
+    team = _next_team(work, clock, policy) if conversation.queued_at else None
+    if team and conversation.holder is Holder.BOT:
+        # Their message waits, and they go on talking to the bot.
+        conversation.team = team
+    elif team:
+        if conversation.holder is Holder.AGENT:
+            notify(work, conversation, "transferred", Kind.HANDOFF)
+        offered = conversation.offered
+        holding.to_queue(work, conversation, holding.desk_handoff(work, conversation, "deadline_missed", team))
+        conversation.offered = offered
+    language = work.settings.language
+    target = text(language, f"deadline.{DeadlineTarget(clock.target)}")
+    note = text(language, "deadline.note", target=target, policy=policy.name)
+    if team:
+        note += text(language, "deadline.escalated", team=team_name(language, team))
+    say(work, conversation, Line(Role.SYSTEM, Kind.NOTE, note))
+    return team
+
+
+class Replanner:
+    """After hours or policies change, in the console or in the file, gives work under way its new deadlines."""
+
+    def __init__(self, committer: Committer) -> None:
+        self._committer = committer
+        self._lease = Lease(committer.db, "replanning", committer.worker)
+        self._settings: Settings | None = None
+        self._seen_at = 0.0
+        self._done = False
+
+    async def catch_up(self) -> None:
+        committer, settings = self._committer, self._committer.settings
+        if settings is not self._settings:
+            self._settings, self._seen_at, self._done = settings, time.time(), False
+        # By then no worker is still using the rules from before.
+        if self._done or time.time() - self._seen_at < 2 * settings.timing.sweep_s:
+            return
+        plan = _fingerprint(settings)
+        if (await committer.db.read(shared_state.get, _PLANNED) or "") != plan:
+            if not await self._lease.held():
+                return
+            await replan(committer)
+            await committer.db.write(shared_state.put, _PLANNED, plan)
+        self._done = True
+
+
+async def replan(committer: Committer) -> None:
+    for key in await committer.db.read(_on_the_desk):
+        await committer.commit(key, _replan_conversation, key)
+
+
+def _fingerprint(settings: Settings) -> str:
+    rules = settings.desk.model_dump_json(include={"hours", "holidays", "workdays", "policies"})
+    return hashlib.sha256(f"{settings.timezone.key} {rules}".encode()).hexdigest() if settings.desk.policies else ""
+
+
+def _on_the_desk(conn: Connection) -> set[str]:
+    timed = {clock.conversation_id for clock in deadlines.in_the_inbox(conn) if clock.conversation_id}
+    return timed | {conversation.id for conversation in conversations.on_the_desk(conn)}
+
+
+def _replan_conversation(work: Work, key: str) -> None:
+    if conversation := conversations.find(work.conn, key, lock=True):
+        work.clocks.follow_conversation(conversation)
