@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from kb.entry import Entry
 from kb.kinds import Heading, Kinds
+from kb.prefilter import prefiltered
 from kb.text import has_chinese, normalise
 from kb.words import Thesaurus, Word, any_of
 
 _EDITIONS = "pro|max|plus|ultra|mini|lite|se|air"
 # More than five digits make an order or a parcel number, not a model.
-_CODE = re.compile(
+_CODE = prefiltered(
     r"(?<![a-z0-9])(?P<series>[a-z]{1,12})(?P<gap>[-_]| - | ?)(?P<number>\d{1,5}(?!\d)(?:\.\d(?!\d))?"
     rf"(?:[a-z][a-z0-9]{{0,7}})?(?:-[a-z0-9]{{1,3}}(?![a-z0-9]))?(?:[ -]?(?:{_EDITIONS})(?![a-z]))*\+?)(?![a-z0-9])"
 )

@@ -13,7 +13,7 @@ _QUOTES = str.maketrans("‘’“”‐‑–−", "''\"\"----")
 # A number's sign: <80kg, -5℃ and 5%, but not the dash in QH-200 or 3-5.
 SIGN = re.compile(r"[<>≤≥≦≧≠±](?=[= ¥$-]*\d)|(?<=[<>])=(?=[ ¥$-]*\d)|(?<![a-z\d-])-(?=\d)|(?<=\d)%")
 # Marks that change a meaning stay: signs, the point in 1.5, and the plus in S24+.
-_MARKS = re.compile(rf"(?:(?!{SIGN.pattern}|(?<=\d)\.(?=\d)|(?<=[a-z\d+])\+)[\W_])+")
+_MARKS = re.compile(rf"(?:(?=[\W_])(?!{SIGN.pattern}|(?<=\d)\.(?=\d)|(?<=[a-z\d+])\+)[\W_])+")
 
 
 # One message is normalised by the matcher, the reader and the router in turn.

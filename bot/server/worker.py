@@ -45,7 +45,7 @@ from bot.turns.committer import Committer
 from bot.turns.runner import TurnRunner
 from bot.webhooks import subscriptions
 from bot.webhooks.dispatch import Dispatcher
-from graph.lang.patterns import compile_waiting
+from kb.prefilter import compile_waiting
 
 BACKLOG = 2048
 _CLOSE_SOCKETS_S = 2

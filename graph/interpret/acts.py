@@ -1,7 +1,7 @@
 """Moves in the conversation that set phrases give away, and marks of how a message leans on others."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from graph.interpret.classifier.cues import has_cue
 from graph.interpret.classifier.examples import built_in_examples
@@ -16,7 +16,7 @@ DETAIL = "◇"
 # Where a message holds several, the earlier leads: "ok thanks bye" is a goodbye.
 _ACTS = (Act.CANCEL, Act.FAILED, Act.DONT_KNOW, Act.GOODBYE, Act.THANKS, Act.NO, Act.YES, Act.GREETING, Act.ACKNOWLEDGE)
 _WORDS = PHRASES.compile("|".join([*(f"(?P<{act.name}><<act_{act}>>)" for act in _ACTS), r"<<particle>>|[\W_]"]))
-_FILLER = PHRASES.compile(r"<<filler>>|[\W_]")
+_FILLER = PHRASES.compile(r"(?:<<filler>>|[\W_])*")
 _SCORES = "|".join(f"(?P<is{score}><<score_{score}>>)" for score in range(1, 6))
 _RATING = PHRASES.compile(
     rf"""<<rating_opening>>?(?:{_SCORES})\ ?(?P<unit><<rating_unit>>)?
@@ -25,6 +25,7 @@ _RATING = PHRASES.compile(
 _THUMBS_UP = re.compile("[👍👌🆗✅✔]")
 
 
+@lru_cache(maxsize=256)
 def act_of(normalised: str) -> Act | None:
     """The act of a text that is set phrases from end to end."""
     if PHRASES["either_way"].search(normalised):
@@ -73,7 +74,8 @@ def is_thumbs_up(text: str) -> bool:
 
 def is_filler(outline: str) -> bool:
     """Whether nothing is said around the details. An outline is a normalised text with `DETAIL` for each."""
-    return not _FILLER.sub("", outline)
+    # With `fullmatch` it would try every other way of cutting the text.
+    return (filler := _FILLER.match(outline)) is not None and filler.end() == len(outline)
 
 
 def corrects(outline: str, *, numbers_only: bool) -> bool:

@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graph.interpret.phrases import PHRASES
+from kb.prefilter import prefiltered
 
 LONGEST = 4000
 
-_LINK = re.compile(
+_LINK = prefiltered(
     r"(?i)(?:https?://|(?<![\w@.])www\.|(?<![a-z\d@.-])(?:[a-z\d-]{1,40}\.){1,4}(?:com|cn|net|org|io|co|me|cc)/)"
     # Chinese after a link is the customer's, unless it is plainly a parameter or a part of the path.
     r"(?:[!-~]|(?<==)[\u4e00-\u9fff]+|(?<=/)[\u4e00-\u9fff]+(?=[/.][!-~\u4e00-\u9fff]|\?\w+=))*(?<![.,;!?)])"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from graph.interpret.acts import DETAIL, act_of, is_filler, is_follow_up, is_question
@@ -75,9 +76,10 @@ def names(request: str | None, normalised: str) -> bool:
     return request not in _NAMING_CUES or any(has_cue(cue, affirmed) for cue in _NAMING_CUES[request])
 
 
-def clause_spans(text: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=256)
+def clause_spans(text: str) -> tuple[tuple[int, int], ...]:
     cuts = sorted({0, *(cut.start() for cut in _CUT.finditer(text))} - {len(text)})[:_MOST_CLAUSES]
-    return list(zip(cuts, [*cuts[1:], len(text)], strict=False))
+    return tuple(zip(cuts, [*cuts[1:], len(text)], strict=False))
 
 
 def part_spans(text: str, by_wording: Callable[[str], Classification]) -> list[tuple[int, int]]:
@@ -145,6 +147,7 @@ def _stands_alone(normalised: str, verdict: Classification) -> bool:
     return verdict.confidence >= _VERY_SURE and len(normalised) >= _SHORTEST_QUESTION and not is_follow_up(normalised)
 
 
+@lru_cache(maxsize=256)
 def _is_idle(normalised: str) -> bool:
     return bool(act_of(normalised) or _ONLY_TURN.fullmatch(normalised) or is_filler(_NUMBER.sub(DETAIL, normalised)))
 

@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-from functools import cache, cached_property
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Any, ClassVar, cast
 
+from kb.prefilter import prefiltered
 from kb.text import HAN
 
 _REFERENCE = re.compile(r"<<(\w+)>>")
@@ -17,31 +17,6 @@ def folders() -> tuple[Traversable, ...]:
     """One for each language, in the order of their names."""
     found = (path for path in files(__package__).iterdir() if path.joinpath("texts.yaml").is_file())
     return tuple(sorted(found, key=lambda path: path.name))
-
-
-class _Deferred:
-    """A pattern that is compiled when first used. Together they take half a second, which most commands never need."""
-
-    waiting: ClassVar[list["_Deferred"]] = []
-
-    def __init__(self, pattern: str, flags: int) -> None:
-        self.pattern, self._flags = pattern, flags
-        self.waiting.append(self)
-
-    @cached_property
-    def compiled(self) -> re.Pattern[str]:
-        return re.compile(self.pattern, self._flags)
-
-    def __getattr__(self, name: str) -> Any:
-        # Kept, so that the next use costs no more than with the pattern itself.
-        setattr(self, name, found := getattr(self.compiled, name))
-        return found
-
-
-def compile_waiting() -> None:
-    """So that no customer's message has to wait for it."""
-    while _Deferred.waiting:
-        _ = _Deferred.waiting.pop().compiled
 
 
 class Patterns:
@@ -68,7 +43,7 @@ class Patterns:
 
     def compile(self, pattern: str) -> re.Pattern[str]:
         """For a pattern that is the same in every language, made of those that are not."""
-        return cast(re.Pattern[str], _Deferred(self._spelled(pattern), self._flags))
+        return prefiltered(self._spelled(pattern), self._flags)
 
     def _spelled(self, pattern: str) -> str:
         return _REFERENCE.sub(lambda name: "(?:" + "|".join(map(self._spelled, self._written[name[1]])) + ")", pattern)

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from kb.content import content_units
 from kb.contrast.numbers import without_numbers
+from kb.prefilter import prefiltered
 from kb.text import HAN
 
 # These hold a negative and deny nothing: 能不能, a closing 不, a doubting 不包邮吗, and set phrases.
-_NO_DENIAL = re.compile(
+_NO_DENIAL = prefiltered(
     rf"([{HAN}]{{1,2}})[不没](?=\1)|(?:不|没有?)(?=[啊呀呢亲]*(?:\W|$))|不是(?=[^,]*[吗嘛么])"
     r"|^(?:你们家?|这个)?(?:不能|不可以|不支持|没有?|不)(?=(?:(?!能|可以|会|要|也|就|的|行)\w){1,6}[吗嘛么]\W*$)"
     r"|不(?:好意思|错|过|然|知道?|小心|管|锈|粘|同|少|清楚|懂)|差不多|要不|非常|无(?:论|理由|线|门槛)|未来|or not"
 )
-_NEGATIVE = re.compile(
+_NEGATIVE = prefiltered(
     # In 连不上 and 用不了 the verb comes first.
     rf"(?![以能要我你们也就都还么会想果是的])(?P<verb>[{HAN}])不(?:[了到上进开出动起下掉]|成功)(?![货单门票库机发])"
     r"|无法|没法|没办法|禁止|[不没未无非勿]"
@@ -23,7 +24,7 @@ _NEGATIVE = re.compile(
 _LIGHT_VERB = re.compile("^(?:能|可以)?(?:用|再|适合|建议|允许)(?=..)")
 _CLAUSE_END = re.compile(r"[,.;?!。]")
 # These say that something does not work, with no negative.
-_FAILURE = re.compile("失[败灵效]|故障|异常|[坏忘丢漏少缺错断卡]|fail|broke|forgot|lost|missing|wrong|declin|error")
+_FAILURE = prefiltered("失[败灵效]|故障|异常|[坏忘丢漏少缺错断卡]|fail|broke|forgot|lost|missing|wrong|declin|error")
 
 
 class Polarity(NamedTuple):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
+from kb.prefilter import prefiltered
+
 _DIMENSIONS: dict[str, dict[str, float]] = {
     "volume": {"毫升 ml": 1, "升 l litre liter": 1000},
     "mass": {"克 g": 1, "斤": 500, "千克 公斤 kg kilo": 1000},
@@ -35,7 +37,7 @@ _UNITS = {
 }
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _DIGITS = dict(zip("一二三四五六七八九两", (*range(1, 10), 2), strict=True))
-_NUMBER = re.compile(
+_NUMBER = prefiltered(
     r"(?:(?P<below>[<≤≦]=?|[小低少]于|不[到足满]|未满|不超过?|under|below|less than)"
     r"|(?P<above>[>≥≧]=?|[大高多]于|超过|over|above|more than))? ?"
     r"(?P<minus>(?<![a-z\d])-|零下|负|minus )?"

@@ -1,14 +1,17 @@
 """Classes of words in a message, with what the customer denies taken out."""
 
 import re
+from functools import cache, lru_cache
 
 from graph.lang.patterns import Patterns
+from kb.prefilter import PatternSet
 
 DENIED = "¬"
 RULES = Patterns("rules.toml")
 
 _CUES = Patterns("cues.toml")
 CUE_NAMES = tuple(_CUES.names)
+_CUE_PATTERNS = {name: _CUES[name] for name in CUE_NAMES}
 _SPELLINGS = Patterns("spellings.toml")
 _SPELLED = _SPELLINGS.compile("|".join(f"(<<{word}>>)" for word in _SPELLINGS.names))
 _ALL_SPELLED = _SPELLINGS.compile(rf"(?<![a-z])(?:(?:{_SPELLED.pattern})\ ?)+(?![a-z])")
@@ -24,12 +27,18 @@ def without_denials(normalised: str) -> str:
     return RULES["denial"].sub(DENIED, normalised)
 
 
-def cues_in(affirmed: str) -> list[str]:
-    return [name for name in CUE_NAMES if _CUES[name].search(affirmed)]
+@lru_cache(maxsize=256)
+def cues_in(affirmed: str) -> frozenset[str]:
+    return _cue_set().matching(affirmed)
 
 
 def has_cue(name: str, affirmed: str) -> bool:
-    return _CUES[name].search(affirmed) is not None
+    return _CUE_PATTERNS[name].search(affirmed) is not None
+
+
+@cache
+def _cue_set() -> PatternSet:
+    return PatternSet(_CUE_PATTERNS)
 
 
 def _meant(run: re.Match[str]) -> str:

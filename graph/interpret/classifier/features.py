@@ -3,20 +3,19 @@
 import math
 import re
 import zlib
+from bisect import bisect
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from graph.interpret.classifier.cues import CUE_NAMES, DENIED, cues_in, has_cue, without_denials
+from graph.interpret.classifier.cues import CUE_NAMES, DENIED, cues_in, without_denials
 from kb.pinyin import sound
 from kb.text import HAN
 
 _IDENTIFIER = re.compile(r"[a-z]{0,4}\d(?:[ -]?\d){5,}(?:[a-z\d]*\d[a-z]?)?")
 _TOKEN = re.compile(rf"[{HAN}{DENIED}#?!]|[a-z]+(?:'[a-z]+)?|\d+")
 _CHINESE = re.compile(f"[{HAN}]+")
-_WORDING, _CUE = 2.0, 0.5
+_WORDING, CUE_VALUE = 2.0, 0.5
 # Shortness marks an act. Length says nothing more, though stories of danger tend to be long.
 _LENGTHS = (2, 4, 8)
 # That no word of a whole family occurs is evidence too, which the single cues' weights cannot give.
@@ -40,14 +39,15 @@ _FAMILIES = {
     "delivery": {"parcel", "carrier", "dispatch", "arrival", "hurry", "address"},
     "account": {"account", "sign_in", "perks"},
 }
-_MEMBERS = np.array([[cue in family for family in _FAMILIES.values()] for cue in CUE_NAMES])
+_COLUMNS = {name: column for column, name in enumerate(CUE_NAMES)}
+_LACKING_COLUMNS = list(enumerate(_FAMILIES.values(), len(_COLUMNS)))
+CUE_COLUMNS = len(_COLUMNS) + len(_FAMILIES) + len(_LENGTHS) + 1
 
 
 class Features(NamedTuple):
-    wording: NDArray[np.uint32]
+    wording: set[int]
     """The keys of its words, their pairs and triples, and their sounds."""
-    cues: NDArray[np.bool_]
-    """Whether each of `CUE_NAMES` occurs."""
+    cues: frozenset[str]
     length: int
 
 
@@ -56,10 +56,14 @@ def wording_value(count: int) -> float:
     return _WORDING / math.sqrt(count)
 
 
-def cue_features(cues: NDArray[np.bool_], lengths: NDArray[np.intp]) -> NDArray[np.float32]:
-    """A row for each text: its cues, the families that it lacks, and its length."""
-    sizes = np.digitize(lengths, _LENGTHS)[:, None] == np.arange(len(_LENGTHS) + 1)
-    return np.hstack([cues, ~(cues @ _MEMBERS), sizes]).astype(np.float32) * _CUE
+def cue_columns(cues: frozenset[str], length: int) -> list[int]:
+    """Which of the `CUE_COLUMNS` a text has: its cues, the families that it lacks, and its length."""
+    lacking = [column for column, family in _LACKING_COLUMNS if cues.isdisjoint(family)]
+    return [
+        *sorted(map(_COLUMNS.__getitem__, cues)),
+        *lacking,
+        CUE_COLUMNS - len(_LENGTHS) - 1 + bisect(_LENGTHS, length),
+    ]
 
 
 def features(normalised: str) -> Features:
@@ -70,11 +74,9 @@ def features(normalised: str) -> Features:
     grams += map(" ".join, zip(edged, edged[1:], edged[2:], strict=False))
     grams += [f"{token[:4]}~" for token in tokens if len(token) > 3]
     # Chinese is typed by sound, so a typo usually sounds right.
-    grams += [
-        f"{sound(first)}-{sound(second)}" for run in _CHINESE.findall(affirmed) for first, second in pairwise(run)
-    ]
-    keys = np.array(sorted({zlib.crc32(gram.encode()) for gram in grams}), np.uint32)
-    return Features(keys, np.array([has_cue(name, affirmed) for name in CUE_NAMES]), len(tokens))
+    for run in _CHINESE.findall(affirmed):
+        grams += map("-".join, pairwise(map(sound, run)))
+    return Features(set(map(zlib.crc32, map(str.encode, grams))), cues_in(affirmed), len(tokens))
 
 
 def names_danger(normalised: str) -> bool:
@@ -86,6 +88,7 @@ def tokens_of(normalised: str) -> list[str]:
     return ["0" if token.isdigit() else token for token in _TOKEN.findall(_IDENTIFIER.sub("#", normalised))]
 
 
+@lru_cache(maxsize=256)
 def _affirmed(normalised: str) -> str:
     """Digits inside a tax or order number are not a regulator's hotline."""
     return without_denials(_IDENTIFIER.sub("#", normalised))

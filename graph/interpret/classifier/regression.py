@@ -1,7 +1,7 @@
 """Softmax regression over a message's features and its embedding."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from graph.interpret.classifier.example_pairs import example_pairs
 from graph.interpret.classifier.examples import Label
-from graph.interpret.classifier.features import Features, cue_features, features, wording_value
+from graph.interpret.classifier.features import CUE_COLUMNS, CUE_VALUE, Features, cue_columns, features, wording_value
 from graph.reading import Mode
 
 Floats = NDArray[np.float32]
@@ -51,16 +51,17 @@ class Classifier:
     def __init__(self, labels: Sequence[Label], weights: ClassifierWeights) -> None:
         self._labels = labels
         self._weights = weights
+        self._rows = _rows_by_key(weights.keys)
 
     def chances(self, normalised: str, vector: Floats | None = None) -> Chances:
         """The probability of each label for a normalised text."""
         weights, found = self._weights, features(normalised)
-        cued = cue_features(found.cues[None], np.array([found.length]))
-        rows, [values] = _inputs([_rows(found, weights.keys)], [len(found.wording)], cued, len(weights.keys))
-        if vector is None:
-            scores = values @ weights.alone[rows]
-        else:
-            scores = values @ weights.joint[rows] + vector @ weights.meaning
+        worded = _rows(found, self._rows)
+        cued = [len(self._rows) + column for column in cue_columns(found.cues, found.length)]
+        values = np.array([wording_value(len(found.wording))] * len(worded) + [CUE_VALUE] * len(cued), np.float32)
+        scores = values.dot((weights.alone if vector is None else weights.joint).take(worded + cued, axis=0))
+        if vector is not None:
+            scores += vector.dot(weights.meaning)
         return dict(zip(self._labels, _softmax(_CAUTION * scores).tolist(), strict=True))
 
 
@@ -100,22 +101,22 @@ class _TrainingSet:
     """The examples as numbers, from which those of two texts run together follow nearly enough, and far cheaper."""
 
     def __init__(self, found: Sequence[Features], shown: Sequence[int], vectors: Floats | None) -> None:
-        keys, seen = np.unique(np.concatenate([found[index].wording for index in shown]), return_counts=True)
-        self.keys = keys[seen >= _LEAST_SEEN]
+        keys, seen = np.unique([key for index in shown for key in found[index].wording], return_counts=True)
+        self.keys = keys[seen >= _LEAST_SEEN].astype(np.uint32)
         self.vectors = np.zeros((len(found), 0), np.float32) if vectors is None else vectors
-        self._wording = [_rows(one, self.keys) for one in found]
+        self._found = found
+        rows = _rows_by_key(self.keys)
+        self._wording = [np.array(_rows(one, rows), np.intp) for one in found]
         self._counts = np.array([len(one.wording) for one in found])
-        self._cues = np.array([one.cues for one in found])
-        self._lengths = np.array([one.length for one in found])
-        self.rows = len(self.keys) + cue_features(self._cues, self._lengths).shape[1]
+        self.rows = len(self.keys) + CUE_COLUMNS
 
     def joined(self, pairs: Rows, hider: np.random.Generator) -> tuple[Rows, Floats, Floats]:
         """The rows of weights that these pairs touch, each pair's values for them, and its embedding."""
         first, second = pairs.T
         mixed = first != second
-        cued = cue_features(
-            self._cues[first] | self._cues[second], self._lengths[first] + mixed * self._lengths[second]
-        )
+        cued = np.zeros((len(pairs), CUE_COLUMNS), np.float32)
+        for row, (one, other) in zip(cued, ((self._found[a], self._found[b]) for a, b in pairs.tolist()), strict=True):
+            row.put(cue_columns(one.cues | other.cues, one.length + (one is not other) * other.length), CUE_VALUE)
         cued *= (hider.random(cued.shape) >= _CUES_HIDDEN) / (1 - _CUES_HIDDEN)
         wording = [np.concatenate([self._wording[one], self._wording[other]]) for one, other in pairs.tolist()]
         counts = self._counts[first] + mixed * self._counts[second]
@@ -149,10 +150,13 @@ def _spread(labels: Sequence[Label]) -> Floats:
     return spread
 
 
-def _rows(found: Features, keys: NDArray[np.uint32]) -> Rows:
+def _rows_by_key(keys: NDArray[np.uint32]) -> dict[int, int]:
+    return {key: row for row, key in enumerate(keys.tolist())}
+
+
+def _rows(found: Features, rows: Mapping[int, int]) -> list[int]:
     """Those of the wording's keys that have weights."""
-    rows: Rows = np.searchsorted(keys, found.wording) % len(keys)
-    return rows[np.flatnonzero(keys[rows] == found.wording)]
+    return [rows[key] for key in found.wording if key in rows]
 
 
 def _inputs(wording: Sequence[Rows], counts: Sequence[int], cued: Floats, first_cue: int) -> tuple[Rows, Floats]:

@@ -1,7 +1,8 @@
 """From the rules and the classifier's chances to one intent, request and mode."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from graph.interpret.classifier.cues import has_cue, without_denials
@@ -22,6 +23,7 @@ _DANGER_LEADS = 1 - CONFIRM_BELOW
 _NAMED, _RIVAL = 0.35, 0.12
 # The least that a danger counts for when no word names it.
 _UNNAMED_DANGER = 0.2
+_NEGLIGIBLE = 5e-5
 _GRAVE = (Intent.COMPLAINT, Intent.ACCOUNT)
 
 
@@ -41,27 +43,32 @@ class Classification(NamedTuple):
 
 
 def judge(normalised: str, chances: Chances) -> Classification:
-    chances = _with_danger_weighed(chances, named=names_danger(normalised))
-    ranked = _ranked((label.intent, chance) for label, chance in chances.items())
-    feared = (total for total in ranked if total[0] == Intent.HIGH_RISK and total[1] > _DANGER_LEADS)
-    guess = _guess(chances, *next(feared, ranked[0]))
+    totals: dict[str, float] = defaultdict(float)
+    for label, chance in chances.items():
+        totals[label.intent] += chance
+    factors = _danger_weighed(totals, named=names_danger(normalised))
+    ranked = _ranked((intent, total * factors[intent]) for intent, total in totals.items())
+    # Nearly all labels have next to no chance, and what follows would walk them several times.
+    likely = {label: chance * factors[label.intent] for label, chance in chances.items() if chance > _NEGLIGIBLE}
+    feared = (total for total in ranked if total[1] > _DANGER_LEADS and total[0] == Intent.HIGH_RISK)
+    guess = _guess(likely, *next(feared, ranked[0]))
     verdict = _overrule(guess, without_denials(normalised), chances)
-    others = [Guess(intent=intent, score=round(score, 3)) for intent, score in ranked if intent != verdict.intent]
-    return verdict._replace(runners_up=tuple(others[:2]))
+    others = [other for other in ranked if other[0] != verdict.intent][:2]
+    return verdict._replace(runners_up=tuple([Guess(intent=name, score=round(score, 3)) for name, score in others]))
 
 
-def _with_danger_weighed(chances: Chances, *, named: bool) -> Chances:
-    """Dangers are so varied that any unfamiliar text resembles one, so one that no word names counts for less.
+def _danger_weighed(totals: Mapping[str, float], *, named: bool) -> dict[str, float]:
+    """What to multiply each intent's chances by.
 
-    It counts for more as far as the other readings are grave too: a false alarm then costs little.
+    Dangers are so varied that any unfamiliar text resembles one, so one that no word names counts for less. It counts
+    for more as far as the other readings are grave too: a false alarm then costs little.
     """
-    others = sum(chance for label, chance in chances.items() if label.intent != Intent.HIGH_RISK)
-    grave = sum(chance for label, chance in chances.items() if label.intent in _GRAVE)
+    danger: str = Intent.HIGH_RISK
+    others = sum([total for intent, total in totals.items() if intent != danger])
+    grave = sum([totals.get(intent, 0) for intent in _GRAVE])
     weight = max(_UNNAMED_DANGER, named + grave / others) if others else 1
     total = others + weight * (1 - others)
-    return {
-        label: chance * (weight if label.intent == Intent.HIGH_RISK else 1) / total for label, chance in chances.items()
-    }
+    return dict.fromkeys(totals, 1 / total) | {danger: weight / total}
 
 
 def _overrule(guess: Classification, affirmed: str, chances: Chances) -> Classification:
@@ -84,22 +91,22 @@ def _overrule(guess: Classification, affirmed: str, chances: Chances) -> Classif
 def _guess(chances: Chances, intent: str, confidence: float) -> Classification:
     verdict = Classification(intent, round(confidence, 3))
     if intent == Intent.CONSULT:
-        acts = _ranked((label.act, chance) for label, chance in chances.items() if label.act)
-        if (some_act := sum(chance for _, chance in acts)) > 1 / 2:
-            return verdict._replace(act=acts[0][0], confidence=round(some_act, 3))
-    within = {label: chance for label, chance in chances.items() if label.intent == intent}
-    (request, fault), chance = _ranked(((label.request, label.fault), chance) for label, chance in within.items())[0]
-    wanted = _ranked((label.request, chance) for label, chance in chances.items() if label.mode is not Mode.ASK)
+        acts = [(label.act, chance) for label, chance in chances.items() if label.act]
+        if (some_act := sum(map(itemgetter(1), acts))) > 1 / 2:
+            return verdict._replace(act=_ranked(acts)[0][0], confidence=round(some_act, 3))
+    within = [((label.request, label.fault), chance) for label, chance in chances.items() if label.intent == intent]
+    (request, fault), chance = _ranked(within)[0]
+    wanted = _ranked(
+        [(label.request, chance) for label, chance in chances.items() if label.request and label.mode is not Mode.ASK]
+    )
     if request is None or chance < _NAMED:
         request = None
         verdict = verdict._replace(fault=fault and chance >= _NAMED)
     else:
         verdict = verdict._replace(request=request, mode=_mode(chances, intent, request))
     if verdict.mode is Mode.DO:
-        verdict = verdict._replace(confidence=round(dict(wanted)[request], 3))
-    return verdict._replace(
-        rivals=tuple(name for name, chance in wanted if name and name != request and chance >= _RIVAL)
-    )
+        verdict = verdict._replace(confidence=round(dict(wanted)[request or ""], 3))
+    return verdict._replace(rivals=tuple(name for name, chance in wanted if name != request and chance >= _RIVAL))
 
 
 def _mode(chances: Chances, intent: str, request: str) -> Mode:
@@ -113,4 +120,4 @@ def _ranked(chances: Iterable[tuple[Key, float]]) -> list[tuple[Key, float]]:
     totals: dict[Key, float] = defaultdict(float)
     for key, chance in chances:
         totals[key] += chance
-    return sorted(totals.items(), key=lambda total: -total[1])
+    return sorted(totals.items(), key=itemgetter(1), reverse=True)

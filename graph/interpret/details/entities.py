@@ -74,19 +74,19 @@ class _Finds:
         """What is left to read, with every character in its place."""
 
     def add(self, spans: Iterable[Span]) -> None:
-        rest = list(self.rest)
         for start, end, kind, value in spans:
             if start < end and all(self._free[start:end]):
                 typed = self._typed[start:end]
                 value = value or (without_labels(typed) if kind == EntityKind.ADDRESS else typed)
                 self.kept.append(Found(start, end, Entity(kind=str(kind), value=value)))
                 self._free[start:end] = [False] * (end - start)
-                rest[start:end] = _COVERS.get(kind, COVERED) * (end - start)
-        self.rest = "".join(rest)
+                self.rest = self.rest[:start] + _COVERS.get(kind, COVERED) * (end - start) + self.rest[end:]
 
 
 def _simplified(text: str) -> str:
     """Character for character, so that the wording is written in one script."""
+    if normalise(text) == text:
+        return text
     written = "".join(WORDS["han"].findall(text))
     simplified = normalise(written)
     return text.translate(str.maketrans(written, simplified)) if len(written) == len(simplified) else text
@@ -101,6 +101,8 @@ def _time_spans(text: str) -> Iterator[Span]:
 
 def taken_back(text: str, found: list[Found]) -> list[Found]:
     """The values that the customer denies while giving another: the A of "not A but B" and "A is wrong, it is B"."""
+    if len(found) < 2:
+        return []
     text = _simplified(text)
 
     def is_replaced(one: Found) -> bool:
