@@ -1,8 +1,8 @@
 """The small pieces by which two texts are compared. Pieces survive typos, and need no dictionary."""
 
 import re
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from operator import add
 
 from kb.pinyin import sound
 from kb.related_terms import related_terms
@@ -18,10 +18,15 @@ def grams(text: str) -> list[str]:
         if word:
             found += _letter_grams(word)
             continue
-        for units in (chinese, [f"#{sound(character)}" for character in chinese]):
+        for units in (chinese, list(map(_sound_gram, chinese))):
             found += units
-            found += [first + second for first, second in pairwise(units)]
+            found += map(add, units, units[1:])
     return found
+
+
+@cache
+def _sound_gram(character: str) -> str:
+    return f"#{sound(character)}"
 
 
 @lru_cache(maxsize=2048)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -17,6 +16,7 @@ from kb.exact_match import Phrasings
 from kb.grams import grams
 from kb.products import Fit, Products
 from kb.spelling import Speller
+from kb.terms import QuestionTerms
 from kb.text import has_chinese
 from kb.topic_links import Links
 from kb.topics.model import topic_model
@@ -83,21 +83,40 @@ class Index:
         mended = self._speller.mend(standard)
         return self.products.respell(standard if mended == standard else self._thesaurus.standardise(mended))
 
-    def leaders(self, asked: ParsedQuestion, vector: Vectors | None, including: Sequence[int] = ()) -> Leaders:
-        tally = self._vote.tally(asked.text, vector)
-        voted = np.flatnonzero(np.bincount(tally.voters)[: len(self.entries)])
+    def leaders(
+        self, asked: Sequence[ParsedQuestion], vectors: Vectors | None, including: Sequence[Sequence[int]]
+    ) -> list[Leaders]:
+        """For a batch of questions, since on arrays this small numpy's time goes to the calls.
+
+        `including` has, for each question, the entries to weigh whatever their votes.
+        """
+        tally = self._vote.tally([question.text for question in asked], vectors)
+        scores, others = np.hsplit(tally.scores, [len(self.entries)])
+        voted = tally.voted[:, : len(self.entries)]
+        ranked = np.where(voted, -scores, np.inf).argsort(kind="stable")[:, :_CONSIDERED].tolist()
+        fits = [
+            self._fitting(question, order[:count], given)
+            for question, order, count, given in zip(asked, ranked, voted.sum(axis=1).tolist(), including, strict=True)
+        ]
+        # The names of goods mislead the library, to which 破壁机 looks like a breakage.
+        if rests := {at: question.rest for at, question in enumerate(asked) if question.rest != question.text}:
+            tally.profiles[list(rests)] = topic_model().question_profiles(QuestionTerms(list(rests.values()), grams))
+        topics = self.links.weigh(tally.profiles, [question.words for question in asked], list(map(list, fits)))
+        outvoted = (others.sum(axis=1) > np.maximum(_OFF_TOPIC, _OFF_TOPIC_LEAD * scores.max(axis=1))).tolist()
+        found = []
+        for at, best in enumerate(scores.argmax(axis=1).tolist()):
+            votes = {position: scores.item(at, position) for position in fits[at]}
+            vector = None if vectors is None else vectors[at]
+            evidence = weigh(self._vote, self.links, asked[at], vector, votes, topics[at])
+            off_topic = outvoted[at] and self._vote.sizes[best] >= _WELL_PHRASED
+            found.append(Leaders(list(votes), list(fits[at].values()), evidence, topics[at].lacking_topic, off_topic))
+        return found
+
+    def _fitting(self, asked: ParsedQuestion, ranked: Sequence[int], including: Sequence[int]) -> dict[int, Fit]:
         fits = dict.fromkeys(including[:WEIGHED], Fit.FINE)
-        for position in voted[np.argsort(-tally.scores[voted], kind="stable")[:_CONSIDERED]].tolist():
+        for position in ranked:
             if len(fits) == WEIGHED:
                 break
             if position not in fits and (fit := self.checks.fit(asked, position)) is not Fit.OTHER_PRODUCT:
                 fits[position] = fit
-        # The names of goods mislead the library, to which 破壁机 looks like a breakage.
-        profile = tally.profile if asked.rest == asked.text else topic_model().profile(Counter(grams(asked.rest)))
-        evidence = weigh(self._vote, self.links, tally, list(fits), asked, profile)
-        best = int(tally.scores[: len(self.entries)].argmax())
-        outvoted = tally.scores[len(self.entries) :].sum() > max(_OFF_TOPIC, _OFF_TOPIC_LEAD * tally.scores[best])
-        off_topic = bool(outvoted and self._vote.sizes[best] >= _WELL_PHRASED)
-        return Leaders(
-            list(fits), list(fits.values()), evidence, self.links.lacking_topic(profile, asked.words), off_topic
-        )
+        return fits

@@ -1,6 +1,6 @@
 """How alike texts are in their wording, where a piece counts for as much as it tells the labels apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kb.grams import grams
-from kb.terms import TermCounts
+from kb.terms import QuestionTerms, TermCounts
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
@@ -25,13 +25,11 @@ class LexicalSpace:
         values /= np.sqrt(np.bincount(row_of, values**2, len(texts))).astype(np.float32)[row_of]
         self.matrix = sparse.csr_array((values, counts.indices, counts.indptr), shape=counts.shape)
 
-    def wording(self, pieces: Mapping[str, int]) -> Floats:
-        """A text's counted `grams`, weighted to unit length. Unknown ones, typos among them, say nothing either way."""
-        columns, counts = self.terms.count(pieces)
-        weights = (1 + np.log(counts)) * self._weights[columns]
-        spread = np.zeros(self.matrix.shape[1], np.float32)
-        spread[columns] = weights / (np.linalg.norm(weights) or 1)
-        return spread
+    def wording(self, asked: QuestionTerms) -> sparse.csr_array:
+        """Texts' `grams`, weighted to unit length. Unknown ones, typos among them, say nothing either way."""
+        columns = self.terms.columns(asked.terms)
+        weights = (1 + np.log(asked.counts)) * self._weights[columns] * (columns >= 0)
+        return asked.matrix(asked.unit(weights), np.maximum(columns, 0), self.matrix.shape[1])
 
 
 def membership(labels: Rows) -> sparse.csr_array:

@@ -6,13 +6,14 @@ from threading import Lock
 
 from kb.calibration import DEFAULT_BOLDNESS, Calibration, decide, shipped_calibration
 from kb.checks import ParsedQuestion
-from kb.embedding import Embedder, Vectors
+from kb.embedding import Embedder
 from kb.entry import MAX_QUESTION_CHARACTERS, Entry
-from kb.index import Index
+from kb.index import Index, Leaders
 from kb.match import MAX_CANDIDATES, Candidate, Decision, Match
 from kb.products import Fit
 from kb.words import Word
 
+_BATCH = 128
 _SHORTEST_TWIN_BYTES = 24
 _LIKELY = 0.5
 _SUITS = (Fit.AGREES, Fit.FINE)
@@ -75,19 +76,25 @@ class Matcher:
         return self.match_all([text], today)[0]
 
     def match_all(self, texts: Sequence[str], today: date) -> list[Match]:
-        """Cheaper than one at a time, because the texts are embedded together."""
+        """Cheaper than one at a time, because the texts are embedded and voted on together."""
         index = self.prepare(today)
         if index is None or not texts:
             return [Match(Decision.NONE, version=self.version) for _ in texts]
         texts = [text[:MAX_QUESTION_CHARACTERS] for text in texts]
-        readings = [index.read(text) for text in texts]
-        vectors = self._embedder.embed(readings) if self._embedder else [None] * len(texts)
-        return [self._match(index, *question) for question in zip(texts, readings, vectors, strict=True)]
+        return [match for at in range(0, len(texts), _BATCH) for match in self._batch(index, texts[at : at + _BATCH])]
 
-    def _match(self, index: Index, text: str, reading: str, vector: "Vectors | None") -> Match:
-        owners = index.phrasings.owners(text) or (index.phrasings.owners(reading) if reading != text else [])
-        asked = ParsedQuestion(reading, index.products)
-        leaders = index.leaders(asked, vector, including=owners)
+    def _batch(self, index: Index, texts: Sequence[str]) -> list[Match]:
+        asked = [ParsedQuestion(index.read(text), index.products) for text in texts]
+        owners = [
+            index.phrasings.owners(text) or (index.phrasings.owners(question.text) if question.text != text else [])
+            for text, question in zip(texts, asked, strict=True)
+        ]
+        vectors = self._embedder.embed([question.text for question in asked]) if self._embedder else None
+        leaders = index.leaders(asked, vectors, owners)
+        return [self._match(index, *question) for question in zip(asked, owners, leaders, strict=True)]
+
+    def _match(self, index: Index, asked: ParsedQuestion, owners: list[int], leaders: Leaders) -> Match:
+        reading = asked.text
         fits = dict(zip(leaders.positions, leaders.fits, strict=True))
         weighed = self._weights.chances(leaders.evidence, leaders.fits)
         chances = _pool_twins(dict(zip(fits, weighed, strict=True)), index.entries)

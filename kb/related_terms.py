@@ -5,6 +5,8 @@ from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 
+from kb.text import word_list_pattern
+
 # An idea weighs as this many pieces: about a third of the word that brought it up.
 _PIECES_FOR_CHINESE, _PIECES_FOR_ENGLISH = 2, 6
 
@@ -22,7 +24,4 @@ def _table() -> tuple[re.Pattern[str], dict[str, list[str]]]:
         for word in () if line.startswith("#") else line.split(", "):
             count = _PIECES_FOR_ENGLISH if word.isascii() else _PIECES_FOR_CHINESE
             pieces[word] += [f"@{number}.{copy}" for copy in range(count)]
-    words = sorted(pieces, key=len, reverse=True)
-    english = "|".join(word for word in words if word.isascii())
-    chinese = "|".join(word for word in words if not word.isascii())
-    return re.compile(f"(?<![a-z])({english})s?(?![a-z])|({chinese})"), pieces
+    return word_list_pattern(pieces), pieces

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, Self
@@ -35,8 +34,8 @@ class Shortlist:
             self._index.add(vectors)
 
     def gather(self, text: str, vector: Vectors | None) -> Rows:
-        columns, counts = self._terms.count(Counter(_words(text)))
-        scores = self._bm25[:, columns] @ counts
+        columns = self._terms.columns(_words(text))
+        scores = self._bm25[:, columns[columns >= 0]].sum(axis=1)
         wanted = min(_FROM_EACH * (2 if vector is None else 1), len(scores))
         hits = np.flatnonzero(scores)
         rows = hits if len(hits) <= wanted else hits[np.argpartition(-scores[hits], wanted)[:wanted]]

@@ -63,8 +63,10 @@ class Speller:
         """Two characters that make no word, here or with their neighbours, and sound like a word of the FAQ's."""
         for at in range(len(run) - 1):
             typed = run[at : at + 2]
+            if typed in self._pairs or typed in self._words:
+                continue
             meant = self._pair.get((sound(typed[0]), sound(typed[1])))
-            if not meant or typed in self._pairs or typed in self._words or meant not in self._words:
+            if not meant or meant not in self._words:
                 continue
             if typed[0] in self._words and typed[1] in self._words:
                 continue

@@ -2,7 +2,8 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, chain, repeat
 from typing import Self
 
 import numpy as np
@@ -37,7 +38,26 @@ class TermCounts:
         """In the order of the columns."""
         return self._columns.keys()
 
-    def count(self, counted: Mapping[str, int]) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-        """The columns of the known ones among a text's counted terms, and how often each occurs."""
-        known = {self._columns[term]: times for term, times in counted.items() if term in self._columns}
-        return np.array(list(known), np.intp), np.array(list(known.values()), np.float32)
+    def columns(self, terms: Sequence[str]) -> NDArray[np.intp]:
+        """-1 for a term that no text has."""
+        return np.fromiter(map(self._columns.get, terms, repeat(-1)), np.intp, len(terms))
+
+
+class QuestionTerms:
+    """The counted terms of a few texts, one after another. Unlike `TermCounts` it numbers no terms."""
+
+    def __init__(self, texts: Sequence[str], split: Callable[[str], Iterable[str]]) -> None:
+        counted = [Counter(split(text)) for text in texts]
+        self.terms = list(chain.from_iterable(counted))
+        self.counts = np.fromiter(chain.from_iterable(map(Counter.values, counted)), np.float32, len(self.terms))
+        self._ends = np.array([0, *accumulate(map(len, counted))])
+        self._text_of = np.arange(len(texts)).repeat(np.diff(self._ends))
+
+    def unit(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
+        """A value for each term, scaled so that each text's have unit length."""
+        lengths = np.sqrt(np.bincount(self._text_of, values * values), dtype=np.float32)
+        return values / np.maximum(lengths, 1e-9)[self._text_of]
+
+    def matrix(self, values: NDArray[np.float32], columns: NDArray[np.intp], width: int) -> sparse.csr_array:
+        """A row for each text, with each term's value in its column."""
+        return sparse.csr_array((values, columns, self._ends), shape=(len(self._ends) - 1, width))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 HAN = "\u3400-\u9fff\U00020000-\U0003134f"
@@ -46,3 +46,12 @@ def _simplifier() -> Callable[[str], str]:
 
     convert: Callable[[str], str] = opencc.OpenCC("t2s").convert
     return convert
+
+
+def word_list_pattern(words: Iterable[str]) -> re.Pattern[str]:
+    """Finds the longest of the words: an English one, whole or with an s, as group 1, and a Chinese one as group 2."""
+    words = sorted(words, key=len, reverse=True)
+    english, chinese = ([word for word in words if word.isascii() == latin] for latin in (True, False))
+    # One look at a character then rules out all the words.
+    firsts = "".join(sorted({word[0] for word in chinese}))
+    return re.compile(f"(?=[a-z])(?<![a-z])({'|'.join(english)})s?(?![a-z])|(?=[{firsts}])({'|'.join(chinese)})")

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,15 @@ _COVERS = 0.45
 # A question is about a topic that the FAQ lacks from this chance on.
 _ABOUT = 0.6
 _MOST_READ = 12
+
+
+class TopicEvidence(NamedTuple):
+    # From 0 to 1: how far the question is about each candidate's topics, or about ones related to them.
+    closeness: list[float]
+    # The chance of its likeliest topic among those that no entry covers.
+    lacking: float
+    # That topic, when it is fairly sure.
+    lacking_topic: str | None
 
 
 class Links:
@@ -73,12 +83,28 @@ class Links:
         linked = self._linked.get(position, ())
         return tuple(self._model.ids[topic] for topic in self._nearest[position] if topic in linked)
 
-    def closeness(self, profile: Floats, units: set[str], positions: Sequence[int]) -> list[float]:
-        """From 0 to 1: how far a question is about each entry's topics, or about ones related to them."""
-        entries = self._profiles[list(positions)].astype(np.float32)
-        related = entries**2 @ (self._model.related @ profile**2) * self._known_share(profile, units) ** 2
-        closeness: list[float] = np.minimum(np.maximum(entries @ profile, related), 1).tolist()
-        return closeness
+    def weigh(self, profiles: Floats, units: Sequence[set[str]], positions: Sequence[list[int]]) -> list[TopicEvidence]:
+        """For each question, from its profile, its `content_units` and the positions of its candidates."""
+        chances, likeliest = profiles**2, profiles.argmax(axis=1).tolist()
+        # The share of each question's words that its likeliest topic knows.
+        known = [
+            len(own & self._model.words(topic)) / max(len(own), 1) for own, topic in zip(units, likeliest, strict=True)
+        ]
+        related = chances @ self._model.related.T * np.array(known, np.float32)[:, None] ** 2
+        asking = [question for question, own in enumerate(positions) for _ in own]
+        entries = self._profiles[list(chain.from_iterable(positions))].astype(np.float32)
+        nearest = np.maximum(np.vecdot(entries, profiles[asking]), np.vecdot(entries**2, related[asking]))
+        closeness = iter(np.minimum(nearest, 1).tolist())
+        lacking = (chances * self._lacking).max(axis=1).tolist()
+        is_about = ((chances.max(axis=1) >= _ABOUT) & (self._lacking[likeliest] >= 0.5)).tolist()
+        return [
+            TopicEvidence(
+                list(islice(closeness, len(positions[at]))),
+                lacking[at],
+                self._model.ids[topic] if is_about[at] and len(units[at]) > 1 and known[at] >= _KNOWN else None,
+            )
+            for at, topic in enumerate(likeliest)
+        ]
 
     def known(self, position: int) -> float:
         """The share of the words in an entry's phrasings that its nearest topics know."""
@@ -97,21 +123,6 @@ class Links:
         rest = units - self._own[position]
         missing = rest.difference(*map(self._model.words, self._linked.get(position, ())))
         return (len(units) - len(rest) + sqrt(closeness) * (len(rest) - len(missing))) / max(len(units), 1)
-
-    def lacking(self, profile: Floats) -> float:
-        """The chance of a question's likeliest topic among those that no entry covers."""
-        return float((profile**2 * self._lacking).max())
-
-    def lacking_topic(self, profile: Floats, units: set[str]) -> str | None:
-        """That topic, when it is fairly sure. `units` are the question's `content_units`."""
-        topic = int(profile.argmax())
-        if len(units) < 2 or profile[topic] ** 2 < _ABOUT or self._lacking[topic] < 0.5:
-            return None
-        return self._model.ids[topic] if self._known_share(profile, units) >= _KNOWN else None
-
-    def _known_share(self, profile: Floats, units: set[str]) -> float:
-        """The share of a question's words that its likeliest topic knows."""
-        return len(units & self._model.words(int(profile.argmax()))) / max(len(units), 1)
 
     def _may_borrow(self, position: int) -> bool:
         return self.known(position) >= _KNOWN and not self._products.is_about_one(position)

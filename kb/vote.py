@@ -6,17 +6,18 @@ two labels apart weighs more than what they share.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg
 
 from kb.embedding import Vectors
 from kb.grams import grams
 from kb.lexical import Floats, LexicalSpace, Rows, membership
+from kb.terms import QuestionTerms
 from kb.topics.model import topic_model
 
 if TYPE_CHECKING:
@@ -32,13 +33,14 @@ _BLOCK = 256
 
 @dataclass(frozen=True)
 class Tally:
+    """A row for each text that was voted on."""
+
     # By label: near 1 for a label's own text, near 0 for an unrelated one.
     scores: Floats
-    # The text's topics, as `TopicModel.profile` gives them.
-    profile: Floats
-    vector: Vectors | None
-    # Each voting text's label.
-    voters: Rows
+    # Whether any of the label's texts had a vote.
+    voted: NDArray[np.bool_]
+    # The text's topics, as `TopicModel.question_profiles` gives them.
+    profiles: Floats
 
 
 class _Voters(NamedTuple):
@@ -63,7 +65,7 @@ class Vote:
         """
         self._label_of = labels
         self.space: LexicalSpace = LexicalSpace(texts, self._label_of, previous.space if previous else None)
-        self.sizes = np.bincount(self._label_of)
+        self.sizes: list[int] = np.bincount(self._label_of).tolist()
         self._stretch = stretch
         self._centres = np.zeros((len(self.sizes), 0 if vectors is None else vectors.shape[1]), np.float32)
         if vectors is not None:
@@ -78,25 +80,30 @@ class Vote:
             self._shortlist = shortlist.Shortlist(texts, vectors, previous._shortlist if previous else None)
         else:
             self._everyone = _Voters(self.space.matrix, vectors, self.profiles.astype(np.float32))
+            self._by_piece = self.space.matrix.T.tocsr()
             self._weights = self._solve(self._everyone, membership(self._label_of).T.toarray())
 
-    def tally(self, text: str, vector: Vectors | None) -> Tally:
-        """`vector` is the normalised text's, and None if and only if the vote has no vectors."""
-        counted = Counter(grams(text))
-        profile = self._topics.profile(counted)
+    def tally(self, texts: Sequence[str], vectors: Vectors | None) -> Tally:
+        """`vectors` are the normalised texts', and None if and only if the vote has no vectors."""
+        asked = QuestionTerms(texts, grams)
+        wording, profiles = self.space.wording(asked), self._topics.question_profiles(asked)
         if self._shortlist is None:
-            labels, voters = self._label_of, self._everyone
-        else:
-            rows = self._shortlist.gather(text, vector)
-            labels, vectors = self._label_of[rows], None if vector is None else self._shortlist.vectors(rows)
-            voters = _Voters(self.space.matrix[rows], vectors, self.profiles[rows].astype(np.float32))
-        semantic = None if voters.vectors is None or vector is None else voters.vectors @ vector
-        closeness = self._kernel(voters.pieces @ self.space.wording(counted), semantic, voters.profiles @ profile)
-        if self._shortlist is None:
-            scores = closeness @ self._weights
-        else:
-            scores = np.bincount(labels, self._solve(voters, closeness), len(self.sizes)).astype(np.float32)
-        return Tally(scores, profile, vector, labels)
+            voters = self._everyone
+            semantic = None if voters.vectors is None or vectors is None else vectors @ voters.vectors.T
+            closeness = self._kernel((wording @ self._by_piece).toarray(), semantic, profiles @ voters.profiles.T)
+            return Tally(closeness @ self._weights, np.ones((len(texts), len(self.sizes)), np.bool_), profiles)
+        shape = (len(texts), len(self.sizes))
+        tally = Tally(np.zeros(shape, np.float32), np.zeros(shape, np.bool_), profiles)
+        for at, text in enumerate(texts):
+            rows = self._shortlist.gather(text, None if vectors is None else vectors[at])
+            theirs = None if vectors is None else self._shortlist.vectors(rows)
+            voters = _Voters(self.space.matrix[rows], theirs, self.profiles[rows].astype(np.float32))
+            semantic = None if theirs is None or vectors is None else theirs @ vectors[at]
+            lexical = voters.pieces @ wording[at : at + 1].toarray()[0]
+            votes = self._solve(voters, self._kernel(lexical, semantic, voters.profiles @ profiles[at]))
+            tally.scores[at] = np.bincount(self._label_of[rows], votes, len(self.sizes))
+            tally.voted[at, self._label_of[rows]] = True
+        return tally
 
     def likeness(self, label: int, vector: Vectors) -> float:
         """The cosine to the centre of that label's texts."""

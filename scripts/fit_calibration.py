@@ -107,9 +107,9 @@ def examples(
         inside = sum(case.entry_id is not None for case in asked)
         outside_share = min(1 - inside / len(asked), _UNANSWERED_SHARE)
         readings = [index.read(case.text) for case in asked]
-        vectors = embedder.embed(readings) if embedder else [None] * len(asked)
-        for case, reading, vector in zip(asked, readings, vectors, strict=True):
-            leaders = index.leaders(ParsedQuestion(reading, index.products), vector)
+        vectors = embedder.embed(readings) if embedder else None
+        parsed = [ParsedQuestion(reading, index.products) for reading in readings]
+        for case, leaders in zip(asked, index.leaders(parsed, vectors, [()] * len(asked)), strict=True):
             ranked = [kept[position].id for position in leaders.positions]
             right = ranked.index(case.entry_id) if case.entry_id in ranked else WEIGHED
             part = (1 - outside_share) / inside if case.entry_id else outside_share / (len(asked) - inside)

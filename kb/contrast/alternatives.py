@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from kb.text import word_list_pattern
+
 
 class Alternative(NamedTuple):
     group: int
@@ -33,6 +35,4 @@ def _table() -> tuple[re.Pattern[str], dict[str, Alternative]]:
         if not line.startswith("#")
         for word in line.split(", ")
     }
-    words = sorted(meanings, key=len, reverse=True)
-    english, chinese = ("|".join(word for word in words if word.isascii() == latin) for latin in (True, False))
-    return re.compile(f"(?<![a-z])({english})s?(?![a-z])|({chinese})"), meanings
+    return word_list_pattern(meanings), meanings

@@ -39,9 +39,10 @@ class Polarity(NamedTuple):
 
     def mirrors(self, other: "Polarity") -> bool:
         """Whether the two say nearly the same words, and deny different ones."""
+        if self.denied & other.denied or not (self.denied & other.affirmed or other.denied & self.affirmed):
+            return False
         mine, theirs = self.denied | self.affirmed, other.denied | other.affirmed
-        differ = not self.denied & other.denied and bool(self.denied & other.affirmed or other.denied & self.affirmed)
-        return differ and len(mine) > 2 and len(mine & theirs) >= 0.8 * len(mine | theirs)
+        return len(mine) > 2 and len(mine & theirs) >= 0.8 * len(mine | theirs)
 
     def agrees(self, other: "Polarity") -> bool:
         return bool(self.denied & other.denied) if self.denied else not other.negative

@@ -23,7 +23,7 @@ from kb.content import content_units
 from kb.embedding.folders import model_folder
 from kb.grams import grams
 from kb.lexical import Floats, Rows, membership
-from kb.terms import TermCounts
+from kb.terms import QuestionTerms, TermCounts
 from kb.text import normalise
 from kb.topics.files import data_files, library
 
@@ -50,16 +50,15 @@ class TopicModel:
         self._lines = words.decode().split("\n")
         self._words: dict[int, frozenset[str]] = {}
 
-    def profile(self, pieces: dict[str, int]) -> Floats:
-        """The square root of each topic's chance, for a text's counted `grams`. Profiles compare as cosines."""
-        rows = self._rows(pieces)
+    def question_profiles(self, asked: QuestionTerms) -> Floats:
+        """The square root of each topic's chance, in a row for each text of `grams`. Profiles compare as cosines."""
+        rows = self._rows(asked.terms)
         # Pieces that the library lacks count in the length, so a strange text is sure of no topic.
-        values = 1 + np.log(np.array(list(pieces.values()), np.float32))
-        values = (values / (np.linalg.norm(values) or 1))[rows >= 0]
-        return _profiles(values @ self._weights[rows[rows >= 0]].astype(np.float32))
+        values = asked.unit(1 + np.log(asked.counts)) * (rows >= 0)
+        return _profiles(asked.matrix(values, np.arange(len(rows)), len(rows)) @ self._weights[rows].astype(np.float32))
 
     def profiles(self, texts: TermCounts) -> NDArray[np.float16]:
-        """The same for many texts."""
+        """The same for an FAQ's texts, which share most of their pieces."""
         rows = self._rows(texts.terms)
         blocks = []
         for start in range(0, texts.matrix.shape[0], _BLOCK):
@@ -156,7 +155,7 @@ def _profiles(steps: Floats) -> Floats:
 
 
 def _keys(pieces: Iterable[str]) -> NDArray[np.uint32]:
-    return np.array([zlib.crc32(piece.encode()) for piece in pieces], np.uint32)
+    return np.fromiter(map(zlib.crc32, map(str.encode, pieces)), np.uint32)
 
 
 def _fingerprint() -> str:
