@@ -119,7 +119,7 @@ def _about(conversation_ids: list[Any]) -> list[tuple[Table, ColumnElement[bool]
     their_tickets = select(tables.tickets.c.id).where(tables.tickets.c.conversation_id.in_(conversation_ids))
     keyed = [table for table in reversed(whole_schema().sorted_tables) if "conversation_id" in table.c]
     return [
-        (tables.ticket_changes, tables.ticket_changes.c.ticket_id.in_(their_tickets)),
+        *((table, table.c.ticket_id.in_(their_tickets)) for table in (tables.ticket_changes, tables.ticket_states)),
         *((table, table.c.conversation_id.in_(conversation_ids)) for table in keyed),
         (tables.conversations, tables.conversations.c.id.in_(conversation_ids)),
     ]

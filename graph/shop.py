@@ -110,6 +110,8 @@ class ShopAction(Value):
     ticket: str = ""
     # None when the rules needed no approval.
     approved_by: str | None = None
+    # What the reviewer wrote to the customer.
+    note: str | None = None
     lang: Language = "zh"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from time import perf_counter, time
 
+from graph.dialogue.agent_requests import start_for_customer
 from graph.dialogue.apply import apply, forget_the_stale
 from graph.dialogue.closing import close, drop_questions
 from graph.dialogue.commands import Run
@@ -24,6 +25,7 @@ from graph.state.inputs import (
     Input,
     Rated,
     Released,
+    RequestStarted,
     TimerFired,
 )
 from graph.state.ticket import Awaited, Cause, Origin, Ticket, new_ticket_id
@@ -69,6 +71,8 @@ async def _take(given: Input, state: TurnState) -> None:
                 await runner.resume(ticket, state, given)
             else:
                 state.trace("router", "router", f"ignored: {given.type} for an old pause", ticket_id=given.ticket_id)
+        case RequestStarted():
+            await start_for_customer(given, state)
         case Released():
             await _release(given, state)
         case Rated():

@@ -1,5 +1,6 @@
 """Ids and small values that the graph shares with the server."""
 
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Literal, NewType, Self, get_args
 
@@ -72,6 +73,18 @@ class TicketStatus(StrEnum):
     REJECTED = "rejected"
     CANCELLED = "cancelled"
     CLOSED = "closed"
+
+
+# The rest have an outcome, and need nobody.
+OPEN_STATUSES = (TicketStatus.ASKING, TicketStatus.REVIEW, TicketStatus.WORKING, TicketStatus.WITH_PERSON)
+
+
+class Proposal(Value):
+    """An approval that was above its reviewer's limit. Its note waits until the same amount is approved."""
+
+    by: str
+    amount: Decimal | None = None
+    note: str = ""
 
 
 class Summary(Value):

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from bot.conversation.holding import DEFAULT_TEAM
 from bot.desk import lookups
 from bot.desk.rules import teams_named
 from bot.events import DISCONNECT, Event, member_room, token_room
@@ -87,5 +88,5 @@ async def add_team(call: Call, body: Team) -> Team:
 async def remove_team(call: Call, name: str) -> None:
     if name in teams_named((await call.context.rules.setup()).rules):
         raise Refusal("in_use", f"an SLA policy names the team {name}")
-    await call.context.db.write(accounts.remove_team, name)
+    await call.context.db.write(accounts.remove_team, name, {DEFAULT_TEAM, *call.context.dialogues.teams})
     await call.context.presence.announce_roster()

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from bot.conversation.ticketing import team_rooms
 from bot.conversation.transcript import feed, notify
 from bot.conversation.work import Work
-from bot.events import Event, rooms_serving
+from bot.events import Event
 from bot.store import conversations, staff
 from bot.store.conversations import ConversationRow
 from bot.texts import text
@@ -43,7 +44,7 @@ def to_queue(work: Work, conversation: ConversationRow, handoff: Handoff, staff_
     conversation.offered = conversation.left_message and conversation.holder in conversations.WITH_PEOPLE
     move(work, conversation, Holder.QUEUED, handoff.reason, staff_id)
     event = HandoffEvent(session_id=conversation.id, **dict(handoff))
-    work.events.append(Event("handoff", rooms_serving(handoff.team), event))
+    work.events.append(Event("handoff", team_rooms(work, handoff.team), event))
 
 
 def desk_handoff(work: Work, conversation: ConversationRow, reason: str, team: str | None = None) -> Handoff:

@@ -5,10 +5,10 @@ The others are closed and keep their logs, which the customer sees as part of on
 
 from sqlalchemy import Connection, or_, select
 
-from bot.conversation import holding, mail_copy, views
+from bot.conversation import holding, mail_copy, ticketing
 from bot.conversation.transcript import Line, say
 from bot.conversation.work import Work
-from bot.events import DISCONNECT, Event, chat_room, rooms_serving
+from bot.events import DISCONNECT, Event, chat_room
 from bot.store import conversations, log, tickets
 from bot.store.conversations import WEB, ConversationRow
 from bot.store.tables import conversations as tables
@@ -56,10 +56,8 @@ def _move_tickets(work: Work, other: ConversationRow, kept: ConversationRow) -> 
     """So that the customer can answer and withdraw them. One that awaits the shop stays where its result will come."""
     for ticket, _ in tickets.for_turn(work.conn, other.id):
         if ticket.awaited not in (None, Awaited.EFFECT):
-            moved = tickets.move(work.conn, ticket.id, kept.id)
+            ticketing.edit(work, ticketing.lock(work, ticket.id), "", conversation_id=kept.id)
             kept.has_tickets = True
-            if moved.review_since:
-                work.events.append(Event("review_changed", rooms_serving(moved.outline.team), views.review(moved)))
 
 
 def _close_into(work: Work, other: ConversationRow, kept: ConversationRow) -> None:

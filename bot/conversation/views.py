@@ -1,16 +1,21 @@
 """Stored conversations, messages and tickets as the wire shows them."""
 
 import json
+from collections import defaultdict
 from typing import Any
 
 from sqlalchemy import Connection
 
-from bot.store import queues
+from bot.store import queues, tickets
 from bot.store.conversations import ConversationRow
 from bot.store.log import LogEntry
 from bot.store.tickets import StoredTicket
 from bot.wire import agent, chat
-from graph.values import Holder, Role
+from graph.reading import Intent
+from graph.state.ticket import TicketOutline
+from graph.values import Holder, Role, TicketStatus
+
+SAME_ORDER_SHOWN = 10
 
 
 def _said(entry: LogEntry) -> dict[str, Any]:
@@ -66,16 +71,37 @@ def row(conversation: ConversationRow) -> agent.Conversation:
 
 def _ticket_fields(stored: StoredTicket) -> dict[str, Any]:
     outline = stored.outline
-    return stored._asdict() | outline.model_dump() | {"ticket_id": outline.id, "session_id": stored.conversation_id}
+    return stored._asdict() | dict(outline) | {"ticket_id": outline.id, "session_id": stored.conversation_id}
 
 
-def ticket(stored: StoredTicket) -> agent.TicketView:
-    return agent.TicketView.model_validate(_ticket_fields(stored) | ({} if stored.review_since else {"pause_id": None}))
+def ticket(stored: StoredTicket, customer_name: str | None = None) -> agent.TicketView:
+    fields = _ticket_fields(stored) | {"customer_name": customer_name}
+    return agent.TicketView.model_validate(fields if stored.review_since else fields | {"pause_id": None})
 
 
-def review(stored: StoredTicket) -> agent.Review:
-    fields = _ticket_fields(stored)
-    return agent.Review.model_validate(fields | {"summary": fields["review"], "since": stored.review_since})
+def reminder(stored: StoredTicket) -> agent.Reminder:
+    return agent.Reminder.model_validate(_ticket_fields(stored))
+
+
+def reviews(conn: Connection, waiting: list[StoredTicket]) -> list[agent.Review]:
+    by_order = defaultdict(list)
+    for other in tickets.of_orders(conn, {order for stored in waiting if (order := stored.outline.order_id)}):
+        by_order[other.outline.order_id].append(other)
+    return [_review(stored, by_order[stored.outline.order_id]) for stored in waiting]
+
+
+def _review(stored: StoredTicket, of_its_order: list[StoredTicket]) -> agent.Review:
+    alike = [_ticket_fields(other) for other in of_its_order if _may_double(stored.outline, other.outline)]
+    own = {"summary": stored.outline.review, "since": stored.review_since, "same_order": alike[-SAME_ORDER_SHOWN:]}
+    return agent.Review.model_validate(_ticket_fields(stored) | own)
+
+
+def _may_double(one: TicketOutline, other: TicketOutline) -> bool:
+    """Whether granting both could make up for one purchase twice."""
+    if other.id == one.id or (other.result or other.status) in (TicketStatus.REJECTED, TicketStatus.CANCELLED):
+        return False
+    gives_back = (each.moves_money or each.intent == Intent.REFUND for each in (one, other))
+    return bool(other.request) and (other.request == one.request or all(gives_back))
 
 
 def review_closed(stored: StoredTicket) -> agent.ReviewClosed:

@@ -57,7 +57,7 @@ def apply(order: DemoOrder, action: ShopAction, products: list[str]) -> OrderCha
     kept = order.amount - order.refunded
     match name:
         case "cancel":
-            change.amount = kept if order.state is OrderState.PAID else None
+            change.amount = _owed(order, change, action.amount) if order.state is OrderState.PAID else None
             order.state = OrderState.CANCELLED
         case "refund":
             change.amount = _owed(order, change, action.amount)

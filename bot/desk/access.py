@@ -1,5 +1,7 @@
 """Who may take which work."""
 
+from sqlalchemy import Connection
+
 from bot.conversation.work import Work
 from bot.refusal import Refusal
 from bot.staff import keys
@@ -26,8 +28,17 @@ def may_steer(work: Work, agent: Staff, team: str | None, holder_id: str | None)
     return supervises_member(agent, holder) if holder else agent.role is not StaffRole.AGENT
 
 
-def check_team(agent: Staff, team: str) -> None:
-    if not serves(agent, team) and agent.role is not StaffRole.ADMIN:
+def is_for(conn: Connection, agent: Staff, team: str) -> bool:
+    """Whether the team's work is in their queues. Work that nobody serves is everybody's."""
+    return serves(agent, team) or not staff.is_served(conn, team)
+
+
+def may_take(conn: Connection, agent: Staff, team: str) -> bool:
+    return agent.role is StaffRole.ADMIN or is_for(conn, agent, team)
+
+
+def check_team(work: Work, agent: Staff, team: str) -> None:
+    if not may_take(work.conn, agent, team):
         raise Refusal("wrong_team", f"this is for the team {team}")
 
 

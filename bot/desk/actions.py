@@ -3,6 +3,7 @@
 from bot.conversation import holding
 from bot.conversation.transcript import Line, check_length, checked_content, notify, say
 from bot.conversation.work import Work
+from bot.desk import ticket_edits
 from bot.desk.access import account, check_team, has_room, may_steer
 from bot.refusal import Refusal
 from bot.store import conversations, log, staff
@@ -19,22 +20,24 @@ def claim(work: Work, staff_id: str, conversation_id: str) -> None:
         return
     if conversation.holder is Holder.AGENT:
         raise Refusal("already_claimed", f"{conversation.agent_name} already has this conversation")
-    _check_may_move(work, agent, conversation)
+    check_may_move(work, agent, conversation)
     _check_room(work, agent)
     holding.to_agent(work, conversation, agent, "claimed")
 
 
 def release(work: Work, staff_id: str, conversation_id: str) -> None:
     agent, conversation = account(work, staff_id), work.open(conversation_id)
-    _check_may_move(work, agent, conversation)
+    check_may_move(work, agent, conversation)
     if conversation.holder in WITH_PEOPLE:
+        ticket_edits.keep_after_chat(work, conversation, agent)
         holding.let_go(work, conversation, "released", agent.id)
 
 
 def close(work: Work, staff_id: str, conversation_id: str) -> None:
     agent, conversation = account(work, staff_id), work.open(conversation_id)
-    _check_may_move(work, agent, conversation)
+    check_may_move(work, agent, conversation)
     if conversation.holder is not Holder.CLOSED:
+        ticket_edits.keep_after_chat(work, conversation, agent)
         holding.let_go(work, conversation, "closed", agent.id)
 
 
@@ -44,16 +47,18 @@ def transfer(work: Work, staff_id: str, request: Transfer) -> None:
     check_length(work, request.note)
     receiver = _receiver(work, request.agent_id) if request.agent_id else None
     agent, conversation = account(work, staff_id), work.open(request.session_id)
-    _check_may_move(work, agent, conversation)
+    check_may_move(work, agent, conversation)
     if receiver is None:
-        if request.team not in staff.team_names(work.conn):
+        if not request.team or request.team not in staff.team_names(work.conn):
             raise Refusal("not_found", "there is no such team")
+        ticket_edits.follow_customer(work, conversation, agent, request.team)
         notify(work, conversation, "transferred", Kind.HANDOFF)
         holding.to_queue(
             work, conversation, holding.desk_handoff(work, conversation, "transfer", request.team), agent.id
         )
     elif receiver.id != conversation.agent_id:
         _check_room(work, receiver)
+        ticket_edits.follow_customer(work, conversation, agent, receiver)
         holding.to_agent(work, conversation, receiver, "transfer")
     if request.note.strip():
         say(
@@ -95,9 +100,9 @@ def _receiver(work: Work, staff_id: str) -> Staff:
     return receiver
 
 
-def _check_may_move(work: Work, agent: Staff, conversation: ConversationRow) -> None:
+def check_may_move(work: Work, agent: Staff, conversation: ConversationRow) -> None:
     if conversation.awaits_agent and conversation.team:
-        check_team(agent, conversation.team)
+        check_team(work, agent, conversation.team)
     holder_id = conversation.agent_id
     if holder_id not in (None, agent.id) and not may_steer(work, agent, conversation.team, holder_id):
         raise Refusal("not_yours", f"{conversation.agent_name} has this conversation")

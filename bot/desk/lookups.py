@@ -6,9 +6,9 @@ from sqlalchemy import ColumnElement, Connection, or_, select
 
 from bot.conversation import files, views
 from bot.conversation.work import read_conversation
+from bot.desk.access import is_for
 from bot.refusal import Refusal
 from bot.settings import Settings
-from bot.staff.roles import serves
 from bot.store import conversations, deadlines, log, staff, tickets
 from bot.store.search import has_word
 from bot.store.tables import conversations as tables
@@ -29,12 +29,15 @@ def snapshot(conn: Connection, settings: Settings, staff_id: str) -> Snapshot:
     me = next((one for one in everybody.staff if one.id == staff_id and not one.disabled), None)
     if me is None:
         raise Refusal("bad_token", "this account is disabled")
+    waiting = tickets.in_review(conn)
+    teams = {team for team in {stored.outline.team for stored in waiting} if is_for(conn, me, team)}
     return Snapshot(
         **dict(everybody),
         **dict(files.stated_limits(settings.limits)),
         me=me,
         conversations=[views.row(one) for one in conversations.on_the_desk(conn)],
-        reviews=[views.review(stored) for stored in tickets.in_review(conn) if serves(me, stored.outline.team)],
+        reviews=views.reviews(conn, [stored for stored in waiting if stored.outline.team in teams]),
+        reminders=[views.reminder(stored) for stored in tickets.reminders_of(conn, me.id)],
         deadlines=[clock.view() for clock in deadlines.in_the_inbox(conn)],
         now=time.time(),
         overdue_after_s=settings.desk.overdue_after_s,

@@ -5,13 +5,14 @@ because every worker makes the same passes.
 """
 
 import time
+from functools import cache, partial
 
 from sqlalchemy import ColumnElement, Connection, false, select
 
 from bot.conversation import holding
 from bot.conversation.transcript import Line, notify, say
 from bot.conversation.work import Work
-from bot.desk.access import has_room, is_online
+from bot.desk.access import has_room, is_for, is_online
 from bot.settings import Settings
 from bot.settings.hours import Calendar
 from bot.staff.roles import serves
@@ -69,9 +70,11 @@ def _assignments(conn: Connection, now: float) -> list[tuple[str, str]]:
     online = [agent for agent in staff.where(conn, now) if is_online(agent)]
     loads, last_assigned = conversations.loads(conn), staff.last_assigned(conn)
     pairs: list[tuple[str, str]] = []
+    is_served = cache(partial(staff.is_served, conn))
 
     def free_for(team: str) -> list[str]:
-        return [agent.id for agent in online if serves(agent, team) and has_room(agent, loads)]
+        anybody = not is_served(team)
+        return [agent.id for agent in online if (anybody or serves(agent, team)) and has_room(agent, loads)]
 
     def front_of(holder: Holder) -> list[queues.Waiting]:
         served = filter(free_for, queues.teams(conn, holder))
@@ -116,7 +119,7 @@ def _owed_offers(conn: Connection, settings: Settings, now: float, seen_since: f
         return owed | untold("offer_closed", queued)
     gone = staff.gone_since(conn, seen_since)
     online = [agent for agent in staff.where(conn, now) if is_online(agent) or not (agent.away or agent.id in gone)]
-    if unserved := [team for team in teams if not any(serves(agent, team) for agent in online)]:
+    if unserved := [team for team in teams if not any(is_for(conn, agent, team) for agent in online)]:
         owed |= untold("offer_nobody", queued, _c.team.in_(unserved))
     return owed
 

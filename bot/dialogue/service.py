@@ -78,6 +78,11 @@ class DialogueService:
     def experiment(self) -> ExperimentView | None:
         return self._variant[0] if self._variant else None
 
+    @property
+    def teams(self) -> set[str]:
+        """Those that new runs may be sent to. A flow that names any other does not load."""
+        return {*self.flow.tables.teams, *(self._variant[1].tables.teams if self._variant else ())}
+
     async def take_turn(self, turn: Turn) -> TurnResult:
         """Never raises: a failure ends with a person."""
         flow, ports = self._live

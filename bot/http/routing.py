@@ -34,6 +34,8 @@ STATUS_OF = {
     "last_admin": 409,
     "already_claimed": 409,
     "stale_review": 409,
+    "in_progress": 409,
+    "team_in_flow": 409,
     "too_large": 413,
     "rate_limited": 429,
     "internal": 500,

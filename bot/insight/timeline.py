@@ -13,6 +13,8 @@ from bot.wire.paging import PageQuery
 from bot.wire.traces import Timeline, TimelineChange, TimelineEvent
 from graph.values import Language
 
+_HAPPENINGS = ("decision", "note", "comment", "proposal", "event")
+
 
 def timeline(conn: Connection, ticket_id: str, query: PageQuery, language: Language) -> Timeline:
     c, names = ticket_changes.c, staff_names(conn, language)
@@ -20,7 +22,8 @@ def timeline(conn: Connection, ticket_id: str, query: PageQuery, language: Langu
     events: list[TimelineEvent] = []
     for row in conn.execute(select(ticket_changes).where(c.ticket_id == ticket_id).order_by(c.revision)):
         changed = json.loads(row.changed)
-        decision, note = changed.pop("decision", None), changed.pop("note", None)
+        changed.pop("client_id", None)
+        happened = {name: value for name in _HAPPENINGS if (value := changed.pop(name, None))}
         if "details" in changed:
             dropped = {name: None for name in fields if name.startswith("details.")}
             changed |= dropped | {f"details.{name}": value for name, value in changed.pop("details").items()}
@@ -31,15 +34,11 @@ def timeline(conn: Connection, ticket_id: str, query: PageQuery, language: Langu
         ]
         fields |= {change.field: change.after for change in changes}
         author = names.get(row.author, (None, row.author))[1] or None
-        if events and events[-1].decision and not events[-1].changes and not decision and author == events[-1].author:
+        if events and events[-1].decision and not events[-1].changes and not happened and author == events[-1].author:
             # A decision is applied by the turn after it.
             events[-1] = events[-1].model_copy(update={"changes": changes})
             continue
-        events.append(
-            TimelineEvent(
-                revision=row.revision, at=row.at, author=author, decision=decision, note=note or None, changes=changes
-            )
-        )
+        events.append(TimelineEvent(revision=row.revision, at=row.at, author=author, changes=changes, **happened))
     if not events:
         raise Refusal("not_found", "there is no such ticket")
     page, cursor = page_of(events, query)

@@ -10,7 +10,7 @@ from functools import partial
 from bot import privacy
 from bot.channels.pulling import Pullers
 from bot.context import AppContext
-from bot.desk import deadlines, upkeep
+from bot.desk import deadlines, ticket_upkeep, upkeep
 from bot.insight.analyst import Analyst
 from bot.outbox.worker import OutboxWorker
 from bot.refusal import Refusal
@@ -47,6 +47,7 @@ def finding_work(
         every(timing.sweep_s, partial(sweeper.sweep, committer)),
         every(timing.sweep_s, outbox_worker.deliver_due, sooner=committer.outbox_waiting),
         every(timing.sweep_s, partial(upkeep.keep_up, committer, time.time())),
+        every(timing.sweep_s, partial(ticket_upkeep.keep_up, committer)),
         every(timing.sweep_s, partial(reminders.tell_places, chat, reminders.FRONT)),
         every(timing.head_s, partial(reminders.tell_places, chat, None)),
         every(timing.sweep_s, context.dialogues.refresh),

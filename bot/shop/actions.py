@@ -15,7 +15,7 @@ from graph.state.inputs import EffectFinished
 from graph.state.turn import Effect
 
 # Without its amount, each of these would pay back the whole order.
-_WHOLE_BY_DEFAULT = (Request.REFUND, Request.RETURN)
+_WHOLE_BY_DEFAULT = (Request.REFUND, Request.RETURN, Request.CANCEL)
 
 
 class ShopTools(HttpTools):

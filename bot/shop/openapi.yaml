@@ -202,10 +202,11 @@ components:
             `items`, `exchange_for`, `return_tracking`, `invoice_title`, `tax_id` and `email`.
         amount:
           $ref: "#/components/schemas/Amount"
-          description: Only when the request is for less than the order's amount. Pay back no more than this.
+          description: Only when less than the order's amount was asked for or approved. Pay back no more than this.
         customer_id: {type: string, description: Absent for a verified guest.}
         ticket: {type: string, description: The ticket's reference.}
         approved_by: {type: string, description: The staff name. Absent when the rules needed no approval.}
+        note: {type: string, description: What the reviewer wrote to the customer. Absent when they wrote nothing.}
         lang: {enum: [zh, en]}
     ActionResult:
       type: object

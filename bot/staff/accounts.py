@@ -3,6 +3,7 @@
 import secrets
 import time
 import unicodedata
+from collections.abc import Collection
 
 from sqlalchemy import Connection
 
@@ -62,12 +63,13 @@ def _readings(team: str) -> set[str]:
     return {"".join(filter(str.isprintable, name)) for name in folded} - {""}
 
 
-def remove_team(conn: Connection, name: str) -> None:
+def remove_team(conn: Connection, name: str, routed_to: Collection[str]) -> None:
     """Only an empty one: a member left with no team would see every team's work."""
     if any(name in one.teams for one in staff.where(conn, time.time())):
         raise Refusal("in_use", f"the team {name} still has members")
-    busy = {*queues.teams(conn), *(stored.outline.team for stored in tickets.in_review(conn))}
-    if name in busy:
+    if name in routed_to:
+        raise Refusal("team_in_flow", f"the flow sends work to the team {name}; change the flow first")
+    if name in queues.teams(conn) or tickets.any_open_in(conn, name):
         raise Refusal("in_use", f"work is still waiting for the team {name}")
     if not staff.remove_team(conn, name):
         raise Refusal("not_found", "there is no such team")

@@ -21,6 +21,12 @@ def find(conn: Connection, staff_id: str, now: float) -> Staff | None:
     return next(iter(where(conn, now, _c.id == staff_id)), None)
 
 
+def is_served(conn: Connection, team: str) -> bool:
+    """Whether any enabled account has the team's work as its own."""
+    memberships = map(json.loads, conn.scalars(select(_c.teams).where(~_c.disabled).distinct()))
+    return any(not theirs or team in theirs for theirs in memberships)
+
+
 def lock(conn: Connection, staff_id: str) -> None:
     conn.execute(select(_c.id).where(_c.id == staff_id).with_for_update())
 

@@ -4,20 +4,19 @@ from enum import Enum, auto
 
 from sqlalchemy import insert
 
-from bot.conversation import holding, views
+from bot.conversation import holding, ticketing
 from bot.conversation.transcript import Line, say
 from bot.conversation.work import Work
-from bot.events import ALL_STAFF, Event, chat_room, rooms_serving, watch_room
+from bot.events import Event, chat_room
 from bot.store import outbox, tickets
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.store.outbox import OutboxItem
 from bot.store.prepared import Prepared
 from bot.store.tables.conversations import traces
-from bot.store.tickets import StoredTicket
 from bot.texts import text
 from bot.turns.begin import Begun
 from bot.wire.chat import Typing
-from graph.state.inputs import Decided
+from graph.state.inputs import Decided, RequestStarted
 from graph.state.ticket import Ticket
 from graph.state.turn import TurnResult
 from graph.values import Holder, Kind, Role
@@ -51,7 +50,7 @@ def commit_turn(work: Work, begun: Begun, result: TurnResult, may_run_again: boo
     conversation.dialogue, conversation.language = result.dialogue.model_dump_json(), result.language
     conversation.rating = result.rating or conversation.rating
     for ticket in result.tickets:
-        _save_ticket(work, conversation, ticket, before[ticket.id], _author(begun, ticket))
+        ticketing.save_run(work, conversation.id, ticket, before[ticket.id], _author(begun, ticket))
     _speak(work, conversation, begun, result, silenced=taken_over or conversation.holder in WITH_PEOPLE)
     for effect in result.effects:
         item_id = f"{effect.ticket_id}:{effect.pause_id}:{effect.idempotency_key}"
@@ -105,32 +104,5 @@ def _move_cursor(work: Work, conversation: ConversationRow, through: int) -> Nex
 
 
 def _author(begun: Begun, ticket: Ticket) -> str:
-    decisions = (given for given in begun.turn.inputs if isinstance(given, Decided))
-    return next((decided.by for decided in decisions if decided.ticket_id == ticket.id), "")
-
-
-def _save_ticket(
-    work: Work, conversation: ConversationRow, ticket: Ticket, before: StoredTicket | None, author: str
-) -> None:
-    outline = ticket.outline()
-    same_pause = before if before and before.outline.pause_id == outline.pause_id else None
-    review_since = same_pause.review_since if same_pause else work.now
-    timer_is_known = same_pause and same_pause.outline.wake_at == outline.wake_at
-    stored = StoredTicket(
-        conversation.id,
-        revision=before.revision + 1 if before else 1,
-        review_since=review_since if outline.review else None,
-        # A timer that has fired stays fired.
-        wake_at=same_pause.wake_at if same_pause and timer_is_known else outline.wake_at,
-        created_at=before.created_at if before else work.now,
-        updated_at=work.now,
-        outline=outline,
-    )
-    tickets.save(work.conn, stored, ticket.model_dump_json(), before, author)
-    conversation.has_tickets = True
-    work.events.append(Event("ticket", (watch_room(conversation.id),), views.ticket(stored)))
-    if before and before.review_since and not (same_pause and stored.review_since):
-        work.events.append(Event("review_closed", (ALL_STAFF,), views.review_closed(before)))
-    if stored.review_since:
-        name = "review_changed" if same_pause else "review"
-        work.events.append(Event(name, rooms_serving(outline.team), views.review(stored)))
+    by_staff = (given for given in begun.turn.inputs if isinstance(given, Decided | RequestStarted))
+    return next((given.by for given in by_staff if given.ticket_id == ticket.id), "")

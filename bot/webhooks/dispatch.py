@@ -19,6 +19,7 @@ from bot.store.tables import integrations as tables
 from bot.webhooks import subscriptions
 from bot.wire.agent import HandoffEvent, StaffMessage, TicketView
 from bot.wire.integrations import Webhook, WebhookEvent, WebhookMessage
+from bot.wire.tickets import TicketComment
 
 _d, _w = tables.deliveries.c, tables.webhooks.c
 
@@ -49,7 +50,7 @@ class Dispatcher:
             body = to_json(sent, exclude_none=True).decode()
             for webhook in self._enabled:
                 if name in webhook.events:
-                    subscriptions.enqueue(work.conn, webhook.id, data.session_id, name, body, work.now)
+                    subscriptions.enqueue(work.conn, webhook.id, data.session_id or "", name, body, work.now)
                     work.has_outbox_items = True
 
     async def deliver(self, item: OutboxItem) -> None:
@@ -85,7 +86,9 @@ class Dispatcher:
             return False, type(error).__name__
 
 
-def _as_webhook(work: Work, event: Event) -> tuple[WebhookEvent, HandoffEvent | WebhookMessage | TicketView] | None:
+def _as_webhook(
+    work: Work, event: Event
+) -> tuple[WebhookEvent, HandoffEvent | WebhookMessage | TicketView | TicketComment] | None:
     match event.built():
         case StaffMessage() as message if message.seq:
             conversation = work.open(message.session_id)
@@ -95,6 +98,8 @@ def _as_webhook(work: Work, event: Event) -> tuple[WebhookEvent, HandoffEvent | 
             return "handoff.requested", handoff
         case TicketView() as ticket:
             return "ticket.created" if ticket.revision == 1 else "ticket.updated", ticket
+        case TicketComment() as comment:
+            return "ticket.commented", comment
     return None
 
 

@@ -9,8 +9,8 @@ from bot.wire.base import Content, Count, FileLimits, Id, Label, Nothing, PageSi
 from bot.wire.chat import PageContext, Said
 from bot.wire.deadlines import Deadline, DeadlinePassed
 from bot.wire.delivery import ReplyDelivery
-from bot.wire.staff import Staff
-from graph.values import Attachment, Holder, Language, Summary, TicketStatus, Tier, Verdict
+from bot.wire.staff import Amount, Staff
+from graph.values import Attachment, Holder, Language, Proposal, Summary, TicketStatus, Tier, Verdict
 
 
 class AgentAuth(Payload):
@@ -59,6 +59,16 @@ class HandoffEvent(Payload):
     summary: Summary
 
 
+class RelatedTicket(Payload):
+    ticket_id: str
+    reference: str
+    title: str
+    status: TicketStatus
+    result: TicketStatus | None = None
+    amount: Decimal | None = None
+    created_at: float
+
+
 class Review(Payload):
     """Sent to the team. It replaces any earlier review of the same ticket."""
 
@@ -71,6 +81,14 @@ class Review(Payload):
     priority: int
     summary: Summary
     amount: Decimal | None = None
+    # Whether a decision may name an amount.
+    moves_money: bool = False
+    proposal: Proposal | None = None
+    # The order's other refunds, returns and the like, from any conversation, unless declined or withdrawn.
+    same_order: list[RelatedTicket] = []
+    assignee_id: str | None = None
+    due_at: float | None = None
+    snoozed_until: float | None = None
     since: float
 
 
@@ -78,6 +96,22 @@ class ReviewClosed(Payload):
     session_id: str
     ticket_id: str
     pause_id: str
+
+
+class TicketChanged(Payload):
+    """Sent to all staff, so that a list can be fetched again."""
+
+    ticket_id: str
+    # The account that has a reminder of it.
+    reminds: str | None = None
+
+
+class Reminder(Payload):
+    """Sent to whoever snoozed a ticket, when its time has come or it has moved on."""
+
+    ticket_id: str
+    reference: str
+    title: str
 
 
 class Roster(Payload):
@@ -93,6 +127,7 @@ class Snapshot(Roster, FileLimits):
     reviews: list[Review]
     # Those that are running for these conversations, and for any review.
     deadlines: list[Deadline]
+    reminders: list[Reminder] = []
     now: float
     overdue_after_s: float
 
@@ -149,6 +184,8 @@ class Decide(Payload):
     pause_id: Id
     decision: Verdict
     note: Text = ""
+    # To approve less than was asked for. More, or nothing, is refused with `bad_amount`.
+    amount: Amount | None = None
 
 
 class DecisionTaken(Payload):
@@ -176,7 +213,8 @@ class StaffPage(Payload):
 
 class TicketView(Payload):
     ticket_id: str
-    session_id: str
+    # An internal ticket may be about no conversation.
+    session_id: str | None = None
     revision: int
     # Set while it awaits a decision.
     pause_id: str | None = None
@@ -192,8 +230,22 @@ class TicketView(Payload):
     # The attachments that are not pictures.
     files: list[Attachment]
     amount: Decimal | None = None
+    # What `amount` was, before a reviewer approved less.
+    asked_amount: Decimal | None = None
+    # Approved, done or rejected. It outlasts `status`, which goes on to closed.
+    result: TicketStatus | None = None
+    description: str = ""
+    # Opened by staff, and never shown to the customer.
+    internal: bool = False
+    customer_name: str | None = None
+    assignee_id: str | None = None
+    due_at: float | None = None
+    snoozed_until: float | None = None
+    tags: list[str] = []
     created_at: float
     updated_at: float
+    # Absent while it is open.
+    closed_at: float | None = None
 
 
 class Detail(Payload):
@@ -277,6 +329,8 @@ TO_CLIENT: dict[str, type[Payload]] = {
     "review_closed": ReviewClosed,
     # For the conversation that this socket has open.
     "ticket": TicketView,
+    "ticket_changed": TicketChanged,
+    "reminder": Reminder,
     "message": StaffMessage,
     "delivery": DeliveryChanged,
     "typing": StaffTyping,

@@ -4,14 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from bot.wire.agent import Conversation, StaffMessage, TicketView
+from bot.wire.agent import Conversation, StaffMessage
 from bot.wire.base import Count, Id, Label, PageSize, Payload, Text
 from bot.wire.chat import Message
 from bot.wire.paging import Paged, PageQuery
 from bot.wire.staff import StaffRole
-from graph.values import Holder, Language, TicketStatus, Tier, Verdict
+from bot.wire.tickets import Details
+from graph.values import Holder, Language, Tier
 
-WebhookEvent = Literal["message.created", "handoff.requested", "ticket.created", "ticket.updated"]
+WebhookEvent = Literal["message.created", "handoff.requested", "ticket.created", "ticket.updated", "ticket.commented"]
 Url = Annotated[Text, Field(max_length=2000)]
 FieldValue = Annotated[Text, Field(coerce_numbers_to_str=True)]
 WaitSeconds = Annotated[float, Field(ge=0, le=60)]
@@ -89,23 +90,6 @@ class MessageList(Paged):
     items: list[StaffMessage]
 
 
-class TicketQuery(PageQuery):
-    status: TicketStatus | None = None
-    team: Label | None = None
-    session_id: Id | None = None
-    reference: Label | None = None
-
-
-class TicketList(Paged):
-    items: list[TicketView]
-
-
-class TicketDecision(Payload):
-    pause_id: Id
-    decision: Verdict
-    note: Text = ""
-
-
 class ChannelCustomer(Payload):
     """Believed as a signed identity is."""
 
@@ -147,7 +131,7 @@ class ChannelTicket(ChannelMessage):
     """`request` and the keys of `details` are the flow's names."""
 
     request: Label
-    details: Annotated[dict[Label, Annotated[Text, Field(max_length=500)]], Field(max_length=20)] = {}
+    details: Details = {}
 
 
 class ChannelPoll(Payload):

@@ -5,7 +5,7 @@ from pydantic import JsonValue
 from bot.wire.base import Payload
 from bot.wire.paging import Paged
 from graph.state.turn import TraceStep
-from graph.values import Kind
+from graph.values import Kind, Proposal
 
 
 class TurnCandidate(Payload):
@@ -100,7 +100,13 @@ class TimelineEvent(Payload):
     # A name. Absent where the flow made the change, on the customer's word or by the clock.
     author: str | None = None
     decision: str | None = None
+    # What the customer was told.
     note: str | None = None
+    # Private.
+    comment: str | None = None
+    proposal: Proposal | None = None
+    # Something that changed nothing, such as a missed deadline.
+    event: str | None = None
     changes: list[TimelineChange]
 
 

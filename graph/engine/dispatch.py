@@ -43,7 +43,10 @@ def dispatched(ticket: Ticket, context: Context) -> TicketOutcome:
         title=capitalised(context.flow.title(findings.intent, findings.request, context.staff_language)),
         team=team_of(ticket, context),
         priority=priority_of(ticket, context),
+        moves_money=bool(row and row.moves_money),
         amount=amount_of(findings) if row and row.moves_money else None,
+        asked_amount=None,
+        proposal=None,
     )
 
 

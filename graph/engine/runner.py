@@ -53,7 +53,7 @@ async def resume(ticket: Ticket, state: TurnState, signal: Signal) -> None:
     if pause and pause.node != _NOWHERE:
         await _Run(ticket, state).finish(signal)
     elif isinstance(signal, Released) and signal.how != "left_queue":
-        state.put(ended(ticket, TicketStatus.CLOSED))
+        state.put(ended(ticket, TicketStatus.WITH_PERSON))
 
 
 def ended(ticket: Ticket, status: TicketStatus) -> Ticket:
@@ -105,7 +105,8 @@ class _Run:
         if outcome.status is TicketStatus.ASKING and self.ticket.control.amended:
             self.ticket = ended(self.ticket, TicketStatus.CANCELLED)
             self._say(Step(say=[self.context.reply(Kind.TICKET, "ticket.withdrawn", self.ticket)]))
-        elif outcome.status in _STATUS_WHILE.values():
+        elif outcome.status in _STATUS_WHILE.values() and outcome.status is not TicketStatus.WITH_PERSON:
+            # One that a person has outlives its run and its chat, until they close it.
             self.ticket = ended(self.ticket, TicketStatus.CLOSED)
 
     async def _walk(self, name: str, until: str, signal: Signal | None = None) -> None:

@@ -75,6 +75,10 @@ class TurnState:
     def focus(self) -> Ticket | None:
         return self.tickets.get(self.dialogue.focus) if self.dialogue.focus else None
 
+    def branch(self, turn: Turn) -> "TurnState":
+        """On the same flows and ports, for a run whose results may be thrown away."""
+        return TurnState(turn, self.flow, self._older, self.ports)
+
     def flow_of(self, ticket: Ticket) -> Rules:
         """A paused run finishes on the version that it began with."""
         return self._older.get(ticket.control.flow_version, self.flow)

@@ -9,7 +9,7 @@ from graph.engine.tables import ORDER, Names
 from graph.lang.catalogue import Text
 from graph.nodes.own_orders import only_order, order_choices
 from graph.state.inputs import TimerFired
-from graph.state.ticket import Awaited, PausePrompt, Ticket
+from graph.state.ticket import Awaited, Cause, PausePrompt, Ticket
 from graph.values import Choice, Kind
 
 
@@ -91,7 +91,8 @@ class AskToConfirm(Node):
     async def resume(self, ticket: Ticket, context: Context, signal: Signal) -> Step | None:
         pause = ticket.control.pause
         if isinstance(signal, Answered):
-            checked, tried = ticket.findings.but(unchecked=()), context.staff_text("tried.confirmed")
+            key = "tried.confirmed_by_agent" if ticket.input.cause is Cause.AGENT else "tried.confirmed"
+            checked, tried = ticket.findings.but(unchecked=()), context.staff_text(key)
             return Go("yes", findings=checked, tried=tried) if signal.yes else Go("no")
         if isinstance(signal, TimerFired):
             return Go("gave_up")

@@ -8,12 +8,11 @@ from graph.engine.steps import Go, Step
 from graph.engine.tables import RequestRow
 from graph.lang.catalogue import capitalised
 from graph.shop import TRACKING_TOOL
-from graph.state.ticket import Ticket, TicketOutline
+from graph.state.ticket import Cause, Ticket, TicketOutline
 from graph.state.turn import Reply
-from graph.values import Kind, TicketCard, TicketStatus
+from graph.values import OPEN_STATUSES, Kind, TicketCard, TicketStatus
 
 _REPORTED = 3
-_OPEN = (TicketStatus.ASKING, TicketStatus.REVIEW, TicketStatus.WORKING, TicketStatus.WITH_PERSON)
 
 
 class Chase(Node):
@@ -29,12 +28,12 @@ class Chase(Node):
         if context.customer.id:
             outlines += [o for o in await context.ports.records.tickets_of(context.customer.id) if o.id not in here]
         meant = [other for other in outlines if other.id != ticket.id and _is_meant(other, ticket, row, context)]
-        chased = [other for other in meant if other.status in _OPEN][:_REPORTED] or meant[:1]
+        chased = [other for other in meant if other.status in OPEN_STATUSES][:_REPORTED] or meant[:1]
         if not chased:
             return Go("none")
         # A request made again may say more than it did the first time.
         words = "" if {"any", "latest"} & set(row.chases) else ticket.input.text
-        waiting = [here[o.id] for o in chased if o.id in here and o.status in _OPEN]
+        waiting = [here[o.id] for o in chased if o.id in here and o.status in OPEN_STATUSES]
         others = [_hurried(other.with_words(words, ticket.input), context) for other in waiting]
         return Go(
             "reported",
@@ -55,7 +54,7 @@ def _is_meant(other: TicketOutline, ticket: Ticket, row: RequestRow, context: Co
         return False
     if "any" in row.chases:
         return bool(numbers) or not findings.also
-    is_open = other.status in _OPEN
+    is_open = other.status in OPEN_STATUSES
     alike = other.request == findings.request or other.request in row.chases
     if not numbers:
         # A number that a ticket has used is not used again unasked where money would move.
@@ -63,7 +62,10 @@ def _is_meant(other: TicketOutline, ticket: Ticket, row: RequestRow, context: Co
         return in_mind and ("latest" in row.chases or (other.request in row.chases and not row.moves_money))
     if is_open:
         return alike and not (row.tool == TRACKING_TOOL and context.ports.shop and "order" in numbers)
-    return other.request == findings.request and other.status is not TicketStatus.CANCELLED and not row.repeatable
+    if row.repeatable or ticket.input.cause is Cause.AGENT:
+        # An agent may take up again what was declined or paid in part. The reviewer is shown the earlier ticket.
+        return False
+    return other.request == findings.request and other.status is not TicketStatus.CANCELLED
 
 
 def _hurried(ticket: Ticket, context: Context) -> Ticket:
@@ -78,7 +80,7 @@ def _hurried(ticket: Ticket, context: Context) -> Ticket:
 
 def _report(outline: TicketOutline, ticket: Ticket | None, context: Context) -> Reply:
     """`ticket` is None for one from another conversation, whose priority this turn cannot raise."""
-    is_open = outline.status in _OPEN
+    is_open = outline.status in OPEN_STATUSES
     status = ticket.outcome.result or outline.status if ticket and not is_open else outline.status
     title = context.flow.title(outline.intent, outline.request, context.language)
     text = context.text(

@@ -11,7 +11,7 @@ from graph.nodes.own_orders import fits, is_too_old, order_of_parcel
 from graph.reading import Mode
 from graph.shop import Claim, Order, Shop, ShopUnavailable
 from graph.state.dialogue import Offer
-from graph.state.ticket import PausePrompt, Ticket, TicketFindings
+from graph.state.ticket import Cause, PausePrompt, Ticket, TicketFindings
 from graph.values import Kind
 
 
@@ -31,7 +31,8 @@ class LookUpOrder(Node):
         proof = None
         if context.customer.id is None:
             proof = dialogue.proofs.get(number)
-            if proof is None and dialogue.wrong_proofs >= context.flow.tables.limits.proofs:
+            out_of_tries = dialogue.wrong_proofs >= context.flow.tables.limits.proofs
+            if proof is None and out_of_tries and ticket.input.cause is not Cause.AGENT:
                 return Go("unverified", tried=context.staff_text("tried.unverified", ticket))
             # A phone number beside a new address, or one that the request is for, is the new recipient's.
             is_new = "address" in details or "phone" in context.flow.needed(ticket.findings.request)

@@ -65,9 +65,12 @@ class StaffReview(Node):
         return None
 
     def _decide(self, ticket: Ticket, context: Context, decision: Decided) -> Step:
+        if proposal := decision.proposal:
+            tried = context.staff_text("tried.proposed", by=decision.by, amount=proposal.amount, note=proposal.note)
+            return self._escalate(ticket.but(outcome=ticket.outcome.but(proposal=proposal)), context, tried)
         tried = context.staff_text(f"tried.{decision.verdict}", by=decision.by, note=decision.note)
         if decision.verdict is Verdict.ESCALATE:
-            return self._escalate(ticket, context, tried)
+            return self._escalate(ticket, context, tried, decision.note)
         if decision.verdict is Verdict.REQUEST_INFO:
             note = decision.note or context.text("ticket.more_detail")
             question = context.reply(Kind.ASK, "ticket.need_information", ticket, note=note).but(lasting=True)
@@ -78,15 +81,27 @@ class StaffReview(Node):
             return AskCustomer(prompt, Awaited.INFORMATION, wake_after_s=wait, say=[question], tried=tried)
         status = TicketStatus.APPROVED if decision.verdict is Verdict.APPROVE else TicketStatus.REJECTED
         outcome = ticket.outcome.but(status=status, result=status, note=decision.note, decided_by=decision.by)
-        return Go(status.value, outcome=outcome, tried=tried)
+        if decision.amount is None:
+            return Go(status.value, outcome=outcome, tried=tried)
+        outcome = outcome.but(amount=decision.amount, asked_amount=outcome.asked_amount or outcome.amount)
+        order = ticket.findings.order
+        amount = order.but(amount=decision.amount).price if order else f"{decision.amount:,.2f}"
+        return Go(
+            status.value,
+            say=[context.reply(Kind.TICKET, "ticket.approved_amount", ticket, amount=amount)],
+            outcome=outcome,
+            tried=context.staff_text("tried.approved_amount", by=decision.by, amount=amount, note=decision.note),
+        )
 
-    def _escalate(self, ticket: Ticket, context: Context, tried: str) -> Step:
+    def _escalate(self, ticket: Ticket, context: Context, tried: str, note: str = "") -> Step:
         teams, outcome = context.flow.tables.teams, raised(ticket.outcome)
         above = teams[teams.index(outcome.team) + 1 :] if outcome.team in teams else teams[-1:]
         if not above:
-            return self._wait(ticket.but(outcome=outcome), context, None, tried, timed=False)
+            word = context.reply(Kind.TICKET, "ticket.note", ticket, note=note) if note.strip() else None
+            return self._wait(ticket.but(outcome=outcome), context, word, tried, timed=False)
         ticket = ticket.but(outcome=outcome.but(team=above[0]))
-        return self._wait(ticket, context, context.reply(Kind.TICKET, "ticket.escalated", ticket), tried)
+        word = context.reply(Kind.TICKET, "ticket.escalated", ticket)
+        return self._wait(ticket, context, word.but(text=f"{word.text}\n{note}".strip()), tried)
 
     def _wait(self, ticket: Ticket, context: Context, say: Reply | None, tried: str = "", timed: bool = True) -> Step:
         usual = "suggest.review_then_act" if context.work(ticket) == "write" else "suggest.review"

@@ -112,5 +112,6 @@ def _action(ticket: Ticket, context: Context) -> dict[str, JsonValue]:
         customer_id=context.customer.id,
         ticket=ticket.outcome.reference,
         approved_by=ticket.outcome.decided_by,
+        note=ticket.outcome.note if ticket.outcome.result is TicketStatus.APPROVED and ticket.outcome.note else None,
         lang=context.language,
     ).model_dump(mode="json")

@@ -1,10 +1,11 @@
 """Everything that can start a turn. The server stores these in the conversation's log."""
 
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from graph.values import Attachment, AttachmentKind, PauseId, TicketId, Value, Verdict
+from graph.values import Attachment, AttachmentKind, PauseId, Proposal, TicketId, Value, Verdict
 
 
 class CustomerMessage(Value):
@@ -41,6 +42,22 @@ class Decided(Value):
     verdict: Verdict
     note: str
     by: str
+    # What is approved, where that is less than was asked for.
+    amount: Decimal | None = None
+    # With `escalate`: it was an approval, above this reviewer's limit.
+    proposal: Proposal | None = None
+
+
+class RequestStarted(Value):
+    """An agent makes a request for the customer. The run takes `ticket_id`."""
+
+    type: Literal["request"] = "request"
+    ticket_id: TicketId
+    request: str
+    details: dict[str, str]
+    text: str = ""
+    by: str
+    staff_id: str
 
 
 class TimerFired(Value):
@@ -76,6 +93,6 @@ class Rated(Value):
 
 
 Input = Annotated[
-    CustomerMessage | ButtonPressed | Decided | TimerFired | EffectFinished | Released | Rated,
+    CustomerMessage | ButtonPressed | Decided | RequestStarted | TimerFired | EffectFinished | Released | Rated,
     Field(discriminator="type"),
 ]

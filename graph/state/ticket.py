@@ -13,7 +13,7 @@ from pydantic import Field, JsonValue
 
 from graph.reading import CONFIRM_BELOW, Intent, Mode, Urgency
 from graph.shop import Order
-from graph.values import Attachment, Choice, Kind, PauseId, Summary, TicketId, TicketStatus, Value
+from graph.values import Attachment, Choice, Kind, PauseId, Proposal, Summary, TicketId, TicketStatus, Value
 
 REFERENCE_PREFIX = "KF-"
 # No vowels, so no words, and nothing that is easily misread.
@@ -46,6 +46,16 @@ class TicketOutline(Value):
     # Set while a person's decision is awaited.
     review: Summary | None
     wake_at: float | None
+    # The words of the customer, or of whoever opened it.
+    description: str = ""
+    result: TicketStatus | None = None
+    moves_money: bool = False
+    asked_amount: Decimal | None = None
+    proposal: Proposal | None = None
+
+    @property
+    def order_id(self) -> str | None:
+        return self.details.get("order")
 
 
 class Cause(StrEnum):
@@ -57,6 +67,8 @@ class Cause(StrEnum):
     NOT_HELPED = "not_helped"
     NONE_OF_THESE = "none_of_these"
     TOO_LATE = "too_late"
+    # An agent, for the customer.
+    AGENT = "agent"
 
 
 class Origin(Value):
@@ -65,6 +77,8 @@ class Origin(Value):
     cause: Cause = Cause.MESSAGE
     text: str = ""
     at: float = 0
+    # The agent who started it for them.
+    staff_id: str | None = None
     # What they added later.
     notes: tuple[str, ...] = ()
     image_ids: tuple[str, ...] = ()
@@ -170,7 +184,11 @@ class TicketOutcome(Value):
     result: TicketStatus | None = None
     team: str = ""
     priority: int = 0
+    moves_money: bool = False
     amount: Decimal | None = None
+    # What `amount` was, before a reviewer approved less.
+    asked_amount: Decimal | None = None
+    proposal: Proposal | None = None
     # The reviewer's or the shop's words for the customer.
     note: str = ""
     decided_by: str | None = None
@@ -241,6 +259,11 @@ class Ticket(Value):
             pause_id=pause.id if pause else None,
             review=pause.review if pause else None,
             wake_at=pause.wake_at if pause else None,
+            description="\n".join(filter(None, (self.input.text, *self.input.notes))),
+            result=outcome.result,
+            moves_money=outcome.moves_money,
+            asked_amount=outcome.asked_amount,
+            proposal=outcome.proposal,
         )
 
 

@@ -112,7 +112,7 @@ def finished_in(scratch: Connection) -> Rows:
             (table, table.c.conversation_id.in_(over))
             for table in (tables.log, tables.moves, tables.traces, tables.tickets)
         ),
-        (tables.ticket_changes, tables.ticket_changes.c.ticket_id.in_(their_tickets)),
+        *((table, table.c.ticket_id.in_(their_tickets)) for table in (tables.ticket_changes, tables.ticket_states)),
     ]
     return {
         table.name: [dict(row) for row in scratch.execute(select(table).where(theirs)).mappings()]

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from sqlalchemy import Connection
 
-from bot.conversation import admission, customer, holding
+from bot.conversation import admission, customer, holding, ticketing
 from bot.conversation.transcript import feed
 from bot.conversation.work import Work, read_conversation
 from bot.settings import Settings
@@ -22,7 +22,7 @@ from bot.wire.agent import Decide, StaffSend
 from bot.wire.chat import Action, Feedback, Rate, Send
 from graph.state.inputs import EffectFinished
 from graph.state.turn import Effect, Turn, TurnResult
-from graph.values import Holder, Kind, Language, Verdict
+from graph.values import Holder, Kind, Language, TicketStatus, Verdict
 
 _WORKER = "player"
 
@@ -105,7 +105,13 @@ class Played:
         )
 
     async def is_closed(self, agent_id: str) -> None:
+        def close_tickets(work: Work) -> None:
+            for stored in tickets.of_conversation(work.conn, self.id):
+                if stored.outline.status is TicketStatus.WITH_PERSON:
+                    ticketing.edit(work, stored, agent_id, status=TicketStatus.CLOSED)
+
         await self.act(self._setup.desk.close, agent_id, self.id)
+        await self.act(close_tickets)
 
     async def is_decided(self, agent_id: str, verdict: Verdict, note: str = "") -> None:
         for stored in self._setup.write(lambda conn: tickets.of_conversation(conn, self.id)):

@@ -103,11 +103,12 @@ traces = Table(
     Column("body", Text, nullable=False),
 )
 
+# The columns are described on `bot.store.tickets.StoredTicket`. The rows are short, so any filter may read them all.
 tickets = Table(
     "tickets",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("conversation_id", Text, nullable=False),
+    Column("conversation_id", Text),
     Column("revision", Integer, nullable=False),
     Column("reference", Text, nullable=False, index=True),
     Column("status", Text, nullable=False),
@@ -117,16 +118,50 @@ tickets = Table(
     # Set from the start of a review until its decision is accepted.
     Column("review_since", Double),
     Column("wake_at", Double),
-    Column("outline", Text, nullable=False),
-    Column("state", Text, nullable=False),
     Column("created_at", Double, nullable=False, index=True),
     Column("updated_at", Double, nullable=False),
+    Column("internal", Boolean, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("tags", Text, nullable=False),
+    # What a search looks in.
+    Column("words", Text, nullable=False),
+    Column("request", Text),
+    Column("order_id", Text),
+    Column("assignee_id", Text),
+    Column("remind_id", Text),
+    Column("due_at", Double),
+    Column("snoozed_until", Double),
+    Column("closed_at", Double),
     Index(None, "conversation_id", "created_at"),
     index_where_set("tickets", "review_since"),
     index_where_set("tickets", "wake_at"),
+    index_where_set("tickets", "order_id"),
+    index_where_set("tickets", "snoozed_until"),
+    index_where_set("tickets", "remind_id"),
+    index_where_set("tickets", "closed_at", "assignee_id"),
 )
 
-# A ticket's timeline: who caused each revision, and the outline's fields that it changed.
+ticket_states = Table(
+    "ticket_states",
+    metadata,
+    Column("ticket_id", Text, primary_key=True),
+    Column("outline", Text, nullable=False),
+    # The flow's run. An internal ticket has none.
+    Column("state", Text),
+)
+
+# Saved filters of the Tickets page.
+ticket_views = Table(
+    "ticket_views",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner_id", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("shared", Boolean, nullable=False),
+    Column("filter", Text, nullable=False),
+)
+
+# A ticket's timeline: who caused each revision, the fields that it changed, and any decision or comment.
 ticket_changes = Table(
     "ticket_changes",
     metadata,

@@ -182,6 +182,8 @@ ticket.correct_what: No problem. Send me the right details and I'll correct tick
 ticket.which_number: Is order {value} a correction to your {ticket.title}, or one more order?
 ticket.added: "Thanks, I've added that to ticket {ticket.reference}.\n{added}"
 ticket.escalated: Your {ticket.subject} has gone to a more senior colleague. You'll hear back here.
+ticket.note: "About your {ticket.subject}:\n{note}"
+ticket.approved_amount: The amount approved for your {ticket.subject} is {amount}.
 ticket.need_information: "We need a little more for your {ticket.subject}:\n{note}"
 ticket.more_detail: Please tell us more about what happened. A picture helps too.
 ticket.informed: Thanks. I've added that to ticket {ticket.reference}, and it's back with our team.
@@ -254,6 +256,11 @@ suggest.left_open: The customer left the queue before anybody came. Deal with it
 staff.request: "[{ticket.title}] {words}"
 staff.handoff: "[{titles}] {words}"
 staff.image: (an attachment)
+staff.needs: "The request still needs: {label}"
+staff.needs_proof: "The customer is not signed in. Give the last four digits of the order's phone number"
+staff.wrong_proof: The order number and those digits do not match
+staff.has_ticket: "The customer already has an open ticket for this: {references}"
+staff.not_started: The flow ended without opening a ticket
 staff.write_failed: "The action failed: {error}"
 staff.overpaid: The shop paid {paid}, more than the {ticket.amount} that was approved. Please check
 staff.write_unknown: "The action may or may not have been carried out: {error}"
@@ -278,9 +285,12 @@ tried.written: Ran {tool}
 tried.undone: Undid a step with {tool}
 tried.undo_failed: "Undoing with {tool} failed: {error}"
 tried.confirmed: The customer confirmed
+tried.confirmed_by_agent: An agent made this request for the customer
 tried.corrected: "The customer corrected {label}: {old} → {new}"
 tried.chased: The customer has chased this
 tried.approve: "{by} approved. {note}"
+tried.approved_amount: "{by} approved {amount}. {note}"
+tried.proposed: "{by} would approve {amount}, which is above their limit. {note}"
 tried.reject: "{by} rejected. {note}"
 tried.escalate: "{by} escalated. {note}"
 tried.request_info: "{by} asked for more: {note}"

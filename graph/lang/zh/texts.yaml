@@ -182,6 +182,8 @@ ticket.correct_what: 没关系，请把正确的信息发给我，我来更正�
 ticket.which_number: 收到，订单 {value}。是要更正刚才{ticket.title}的订单，还是这一单也要办？
 ticket.added: "收到，已补充到工单 {ticket.reference}，客服处理时会看到。\n{added}"
 ticket.escalated: 您的{ticket.subject}已升级给更高一级的同事处理，有结果会在这里通知您。
+ticket.note: "关于您的{ticket.subject}：\n{note}"
+ticket.approved_amount: 您的{ticket.subject}核准金额为 {amount}。
 ticket.need_information: "处理您的{ticket.subject}还需要一点信息：\n{note}"
 ticket.more_detail: 请再详细说明一下情况，有照片也可以发来。
 ticket.informed: 收到，已补充到工单 {ticket.reference}，客服会继续处理。
@@ -254,6 +256,11 @@ suggest.left_open: 客户在接入前离开了排队。请处理，并在备注�
 staff.request: 【{ticket.title}】{words}
 staff.handoff: 【{titles}】{words}
 staff.image: （附件）
+staff.needs: 还需要填写：{label}
+staff.needs_proof: 客户未登录，请填写订单手机号的后四位
+staff.wrong_proof: 订单号与手机号后四位不匹配
+staff.has_ticket: 客户已有处理中的同类工单：{references}
+staff.not_started: 流程已结束，没有生成工单
 staff.write_failed: 自动办理失败：{error}
 staff.overpaid: 店铺实际退款 {paid}，多于批准的 {ticket.amount}，请核实
 staff.write_unknown: 自动办理结果不明，可能已经执行：{error}
@@ -278,9 +285,12 @@ tried.written: 已执行 {tool}
 tried.undone: 已用 {tool} 回退
 tried.undo_failed: 用 {tool} 回退失败：{error}
 tried.confirmed: 客户已确认
+tried.confirmed_by_agent: 由客服代客户发起
 tried.corrected: 客户更正{label}：{old} → {new}
 tried.chased: 客户催过进度
 tried.approve: "{by} 通过 {note}"
+tried.approved_amount: "{by} 批准 {amount} {note}"
+tried.proposed: "{by} 拟批准 {amount}，超出其审批额度 {note}"
 tried.reject: "{by} 驳回 {note}"
 tried.escalate: "{by} 升级 {note}"
 tried.request_info: "{by} 要求补充：{note}"

@@ -104,6 +104,25 @@ export interface Browse {
   limit?: number;
 }
 
+export interface BulkChange {
+  team?: string;
+  assignee_id?: string;
+  priority?: number;
+  due_at?: number;
+  snoozed_until?: number;
+  tags?: string[];
+  add_tags?: string[];
+  remove_tags?: string[];
+  open?: boolean;
+  ticket_ids: string[];
+}
+
+/** Each ticket changes or is refused by itself. */
+export interface BulkResult {
+  changed: string[];
+  refused: { [key: string]: Error };
+}
+
 /** `DELETE /api/v1/canned/{id}` removes one. */
 export interface Canned {
   shortcut: string;
@@ -377,6 +396,7 @@ export interface Decide {
   pause_id: string;
   decision: Verdict;
   note?: string;
+  amount?: string;
 }
 
 /** `escalate` where an approval was above the account's limit. */
@@ -386,7 +406,7 @@ export interface DecisionTaken {
 
 export interface Delivery {
   id: string;
-  event: "message.created" | "handoff.requested" | "ticket.created" | "ticket.updated";
+  event: "message.created" | "handoff.requested" | "ticket.created" | "ticket.updated" | "ticket.commented";
   body: string;
   state: "pending" | "delivered" | "failed";
   attempts: number;
@@ -1120,9 +1140,29 @@ export interface NamedDeadline {
   name?: string;
 }
 
+/** Private. Sending one `client_id` again is harmless. */
+export interface NewComment {
+  client_id?: string;
+  text: string;
+}
+
 export interface NewKey {
   name: string;
   role?: StaffRole;
+}
+
+/** `request` and the keys of `details` are the flow's names. Sending one `client_id` again starts nothing more. */
+export interface NewRequest {
+  client_id: string;
+  request: string;
+  details?: { [key: string]: string };
+  text?: string;
+}
+
+export interface NewSavedView {
+  name: string;
+  filter: TicketFilter;
+  shared?: boolean;
 }
 
 /** `POST /api/v1/staff`, for admins. */
@@ -1134,6 +1174,20 @@ export interface NewStaff {
   teams?: string[];
   capacity?: number;
   approval_limit?: string;
+}
+
+/** An internal ticket. Sending one `client_id` again gives the same ticket. */
+export interface NewTicket {
+  client_id?: string;
+  title: string;
+  description?: string;
+  session_id?: string;
+  order_id?: string;
+  team?: string;
+  assignee_id?: string;
+  priority?: number;
+  due_at?: number;
+  tags?: string[];
 }
 
 /** No fields. */
@@ -1278,6 +1332,13 @@ export interface Presence {
   away: boolean;
 }
 
+/** An approval that was above its reviewer's limit. Its note waits until the same amount is approved. */
+export interface Proposal {
+  by: string;
+  amount?: string;
+  note?: string;
+}
+
 export interface QualityRules {
   revision: number;
   checks: FindingKind[];
@@ -1358,6 +1419,23 @@ export interface RecipientSetup {
   enabled?: boolean;
   address?: string;
   secret?: string;
+}
+
+export interface RelatedTicket {
+  ticket_id: string;
+  reference: string;
+  title: string;
+  status: TicketStatus;
+  result?: TicketStatus;
+  amount?: string;
+  created_at: number;
+}
+
+/** Sent to whoever snoozed a ticket, when its time has come or it has moved on. */
+export interface Reminder {
+  ticket_id: string;
+  reference: string;
+  title: string;
 }
 
 export interface ReplayPage {
@@ -1542,6 +1620,18 @@ export interface ReportVisits {
   time_zone: string;
 }
 
+export interface RequestForm {
+  name: string;
+  title: Partial<Record<"zh" | "en", string>>;
+  needs: string[][];
+  optional: string[];
+}
+
+export interface RequestResult {
+  ticket?: TicketView;
+  told: string;
+}
+
 /** Sent to the team. It replaces any earlier review of the same ticket. */
 export interface Review {
   session_id: string;
@@ -1553,6 +1643,12 @@ export interface Review {
   priority: number;
   summary: Summary;
   amount?: string;
+  moves_money?: boolean;
+  proposal?: Proposal;
+  same_order?: RelatedTicket[];
+  assignee_id?: string;
+  due_at?: number;
+  snoozed_until?: number;
   since: number;
 }
 
@@ -1585,6 +1681,18 @@ export interface Said {
   unattended?: boolean;
   helpful?: boolean;
   score?: number;
+}
+
+export interface SavedView {
+  name: string;
+  filter: TicketFilter;
+  shared?: boolean;
+  id: string;
+  owner_id: string;
+}
+
+export interface SavedViewList {
+  items: SavedView[];
 }
 
 /** `text` may be empty only beside a file. */
@@ -1629,6 +1737,7 @@ export interface Snapshot {
   conversations: Conversation[];
   reviews: Review[];
   deadlines: Deadline[];
+  reminders?: Reminder[];
   now: number;
   overdue_after_s: number;
 }
@@ -1789,6 +1898,11 @@ export interface Sync {
   after?: number;
 }
 
+/** The most used first. */
+export interface TagList {
+  items: string[];
+}
+
 /** `POST /api/v1/teams` and `DELETE /api/v1/teams/{name}`, for admins. `frontline`, `experts` and `management` exist from the start. */
 export interface Team {
   name: string;
@@ -1817,31 +1931,43 @@ export interface TicketCard {
   details: { [key: string]: string };
 }
 
+/** Only the keys given change. Null clears `assignee_id`, `due_at` and `snoozed_until`, the last with its reminder. An assignee from another team takes the ticket to that team. */
+export interface TicketChange {
+  team?: string;
+  assignee_id?: string;
+  priority?: number;
+  due_at?: number;
+  snoozed_until?: number;
+  tags?: string[];
+  add_tags?: string[];
+  remove_tags?: string[];
+  open?: boolean;
+}
+
+/** Sent to all staff, so that a list can be fetched again. */
+export interface TicketChanged {
+  ticket_id: string;
+  reminds?: string;
+}
+
+export interface TicketComment {
+  ticket_id: string;
+  session_id?: string;
+  reference: string;
+  author: string;
+  text: string;
+}
+
 export interface TicketDecision {
   pause_id: string;
   decision: Verdict;
   note?: string;
+  amount?: string;
 }
 
-export interface TicketList {
-  next?: string;
-  items: TicketView[];
-}
-
-export interface TicketQuery {
-  cursor?: string;
-  limit?: number;
-  status?: TicketStatus;
-  team?: string;
-  session_id?: string;
-  reference?: string;
-}
-
-export type TicketStatus = "asking" | "review" | "working" | "with_person" | "approved" | "done" | "rejected" | "cancelled" | "closed";
-
-export interface TicketView {
+export interface TicketDetail {
   ticket_id: string;
-  session_id: string;
+  session_id?: string;
   revision: number;
   pause_id?: string;
   reference: string;
@@ -1855,8 +1981,120 @@ export interface TicketView {
   image_ids: string[];
   files: Attachment[];
   amount?: string;
+  asked_amount?: string;
+  result?: TicketStatus;
+  description?: string;
+  internal?: boolean;
+  customer_name?: string;
+  assignee_id?: string;
+  due_at?: number;
+  snoozed_until?: number;
+  tags?: string[];
   created_at: number;
   updated_at: number;
+  closed_at?: number;
+  review?: Review;
+  may_change: boolean;
+  reminded: boolean;
+}
+
+export interface TicketEdit {
+  team?: string;
+  assignee_id?: string;
+  priority?: number;
+  due_at?: number;
+  snoozed_until?: number;
+  tags?: string[];
+  add_tags?: string[];
+  remove_tags?: string[];
+  open?: boolean;
+  revision?: number;
+  title?: string;
+  description?: string;
+  message?: string;
+}
+
+/** A ticket must fit all that is given. */
+export interface TicketFilter {
+  open?: boolean;
+  status?: TicketStatus;
+  team?: string;
+  assignee?: string;
+  tag?: string;
+  request?: string;
+  internal?: boolean;
+  overdue?: boolean;
+  snoozed?: boolean;
+  session_id?: string;
+  customer_id?: string;
+  order_id?: string;
+  reference?: string;
+  q?: string;
+  sort?: "created" | "updated" | "due" | "priority";
+}
+
+/** What the live flow can be asked for, and its words for details. */
+export interface TicketForms {
+  requests: RequestForm[];
+  labels: { [key: string]: Partial<Record<"zh" | "en", string>> };
+  checks_orders: boolean;
+}
+
+export interface TicketList {
+  next?: string;
+  items: TicketView[];
+}
+
+export interface TicketQuery {
+  cursor?: string;
+  limit?: number;
+  open?: boolean;
+  status?: TicketStatus;
+  team?: string;
+  assignee?: string;
+  tag?: string;
+  request?: string;
+  internal?: boolean;
+  overdue?: boolean;
+  snoozed?: boolean;
+  session_id?: string;
+  customer_id?: string;
+  order_id?: string;
+  reference?: string;
+  q?: string;
+  sort?: "created" | "updated" | "due" | "priority";
+}
+
+export type TicketStatus = "asking" | "review" | "working" | "with_person" | "approved" | "done" | "rejected" | "cancelled" | "closed";
+
+export interface TicketView {
+  ticket_id: string;
+  session_id?: string;
+  revision: number;
+  pause_id?: string;
+  reference: string;
+  title: string;
+  status: TicketStatus;
+  intent: string;
+  request?: string;
+  team: string;
+  priority: number;
+  details: { [key: string]: string };
+  image_ids: string[];
+  files: Attachment[];
+  amount?: string;
+  asked_amount?: string;
+  result?: TicketStatus;
+  description?: string;
+  internal?: boolean;
+  customer_name?: string;
+  assignee_id?: string;
+  due_at?: number;
+  snoozed_until?: number;
+  tags?: string[];
+  created_at: number;
+  updated_at: number;
+  closed_at?: number;
 }
 
 export type Tier = "standard" | "vip" | "enterprise";
@@ -1879,6 +2117,9 @@ export interface TimelineEvent {
   author?: string;
   decision?: string;
   note?: string;
+  comment?: string;
+  proposal?: Proposal;
+  event?: string;
   changes: TimelineChange[];
 }
 
@@ -2103,7 +2344,7 @@ export type Verdict = "approve" | "reject" | "escalate" | "request_info";
 
 export interface Webhook {
   url: string;
-  events: ("message.created" | "handoff.requested" | "ticket.created" | "ticket.updated")[];
+  events: ("message.created" | "handoff.requested" | "ticket.created" | "ticket.updated" | "ticket.commented")[];
   enabled?: boolean;
   id: string;
   created_at: number;
@@ -2143,7 +2384,7 @@ export interface WebhookMessage {
 
 export interface WebhookSetup {
   url: string;
-  events: ("message.created" | "handoff.requested" | "ticket.created" | "ticket.updated")[];
+  events: ("message.created" | "handoff.requested" | "ticket.created" | "ticket.updated" | "ticket.commented")[];
   enabled?: boolean;
 }
 
@@ -2207,6 +2448,8 @@ export interface AgentEvents {
   review_changed: Review;
   review_closed: ReviewClosed;
   ticket: TicketView;
+  ticket_changed: TicketChanged;
+  reminder: Reminder;
   message: StaffMessage;
   delivery: DeliveryChanged;
   typing: StaffTyping;

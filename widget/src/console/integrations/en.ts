@@ -28,6 +28,7 @@ export const en = {
   eventNames: {
     "ticket.created": "Ticket opened",
     "ticket.updated": "Ticket changed",
+    "ticket.commented": "A private comment on a ticket",
     "handoff.requested": "Handoff",
     "message.created": "Message",
   },

@@ -30,6 +30,7 @@ export const zh: typeof en = {
   eventNames: {
     "ticket.created": "新建工单",
     "ticket.updated": "工单变更",
+    "ticket.commented": "工单有新的内部评论",
     "handoff.requested": "转人工",
     "message.created": "消息",
   },

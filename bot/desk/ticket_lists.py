@@ -1,0 +1,131 @@
+"""Finding tickets, and the filters that staff have saved."""
+
+import json
+import secrets
+import time
+from collections import Counter
+from collections.abc import Iterator
+
+from sqlalchemy import ColumnElement, Connection, Double, cast, delete, func, insert, select
+
+from bot.conversation import ticketing, views
+from bot.desk.access import may_take
+from bot.refusal import Refusal
+from bot.store import tickets
+from bot.store.paging import newest_first, next_cursor
+from bot.store.search import has_word
+from bot.store.tables import conversations as tables
+from bot.store.tickets import StoredTicket
+from bot.wire.agent import TicketView
+from bot.wire.staff import Staff, StaffRole
+from bot.wire.tickets import (
+    NewSavedView,
+    SavedView,
+    SavedViewList,
+    TagList,
+    TicketDetail,
+    TicketFilter,
+    TicketList,
+    TicketQuery,
+)
+
+MOST_SAVED_VIEWS = 30
+TAGS_OFFERED = 100
+WORDS_SEARCHED = 6
+# Later than any time that can be given.
+_NEVER = 2.0**32
+_c, _chat, _v = tables.tickets.c, tables.conversations.c, tables.ticket_views.c
+# The highest comes first. Among equals, the older ticket does.
+_ORDERS: dict[str, ColumnElement[float]] = {
+    "created": _c.created_at,
+    "updated": _c.updated_at,
+    "due": -func.coalesce(_c.due_at, _c.created_at + _NEVER),
+    "priority": cast(_c.priority, Double) * _NEVER - _c.created_at,
+}
+
+
+def page_of(conn: Connection, me: Staff, query: TicketQuery) -> TicketList:
+    order = _ORDERS[query.sort]
+    wanted = select(order, _c.id).where(*_conditions(conn, me, query))
+    marks = [(at, key) for at, key in conn.execute(newest_first(wanted, order, _c.id, query))]
+    keys = [key for _, key in marks[: query.limit]]
+    found = sorted(tickets.fetch(conn, tickets.EVERY.where(_c.id.in_(keys))), key=lambda t: keys.index(t.outline.id))
+    return TicketList(items=_with_names(conn, found), next=next_cursor(marks, query))
+
+
+def detail(conn: Connection, me: Staff, ticket_id: str) -> TicketDetail:
+    stored = tickets.find(conn, ticket_id)
+    if stored is None:
+        raise ticketing.no_such_ticket()
+    return TicketDetail(
+        **dict(_with_names(conn, [stored])[0]),
+        review=views.reviews(conn, [stored])[0] if stored.review_since else None,
+        may_change=may_take(conn, me, stored.outline.team),
+        reminded=stored.remind_id == me.id and not stored.snoozed_until,
+    )
+
+
+def tags_in_use(conn: Connection) -> TagList:
+    used: Counter[str] = Counter()
+    for tags, count in conn.execute(select(_c.tags, func.count()).where(_c.tags != "[]").group_by(_c.tags)):
+        used.update(dict.fromkeys(json.loads(tags), count))
+    return TagList(items=[tag for tag, _ in used.most_common(TAGS_OFFERED)])
+
+
+def saved_views(conn: Connection, me: Staff) -> SavedViewList:
+    rows = conn.execute(select(tables.ticket_views).where((_v.owner_id == me.id) | _v.shared).order_by(_v.name))
+    return SavedViewList(items=[SavedView(**{**row, "filter": json.loads(row["filter"])}) for row in rows.mappings()])
+
+
+def save_view(conn: Connection, me: Staff, new: NewSavedView) -> SavedView:
+    """It replaces their own view of the same name."""
+    if new.shared and me.role is StaffRole.AGENT:
+        raise Refusal("forbidden", "only supervisors and admins share views")
+    conn.execute(delete(tables.ticket_views).where(_v.owner_id == me.id, _v.name == new.name))
+    if conn.execute(select(func.count()).where(_v.owner_id == me.id)).scalar_one() >= MOST_SAVED_VIEWS:
+        raise Refusal("too_many_views", f"an account has at most {MOST_SAVED_VIEWS} views; delete one first")
+    view = SavedView(**dict(new), id=secrets.token_hex(8), owner_id=me.id)
+    conn.execute(insert(tables.ticket_views), dict(view, filter=new.filter.model_dump_json(exclude_defaults=True)))
+    return view
+
+
+def remove_view(conn: Connection, me: Staff, view_id: str) -> None:
+    theirs = (_v.owner_id == me.id) | _v.shared if me.role is StaffRole.ADMIN else _v.owner_id == me.id
+    if not conn.execute(delete(tables.ticket_views).where(_v.id == view_id, theirs)).rowcount:
+        raise Refusal("not_found", "you have no such view")
+
+
+def _conditions(conn: Connection, me: Staff, wanted: TicketFilter) -> Iterator[ColumnElement[bool]]:
+    for column, value in [
+        (_c.status, wanted.status),
+        (_c.team, wanted.team),
+        (_c.request, wanted.request),
+        (_c.conversation_id, wanted.session_id),
+        (_c.order_id, wanted.order_id),
+        (_c.reference, wanted.reference),
+    ]:
+        if value:
+            yield column == value
+    is_open = _c.closed_at.is_(None)
+    for condition, holds in [
+        (is_open, wanted.open),
+        (_c.internal, wanted.internal),
+        (is_open & (func.coalesce(_c.due_at, _NEVER) < time.time()), wanted.overdue),
+        (_c.snoozed_until.is_not(None), wanted.snoozed),
+    ]:
+        if holds is not None:
+            yield condition if holds else ~condition
+    if wanted.assignee:
+        yield _c.assignee_id == {"me": me.id, "none": None}.get(wanted.assignee, wanted.assignee)
+    if wanted.customer_id:
+        yield _c.conversation_id.in_(select(_chat.id).where(_chat.customer_id == wanted.customer_id))
+    if wanted.tag:
+        yield _c.tags.contains(json.dumps(wanted.tag, ensure_ascii=False), autoescape=True)
+    for word in wanted.q.split()[:WORDS_SEARCHED]:
+        yield has_word(conn, _c.words, word.lstrip("#") or word)
+
+
+def _with_names(conn: Connection, found: list[StoredTicket]) -> list[TicketView]:
+    theirs = select(_chat.id, _chat.customer_name).where(_chat.id.in_({one.conversation_id for one in found}))
+    names = {row.id: row.customer_name for row in conn.execute(theirs)}
+    return [views.ticket(one, names.get(one.conversation_id)) for one in found]
