@@ -57,6 +57,7 @@ class Services:
                 review_timeout_s=settings.flow.review_timeout_s,
                 follow_up_close_s=settings.flow.follow_up_close_s,
                 forget_after_s=settings.flow.forget_after_s,
+                forget_mail_after_s=settings.flow.forget_mail_after_s,
             ),
             model=self.model,
             shop=GuardedShop(self.shop, self._db, settings.flow.order_guesses_per_day) if self.shop else None,

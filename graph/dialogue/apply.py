@@ -47,8 +47,9 @@ async def apply(commands: Sequence[c.Command], message: Origin, state: TurnState
 
 
 def forget_the_stale(state: TurnState) -> None:
-    now, dialogue = state.turn.now, state.dialogue
-    if dialogue.heard_at and now - dialogue.heard_at > state.ports.policy.forget_after_s:
+    now, dialogue, policy = state.turn.now, state.dialogue, state.ports.policy
+    after_s = policy.forget_mail_after_s if state.turn.customer.channel == "email" else policy.forget_after_s
+    if dialogue.heard_at and now - dialogue.heard_at > after_s:
         for draft in state.waiting:
             if not draft.opened:
                 state.put(runner.ended(draft, TicketStatus.CANCELLED))

@@ -33,6 +33,7 @@ class Policy:
     review_timeout_s: float = 24 * 3600
     follow_up_close_s: float = 24 * 3600
     forget_after_s: float = 12 * 3600
+    forget_mail_after_s: float = 7 * 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)

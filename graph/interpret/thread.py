@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
+from graph.interpret.acts import is_question
 from graph.interpret.courtesy import core_of
 from graph.interpret.message import ParsedMessage
 from graph.interpret.phrases import PHRASES
@@ -21,6 +22,7 @@ _FRAGMENT = 0.5
 # A model, an error code or a size.
 _CODE = re.compile(r"(?<![a-z\d])(?:[a-z]{1,6}-?)?\d+(?:\.\d+)?[a-z]{0,4}")
 _DIGITS = re.compile(r"\d+")
+_SENTENCE_END = re.compile(r"(?<=[。！？\n])(?=\w)|(?<=[.!?]) (?=[A-Z])")
 
 
 class Asked(NamedTuple):
@@ -33,6 +35,8 @@ class Asked(NamedTuple):
 
 async def in_context(message: ParsedMessage, view: View, comprehension: Comprehension) -> Asked:
     alone = Asked(message.text, message.match)
+    if not message.troubled and (question := await without_background(alone, comprehension)) is not alone:
+        return question
     if message.match.exact or len(message.text) > _LONGEST:
         return alone
     if (rest := PHRASES["rewording"].sub("", message.normalised)) != message.normalised and squeeze(rest):
@@ -55,6 +59,20 @@ async def in_context(message: ParsedMessage, view: View, comprehension: Comprehe
         if best and (sure or best.match.decision is Decision.ANSWER):
             break
     return best or alone
+
+
+async def without_background(whole: Asked, comprehension: Comprehension) -> Asked:
+    """A letter tells its story and then asks. Its question may settle which of the whole's entries is meant."""
+    sentences = _SENTENCE_END.split(whole.question)
+    if whole.match.decision is Decision.ANSWER or len(sentences) < 2:
+        return whole
+    questions = [sentence for sentence in sentences if is_question(normalise(sentence))]
+    if len(questions) != 1 or (match := await comprehension.match(questions[0])).decision is not Decision.ANSWER:
+        return whole
+    # Goods that only the story names may be what tells the entries apart.
+    names_all_goods = set(whole.match.subjects) <= set(match.subjects)
+    pointed_to = [one.entry.id for one in whole.match.candidates[: None if names_all_goods else 1]]
+    return Asked(questions[0], match) if match.candidates[0].entry.id in pointed_to else whole
 
 
 def _contexts(message: ParsedMessage, alone: Asked, view: View) -> Iterator[tuple[str, bool]]:

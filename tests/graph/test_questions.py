@@ -166,3 +166,12 @@ async def test_a_closed_conversation_asks_for_a_rating(talk, answer):
     assert question.kind == "rating" and question.lasting
     assert (await (talk.say(answer) if isinstance(answer, str) else talk.take(answer))).rating == 4
     assert (await talk.say("4")).rating is None
+
+
+@pytest.mark.parametrize(("channel", "remembered"), [("web", False), ("email", True)])
+async def test_a_question_by_mail_waits_days_for_its_answer(stage, channel, remembered):
+    talk = stage.talk(customer=Customer(channel=channel))
+    assert kinds(await talk.say("我要退款")) == ["ask"]
+    await talk.wait(3 * 24 * 3600)
+    await talk.say(ORDER)
+    assert any(ticket.findings.request == "refund" for ticket in talk.tickets.values()) is remembered

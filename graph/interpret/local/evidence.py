@@ -16,7 +16,6 @@ from graph.interpret.thread import Asked
 from graph.reading import Act, Intent, Request
 from graph.shop import Order
 from graph.state.ticket import Ticket
-from kb.match import Match
 
 _TROUBLE_HEADING = PHRASES.compile("<<trouble>>|<<what_to_do>>")
 
@@ -64,8 +63,8 @@ class Situation:
     view: View
     # The message as a question that stands alone.
     asked: Asked
-    # What each part finds in the FAQ.
-    matches: tuple[Match, ...]
+    # What each part asks the FAQ.
+    questions: tuple[Asked, ...]
     # A signed-in customer's own, where they can matter.
     orders: tuple[Order, ...]
     # The one of them that the message names by its goods.

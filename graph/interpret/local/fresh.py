@@ -12,10 +12,11 @@ from graph.interpret.local.requests import weighed_request
 from graph.interpret.message import orders_in
 from graph.interpret.picks import by_goods, echoes
 from graph.interpret.slots import details_in
+from graph.interpret.thread import Asked
 from graph.reading import CONFIRM_BELOW, PERSON_FOR, Act, EntityKind, Intent, Mode, Part, Urgency
 from graph.shop import TRACKING_TOOL
 from graph.state.ticket import Ticket
-from kb.match import Decision, Match
+from kb.match import Decision
 
 _MOST_RUNS = 5
 
@@ -58,9 +59,9 @@ def commands(situation: Situation) -> tuple[c.Command, ...]:
     """One for each part, and for each order that a request names."""
     found: list[c.Command] = []
     guessing = False
-    for part, match in zip(situation.message.reading.parts, situation.matches, strict=False):
-        command = _command(part, match, situation)
-        unsure = isinstance(command, c.AskKnowledge) and match.decision is not Decision.ANSWER
+    for part, asked in zip(situation.message.reading.parts, situation.questions, strict=False):
+        command = _command(part, asked, situation)
+        unsure = isinstance(command, c.AskKnowledge) and asked.match.decision is not Decision.ANSWER
         # Only one set of choices can be on show, so of the parts that are unsure only the first gets any.
         found += [] if unsure and guessing else [command]
         guessing |= unsure
@@ -85,8 +86,8 @@ def repeated(ticket: Ticket, details: c.Details, view: View) -> c.StartRequest |
     return kind(request=name, intent=ticket.findings.intent, details=details, also=True, like=ticket.id)
 
 
-def _command(part: Part, match: Match, situation: Situation) -> c.Command:
-    message, flow = situation.message, situation.view.flow
+def _command(part: Part, asked: Asked, situation: Situation) -> c.Command:
+    message, flow, match = situation.message, situation.view.flow, asked.match
     reading, whole = message.reading, len(message.reading.parts) == 1
     name, mode, confidence = weighed_request(part, match, situation)
     fault = situation.tells_of_a_fault if whole else part.fault
@@ -96,7 +97,7 @@ def _command(part: Part, match: Match, situation: Situation) -> c.Command:
         confidence=confidence,
         urgency=reading.urgency,
         details=_details(name, part, situation) if name or fault or reading.entities else {},
-        question=situation.asked.question if whole else part.text,
+        question=asked.question,
         plain=message.match.exact if whole else match.exact,
     )
     if part.intent in PERSON_FOR and confidence >= CONFIRM_BELOW:

@@ -6,9 +6,9 @@ from graph.interpret.local import answers, changes, choices, fresh, verdicts
 from graph.interpret.local.evidence import Hypothesis, Situation
 from graph.interpret.message import ParsedMessage
 from graph.interpret.picks import by_goods
-from graph.interpret.thread import Asked, in_context
+from graph.interpret.thread import Asked, in_context, without_background
 from graph.reading import Mode
-from kb.match import Decision, Match
+from kb.match import Decision
 
 # Of equal weights, the earlier leads.
 _PROPOSERS = (choices.propose, answers.propose, changes.propose, verdicts.propose, fresh.propose)
@@ -18,16 +18,17 @@ async def situation_of(message: ParsedMessage, view: View, comprehension: Compre
     reading = message.reading
     may_ask = len(reading.parts) == 1 and not message.for_a_person and reading.layer != "rules"
     asked = await in_context(message, view, comprehension) if may_ask else Asked(message.text, message.match)
-    matches: tuple[Match, ...] = (asked.match,)
+    questions: tuple[Asked, ...] = (asked,)
     if len(reading.parts) > 1:
-        matches = tuple([await comprehension.match(part.text) for part in reading.parts])
+        parts = [Asked(part.text, await comprehension.match(part.text)) for part in reading.parts]
+        questions = tuple([await without_background(part, comprehension) for part in parts])
     orders = await view.orders() if _may_be_about_an_order(message, view) else ()
     titles = {order.id: " ".join((order.title, *(item.title for item in order.items))) for order in orders}
     named_order = None if reading.numbered or not titles else by_goods(message.text, titles)
     about_goods = bool(asked.match.subjects or named_order)
     if not about_goods and asked.match.decision is not Decision.NONE and not reading.question and message.troubled:
         about_goods = bool((await comprehension.match(asked.match.candidates[0].entry.question)).subjects)
-    return Situation(message, view, asked, matches, orders, named_order, about_goods)
+    return Situation(message, view, asked, questions, orders, named_order, about_goods)
 
 
 def _may_be_about_an_order(message: ParsedMessage, view: View) -> bool:
