@@ -101,7 +101,9 @@ def _render_new_replies(work: Work, conversation: ConversationRow, thread: Threa
         except ChannelError as error:
             _show(work, conversation, [reply.position], DeliveryState.REFUSED, error)
             continue
-        if reply.kind is Kind.HANDOFF and can.live and (ahead := _ahead_in_queue(work, conversation)):
+        if reply.kind is Kind.HANDOFF and not can.live:
+            parts.append(ReplyPart(text=text(conversation.language, "channels.no_need_to_wait")))
+        elif reply.kind is Kind.HANDOFF and (ahead := _ahead_in_queue(work, conversation)):
             parts.append(ReplyPart(text=text(conversation.language, "channels.queue", ahead=ahead)))
         if not parts:
             set_delivery(work, conversation, reply.position, ReplyDelivery(state=DeliveryState.SKIPPED))

@@ -133,6 +133,8 @@ def _append(work: Work, conversation: ConversationRow, thread: Thread, received:
         conversation.outbound = Outbound.ALL
         customer.leave_queue(work, conversation.id, Action(client_id=f"channel-{conversation.position}"))
     else:
+        if not message.answer or senders.is_for_people_only(conversation, thread):
+            _queue_silently(work, conversation, words)
         _append_message(work, conversation, received, words)
     conversation.outbound = Outbound.ALL
     if conversation.holder is Holder.QUEUED and conversation.offered and not conversation.left_message:
@@ -145,12 +147,15 @@ def _append(work: Work, conversation: ConversationRow, thread: Thread, received:
     queue_replies(work, conversation)
 
 
-def _append_message(work: Work, conversation: ConversationRow, received: Received, words: str) -> None:
-    message, limits, staff_language = received.message, work.settings.limits, work.settings.language
-    if not message.answer and conversation.holder not in WITH_PEOPLE:
+def _queue_silently(work: Work, conversation: ConversationRow, words: str) -> None:
+    if conversation.holder not in WITH_PEOPLE:
         conversation.preview = words[:PREVIEW_CHARS]
         holding.to_queue(work, conversation, holding.desk_handoff(work, conversation, "left_message"))
         conversation.offered = conversation.left_message = True
+
+
+def _append_message(work: Work, conversation: ConversationRow, received: Received, words: str) -> None:
+    message, limits, staff_language = received.message, work.settings.limits, work.settings.language
     ids, at_once = received.attachment_ids, limits.attachments_per_message
     if not words and not ids:
         say(work, conversation, Line(Role.CUSTOMER, Kind.TEXT, text(staff_language, "channels.nothing_readable")))

@@ -102,6 +102,9 @@ def worded(
     parts: Sequence[ReplyPart], can: Capabilities, language: Language, links: Mapping[str, str], *, is_last: bool
 ) -> tuple[str, tuple[Option, ...]]:
     """One send's text and menu. The last one of an allowance tells the customer how to get more."""
+    # A number answers only the last list, so an earlier one would mislead.
+    last_list = max((n for n, part in enumerate(parts) if part.options), default=0)
+    parts = [part for n, part in enumerate(parts) if n >= last_list or not part.options]
     pieces = [f"{part.text}\n{links[part.file.id]}" if part.file and part.linked else part.text for part in parts]
     footer = [text(language, "channels.write_for_more")] if is_last and any(pieces) else []
     if can.menu and 0 < len(options := parts[-1].options) <= can.menu.options:

@@ -19,7 +19,8 @@ def open_thread(
 ) -> tuple[ConversationRow, Thread]:
     """A thread keeps its conversation for good, closed or not, so that agents and the bot have its history.
 
-    Another sender never joins it, and an unverified one joins only a guest's that was begun unverified.
+    Another sender never joins it, and an unverified one joins only a guest's that was begun unverified, or
+    the widget's conversation whose mailed reply it answers.
     """
     verified = isinstance(arrival, Entered) or arrival.verified
     referred = _referred(work, channel, arrival) if isinstance(arrival, Incoming) else None
@@ -30,15 +31,21 @@ def open_thread(
         # Read again under the lock. It is gone if the sender was unlinked meanwhile.
         if not (conversation and (thread := threads.of_conversation(work.conn, conversation.id)) and thread.thread):
             continue
+        is_trusted = conversation.channel == channel and (thread.verified or conversation.customer_id is not None)
         if thread.sender != arrival.sender:
             name += f" {arrival.sender}"
-        elif not verified and (thread.verified or conversation.customer_id is not None):
+        elif is_trusted and not verified:
             name += " unverified"
         else:
             break
     if thread.verified and conversation.customer_id is None and (who := links.find(work.conn, channel, thread.sender)):
         sign_in(conversation, who)
     return conversation, thread
+
+
+def is_for_people_only(conversation: ConversationRow, thread: Thread) -> bool:
+    """An address that a signed-in customer typed in the widget may be mistyped, so its mail opens no order."""
+    return conversation.customer_id is not None and not thread.verified
 
 
 def _referred(work: Work, channel: str, message: Incoming) -> str | None:
