@@ -115,7 +115,7 @@ def identify(conversation: ConversationRow, identity: Identity) -> None:
 
 
 def _carry_on(work: Work, grant: Grant | None, identity: Identity | None, language: Language) -> ConversationRow:
-    """A guest's own conversation, or a signed-in customer's one conversation, from any device."""
+    """A guest's own conversation, or a signed-in customer's open one, from any device."""
     keys = {grant.subject} if grant else set()
     customer_id = identity.sub if identity else grant and read_conversation(work.conn, grant.subject).customer_id
     if customer_id:

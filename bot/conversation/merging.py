@@ -1,4 +1,4 @@
-"""A signed-in customer has one conversation on the web. Where there are more, one carries on for all.
+"""A signed-in customer has one open conversation on the web. Where there are more, one carries on for all.
 
 The others are closed and keep their logs, which the customer sees as part of one history.
 """
@@ -9,12 +9,12 @@ from bot.conversation import holding, mail_copy, ticketing
 from bot.conversation.transcript import Line, say
 from bot.conversation.work import Work
 from bot.events import DISCONNECT, Event, chat_room
-from bot.store import conversations, log, tickets
+from bot.store import log, tickets
 from bot.store.conversations import WEB, ConversationRow
 from bot.store.tables import conversations as tables
 from bot.texts import text
 from graph.state.ticket import Awaited
-from graph.values import ConversationId, Holder, Kind, Role
+from graph.values import OPEN_STATUSES, ConversationId, Holder, Kind, Role
 
 # How far back the agent's note looks for the customer's words.
 QUOTED_MESSAGES = 10
@@ -22,12 +22,12 @@ QUOTED_CHARS = 200
 
 
 def candidates(conn: Connection, customer_id: str) -> set[ConversationId]:
-    """Their latest conversation, and every one that is not over."""
-    c, ticket = tables.conversations.c, tables.tickets.c
-    theirs = (c.customer_id == customer_id, c.channel == WEB)
-    has_live_ticket = select(ticket.id).where(ticket.conversation_id == c.id, ticket.live).exists()
-    unfinished = conversations.where(conn, *theirs, or_(c.holder != Holder.CLOSED, has_live_ticket))
-    return {one.id for one in (*unfinished, *conversations.where(conn, *theirs, limit=1))}
+    """Those that are not over: open, or with a ticket under way, or with an agent's reply that has not been read."""
+    c, ticket, said = tables.conversations.c, tables.tickets.c, tables.log.c
+    under_way = select(ticket.id).where(ticket.conversation_id == c.id, ticket.live, ticket.status.in_(OPEN_STATUSES))
+    unread = select(said.seq).where(said.conversation_id == c.id, said.seq > c.read_seq, said.role == Role.AGENT)
+    unfinished = or_(c.holder != Holder.CLOSED, under_way.exists(), unread.exists())
+    return set(conn.scalars(select(c.id).where(c.customer_id == customer_id, c.channel == WEB, unfinished)))
 
 
 def merge(work: Work, theirs: list[ConversationRow]) -> ConversationRow:
@@ -41,12 +41,13 @@ def merge(work: Work, theirs: list[ConversationRow]) -> ConversationRow:
     return kept
 
 
-def _importance(conversation: ConversationRow) -> tuple[bool, bool, tuple[float, ...], float, str]:
+def _importance(conversation: ConversationRow) -> tuple[bool, bool, tuple[float, ...], bool, float, str]:
     """Nobody loses their agent or their place. Apart from that, the talk goes on where it was last."""
     return (
         conversation.holder is Holder.AGENT,
         conversation.holder is Holder.QUEUED,
         (conversation.priority, -(conversation.queued_at or 0)) if conversation.on_the_desk else (),
+        conversation.holder is not Holder.CLOSED and conversation.updated_at is not None,
         conversation.updated_at or 0,
         conversation.id,
     )

@@ -39,6 +39,13 @@ async def test_a_reply_to_a_left_message_is_unread_on_every_device_until_one_has
     await sign_in(phone, jwt)
     await phone.open()
     await expect(phone.texts("agent")).to_have_text(["已经补寄了"])
+    await phone.say("新的问题")
+    await laptop.open()
+    await laptop.sees("新的问题")
+    await laptop.say("再问一句")
+    for device in (laptop, phone):
+        await expect(device.texts("customer")).to_have_text(["发票还没收到", "新的问题", "再问一句"])
+    assert (await site.server.customer(identity=jwt)).got("message", text="再问一句")
 
 
 async def test_a_guest_who_signs_in_finds_both_chats_in_one_and_keeps_the_agent(site):

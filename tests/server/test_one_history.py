@@ -59,4 +59,4 @@ async def test_a_complaint_left_as_a_message_waits_for_a_person_while_the_bot_an
     await agent.about("claim", customer)
     await agent.about("close", customer)
     await customer.sees(kind="rating")
-    assert (await agent.about("open", customer))["tickets"][0]["status"] != "with_person"
+    assert not (await agent.about("open", customer))["conversation"]["left_message"]

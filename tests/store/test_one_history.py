@@ -1,12 +1,19 @@
-"""A signed-in customer's one conversation and one history, on a real store with no sockets."""
+"""A signed-in customer's one open conversation and one history, on a real store with no sockets."""
+
+from dataclasses import asdict
 
 import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, Table, insert
 
 from bot.conversation import admission, customer, history, holding
 from bot.conversation.admission import Identity
 from bot.conversation.transcript import Line, say
 from bot.refusal import Refusal
 from bot.store import conversations, log
+from bot.store.connect import connect_database
+from bot.store.migrate import SCRIPTS, migrate
 from bot.turns.committer import Committer
 from bot.wire.chat import LeaveMessage, OtherHistory, Read
 from graph.values import Holder, Kind, Role
@@ -85,6 +92,19 @@ async def test_whatever_is_further_along_with_people_carries_on_when_a_guest_sig
         assert told == [True] * visits.row(kept).on_the_desk
 
 
+async def test_a_new_device_starts_afresh_only_once_the_agents_last_reply_is_read_and_the_old_one_follows(visits):
+    laptop = await visits.admit(None, ME)
+    old = await visits.write(laptop.conversation_id, "reply", role=Role.AGENT)
+    await visits.move(old, Holder.CLOSED)
+    assert (await visits.admit(None, ME)).conversation_id == old
+    await visits.admit(laptop.token, read=1)
+    phone = await visits.admit(None, ME)
+    assert phone.conversation_id != old
+    assert [(await visits.admit(device.token)).moved for device in (laptop, phone)] == [False, False]
+    await visits.write(phone.conversation_id, "a new question")
+    assert (await visits.admit(laptop.token)).conversation_id == phone.conversation_id
+
+
 async def test_a_guests_token_alone_opens_nothing_once_its_conversation_is_a_customers(visits):
     guest = await visits.admit()
     signed_in = await visits.admit(guest.token, ME)
@@ -134,3 +154,25 @@ async def test_a_message_left_with_a_bad_contact_is_kept_and_the_customer_is_tol
     assert (visits.row(key).contact, visits.row(key).left_message, visits.row(key).holder) == (None, True, Holder.BOT)
     assert visits.said(key, role=Role.CUSTOMER) == ["Call me"]
     assert '"138" is not' in visits.said(key)[-1]
+
+
+def test_after_an_upgrade_only_an_agents_unanswered_replies_are_unread(store_settings):
+    logs = {"bot": ["customer", "bot"], "answered": ["agent", "customer"], "left": ["customer", "agent", "agent"]}
+
+    def as_released(conn):
+        config = Config(attributes={"connection": conn})
+        config.set_main_option("script_location", str(SCRIPTS))
+        command.upgrade(config, "0006")
+        rows, entries = (Table(name, MetaData(), autoload_with=conn) for name in ("conversations", "log"))
+        for key, roles in logs.items():
+            seqs = {"seq": len(roles), "customer_seq": roles.index("customer") + 1}
+            row = asdict(conversations.ConversationRow(key, "web", "en", 1, customer_id=key, **seqs))
+            conn.execute(insert(rows), {column.name: row[column.name] for column in rows.c})
+            for seq, role in enumerate(roles, 1):
+                said = {"position": seq, "seq": seq, "at": 1, "role": role, "kind": "text", "text": ""}
+                conn.execute(insert(entries), {"conversation_id": key, **said})
+
+    with connect_database(store_settings) as store:
+        store.write_now(as_released)
+        migrate(store)
+        assert [store.read_now(history.count_unread, key) for key in logs] == [0, 0, 2]
