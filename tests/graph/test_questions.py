@@ -175,3 +175,9 @@ async def test_a_question_by_mail_waits_days_for_its_answer(stage, channel, reme
     await talk.wait(3 * 24 * 3600)
     await talk.say(ORDER)
     assert any(ticket.findings.request == "refund" for ticket in talk.tickets.values()) is remembered
+
+
+async def test_a_story_does_not_hide_its_question(talk):
+    story = "My mother loves oolong and I am getting her some for the new year. A tin lasts her months. "
+    result = await talk.say(story + "How should the tea be stored?")
+    assert kinds(result) == ["answer"] and "18 months" in words(result)

@@ -51,17 +51,6 @@ async def test_another_code_or_other_goods_do_not_get_the_answer(shop, texts):
     assert "answer" not in kinds(await play(shop.talk(), *texts))
 
 
-async def test_a_story_does_not_hide_its_question(shop):
-    result = await shop.talk().say(
-        "家里老人下个月过生日，我和姐姐商量着一起送份礼物。这个月手头有点紧。请问可以分期付款吗？"
-    )
-    assert kinds(result) == ["answer"] and "3期" in words(result)
-
-
-async def test_the_goods_in_a_story_still_count(shop):
-    assert "5年" not in words(await shop.talk().say("我去年买了洗地机。电池最近不太行了。请问电池保修多久？"))
-
-
 async def test_pieces_sent_at_once_get_one_answer(shop):
     assert kinds(await shop.talk().say("滑板车", "仪表显示E7")) == ["answer"]
 

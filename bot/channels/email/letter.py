@@ -25,10 +25,15 @@ _SIGN_OFF = (
 )
 _SIGN_OFFS = re.compile(rf"(^|(?<=[,.!?，。！？\n])) ?(({_SIGN_OFF})[,.!，。！~\s]*){{1,4}}$", re.I)
 _CLIENT_FOOTER = re.compile(
-    r"(--+|_{3,})$|(sent from|get outlook for) (my |mail |yahoo|outlook|ios|android)|发自(我的|网易|\s*(iphone|ipad))"
+    r"(--+|_{3,}|\| \|)$|(sent from|get outlook for) (my |mail |yahoo|outlook|ios|android)"
+    r"|发自(我的|网易|\s*(iphone|ipad))"
     r"|从我的.{1,12}发送$|获取\s*outlook|来自.{0,8}(邮箱|邮箱大师|手机)$|该邮件从移动设备发送",
     re.I,
 )
+# A choice or a rating, under which a client may put a bare name.
+_PICK = re.compile(r"\d[.。]?")
+# The standard mark, and how the table of NetEase's signature card opens.
+_SURE_FOOTERS = ("--", "| |")
 _SENTENCE = re.compile(r"[?？。]|[a-z]{4}[.!]$|^p\.?s\b|^(另外|还有|补充|对了|请|麻烦)", re.I)
 _ABOUT_AN_ORDER = re.compile(r"(order|tracking|订单|单号|尾号).*\d{4}", re.I)
 _NO_NAME = re.compile(r"^(?!.*(公司|部|中心)).*[\u4e00-\u9fff]{7}|( \w+){4}")
@@ -53,6 +58,8 @@ def request_in(text: str) -> str:
         (at + 1 for at in range(footer)[-_SIGNATURE_LINES - 1 :] if _signs_off(lines[at], lines[at + 1 : footer])),
         footer,
     )
+    if end > 1 and _PICK.fullmatch(lines[0]) and _is_signature(lines[1:end]):
+        end = 1
     # People put their order number under their name.
     details = [line for line in lines[end:] if _ABOUT_AN_ORDER.search(line[:200])]
     request = letter = "\n".join(lines[:end])
@@ -64,10 +71,10 @@ def request_in(text: str) -> str:
 
 
 def _is_footer(line: str, below: list[str]) -> bool:
-    """Only two dashes are sure to start a signature. A longer rule may part a mail's own paragraphs."""
+    """A long rule may also part a mail's own paragraphs."""
     if len(line) > _SIGNATURE_LINE_CHARS or not _CLIENT_FOOTER.match(line):
         return False
-    return line == "--" or _is_signature(below)
+    return line in _SURE_FOOTERS or _is_signature(below)
 
 
 def _signs_off(line: str, below: list[str]) -> bool:

@@ -1,8 +1,10 @@
 """The mailbox's settings."""
 
+import re
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field, FilePath, PositiveInt, SecretStr, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, FilePath, PositiveInt, SecretStr, ValidationInfo, field_validator
+from pydantic_core import PydanticCustomError
 
 from bot.channels.adapter import AdapterSettings
 
@@ -15,8 +17,22 @@ _PROVIDERS = {
 }
 _STARTTLS_PORTS = (25, 143, 587)
 
-_Line = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
-_Host = Annotated[str, Field(max_length=253, pattern=r"^[A-Za-z0-9.-]*$", validate_default=True)]
+
+def _shaped(pattern: str, what: str) -> AfterValidator:
+    """Pydantic's own message would show an admin the pattern."""
+
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise PydanticCustomError("shape", "must be {what}", {"what": what})
+        return value
+
+    return AfterValidator(check)
+
+
+_Line = Annotated[str, _shaped(r"[^\x00-\x1f\x85\u2028\u2029]{0,200}", "one line of at most 200 characters")]
+_Host = Annotated[
+    str, _shaped(r"[A-Za-z0-9.-]{0,253}", "a server's name alone, with no port"), Field(validate_default=True)
+]
 _Port = Annotated[int, Field(ge=1, le=65535)]
 _Security = Literal["auto", "tls", "starttls"]
 
@@ -36,7 +52,7 @@ class EmailSettings(AdapterSettings):
     settings_only = ("imap_security", "smtp_security", "ca_file", "poll_s", "gather_s", "mail_bytes")
     server_fields = ("imap_host", "imap_port", "smtp_host", "smtp_port")
 
-    address: Annotated[str, Field(pattern=f"^{ADDRESS}$")]
+    address: Annotated[str, _shaped(ADDRESS, "a mail address, such as shop@163.com")]
     password: SecretStr
     name: _Line = ""
     imap_host: _Host = ""
@@ -61,7 +77,7 @@ class EmailSettings(AdapterSettings):
             return host.lower()
         domain = info.data["address"].rpartition("@")[2].lower()
         if domain not in _PROVIDERS:
-            raise ValueError(f"is needed for an address at {domain}; its provider's help names the server")
+            raise PydanticCustomError("missing", "is needed for an address at {domain}", {"domain": domain})
         return f"{str(info.field_name).removesuffix('_host')}.{_PROVIDERS[domain]}"
 
     @field_validator("password")
@@ -69,7 +85,7 @@ class EmailSettings(AdapterSettings):
     def _can_be_sent(cls, password: SecretStr) -> SecretStr:
         typed = password.get_secret_value()
         if not (typed and typed.isascii() and typed.isprintable()):
-            raise ValueError("takes only ASCII letters, digits and punctuation")
+            raise PydanticCustomError("shape", "takes only ASCII letters, digits and punctuation")
         return password
 
     @property

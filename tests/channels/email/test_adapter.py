@@ -201,6 +201,15 @@ def test_well_known_providers_need_only_an_address_and_a_code():
         EmailSettings(address="help@shop.example", password="code")
 
 
+@pytest.mark.parametrize(
+    ("field", "value", "words"),
+    [("address", "138", "a mail address"), ("imap_host", "imap.qq.com:993", "no port"), ("name", "a\nb", "one line")],
+)
+def test_a_wrong_setting_is_named_in_plain_words(field, value, words):
+    with pytest.raises(ValidationError, match=f"{field}\n.*{words}"):
+        EmailSettings(**{"address": "1@qq.com", "password": "code", field: value})
+
+
 def test_the_mail_libraries_wait_until_the_channel_is_set_up():
     script = "import sys, bot.channels.email.adapter; print({'imapclient', 'aiosmtplib', 'lxml'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
