@@ -10,6 +10,7 @@ from bot.http.routing import Access, Call, Routes
 from bot.insight import report, workbooks
 from bot.insight.drilldown import visits_behind
 from bot.insight.period import Period
+from bot.insight.staff_report import staff_report
 from bot.wire.reports import (
     FigurePageQuery,
     FigureQuery,
@@ -20,6 +21,7 @@ from bot.wire.reports import (
     ReportQuery,
     ReportVisits,
 )
+from bot.wire.supervision import StaffReport
 
 routes = Routes()
 
@@ -59,6 +61,21 @@ async def export_conversations_behind_a_figure(call: Call, query: FigureQuery) -
     period, language = _period(call, query), query.language or call.context.settings.language
     made = await asyncio.to_thread(workbooks.visits_workbook, call.context.db, period, query.figure, language)
     return _download("conversations", period, made)
+
+
+@routes.add("GET", "/reports/staff", Access.STAFF)
+async def read_staff_report(call: Call, query: ReportExportQuery) -> StaffReport:
+    """An agent gets their own figures, and a supervisor those of their teams."""
+    language = query.language or call.context.settings.language
+    return await call.context.db.read(staff_report, _period(call, query), call.staff, language)
+
+
+@routes.add("GET", "/reports/staff.xlsx", Access.STAFF)
+async def export_staff_report(call: Call, query: ReportExportQuery) -> web.Response:
+    figures, language = await read_staff_report(call, query), query.language or call.context.settings.language
+    return _download(
+        "staff", _period(call, query), await asyncio.to_thread(workbooks.staff_workbook, figures, language)
+    )
 
 
 @routes.add("DELETE", "/reports/demo", Access.ADMIN)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from bot.channels.adapter import Adapter, AdapterSettings
 from bot.channels.adapters import ADAPTERS
 from bot.faults import invalid
-from bot.refusal import Refusal
+from bot.refusal import FieldFault, Refusal
 from bot.settings import Settings
 from bot.store import channels, threads
 from bot.store.channels import ChannelRow
@@ -63,7 +63,11 @@ def save(conn: Connection, settings: Settings, name: str, typed: Mapping[str, st
     new = checked(name, values | kept)
     # Otherwise an admin could read a secret by having it sent to a server of their own.
     if kept and _servers(new) != _servers(checked(name, before)):
-        raise Refusal("invalid", f"{min(kept)}: enter it again, because the server has changed")
+        raise Refusal(
+            "invalid",
+            f"{min(kept)}: enter it again, because the server has changed",
+            (FieldFault(min(kept), "missing"),),
+        )
     channels.change(conn, name, settings=json.dumps(values | kept), error=None)
 
 

@@ -9,15 +9,18 @@ from sqlalchemy import Connection
 from bot.events import ALL_STAFF, Event
 from bot.settings import Settings
 from bot.settings.hours import ALWAYS_OPEN, Calendar
-from bot.store import deadlines
+from bot.store import conversations, deadlines
 from bot.store.conversations import ConversationRow
 from bot.store.deadlines import OF_CONVERSATIONS, Clock
+from bot.store.tickets import StoredTicket
 from bot.wire.deadlines import DeadlineTarget
 from bot.wire.desk import Policy
-from graph.values import Holder
+from graph.values import Holder, TicketStatus, Tier
 
 # The share of the time to a hand-set due time after which it is near.
 _WARN_SHARE = 0.8
+# A ticket's clock starts when it first needs a person.
+NEEDS_A_PERSON = (TicketStatus.REVIEW, TicketStatus.WITH_PERSON)
 
 
 class Subject(NamedTuple):
@@ -45,15 +48,40 @@ class Clocks:
         first_reply, resolution = map(clocks.get, OF_CONVERSATIONS)
         replied = row.holder is Holder.AGENT
         if row.on_the_desk and row.queued_at:
-            self.run(DeadlineTarget.FIRST_REPLY, first_reply, subject)
+            self._run(DeadlineTarget.FIRST_REPLY, first_reply, subject)
         elif first_reply:
             self.end(first_reply, counts=replied)
         if row.on_the_desk:
-            self.run(DeadlineTarget.RESOLUTION, resolution, subject)
+            self._run(DeadlineTarget.RESOLUTION, resolution, subject)
         elif resolution:
             self.end(resolution, counts=resolution.staff_id is not None and first_reply is None)
 
-    def run(self, target: DeadlineTarget, old: Clock | None, subject: Subject, *, paused: bool = False) -> Clock | None:
+    def follow_ticket(self, stored: StoredTicket, before: StoredTicket | None) -> StoredTicket:
+        """Returns it with its due time, which is its policy's unless somebody has chosen one."""
+        outline, target = stored.outline, DeadlineTarget.TICKET
+        old = deadlines.open_for(self.conn, outline.id, target).get(target)
+        if stored.closed_at:
+            if old:
+                self.end(old, counts=outline.status is not TicketStatus.CANCELLED)
+            return stored
+        conversation = conversations.find(self.conn, stored.conversation_id) if stored.conversation_id else None
+        tier = conversation.tier if conversation else Tier.STANDARD
+        subject = Subject(stored.conversation_id, outline.id, outline.team, stored.assignee_id, tier, outline.priority)
+        # Neither the policy's own time, nor one that is left from before it was reopened.
+        inherited = (old.policy and old.due_at) if old else (before and before.closed_at and before.due_at)
+        if stored.due_at is not None and stored.due_at != inherited:
+            self._run_until(stored.due_at, old, subject)
+            return stored
+        if old and not old.policy:
+            self.end(old, counts=False)
+            old = None
+        paused = outline.status is TicketStatus.ASKING
+        clock = self._run(target, old, subject, paused=paused) if old or outline.status in NEEDS_A_PERSON else None
+        return stored._replace(due_at=clock.due_at if clock and clock.running else None)
+
+    def _run(
+        self, target: DeadlineTarget, old: Clock | None, subject: Subject, *, paused: bool = False
+    ) -> Clock | None:
         """Under the policy that covers the subject now. Where none does, a clock keeps the one that it has."""
         able = [policy for policy in self.settings.desk.policies if _limit(policy, target)]
         kept = [policy for policy in able if old and policy.name == old.policy]
@@ -74,14 +102,14 @@ class Clocks:
                 clock.warn_at = calendar.after(clock.since, limit * policy.warn_percent / 100 - clock.spent_s)
         return self._save(clock, old)
 
-    def run_until(self, due_at: float, old: Clock | None, subject: Subject) -> Clock:
+    def _run_until(self, due_at: float, old: Clock | None, subject: Subject) -> None:
         """A ticket's due time that somebody chose. A deadline that was missed stays missed, and this is a new one."""
         if old and (old.policy or old.due_at != due_at):
             self.end(old, counts=False)
             old = None
         warn_at = min(due_at, self.now + (due_at - self.now) * _WARN_SHARE)
         clock = old or replace(self._new(DeadlineTarget.TICKET, subject), due_at=due_at, warn_at=warn_at)
-        return self._save(self._held(clock, subject), old)
+        self._save(self._held(clock, subject), old)
 
     def end(self, old: Clock, *, counts: bool) -> None:
         """Work that went away unserved, and in time, counts neither as met nor as missed."""

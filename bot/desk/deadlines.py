@@ -3,17 +3,22 @@
 import hashlib
 import time
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from bot.background import Lease
-from bot.conversation import holding
+from bot.conversation import holding, ticketing
+from bot.conversation.clocks import NEEDS_A_PERSON
 from bot.conversation.transcript import Line, notify, say
 from bot.conversation.work import Work
-from bot.events import Event, member_room, rooms_serving
+from bot.events import Event, member_room
+from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store import conversations, deadlines, shared_state, staff
 from bot.store.conversations import ConversationRow
 from bot.store.deadlines import Clock
+from bot.store.tables.conversations import tickets
+from bot.store.tables.desk import deadlines as clocks
+from bot.store.tickets import StoredTicket
 from bot.texts import team_name, text
 from bot.turns.committer import Committer
 from bot.wire.deadlines import DeadlinePassed, DeadlineTarget
@@ -33,11 +38,9 @@ async def tell_passed(committer: Committer) -> None:
 
 
 def _pass(work: Work, seen: Clock) -> None:
-    conversation = conversations.find(work.conn, seen.conversation_id or "") and work.open(seen.conversation_id or "")
-    if not conversation:
+    if (subject := _brought_up_to_date(work, seen.conversation_id, seen.ticket_id)) is None:
         deadlines.remove(work.conn, seen.id)
         return
-    work.clocks.follow_conversation(conversation)
     clock = deadlines.find(work.conn, seen.id)
     if clock is None or clock.next_at is None or clock.next_at > work.now:
         return
@@ -46,10 +49,41 @@ def _pass(work: Work, seen: Clock) -> None:
         clock.counted_team, clock.counted_staff_id = clock.team, clock.staff_id
     deadlines.save(work.conn, clock)
     policy = next((one for one in work.settings.desk.policies if clock.missed and one.name == clock.policy), None)
-    moved_to = _escalate_conversation(work, conversation, clock, policy) if policy else None
+    if isinstance(subject, StoredTicket):
+        moved_to = _mark_ticket(work, subject, clock, policy)
+    else:
+        moved_to = _escalate_conversation(work, subject, clock, policy) if policy else None
     passed = DeadlinePassed(**dict(clock.view()), stage="missed" if clock.missed else "near", escalated_to=moved_to)
-    rooms = (*rooms_serving(clock.team or ""), *([member_room(clock.staff_id)] if clock.staff_id else []))
+    rooms = (
+        *(ticketing.team_rooms(work, clock.team) if clock.team else ()),
+        *([member_room(clock.staff_id)] if clock.staff_id else []),
+    )
     work.events.append(Event("deadline_passed", rooms, passed))
+
+
+def _brought_up_to_date(
+    work: Work, conversation_id: str | None, ticket_id: str | None
+) -> ConversationRow | StoredTicket | None:
+    """The ticket, or else the conversation, locked and with its clocks under the present rules. None if it is gone."""
+    try:
+        subject = ticketing.lock(work, ticket_id) if ticket_id else work.open(conversation_id or "")
+    except Refusal:
+        return None
+    if isinstance(subject, ConversationRow):
+        work.clocks.follow_conversation(subject)
+    elif (timed := work.clocks.follow_ticket(subject, subject)) != subject:
+        return ticketing.save(work, timed, subject, "")
+    return subject
+
+
+def _mark_ticket(work: Work, stored: StoredTicket, clock: Clock, policy: Policy | None) -> str | None:
+    stored = ticketing.record(work, stored, "", {"event": "deadline_missed" if clock.missed else "deadline_near"})
+    if policy is None:
+        return None
+    team, outline = _next_team(work, clock, policy), stored.outline
+    priority = max(outline.priority, URGENT) if policy.make_urgent else outline.priority
+    ticketing.edit(work, stored, "", team=team or outline.team, priority=priority)
+    return team
 
 
 def _next_team(work: Work, clock: Clock, policy: Policy) -> str | None:
@@ -106,8 +140,8 @@ class Replanner:
 
 
 async def replan(committer: Committer) -> None:
-    for key in await committer.db.read(_on_the_desk):
-        await committer.commit(key, _replan_conversation, key)
+    for conversation_id, ticket_id in await committer.db.read(_under_way):
+        await committer.commit(conversation_id or "", _brought_up_to_date, conversation_id, ticket_id)
 
 
 def _fingerprint(settings: Settings) -> str:
@@ -115,11 +149,10 @@ def _fingerprint(settings: Settings) -> str:
     return hashlib.sha256(f"{settings.timezone.key} {rules}".encode()).hexdigest() if settings.desk.policies else ""
 
 
-def _on_the_desk(conn: Connection) -> set[str]:
-    timed = {clock.conversation_id for clock in deadlines.in_the_inbox(conn) if clock.conversation_id}
-    return timed | {conversation.id for conversation in conversations.on_the_desk(conn)}
-
-
-def _replan_conversation(work: Work, key: str) -> None:
-    if conversation := conversations.find(work.conn, key, lock=True):
-        work.clocks.follow_conversation(conversation)
+def _under_way(conn: Connection) -> set[tuple[str | None, str | None]]:
+    """Work that has a clock, or may need one."""
+    c, t = clocks.c, tickets.c
+    timed = select(c.conversation_id, c.ticket_id).where(c.open_for.is_not(None))
+    for_people = select(t.conversation_id, t.id).where(t.closed_at.is_(None), t.status.in_(NEEDS_A_PERSON))
+    found = {(key, ticket_id) for key, ticket_id in conn.execute(timed.union(for_people))}
+    return found | {(conversation.id, None) for conversation in conversations.on_the_desk(conn)}

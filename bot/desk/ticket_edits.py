@@ -11,7 +11,7 @@ from bot.desk.access import account, check_team
 from bot.events import Event
 from bot.refusal import Refusal
 from bot.staff.roles import serves
-from bot.store import staff, tickets
+from bot.store import deadlines, staff, tickets
 from bot.store.conversations import ConversationRow
 from bot.store.tickets import StoredTicket
 from bot.wire.agent import TicketView
@@ -102,6 +102,7 @@ def remove(work: Work, ticket_id: str) -> None:
     stored = ticketing.lock(work, ticket_id)
     if not stored.internal:
         raise Refusal("in_use", "only an internal ticket can be deleted; erase its conversation instead")
+    deadlines.remove_open(work.conn, ticket_id)
     tickets.remove(work.conn, stored.outline.id)
     work.erases = True
     work.events.append(ticketing.changed_event(stored._replace(remind_id=None)))

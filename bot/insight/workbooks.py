@@ -13,9 +13,11 @@ from bot.insight.period import Period
 from bot.refusal import Refusal
 from bot.store.conversations import DEMO_CHANNEL
 from bot.store.database import Database
-from bot.texts import catalogue
+from bot.texts import catalogue, team_name
+from bot.wire.deadlines import DeadlineTarget
 from bot.wire.paging import PageQuery
 from bot.wire.reports import OutcomeCounts, Report
+from bot.wire.supervision import AgentFigures, StaffReport, TeamFigures
 from graph.values import Language
 from kb.entry import Entry
 
@@ -24,6 +26,7 @@ MOST_ROWS = 200_000
 _ROWS_AT_ONCE = 50
 _COUNTS = tuple(OutcomeCounts.model_fields)
 _AGENT = ("name", "conversations", "messages", "decisions", "held_s", "mean_reply_s", "ratings", "mean_rating")
+_TEAM = ("team", "conversations", "wait_median", "wait_p90", "unanswered", "ratings", "mean_rating", "tickets_closed")
 _VISIT = ("session_id", "started_at", "channel", "opening", "intent", "outcome", "reason", "rating")
 # The catalogue's section that names a column's codes.
 _CODES = {"intent": "intents", "reason": "reasons", "outcome": "columns", "figure": "columns"}
@@ -55,6 +58,22 @@ def report_workbook(db: Database, period: Period, entries: Sequence[Entry], lang
         Sheet("agents", _AGENT, map(dict, report.agents)),
     ]
     return _workbook(sheets, language)
+
+
+def staff_workbook(report: StaffReport, language: Language) -> bytes:
+    outcomes = {f"{target}_{how}": (target, how) for target in DeadlineTarget for how in ("met", "missed")}
+
+    def cells(row: AgentFigures | TeamFigures) -> dict[str, Any]:
+        return dict(row) | {
+            name: getattr(row.deadlines.get(target), how, 0) for name, (target, how) in outcomes.items()
+        }
+
+    teams = [
+        cells(row) | {"team": team_name(language, row.team), "wait_median": row.wait.median, "wait_p90": row.wait.p90}
+        for row in report.teams
+    ]
+    agents = Sheet("agents", (*_AGENT, "tickets_closed", *outcomes), map(cells, report.agents))
+    return _workbook([agents, Sheet("teams", (*_TEAM, *outcomes), teams)] if teams else [agents], language)
 
 
 def visits_workbook(db: Database, period: Period, figure: str, language: Language) -> bytes:

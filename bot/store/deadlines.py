@@ -112,3 +112,7 @@ def save(conn: Connection, clock: Clock, *, new: bool = False) -> None:
 
 def remove(conn: Connection, clock_id: str) -> None:
     conn.execute(delete(deadlines).where(_c.id == clock_id))
+
+
+def remove_open(conn: Connection, ticket_id: str) -> None:
+    conn.execute(delete(deadlines).where(_c.target == DeadlineTarget.TICKET, _c.open_for == ticket_id))

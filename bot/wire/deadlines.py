@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import ConfigDict, Field, StringConstraints
 
 from bot.wire.base import NO_NUL, Label, Payload
 from graph.values import Language
@@ -71,6 +71,8 @@ class RecipientSetup(RecipientChoices):
 
 
 class Recipient(RecipientChoices):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
     id: str
     # A robot's address is its password, so only its host and its end are shown.
     address: str

@@ -33,7 +33,7 @@ _Target = Annotated[float, Field(gt=0, le=LONGEST_TARGET_S)]
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", json_schema_serialization_defaults_required=True)
 
 
 class Opening(_Strict):

@@ -2,13 +2,19 @@
 
 from datetime import date
 
+from pydantic import ConfigDict
+
 from bot.wire.base import Payload
 from bot.wire.deadlines import Deadline, DeadlineTarget
 from bot.wire.reports import Durations, ReportAgent
 from bot.wire.staff import Capacity, Staff
 
 
-class BoardLoad(Payload):
+class _Counts(Payload):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class BoardLoad(_Counts):
     # Held by an agent.
     conversations: int = 0
     # Of a team, those in its queue. Of an agent, those who are owed a reply.
@@ -50,12 +56,14 @@ class Steering(Payload):
     capacity: Capacity | None = None
 
 
-class DeadlineCounts(Payload):
+class DeadlineCounts(_Counts):
     met: int = 0
     missed: int = 0
 
 
 class AgentFigures(ReportAgent):
+    # Of those assigned to them.
+    tickets_closed: int
     deadlines: dict[DeadlineTarget, DeadlineCounts]
 
 
@@ -65,6 +73,7 @@ class TeamFigures(Payload):
     # From entering its queue to a person's first word.
     wait: Durations
     unanswered: int
+    tickets_closed: int
     ratings: int
     mean_rating: float | None = None
     deadlines: dict[DeadlineTarget, DeadlineCounts]

@@ -1,4 +1,5 @@
 /** The REST API. Paths are relative to `api/v1/`, and every failure is thrown as a `Failure`. */
+import type * as wire from "../core/wire";
 import { Failure } from "./failure";
 import { token, tokenRefused } from "./session";
 
@@ -8,8 +9,8 @@ const TIMEOUT_MS = 120_000;
 export const BASE = new URL(".", location.href);
 
 async function refusal(response: Response): Promise<Failure> {
-  const body = (await response.json().catch(() => null)) as { error?: { code: string; message: string } } | null;
-  if (body?.error) return new Failure(body.error.code, body.error.message);
+  const body = (await response.json().catch(() => null)) as { error?: wire.Error } | null;
+  if (body?.error) return new Failure(body.error.code, body.error.message, body.error.fields);
   // Not Kefu's answer but a proxy's.
   return new Failure(response.status === 413 ? "too_large" : "offline");
 }

@@ -5,6 +5,7 @@ import "./admin/pages";
 import "./studio/pages";
 import "./insight/pages";
 import "./integrations/pages";
+import "./supervision/pages";
 import { App } from "./shell/App";
 
 render(<App />, document.getElementById("console")!);

@@ -15,6 +15,8 @@ export interface PageEntry {
   adminOnly?: boolean;
   /** Hides the page from agents. */
   forSupervisors?: boolean;
+  /** Not in the rail: something else links to it. */
+  unlisted?: boolean;
   view: ComponentType<{ route: Route }>;
 }
 

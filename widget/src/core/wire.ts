@@ -24,6 +24,7 @@ export interface AgentFigures {
   mean_reply_s?: number;
   ratings: number;
   mean_rating?: number;
+  tickets_closed: number;
   deadlines: Partial<Record<DeadlineTarget, DeadlineCounts>>;
 }
 
@@ -69,30 +70,30 @@ export interface Board {
 }
 
 export interface BoardAgent {
-  conversations?: number;
-  waiting?: number;
+  conversations: number;
+  waiting: number;
   waiting_since?: number;
-  near?: number;
-  missed?: number;
+  near: number;
+  missed: number;
   staff: Staff;
 }
 
 export interface BoardLoad {
-  conversations?: number;
-  waiting?: number;
+  conversations: number;
+  waiting: number;
   waiting_since?: number;
-  near?: number;
-  missed?: number;
+  near: number;
+  missed: number;
 }
 
 export interface BoardTeam {
-  conversations?: number;
-  waiting?: number;
+  conversations: number;
+  waiting: number;
   waiting_since?: number;
-  near?: number;
-  missed?: number;
+  near: number;
+  missed: number;
   team: string;
-  reviews?: number;
+  reviews: number;
   online: number;
 }
 
@@ -369,8 +370,8 @@ export interface Deadline {
 }
 
 export interface DeadlineCounts {
-  met?: number;
-  missed?: number;
+  met: number;
+  missed: number;
 }
 
 /** Sent once for each stage, to the team and the agent. */
@@ -433,26 +434,26 @@ export type DeliveryState = "pending" | "delivered" | "held" | "refused" | "skip
 
 /** `PATCH /api/v1/desk`. Only the keys given change. With a `revision` that is not the latest: `stale_edit`. */
 export interface DeskChange {
-  auto_assign?: boolean;
-  grace_s?: number;
-  max_wait_s?: number;
-  overdue_after_s?: number;
-  hours?: Opening[];
-  holidays?: Holiday[];
-  workdays?: Workday[];
-  policies?: Policy[];
+  auto_assign: boolean;
+  grace_s: number;
+  max_wait_s: number;
+  overdue_after_s: number;
+  hours: Opening[];
+  holidays: Holiday[];
+  workdays: Workday[];
+  policies: Policy[];
   revision?: number;
 }
 
 export interface DeskRules {
-  auto_assign?: boolean;
-  grace_s?: number;
-  max_wait_s?: number;
-  overdue_after_s?: number;
-  hours?: Opening[];
-  holidays?: Holiday[];
-  workdays?: Workday[];
-  policies?: Policy[];
+  auto_assign: boolean;
+  grace_s: number;
+  max_wait_s: number;
+  overdue_after_s: number;
+  hours: Opening[];
+  holidays: Holiday[];
+  workdays: Workday[];
+  policies: Policy[];
 }
 
 /** `GET /api/v1/desk`. `DELETE` goes back to kefu.toml. */
@@ -1195,7 +1196,7 @@ export type Nothing = Record<never, never>;
 
 /** One shift. A shift that ends at or before its start runs past midnight, into the next day. */
 export interface Opening {
-  days?: ("mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun")[];
+  days: ("mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun")[];
   start: string;
   end: string;
 }
@@ -1316,16 +1317,16 @@ export type Payload = Record<never, never>;
 /** For each target, work takes the first policy that covers it and sets that target. */
 export interface Policy {
   name: string;
-  teams?: string[];
-  tiers?: Tier[];
-  min_priority?: number;
+  teams: string[];
+  tiers: Tier[];
+  min_priority: number;
   first_reply_s?: number;
   resolution_s?: number;
   ticket_s?: number;
-  business_hours?: boolean;
-  warn_percent?: number;
+  business_hours: boolean;
+  warn_percent: number;
   escalate_to?: string;
-  make_urgent?: boolean;
+  make_urgent: boolean;
 }
 
 export interface Presence {
@@ -1383,10 +1384,10 @@ export interface ReadMark {
 export interface Recipient {
   name: string;
   kind: AlertKind;
-  teams?: string[];
-  stages?: ("near" | "missed")[];
+  teams: string[];
+  stages: ("near" | "missed")[];
   language?: "zh" | "en";
-  enabled?: boolean;
+  enabled: boolean;
   id: string;
   address: string;
   signed: boolean;
@@ -1913,6 +1914,7 @@ export interface TeamFigures {
   conversations: number;
   wait: Durations;
   unanswered: number;
+  tickets_closed: number;
   ratings: number;
   mean_rating?: number;
   deadlines: Partial<Record<DeadlineTarget, DeadlineCounts>>;
@@ -2435,8 +2437,10 @@ export interface WordView {
 /** A make-up working day (调休), which has another weekday's shifts. */
 export interface Workday {
   day: string;
-  like?: "mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun";
+  like: "mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun";
 }
+
+export type _Counts = Record<never, never>;
 
 export type _Strict = Record<never, never>;
 

@@ -1,6 +1,6 @@
 /** A sound and a desktop notice when there is new work. */
 import { effect, untracked } from "@preact/signals";
-import type { StaffMessage } from "../../core/wire";
+import type { DeadlinePassed, StaffMessage } from "../../core/wire";
 import { desktopNotices, sound } from "../preferences";
 import { go, href } from "../route";
 import { t } from "../text/catalogue";
@@ -93,4 +93,19 @@ export function alertToMessage(desk: Desk, { session_id, role, text, attachments
   if (role !== "customer" || !row || !desk.queues.isMine(row)) return;
   const body = text || (attachments?.[0]?.name ?? "");
   alertTo(desk, { queue: "mine", sessionId: session_id, title: () => t.alertMessage(customerName(row)), body });
+}
+
+/** For its agent, for the team while nobody has it, and for those who supervise. */
+export function alertToDeadline(desk: Desk, { stage, agent_id, session_id, ticket_id }: DeadlinePassed): void {
+  const { me, queues } = desk;
+  const mine = agent_id === me.id;
+  if (!session_id || !(mine || (!me.away && (!agent_id || me.role !== "agent")))) return;
+  const row = queues.rows.value.get(session_id);
+  const queue = ticket_id ? "reviews" : mine ? "mine" : agent_id ? "others" : "waiting";
+  alertTo(desk, {
+    queue,
+    sessionId: session_id,
+    title: () => t.alertDeadline[stage],
+    body: row ? customerName(row) : "",
+  });
 }

@@ -5,7 +5,7 @@ import type { FileLimits, Review, Snapshot, Staff, StaffMessage } from "../../co
 import { explain, hasCode } from "../failure";
 import { t } from "../text/catalogue";
 import { toast } from "../ui/Toasts";
-import { alertToMessage, watchForWork } from "./alerts";
+import { alertToDeadline, alertToMessage, watchForWork } from "./alerts";
 import { Drafts } from "./drafts";
 import { Link } from "./link";
 import { oneAtATime } from "./oneAtATime";
@@ -43,6 +43,11 @@ export class Desk {
       conversation: (row) => {
         this.queues.rowChanged(row);
         this.touched(row.session_id);
+      },
+      deadline: (deadline) => this.queues.deadlineChanged(deadline),
+      deadline_passed: (passed) => {
+        this.queues.tick();
+        alertToDeadline(this, passed);
       },
       review: (review) => this.toDecide(review),
       review_changed: (review) => this.toDecide(review),

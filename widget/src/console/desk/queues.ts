@@ -1,5 +1,5 @@
 import { batch, computed, signal } from "@preact/signals";
-import type { Conversation, Review, ReviewClosed, Roster, Snapshot, Staff } from "../../core/wire";
+import type { Conversation, Deadline, Review, ReviewClosed, Roster, Snapshot, Staff } from "../../core/wire";
 
 /** A message that was left keeps its place while its customer is back with the bot. */
 export const isWaiting = (row: Conversation) => row.status === "queued" || (row.status === "bot" && row.left_message);
@@ -27,20 +27,34 @@ export class Queues {
   // A row that has left the queues stays until the next snapshot, so that an older copy cannot bring it back.
   readonly rows = signal(new Map<string, Conversation>());
   private readonly pauses = signal(new Map<string, Review>());
+  private readonly deadlines = signal(new Map<string, Deadline>());
+  /** By the id of their ticket or conversation, the soonest first. */
+  private readonly deadlinesByWork = computed(() => {
+    const found = new Map<string | undefined, Deadline[]>();
+    for (const deadline of [...this.deadlines.value.values()].sort((a, b) => a.due_at - b.due_at)) {
+      const id = deadline.ticket_id ?? deadline.session_id;
+      found.set(id, [...(found.get(id) ?? []), deadline]);
+    }
+    return found;
+  });
   private readonly overdueAfter = signal(Infinity);
   private skew = 0;
   private sinceAsked: (() => void)[] = [];
 
-  readonly waiting = computed(() => this.where((row) => this.canTake(row)).sort(byPriorityThenWait));
-  readonly mine = computed(() => this.where((row) => this.isMine(row)).sort(byNeedOfReply));
+  readonly waiting = computed(() =>
+    this.pressingFirst(this.where((row) => this.canTake(row)).sort(byPriorityThenWait)),
+  );
+  readonly mine = computed(() => this.pressingFirst(this.where((row) => this.isMine(row)).sort(byNeedOfReply)));
   readonly owed = computed(() => this.mine.value.filter((row) => row.unanswered_since !== undefined).length);
   readonly others = computed(() =>
-    this.where((row) => (row.status === "agent" ? !this.isMine(row) : isWaiting(row) && !this.canTake(row))).sort(
-      byNeedOfReply,
+    this.pressingFirst(
+      this.where((row) => (row.status === "agent" ? !this.isMine(row) : isWaiting(row) && !this.canTake(row))).sort(
+        byNeedOfReply,
+      ),
     ),
   );
   readonly reviews = computed(() =>
-    [...this.pauses.value.values()].sort((a, b) => b.priority - a.priority || a.since - b.since),
+    this.pressingFirst([...this.pauses.value.values()].sort((a, b) => b.priority - a.priority || a.since - b.since)),
   );
 
   isMine(row: Conversation): boolean {
@@ -59,7 +73,18 @@ export class Queues {
   }
 
   isOverdue(row: Conversation): boolean {
+    // An SLA knows better than the one limit for everybody.
+    if (this.deadlinesOf(row.session_id).some(({ target }) => target === "first_reply")) return false;
     return (this.wait(row) ?? -1) >= this.overdueAfter.value;
+  }
+
+  deadlinesOf(id: string): Deadline[] {
+    return this.deadlinesByWork.value.get(id) ?? [];
+  }
+
+  /** The soonest deadline of this conversation or ticket that is near or missed. */
+  pressing(id: string): Deadline | undefined {
+    return this.deadlinesOf(id).find((deadline) => deadline.warn_at <= this.now.value);
   }
 
   staff(id: string | undefined): Staff | undefined {
@@ -91,6 +116,7 @@ export class Queues {
       this.roster.value = snapshot;
       this.rows.value = new Map(snapshot.conversations.map((row) => [row.session_id, row]));
       this.pauses.value = new Map(snapshot.reviews.map((review) => [review.ticket_id, review]));
+      this.deadlines.value = new Map(snapshot.deadlines.map((deadline) => [deadline.id, deadline]));
       this.overdueAfter.value = snapshot.overdue_after_s;
       this.skew = snapshot.now - Date.now() / 1000;
       this.tick();
@@ -115,6 +141,14 @@ export class Queues {
     });
   }
 
+  deadlineChanged(deadline: Deadline): void {
+    this.apply(() => {
+      const running = new Map(this.deadlines.value).set(deadline.id, deadline);
+      if (!deadline.running) running.delete(deadline.id);
+      this.deadlines.value = running;
+    });
+  }
+
   rosterChanged(roster: Roster): void {
     this.apply(() => {
       this.roster.value = roster;
@@ -125,6 +159,12 @@ export class Queues {
   private apply(change: () => void): void {
     this.sinceAsked.push(change);
     batch(change);
+  }
+
+  /** The rest keep their order. */
+  private pressingFirst<T extends Conversation | Review>(items: T[]): T[] {
+    const due = (item: T) => this.pressing("ticket_id" in item ? item.ticket_id : item.session_id)?.due_at ?? Infinity;
+    return items.sort((a, b) => due(a) - due(b) || 0);
   }
 
   private where(wanted: (row: Conversation) => boolean): Conversation[] {

@@ -1,5 +1,6 @@
 import type { Conversation, Review } from "../../core/wire";
 import { useDesk } from "../desk/desk";
+import { DeadlineBadge } from "../supervision/deadlines";
 import { t } from "../text/catalogue";
 import { duration, when } from "../text/format";
 import { customerName, reasonName, teamName } from "../text/names";
@@ -22,6 +23,7 @@ export function ConversationRow({
   const { queues, drafts } = useDesk();
   const wait = queues.wait(row);
   const overdue = queues.isOverdue(row);
+  const deadline = queues.pressing(row.session_id);
   const mine = queues.isMine(row);
   const owed = mine && wait !== undefined;
   const { reply, note } = drafts.of(row.session_id);
@@ -45,8 +47,9 @@ export function ConversationRow({
         {row.preview || t.nothingSaid}
       </span>
       <span class="row-marks">
-        {overdue && <Badge tone="bad">{t.overdue}</Badge>}
-        {owed && !overdue && <Badge tone="accent">{t.needsReply}</Badge>}
+        <DeadlineBadge deadline={deadline} />
+        {overdue && !deadline && <Badge tone="bad">{t.overdue}</Badge>}
+        {owed && !overdue && !deadline && <Badge tone="accent">{t.needsReply}</Badge>}
         {withStatus && <HolderBadge row={row} />}
         {(row.status === "queued" || row.status === "agent") && <PriorityBadge priority={row.priority} />}
         <TierBadge tier={row.tier} />
@@ -78,6 +81,7 @@ export function ReviewRow({ review, current }: { review: Review; current: boolea
       </span>
       <span class="row-preview">{review.summary.request}</span>
       <span class="row-marks">
+        <DeadlineBadge deadline={queues.pressing(review.ticket_id)} />
         <PriorityBadge priority={review.priority} />
         <small>
           {review.reference} · {teamName(review.team)}

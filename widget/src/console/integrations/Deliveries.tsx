@@ -46,12 +46,13 @@ export function Deliveries({ webhook, onClose }: { webhook: Webhook; onClose: ()
           {({ items }) =>
             items.length ? (
               <Table
+                stacked
                 label={w.deliveries}
                 rows={items}
                 rowKey={(delivery) => delivery.id}
                 columns={[
-                  { title: w.time, kind: "minor", cell: time },
                   { title: w.events, cell: event },
+                  { title: w.time, cell: time },
                   { title: w.result, cell: result },
                   { title: t.actions, kind: "actions", cell: resend },
                 ]}

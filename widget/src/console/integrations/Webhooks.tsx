@@ -95,6 +95,7 @@ export function Webhooks() {
         {({ items }) =>
           items.length ? (
             <Table
+              stacked
               label={w.webhooks}
               rows={items}
               rowKey={(webhook) => webhook.id}

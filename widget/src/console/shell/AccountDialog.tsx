@@ -1,4 +1,5 @@
 import type { Signal } from "@preact/signals";
+import { useState } from "preact/hooks";
 import { chime } from "../desk/alerts";
 import { useDesk } from "../desk/desk";
 import { api } from "../http";
@@ -11,6 +12,7 @@ import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Segments } from "../ui/Segments";
 import { toast, toastFailure } from "../ui/Toasts";
+import { PasswordDialog } from "./PasswordDialog";
 
 function Switch({ label, of, onTurnedOn }: { label: string; of: Signal<boolean>; onTurnedOn?: () => unknown }) {
   return (
@@ -45,6 +47,7 @@ export function AccountDialog({
   const desk = useDesk();
   const { me } = desk;
   const held = desk.queues.mine.value.length;
+  const [changingPassword, setChangingPassword] = useState(false);
 
   async function signOut() {
     desk.close();
@@ -56,6 +59,7 @@ export function AccountDialog({
     await revoked;
   }
 
+  if (changingPassword) return <PasswordDialog onClose={onClose} />;
   return (
     <Dialog title={me.display_name} onClose={onClose}>
       <p class="muted">{[me.name, t.roles[me.role], me.teams.map(teamName).join(t.comma) || t.allTeams].join(" · ")}</p>
@@ -93,6 +97,10 @@ export function AccountDialog({
       </div>
       <div class="buttons">
         {held > 0 && <small class="grow">{t.stillHolding(held)}</small>}
+        <a class="button plain" href={href("me")} onClick={onClose}>
+          {t.ownFigures}
+        </a>
+        <Button onClick={() => setChangingPassword(true)}>{t.changePassword}</Button>
         <Button onClick={signOut}>{t.signOut}</Button>
       </div>
     </Dialog>

@@ -23,7 +23,7 @@ export function Shell() {
   const current = allowed.find((page) => page.name === (route.value.page || "inbox"));
   return (
     <div class="shell">
-      <Rail allowed={allowed} current={current} />
+      <Rail allowed={allowed.filter((page) => !page.unlisted)} current={current} />
       <main>
         {desk.link.state.value === "offline" && (
           <div class="outage" role="alert">

@@ -12,7 +12,7 @@ interface Props {
 const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "center" });
 
 export function Form({ onSubmit, buttons, children }: Props) {
-  const [state, setState] = useState<{ busy?: boolean; error?: unknown }>({});
+  const [state, setState] = useState<{ busy?: boolean; error?: unknown; form?: HTMLFormElement }>({});
 
   async function submit(form: HTMLFormElement) {
     setState({ busy: true });
@@ -20,7 +20,7 @@ export function Form({ onSubmit, buttons, children }: Props) {
       await onSubmit(new FormData(form));
       setState({});
     } catch (error) {
-      setState({ error });
+      setState({ error, form });
     }
   }
 
@@ -35,7 +35,7 @@ export function Form({ onSubmit, buttons, children }: Props) {
       {children}
       {state.error !== undefined && (
         <p class="notice bad" role="alert" ref={bringIntoView}>
-          {explain(state.error)}
+          {explain(state.error, state.form)}
         </p>
       )}
       <div class="buttons">{buttons(state.busy ?? false)}</div>

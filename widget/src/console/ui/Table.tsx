@@ -12,11 +12,13 @@ interface Props<T> {
   columns: Column<T>[];
   rows: readonly T[];
   rowKey: (row: T) => string;
+  /** On a phone each row is a card, headed by its first cell. */
+  stacked?: boolean;
 }
 
-export function Table<T>({ label, columns, rows, rowKey }: Props<T>) {
+export function Table<T>({ label, columns, rows, rowKey, stacked }: Props<T>) {
   return (
-    <div class="table" role="group" aria-label={label} tabIndex={0}>
+    <div class={stacked ? "table stacked" : "table"} role="group" aria-label={label} tabIndex={0}>
       <table>
         <thead>
           <tr>
@@ -31,7 +33,7 @@ export function Table<T>({ label, columns, rows, rowKey }: Props<T>) {
           {rows.map((row) => (
             <tr key={rowKey(row)}>
               {columns.map(({ title, cell, kind }) => (
-                <td key={title} class={kind}>
+                <td key={title} class={kind} data-title={title}>
                   {cell(row)}
                 </td>
               ))}
