@@ -66,10 +66,11 @@ async def test_a_figure_opens_its_conversations_and_a_reply_its_reasons(shop, si
 
     await page.locator("tbody").get_by_role("button").first.click()
     await page.get_by_role("link", name="到会话页打开").click()
-    await console.button("时间线").click()
-    await expect(console.dialog).to_contain_text(re.compile("机器人 创建了工单.*演示客服 . 通过", re.S))
+    await console.details.locator(".ticket").get_by_role("link").first.click()
+    story = re.compile("机器人 创建了工单.*演示客服 . 审核通过", re.S)
+    await expect(page.locator(".ticket-timeline")).to_contain_text(story)
     await check(page)
-    await page.keyboard.press("Escape")
+    await page.go_back()
 
     await console.button("为什么？").first.click()
     await expect(console.dialog.locator(".why-summary")).to_contain_text("退款退货")

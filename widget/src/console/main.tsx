@@ -1,6 +1,7 @@
 import { render } from "preact";
 import "./styles/index.css";
 import "./inbox/pages";
+import "./tickets/pages";
 import "./admin/pages";
 import "./studio/pages";
 import "./insight/pages";

@@ -1,6 +1,7 @@
 /** Where a part of the console adds its pages and actions. Call these as the module loads, and import it in main.tsx. */
 import type { ComponentType } from "preact";
-import type { Conversation, StaffMessage, TicketView } from "../core/wire";
+import type { Conversation, StaffMessage } from "../core/wire";
+import type { Desk } from "./desk/desk";
 import type { Route } from "./route";
 
 export interface PageEntry {
@@ -17,6 +18,8 @@ export interface PageEntry {
   forSupervisors?: boolean;
   /** Not in the rail: something else links to it. */
   unlisted?: boolean;
+  /** Shown on its icon, when above 0. */
+  count?: (desk: Desk) => number;
   view: ComponentType<{ route: Route }>;
 }
 
@@ -32,6 +35,4 @@ export const slots = {
   botMessage: [] as ComponentType<{ message: StaffMessage }>[],
   /** Under the customer's facts in the details pane. */
   conversation: [] as ComponentType<{ conversation: Conversation }>[],
-  /** At the foot of each ticket in the details pane. */
-  ticket: [] as ComponentType<{ ticket: TicketView }>[],
 };

@@ -5,6 +5,7 @@ import { desktopNotices, sound } from "../preferences";
 import { go, href } from "../route";
 import { t } from "../text/catalogue";
 import { customerName } from "../text/names";
+import { w } from "../tickets/text";
 import { announce } from "../ui/Announcer";
 import type { Desk } from "./desk";
 
@@ -15,6 +16,8 @@ interface Work {
   sessionId: string;
   title: () => string;
   body: string;
+  /** Where it is, if not in the inbox. */
+  address?: string;
 }
 
 let audio: AudioContext | undefined;
@@ -47,7 +50,7 @@ function alertTo(desk: Desk, work: Work): void {
     const notice = new Notification(work.title(), { body: work.body, tag: work.sessionId });
     notice.onclick = () => {
       focus();
-      go(href("inbox", work.queue, work.sessionId));
+      go(work.address ?? href("inbox", work.queue, work.sessionId));
       notice.close();
     };
   } catch {
@@ -55,7 +58,7 @@ function alertTo(desk: Desk, work: Work): void {
   }
 }
 
-function allWork({ queues }: Desk): Map<string, Work> {
+function allWork({ queues, tickets }: Desk): Map<string, Work> {
   const work = new Map<string, Work>();
   for (const queue of ["mine", "waiting"] as const) {
     for (const row of queues[queue].value) {
@@ -69,6 +72,16 @@ function allWork({ queues }: Desk): Map<string, Work> {
       sessionId: session_id,
       title: () => t.alertReview(title),
       body: summary.request,
+    });
+  }
+  for (const { ticket_id, reference, title } of tickets.reminders.value) {
+    const address = href("tickets", ticket_id);
+    work.set(address, {
+      queue: "mine",
+      sessionId: ticket_id,
+      title: () => w.reminderOf(title),
+      body: reference,
+      address,
     });
   }
   return work;

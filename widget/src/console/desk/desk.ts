@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { FileLimits, Review, Snapshot, Staff, StaffMessage } from "../../core/wire";
+import type { FileLimits, Review, Roster, Snapshot, Staff, StaffMessage } from "../../core/wire";
 import { explain, hasCode } from "../failure";
 import { t } from "../text/catalogue";
 import { toast } from "../ui/Toasts";
@@ -12,6 +12,7 @@ import { oneAtATime } from "./oneAtATime";
 import { Opened } from "./opened";
 import { Outbox } from "./outbox";
 import { Queues } from "./queues";
+import { TicketNews } from "./tickets";
 import { Uploads } from "./uploads";
 
 const SYNC_MS = 30_000;
@@ -21,6 +22,7 @@ const TICK_MS = 5000;
 export class Desk {
   readonly link: Link;
   readonly queues = new Queues();
+  readonly tickets = new TicketNews();
   readonly opened = signal<Opened | undefined>(undefined);
   /** Counts snapshots. Whatever events do not keep fresh is loaded again when it rises. */
   readonly epoch = signal(0);
@@ -37,7 +39,7 @@ export class Desk {
     this.link = new Link(token);
     this.link.listen({
       snapshot: (snapshot) => this.start(snapshot),
-      roster: (roster) => this.queues.rosterChanged(roster),
+      roster: (roster) => this.staffChanged(roster),
       message: (message) => this.heard(message),
       typing: ({ session_id, on }) => this.ifOpen(session_id)?.setTyping(on),
       conversation: (row) => {
@@ -49,6 +51,9 @@ export class Desk {
         this.queues.tick();
         alertToDeadline(this, passed);
       },
+      ticket: ({ session_id }) => session_id && this.touched(session_id),
+      ticket_changed: (change) => this.tickets.changed(change, this.queues.me.peek()?.id),
+      reminder: (reminder) => this.tickets.remind(reminder),
       review: (review) => this.toDecide(review),
       review_changed: (review) => this.toDecide(review),
       review_closed: (review) => {
@@ -108,6 +113,7 @@ export class Desk {
     this.fileLimits = snapshot;
     batch(() => {
       this.queues.start(snapshot);
+      this.tickets.start(snapshot.reminders ?? []);
       this.epoch.value++;
     });
     if (first) this.ended.signal.addEventListener("abort", watchForWork(this));
@@ -133,8 +139,16 @@ export class Desk {
     const opened = this.ifOpen(message.session_id);
     if (message.role === "customer") opened?.setTyping(false);
     void opened?.transcript.catchUp();
-    // The bot's messages come with changes to tickets, which have no event of their own.
+    // A turn may have named an order, which has no event of its own.
     if (message.role === "bot" || message.kind === "ticket") this.touched(message.session_id);
+  }
+
+  /** The reviews of a team that has lost its last member, or gained its first, change hands. */
+  private staffChanged(roster: Roster): void {
+    const served = () => [...(this.queues.served.peek() ?? [])].sort().join("\n");
+    const before = served();
+    this.queues.rosterChanged(roster);
+    if (this.epoch.peek() && served() !== before) void this.sync();
   }
 
   private toDecide(review: Review): void {

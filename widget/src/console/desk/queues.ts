@@ -53,9 +53,21 @@ export class Queues {
       ),
     ),
   );
-  readonly reviews = computed(() =>
+  /** Every review, the snoozed ones too. */
+  readonly pending = computed(() =>
     this.pressingFirst([...this.pauses.value.values()].sort((a, b) => b.priority - a.priority || a.since - b.since)),
   );
+  readonly reviews = computed(() => this.pending.value.filter((review) => review.snoozed_until === undefined));
+  /** The teams that have somebody, or undefined while an account with no team serves them all. */
+  readonly served = computed(() => {
+    const enabled = this.roster.value.staff.filter((member) => !member.disabled);
+    return enabled.every(({ teams }) => teams.length) ? new Set(enabled.flatMap(({ teams }) => teams)) : undefined;
+  });
+
+  /** Work that nobody serves is everybody's. */
+  isUnserved(team: string | undefined): boolean {
+    return Boolean(team && this.served.value?.has(team) === false);
+  }
 
   isMine(row: Conversation): boolean {
     return row.status === "agent" && row.agent_id === this.me.value?.id;
@@ -63,7 +75,7 @@ export class Queues {
 
   canTake(row: Conversation): boolean {
     const teams = this.me.value?.teams ?? [];
-    return isWaiting(row) && (!teams.length || !row.team || teams.includes(row.team));
+    return isWaiting(row) && (!teams.length || !row.team || teams.includes(row.team) || this.isUnserved(row.team));
   }
 
   /** For how many seconds a person has owed this customer a word. */

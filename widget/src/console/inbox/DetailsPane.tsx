@@ -1,18 +1,17 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Detail, PageContext, Summary, TicketView } from "../../core/wire";
+import type { Detail, PageContext, Summary } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { slots } from "../registry";
 import { named, t } from "../text/catalogue";
 import { dateAndTime, when } from "../text/format";
-import { detailsAndAmount, namedDetails, reasonName, teamName } from "../text/names";
+import { namedDetails, reasonName, teamName } from "../text/names";
+import { ConversationTickets } from "../tickets/ConversationTickets";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
 import { icons } from "../ui/icons";
 import { Failed, Loading } from "../ui/States";
-import { Evidence } from "./Attachments";
-import { PriorityBadge, TicketBadge } from "./marks";
 import { OrdersPanel } from "./OrdersPanel";
 import { conversationHref } from "./places";
 
@@ -57,24 +56,6 @@ function SummarySection({ title, summary, reason }: { title: string; summary: Su
   );
 }
 
-function Ticket({ ticket }: { ticket: TicketView }) {
-  return (
-    <div class="inset ticket">
-      <div class="card-head">
-        <strong>{ticket.title}</strong>
-        {ticket.status === "review" && <PriorityBadge priority={ticket.priority} />}
-        <TicketBadge status={ticket.status} />
-      </div>
-      <small>{[ticket.reference, teamName(ticket.team), when(ticket.created_at)].join(" · ")}</small>
-      <Facts of={detailsAndAmount(ticket.details, ticket.amount)} />
-      <Evidence of={ticket} />
-      {slots.ticket.map((Action, index) => (
-        <Action key={index} ticket={ticket} />
-      ))}
-    </div>
-  );
-}
-
 function Customer({ detail }: { detail: Detail }) {
   const { conversation, context } = detail;
   return (
@@ -115,7 +96,7 @@ function Customer({ detail }: { detail: Detail }) {
 export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () => void }) {
   const desk = useDesk();
   const detail = opened.detail.value;
-  const review = desk.queues.reviews.value.find(({ session_id }) => session_id === opened.id);
+  const review = desk.queues.pending.value.find(({ session_id }) => session_id === opened.id);
   const withPeople = opened.row.value?.status === "queued" || opened.row.value?.status === "agent";
   const pane = useRef<HTMLElement>(null);
   // As a drawer it covers the button that opened it, so it borrows the focus.
@@ -148,14 +129,7 @@ export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () =
             )
           )}
           <OrdersPanel opened={opened} detail={detail} />
-          {detail.tickets.length > 0 && (
-            <section>
-              <h3>{t.tickets}</h3>
-              {detail.tickets.map((ticket) => (
-                <Ticket key={ticket.ticket_id} ticket={ticket} />
-              ))}
-            </section>
-          )}
+          <ConversationTickets detail={detail} />
           <Customer detail={detail} />
           {detail.earlier.length > 0 && (
             <section>

@@ -1,5 +1,6 @@
 import type { Conversation, Review } from "../../core/wire";
 import { useDesk } from "../desk/desk";
+import { isWaiting } from "../desk/queues";
 import { DeadlineBadge } from "../supervision/deadlines";
 import { t } from "../text/catalogue";
 import { duration, when } from "../text/format";
@@ -53,6 +54,7 @@ export function ConversationRow({
         {withStatus && <HolderBadge row={row} />}
         {(row.status === "queued" || row.status === "agent") && <PriorityBadge priority={row.priority} />}
         <TierBadge tier={row.tier} />
+        {isWaiting(row) && queues.isUnserved(row.team) && <Badge tone="warn">{t.unserved}</Badge>}
         {row.left_message && <Badge tone="accent">{t.leftMessage}</Badge>}
         <small>
           {[row.reason && reasonName(row.reason), row.team && teamName(row.team)].filter(Boolean).join(" · ")}
@@ -83,8 +85,9 @@ export function ReviewRow({ review, current }: { review: Review; current: boolea
       <span class="row-marks">
         <DeadlineBadge deadline={queues.pressing(review.ticket_id)} />
         <PriorityBadge priority={review.priority} />
+        {queues.isUnserved(review.team) && <Badge tone="warn">{t.unserved}</Badge>}
         <small>
-          {review.reference} · {teamName(review.team)}
+          {[review.reference, queues.staff(review.assignee_id)?.display_name ?? teamName(review.team)].join(" · ")}
         </small>
       </span>
     </a>

@@ -8,7 +8,6 @@ import "./styles/dashboard.css";
 import "./styles/lists.css";
 import "./styles/why.css";
 import { w } from "./text";
-import { TicketTimeline } from "./why/TicketTimeline";
 import { Why } from "./why/Why";
 
 const adminOnly = true;
@@ -31,4 +30,3 @@ addPage({
 });
 
 slots.botMessage.push(Why);
-slots.ticket.push(TicketTimeline);

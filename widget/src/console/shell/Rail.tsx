@@ -18,6 +18,10 @@ import { ShortcutsDialog } from "./ShortcutsDialog";
 const PHONE = "(max-width: 47.99rem)";
 const PLACES_ON_A_PHONE = 4;
 
+function Count({ of }: { of: number }) {
+  return of > 0 ? <b class="count">{of > 99 ? "99+" : of}</b> : null;
+}
+
 export function Rail({ allowed, current }: { allowed: PageEntry[]; current: PageEntry | undefined }) {
   const desk = useDesk();
   const { me, queues } = desk;
@@ -47,7 +51,7 @@ export function Rail({ allowed, current }: { allowed: PageEntry[]; current: Page
     >
       <Icon path={page.icon} />
       <span>{page.title()}</span>
-      {page.name === "inbox" && work > 0 && <b class="count">{work > 99 ? "99+" : work}</b>}
+      <Count of={page.name === "inbox" ? work : (page.count?.(desk) ?? 0)} />
     </a>
   );
 

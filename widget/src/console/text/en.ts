@@ -93,6 +93,7 @@ export const en = {
   pickOneHint: "Press Alt and / to see the keyboard shortcuts.",
   customersWaiting: (count: number) => (count === 1 ? "1 customer is waiting" : `${count} customers are waiting`),
   reviewsWaiting: (count: number) => (count === 1 ? "1 ticket awaits a decision" : `${count} tickets await a decision`),
+  unserved: "Team has nobody",
   openReview: "Review",
   visitor: (code: string) => `Visitor ${code}`,
   nothingSaid: "Has not written yet",

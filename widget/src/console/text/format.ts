@@ -13,6 +13,8 @@ function format(at: number, options: Intl.DateTimeFormatOptions): string {
 
 export const timeOfDay = (at: number) => format(at, { timeStyle: "short" });
 export const dateAndTime = (at: number) => format(at, { dateStyle: "medium", timeStyle: "short" });
+export const dayAndTime = (at: number) =>
+  format(at, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 export const day = (at: number) => format(at, { dateStyle: "full" });
 
 export function sameDay(a: number, b: number): boolean {

@@ -1,4 +1,6 @@
-import type { Conversation } from "../../core/wire";
+import { signal } from "@preact/signals";
+import type { Conversation, TicketForms } from "../../core/wire";
+import { language } from "../preferences";
 import { named, t } from "./catalogue";
 
 export function customerName(row: Pick<Conversation, "session_id" | "customer_name">): string {
@@ -8,8 +10,16 @@ export function customerName(row: Pick<Conversation, "session_id" | "customer_na
 export const teamName = (team: string) => named(t.teamNames, team);
 export const reasonName = (reason: string) => named(t.reasons, reason);
 
+/** The live flow's words for its details. */
+export const flowLabels = signal<TicketForms["labels"]>({});
+
+export function detailName(key: string): string {
+  // In a summary, `amount` may be the order's price and not what was asked for.
+  return (key !== "amount" && flowLabels.value[key]?.[language.value]) || named(t.detailNames, key);
+}
+
 export function namedDetails(details: Record<string, string>): [string, string][] {
-  return Object.entries(details).map(([key, value]) => [named(t.detailNames, key), value]);
+  return Object.entries(details).map(([key, value]) => [detailName(key), value]);
 }
 
 /** A ticket's details and the sum at stake, which is left out where the details already state it. */

@@ -94,6 +94,7 @@ export const zh: typeof en = {
   pickOneHint: "按 Alt 和 / 查看键盘快捷键。",
   customersWaiting: (count) => `${count} 位客户正在排队`,
   reviewsWaiting: (count) => `${count} 个工单等待审核`,
+  unserved: "团队无人",
   openReview: "去审核",
   visitor: (code) => `访客 ${code}`,
   nothingSaid: "客户还没有发言",

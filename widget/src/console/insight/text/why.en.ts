@@ -101,24 +101,4 @@ export const why = {
   flowVersion: "Flow version",
   knowledgeVersion: "Knowledge version",
   timeTaken: "Time in its steps",
-
-  timeline: "Timeline",
-  timelineOf: (reference: string) => `Timeline of ${reference}`,
-  opened: "opened the ticket",
-  changed: "changed the ticket",
-  decisionsMade: {
-    approve: "approved it",
-    reject: "rejected it",
-    request_info: "asked for more",
-    escalate: "escalated it",
-  } as Names,
-  ticketFields: {
-    title: "Title",
-    status: "Status",
-    team: "Team",
-    priority: "Priority",
-    amount: "Amount",
-    image_ids: "Images",
-  } as Names,
-  removed: "removed",
 };

@@ -113,12 +113,4 @@ export const why: typeof en = {
   flowVersion: "流程版本",
   knowledgeVersion: "知识库版本",
   timeTaken: "各步耗时合计",
-
-  timeline: "时间线",
-  timelineOf: (reference) => `${reference} 的时间线`,
-  opened: "创建了工单",
-  changed: "更新了工单",
-  decisionsMade: { approve: "通过", reject: "驳回", request_info: "要求补充材料", escalate: "升级" },
-  ticketFields: { title: "标题", status: "状态", team: "团队", priority: "优先级", amount: "金额", image_ids: "图片" },
-  removed: "已删除",
 };

@@ -1,8 +1,8 @@
 /** Each message's commands, in plain words. */
 import type { TurnCommand, TurnTrace } from "../../../core/wire";
 import { language } from "../../preferences";
-import { named, t } from "../../text/catalogue";
-import { namedDetails } from "../../text/names";
+import { named } from "../../text/catalogue";
+import { detailName, namedDetails } from "../../text/names";
 import { intentName } from "../dashboard/figures";
 import { w } from "../text";
 
@@ -13,7 +13,7 @@ function particulars(command: TurnCommand, titles: TurnTrace["request_titles"]):
     request ? (titles?.[request]?.[language.value] ?? request) : intent && intentName(intent),
     words && `“${words}”`,
     ...namedDetails(details).map((pair) => pair.join(" ")),
-    ...wrong.map((name) => w.calledWrong(named(t.detailNames, name))),
+    ...wrong.map((name) => w.calledWrong(detailName(name))),
     solved !== undefined && (solved ? w.solved : w.notSolved),
     score,
     act && named(w.acts, act),
@@ -27,7 +27,7 @@ function refusal(written: string): string {
   const [, command, cause = written] = /^(\w+): ([^]*)/.exec(written) ?? [];
   const [, detail = "", fault = ""] = /^(\w+) (.*)/.exec(cause) ?? [];
   const ofDetail = /^(is no detail|does not)/.test(fault);
-  const words = ofDetail ? `${named(t.detailNames, detail)} ${named(w.refusals, fault)}` : named(w.refusals, cause);
+  const words = ofDetail ? `${detailName(detail)} ${named(w.refusals, fault)}` : named(w.refusals, cause);
   return command ? `${named(w.commands, command)} · ${words}` : words;
 }
 
