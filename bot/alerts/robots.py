@@ -1,5 +1,6 @@
 """The group robots of WeCom, DingTalk and Feishu. Each answers 200 and puts its verdict in the body."""
 
+import asyncio
 import base64
 import hmac
 import json
@@ -27,7 +28,7 @@ async def post(http: aiohttp.ClientSession, kind: AlertKind, url: URL, secret: s
     url, body = _request(kind, url, secret, content)
     try:
         async with http.post(url, json=body, allow_redirects=False) as response:
-            status, reply = response.status, await response.content.read(_REPLY_BYTES)
+            status, reply = response.status, await _start_of(response)
     except (aiohttp.ClientError, TimeoutError, ValueError) as error:
         raise Refusal("unreachable", type(error).__name__) from error
     code_key, words_key = ("code", "msg") if kind is AlertKind.FEISHU else ("errcode", "errmsg")
@@ -39,6 +40,13 @@ async def post(http: aiohttp.ClientSession, kind: AlertKind, url: URL, secret: s
         raise Refusal(reason, f"HTTP {status}") from None
     if code:
         raise Refusal(_REASONS[kind].get(code, "rejected"), f"{code} {words}")
+
+
+async def _start_of(response: aiohttp.ClientResponse) -> bytes:
+    try:
+        return await response.content.readexactly(_REPLY_BYTES)
+    except asyncio.IncompleteReadError as whole:
+        return whole.partial
 
 
 def _request(kind: AlertKind, url: URL, secret: str, content: str) -> tuple[URL, dict[str, Any]]:

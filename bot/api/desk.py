@@ -7,6 +7,9 @@ from bot.wire.desk import DeskChange, DeskSetup
 
 routes = Routes()
 
+# What alerts leave of a robot's 20 messages.
+TESTS_PER_MINUTE = 4
+
 
 @routes.add("GET", "/desk", Access.SUPERVISOR)
 async def read_desk_settings(call: Call) -> DeskSetup:
@@ -49,4 +52,5 @@ async def remove_alert_recipient(call: Call, id: str) -> None:
 @routes.add("POST", "/alerts/{id}/test", Access.ADMIN)
 async def send_a_test_alert(call: Call, id: str) -> Recipient:
     """`error` is absent when it got through."""
+    await call.context.rates.count("test alerts", id, TESTS_PER_MINUTE)
     return await call.context.alerts.test(id)

@@ -56,6 +56,13 @@ class Clocks:
         elif resolution:
             self.end(resolution, counts=resolution.staff_id is not None and first_reply is None)
 
+    def may_time(self, stored: StoredTicket, before: StoredTicket | None) -> bool:
+        """Spares a turn the queries of `follow_ticket`. A paused clock has no due time to give it away."""
+        if any(one and one.due_at is not None for one in (stored, before)):
+            return True
+        may_have_begun = before is not None or stored.outline.status in NEEDS_A_PERSON
+        return may_have_begun and any(policy.ticket_s for policy in self.settings.desk.policies)
+
     def follow_ticket(self, stored: StoredTicket, before: StoredTicket | None) -> StoredTicket:
         """Returns it with its due time, which is its policy's unless somebody has chosen one."""
         outline, target = stored.outline, DeadlineTarget.TICKET

@@ -92,7 +92,7 @@ def save(
         stored = stored._replace(closed_at=None)
     else:
         stored = stored._replace(closed_at=stored.closed_at or work.now, snoozed_until=None, remind_id=None)
-    if work.settings.desk.policies or stored.due_at is not None or (before and before.due_at is not None):
+    if work.clocks.may_time(stored, before):
         stored = work.clocks.follow_ticket(stored, before)
     customer_name = work.open(stored.conversation_id).customer_name if stored.conversation_id else None
     tickets.save(work.conn, stored, state, customer_name, is_new=before is None)

@@ -62,8 +62,8 @@ _EVERY: Select[*tuple[Any, ...]] = select(*(_c[field.name] for field in fields(C
 def where(
     conn: Connection, *conditions: ColumnElement[bool], limit: int | None = None, latest_first: bool = False
 ) -> list[Clock]:
-    """By due time."""
-    query = _EVERY.where(*conditions).order_by(_c.due_at.desc() if latest_first else _c.due_at).limit(limit)
+    """The soonest due first, or else the latest to have started."""
+    query = _EVERY.where(*conditions).order_by(_c.started_at.desc() if latest_first else _c.due_at).limit(limit)
     return [Clock(*row) for row in conn.execute(query)]
 
 

@@ -217,3 +217,13 @@ async def test_the_doctor_names_a_wrong_code(shop, monkeypatch):
     doctor = await asyncio.to_thread(shop.server.kefu, "doctor", check=False)
     assert doctor.returncode and "authorisation code" in doctor.stdout
     assert CODE not in shop.server.log.read_text() and "account's password" not in doctor.stdout
+
+
+async def test_a_missed_deadline_is_mailed_to_staff(shop):
+    address = new_address()
+    added = await shop.agent.http("POST", "/alerts", json={"name": "Lead", "kind": "email", "address": address})
+    ticket = await shop.agent.http("POST", "/tickets", json={"title": "补发\r\nBcc: a@mail.example", "due_at": 1e9})
+    alert = await shop.smtp.gets(address, 1)
+    await shop.agent.http("DELETE", f"/alerts/{added['id']}")
+    assert f"已超时：{ticket['reference']} 补发" in alert["Subject"]
+    assert (alert["Auto-Submitted"], alert["Bcc"]) == ("auto-generated", None)

@@ -112,13 +112,13 @@ export function alertToMessage(desk: Desk, { session_id, role, text, attachments
 export function alertToDeadline(desk: Desk, { stage, agent_id, session_id, ticket_id }: DeadlinePassed): void {
   const { me, queues } = desk;
   const mine = agent_id === me.id;
-  if (!session_id || !(mine || (!me.away && (!agent_id || me.role !== "agent")))) return;
-  const row = queues.rows.value.get(session_id);
-  const queue = ticket_id ? "reviews" : mine ? "mine" : agent_id ? "others" : "waiting";
+  if (!mine && (me.away || (agent_id && me.role === "agent"))) return;
+  const row = queues.rows.value.get(session_id ?? "");
   alertTo(desk, {
-    queue,
-    sessionId: session_id,
+    queue: mine ? "mine" : agent_id ? "others" : "waiting",
+    sessionId: ticket_id ?? session_id ?? "",
     title: () => t.alertDeadline[stage],
     body: row ? customerName(row) : "",
+    ...(ticket_id && { address: href("tickets", ticket_id) }),
   });
 }

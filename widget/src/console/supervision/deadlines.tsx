@@ -15,7 +15,10 @@ export function DeadlineBadge({ deadline }: { deadline: Deadline | undefined }) 
   const now = useDesk().queues.now.value;
   if (!deadline || now < deadline.warn_at) return null;
   const left = deadline.due_at - now;
-  const words = (left > 0 ? w.dueIn : w.lateBy)(w.targets[deadline.target], duration(Math.abs(left)));
+  const words = (left > 0 ? w.dueIn : w.lateBy)(
+    w.targets[deadline.target],
+    Math.abs(left) < 60 ? w.underAMinute : duration(Math.abs(left)),
+  );
   return <Badge tone={left > 0 ? "warn" : "bad"}>{words}</Badge>;
 }
 

@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import type { DeadlineTarget, Policy, Tier } from "../../../core/wire";
 import { useDesk } from "../../desk/desk";
-import { number } from "../../insight/numbers";
 import { named, t } from "../../text/catalogue";
 import { teamName } from "../../text/names";
 import { Button } from "../../ui/Button";
@@ -125,12 +124,21 @@ function covers({ teams, tiers, min_priority }: Policy): string {
   return parts.flatMap((names) => names.join(t.comma) || []).join(" · ") || w.everything;
 }
 
+/** Behind a policy for all work, a narrower one would never be reached. */
+function withNew(policies: Policy[], policy: Policy): Policy[] {
+  const coversAll = (one: Policy) => !one.teams.length && !one.tiers.length && !one.min_priority;
+  const first = coversAll(policy) ? -1 : policies.findIndex(coversAll);
+  return policies.toSpliced(first < 0 ? policies.length : first, 0, policy);
+}
+
 const limit = (target: DeadlineTarget): Column<Policy> => ({
   title: w.targets[target],
   kind: "number",
   cell: (policy) => {
     const seconds = policy[`${target}_s`];
-    return seconds ? `${number(seconds / unitOf(seconds), 2)} ${w.units[unitOf(seconds)]}` : "–";
+    return seconds
+      ? (unitOf(seconds) === 60 ? t.minutes : t.hours)(Number((seconds / unitOf(seconds)).toFixed(2)))
+      : "–";
   },
 });
 
@@ -141,7 +149,7 @@ export function Policies({ setup, save }: Editing) {
   const without = (policy: Policy) => policies.filter((other) => other !== policy);
   const put = (policy: Policy) =>
     save({
-      policies: editing?.policy ? policies.with(policies.indexOf(editing.policy), policy) : [...policies, policy],
+      policies: editing?.policy ? policies.with(policies.indexOf(editing.policy), policy) : withNew(policies, policy),
     });
 
   const name = (policy: Policy) => (
