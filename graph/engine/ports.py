@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, tzinfo
 from typing import Protocol
 
+from graph.goods import Goods
 from graph.model.port import Model
 from graph.reading import Reading
 from graph.shop import Shop
@@ -45,3 +46,4 @@ class Ports:
     model: Model | None = None
     shop: Shop | None = None
     embedder: Embedder | None = None
+    goods: Goods | None = None

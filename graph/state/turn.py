@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
+from graph.goods import ComparisonRow, ProductCard, ProductEvent
 from graph.state.dialogue import Dialogue
 from graph.state.inputs import Input
 from graph.state.ticket import Awaited, Ticket
@@ -35,6 +36,8 @@ class Customer(Value):
     locale: Language = "zh"
     # From the page's `setContext()`: a hint, never proof.
     context_order_id: str | None = None
+    # The product on that page, by its id or its link.
+    context_product: str | None = None
     channel: str = "web"
     # From the page or the channel, and no proof either.
     fields: dict[str, str] = {}
@@ -66,6 +69,9 @@ class Reply(Value):
     text: str
     choices: tuple[Choice, ...] = ()
     ticket: TicketCard | None = None
+    # `text` says the same as these, for a channel that shows neither.
+    products: tuple[ProductCard, ...] = ()
+    comparison: tuple[ComparisonRow, ...] = ()
     entry_id: str | None = None
     source: str | None = None
     # A ticket's news reaches the customer even after a takeover; other replies are dropped.
@@ -114,6 +120,7 @@ class Trace(Value):
     flags: tuple[str, ...] = ()
     # The customer's word on an outcome, when this turn carried one.
     solved: bool | None = None
+    products: tuple[ProductEvent, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

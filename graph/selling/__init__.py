@@ -1,0 +1,1 @@
+"""Answers about goods, worded from the catalogue."""

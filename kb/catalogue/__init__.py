@@ -1,0 +1,1 @@
+"""A shop's goods, and finding them by a customer's words."""
