@@ -13,9 +13,9 @@ from bot.desk.access import may_take
 from bot.refusal import Refusal
 from bot.store import tickets
 from bot.store.paging import newest_first, next_cursor
-from bot.store.search import has_word
 from bot.store.tables import conversations as tables
 from bot.store.tickets import StoredTicket
+from bot.texts import text
 from bot.wire.agent import TicketView
 from bot.wire.staff import Staff, StaffRole
 from bot.wire.tickets import (
@@ -28,6 +28,8 @@ from bot.wire.tickets import (
     TicketList,
     TicketQuery,
 )
+from graph.values import LANGUAGES
+from kb.text import normalise
 
 MOST_SAVED_VIEWS = 30
 TAGS_OFFERED = 100
@@ -46,7 +48,7 @@ _ORDERS: dict[str, ColumnElement[float]] = {
 
 def page_of(conn: Connection, me: Staff, query: TicketQuery) -> TicketList:
     order = _ORDERS[query.sort]
-    wanted = select(order, _c.id).where(*_conditions(conn, me, query))
+    wanted = select(order, _c.id).where(*_conditions(me, query))
     marks = [(at, key) for at, key in conn.execute(newest_first(wanted, order, _c.id, query))]
     keys = [key for _, key in marks[: query.limit]]
     found = sorted(tickets.fetch(conn, tickets.EVERY.where(_c.id.in_(keys))), key=lambda t: keys.index(t.outline.id))
@@ -95,7 +97,7 @@ def remove_view(conn: Connection, me: Staff, view_id: str) -> None:
         raise Refusal("not_found", "you have no such view")
 
 
-def _conditions(conn: Connection, me: Staff, wanted: TicketFilter) -> Iterator[ColumnElement[bool]]:
+def _conditions(me: Staff, wanted: TicketFilter) -> Iterator[ColumnElement[bool]]:
     for column, value in [
         (_c.status, wanted.status),
         (_c.team, wanted.team),
@@ -121,8 +123,15 @@ def _conditions(conn: Connection, me: Staff, wanted: TicketFilter) -> Iterator[C
         yield _c.conversation_id.in_(select(_chat.id).where(_chat.customer_id == wanted.customer_id))
     if wanted.tag:
         yield _c.tags.contains(json.dumps(wanted.tag, ensure_ascii=False), autoescape=True)
-    for word in wanted.q.split()[:WORDS_SEARCHED]:
-        yield has_word(conn, _c.words, word.lstrip("#") or word)
+    for word in _words(wanted.q):
+        yield _c.words.contains(word, autoescape=True)
+
+
+def _words(typed: str) -> list[str]:
+    """As a guest's name is stored without its "Visitor", that word is left out where others remain."""
+    words = [word.lstrip("#") or word for word in (normalise(typed) or typed).split()[:WORDS_SEARCHED]]
+    visitor = {normalise(text(language, "alert.visitor", code="")) for language in LANGUAGES}
+    return [word for word in words if word not in visitor] or words
 
 
 def _with_names(conn: Connection, found: list[StoredTicket]) -> list[TicketView]:

@@ -10,6 +10,7 @@ from bot.store.prepared import Prepared
 from bot.store.tables.conversations import conversations, ticket_changes, ticket_states, tickets
 from graph.state.ticket import Ticket, TicketOutline
 from graph.values import ConversationId, TicketId
+from kb.text import normalise
 
 # How many ended tickets a turn still sees, so that a customer can chase them.
 RECENT_ENDED = 10
@@ -119,14 +120,15 @@ def for_turn(conn: Connection, conversation_id: str) -> list[tuple[Ticket, int]]
 def columns_of(stored: StoredTicket, customer_name: str | None) -> dict[str, Any]:
     """Its row in `tickets`."""
     outline = stored.outline
-    words = [outline.reference, outline.title, customer_name or "", *outline.details.values(), outline.description]
+    # The console names a guest by the end of their conversation's id.
+    customer = customer_name or (stored.conversation_id or "")[-4:]
+    words = [outline.reference, outline.title, customer, *outline.details.values(), outline.description]
     return {
         **{name: getattr(stored, name) for name in _COLUMNS},
         **outline.model_dump(include={"id", "reference", "status", "live", "team", "pause_id", "priority", "request"}),
         "order_id": outline.order_id,
         "tags": json.dumps(stored.tags, ensure_ascii=False),
-        # A model or a shop can send NUL, which PostgreSQL cannot store.
-        "words": "\n".join((*stored.tags, *words))[:SEARCHED_CHARS].replace("\0", ""),
+        "words": normalise(" ".join((*stored.tags, *words))[:SEARCHED_CHARS]),
     }
 
 

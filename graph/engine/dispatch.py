@@ -44,10 +44,14 @@ def dispatched(ticket: Ticket, context: Context) -> TicketOutcome:
         team=team_of(ticket, context),
         priority=priority_of(ticket, context),
         moves_money=bool(row and row.moves_money),
-        amount=amount_of(findings) if row and row.moves_money else None,
-        asked_amount=None,
+        amount=_at_stake(ticket) if row and row.moves_money else None,
         proposal=None,
     )
+
+
+def _at_stake(ticket: Ticket) -> Decimal | None:
+    """A flow may dispatch again after a review, and must not undo a smaller approval."""
+    return ticket.outcome.amount if ticket.outcome.reduced else amount_of(ticket.findings)
 
 
 def amount_of(findings: TicketFindings) -> Decimal | None:

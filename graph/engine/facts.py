@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from graph.engine.tables import Rules
+from graph.engine.tables import AMOUNT, Rules
 from graph.engine.turn_state import TurnState
 from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL
 from graph.state.ticket import Ticket
@@ -45,6 +45,8 @@ def fact(name: str, ticket: Ticket, state: TurnState, flow: Rules, language: Lan
     root, _, rest = name.partition(".")
     order = ticket.findings.order
     match root:
+        case "details" if rest == AMOUNT and ticket.outcome.reduced:
+            return str(ticket.outcome.amount)
         case "details":
             return ticket.findings.details.get(rest)
         case "order" if order and rest == "status":

@@ -83,7 +83,7 @@ class StaffReview(Node):
         outcome = ticket.outcome.but(status=status, result=status, note=decision.note, decided_by=decision.by)
         if decision.amount is None:
             return Go(status.value, outcome=outcome, tried=tried)
-        outcome = outcome.but(amount=decision.amount, asked_amount=outcome.asked_amount or outcome.amount)
+        outcome = outcome.but(amount=decision.amount, asked_amount=outcome.asked_amount or outcome.amount, reduced=True)
         order = ticket.findings.order
         amount = order.but(amount=decision.amount).price if order else f"{decision.amount:,.2f}"
         return Go(

@@ -1,11 +1,14 @@
 """Call one of the shop's tools. A read is made at once; a write leaves the turn as an effect and is waited for."""
 
+import re
+
 from pydantic import Field, JsonValue
 
 from graph.engine.context import Context
 from graph.engine.dispatch import dispatched
 from graph.engine.node import Node
 from graph.engine.steps import AwaitEffect, Go, Signal, Step
+from graph.engine.tables import AMOUNT
 from graph.nodes.knowledge import answered
 from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL, ActionResult, ShopAction
 from graph.state.inputs import EffectFinished
@@ -14,6 +17,7 @@ from graph.tools import ToolFailed
 from graph.values import Kind, TicketStatus
 
 SHOP_TOOLS = (ACTION_TOOL, TRACKING_TOOL, ORDER_TOOL)
+_AMOUNT = re.compile(r"\{(ticket|details)\.amount\}")
 
 
 class CallTool(Node):
@@ -34,6 +38,9 @@ class CallTool(Node):
         arguments = context.arguments(row.arguments if row else self.arguments, ticket)
         spec = context.ports.tools.specs.get(tool)
         if spec and spec.writes:
+            if row and tool != ACTION_TOOL and ticket.outcome.reduced and not _AMOUNT.search(str(row.arguments)):
+                error = context.staff_text("staff.amount_unsent", ticket, tool=tool)
+                return Go("failed", outcome=ticket.outcome.but(error=error, result=None, note=""), tried=error)
             write = Write(tool=tool, arguments=_action(ticket, context) if tool == ACTION_TOOL else arguments)
             outcome = (ticket.outcome if ticket.opened else dispatched(ticket, context)).but(error="")
             # After an approval or an earlier write, the customer knows that it is under way.
@@ -103,6 +110,8 @@ def _action(ticket: Ticket, context: Context) -> dict[str, JsonValue]:
     if findings.order is None or findings.request is None:
         raise ValueError("an order can be changed only for a request, and once an `order` node has found it")
     details = {name: value for name, value in findings.details.items() if name != "order"}
+    if AMOUNT in details and ticket.outcome.reduced:
+        details[AMOUNT] = str(ticket.outcome.amount)
     amount = ticket.outcome.amount if ticket.opened else dispatched(ticket, context).amount
     return ShopAction(
         order_id=findings.order.id,

@@ -188,6 +188,8 @@ class TicketOutcome(Value):
     amount: Decimal | None = None
     # What `amount` was, before a reviewer approved less.
     asked_amount: Decimal | None = None
+    # A reviewer set `amount`, so nothing may pay by what was asked for.
+    reduced: bool = False
     proposal: Proposal | None = None
     # The reviewer's or the shop's words for the customer.
     note: str = ""

@@ -32,6 +32,16 @@ async def test_an_agents_refund_is_reviewed_approved_in_part_and_paid_once(desk)
     assert [event.get("author") for event in await timeline(agent, ticket)][:2] == [agent.name] * 2
 
 
+async def test_an_amount_that_the_customer_named_does_not_reach_the_shop_once_less_is_approved(desk):
+    agent, customer = await desk.server.agent(), await desk.buyer()
+    ticket = (await start(agent, customer, amount="200"))["ticket"]
+    await decide(agent, ticket, amount="50")
+    await once(agent, ticket, status="done")
+    assert [(action["amount"], action["details"]["amount"]) for action in desk.asked(customer.order)] == [("50", "50")]
+    found = await agent.http("GET", "/tickets", params={"q": f"访客 {customer.session_id[-4:].upper()} 退款"})
+    assert ticket["ticket_id"] in [one["ticket_id"] for one in found["items"]]
+
+
 async def test_a_cancellation_that_is_approved_in_part_pays_no_more(desk):
     agent, customer = await desk.server.agent(), await desk.buyer(like=PAID)
     ticket = (await start(agent, customer, "cancel"))["ticket"]

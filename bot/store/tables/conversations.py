@@ -123,7 +123,7 @@ tickets = Table(
     Column("internal", Boolean, nullable=False),
     Column("priority", Integer, nullable=False),
     Column("tags", Text, nullable=False),
-    # What a search looks in.
+    # What a search looks in, normalised.
     Column("words", Text, nullable=False),
     Column("request", Text),
     Column("order_id", Text),
@@ -138,7 +138,7 @@ tickets = Table(
     index_where_set("tickets", "order_id"),
     index_where_set("tickets", "snoozed_until"),
     index_where_set("tickets", "remind_id"),
-    index_where_set("tickets", "closed_at", "assignee_id"),
+    Index(None, "closed_at", "assignee_id"),
 )
 
 ticket_states = Table(

@@ -262,6 +262,7 @@ staff.wrong_proof: The order number and those digits do not match
 staff.has_ticket: "The customer already has an open ticket for this: {references}"
 staff.not_started: The flow ended without opening a ticket
 staff.write_failed: "The action failed: {error}"
+staff.amount_unsent: "{ticket.amount} was approved, and {tool} is not given that amount, so it did not run"
 staff.overpaid: The shop paid {paid}, more than the {ticket.amount} that was approved. Please check
 staff.write_unknown: "The action may or may not have been carried out: {error}"
 tried.answered: "Answered from the FAQ: {question}"

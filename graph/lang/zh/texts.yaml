@@ -262,6 +262,7 @@ staff.wrong_proof: 订单号与手机号后四位不匹配
 staff.has_ticket: 客户已有处理中的同类工单：{references}
 staff.not_started: 流程已结束，没有生成工单
 staff.write_failed: 自动办理失败：{error}
+staff.amount_unsent: "核准金额为 {ticket.amount}，但 {tool} 的参数里没有这个金额，所以没有执行"
 staff.overpaid: 店铺实际退款 {paid}，多于批准的 {ticket.amount}，请核实
 staff.write_unknown: 自动办理结果不明，可能已经执行：{error}
 tried.answered: 已用知识库回答：{question}

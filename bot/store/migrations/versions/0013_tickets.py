@@ -6,6 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from kb.text import normalise
+
 revision = "0013"
 down_revision = "0012"
 
@@ -46,16 +48,15 @@ def upgrade() -> None:
     with op.batch_alter_table("tickets") as table:
         for name, column_type in _FILLED:
             table.alter_column(name, existing_type=column_type, nullable=False)
-    for columns in (["order_id"], ["snoozed_until"], ["remind_id"], ["closed_at", "assignee_id"]):
-        where = sa.text(f"{columns[-1]} IS NOT NULL")
-        op.create_index(
-            f"ix_tickets_{'_'.join(columns)}", "tickets", columns, sqlite_where=where, postgresql_where=where
-        )
+    op.create_index("ix_tickets_closed_at_assignee_id", "tickets", ["closed_at", "assignee_id"])
+    for column in ("order_id", "snoozed_until", "remind_id"):
+        where = sa.text(f"{column} IS NOT NULL")
+        op.create_index(f"ix_tickets_{column}", "tickets", [column], sqlite_where=where, postgresql_where=where)
 
 
 def _fill(conn: sa.Connection) -> None:
     some = sa.text(
-        "SELECT t.id, t.updated_at, s.outline, s.state, c.customer_name FROM tickets t "
+        "SELECT t.id, t.conversation_id, t.updated_at, s.outline, s.state, c.customer_name FROM tickets t "
         "JOIN ticket_states s ON s.ticket_id = t.id LEFT JOIN conversations c ON c.id = t.conversation_id "
         "WHERE t.id > :last ORDER BY t.id LIMIT :most"
     )
@@ -76,7 +77,13 @@ def _values(row: sa.Row[*tuple[Any, ...]]) -> dict[str, Any]:
     outline, state = json.loads(row.outline), json.loads(row.state)
     said = "\n".join([state["input"]["text"], *state["input"]["notes"]])
     outline |= {"description": said, "result": state["outcome"]["result"]}
-    words = [outline["reference"], outline["title"], row.customer_name or "", *outline["details"].values(), said]
+    words = [
+        outline["reference"],
+        outline["title"],
+        row.customer_name or row.conversation_id[-4:],
+        *outline["details"].values(),
+        said,
+    ]
     return {
         "id": row.id,
         "outline": json.dumps(outline, ensure_ascii=False),
@@ -84,5 +91,5 @@ def _values(row: sa.Row[*tuple[Any, ...]]) -> dict[str, Any]:
         "request": outline["request"],
         "order_id": outline["details"].get("order"),
         "closed_at": None if outline["status"] in _OPEN else row.updated_at,
-        "words": "\n".join(words)[:600].replace("\0", ""),
+        "words": normalise(" ".join(words)[:600]),
     }

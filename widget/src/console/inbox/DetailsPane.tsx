@@ -6,7 +6,7 @@ import { slots } from "../registry";
 import { named, t } from "../text/catalogue";
 import { dateAndTime, when } from "../text/format";
 import { namedDetails, reasonName, teamName } from "../text/names";
-import { ConversationTickets } from "../tickets/ConversationTickets";
+import { ConversationTickets, NewTicketButton } from "../tickets/ConversationTickets";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
@@ -116,6 +116,7 @@ export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () =
     >
       <div class="details-head">
         <h2>{t.details}</h2>
+        {detail && <NewTicketButton key={opened.id} detail={detail} />}
         <Button look="quiet" icon={icons.close} label={t.hideDetails} onClick={onClose} />
       </div>
       {!detail && (opened.error.value ? <Failed error={opened.error.value} retry={desk.reopen} /> : <Loading />)}

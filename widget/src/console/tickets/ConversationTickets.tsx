@@ -46,19 +46,25 @@ function Ticket({ ticket }: { ticket: TicketView }) {
 }
 
 export function ConversationTickets({ detail }: { detail: Detail }) {
-  const [opening, setOpening] = useState(false);
+  if (!detail.tickets.length) return null;
   return (
     <section>
-      <div class="card-head">
-        <h3>{w.tickets}</h3>
-        <Button small icon={icons.plus} onClick={() => setOpening(true)}>
-          {w.newTicket}
-        </Button>
-      </div>
+      <h3>{w.tickets}</h3>
       {detail.tickets.map((ticket) => (
         <Ticket key={ticket.ticket_id} ticket={ticket} />
       ))}
-      {opening && <NewTicketDialog about={detail} onClose={() => setOpening(false)} />}
     </section>
+  );
+}
+
+export function NewTicketButton({ detail }: { detail: Detail }) {
+  const [opening, setOpening] = useState(false);
+  return (
+    <>
+      <Button small class="new-ticket" icon={icons.plus} onClick={() => setOpening(true)}>
+        {w.newTicket}
+      </Button>
+      {opening && <NewTicketDialog about={detail} onClose={() => setOpening(false)} />}
+    </>
   );
 }

@@ -92,17 +92,6 @@ export function DecisionDialog({ review, decision, onClose }: Deciding & { onClo
         <Facts of={[[t.ticket, review.reference], ...detailsAndAmount(review.summary.entities, review.amount)]} />
       </div>
       <Warnings review={latest} />
-      <Field
-        label={t.decisionNotes[decision]}
-        hint={goesUp ? w.heldMessage : inherited ? w.proposedMessage(inherited.by) : t.customerSeesThis}
-      >
-        <textarea
-          name="note"
-          rows={3}
-          required={decision === "request_info"}
-          placeholder={inherited ? inherited.note : ""}
-        />
-      </Field>
       {pays && (
         <Field
           label={review.amount ? w.amountToApprove : w.optional(w.amountToApprove)}
@@ -122,6 +111,17 @@ export function DecisionDialog({ review, decision, onClose }: Deciding & { onClo
         </Field>
       )}
       {overLimit && <p class="notice warn">{t.overLimit(limit)}</p>}
+      <Field
+        label={t.decisionNotes[decision]}
+        hint={goesUp ? w.heldMessage : inherited ? w.proposedMessage(inherited.by) : t.customerSeesThis}
+      >
+        <textarea
+          name="note"
+          rows={3}
+          required={decision === "request_info"}
+          placeholder={inherited ? inherited.note : ""}
+        />
+      </Field>
     </FormDialog>
   );
 }

@@ -23,7 +23,7 @@ export const zh: typeof en = {
   noneHint: "换个视图，或减少筛选条件试试。",
   reminders: "提醒",
   reminderOf: (title) => `提醒：${title}`,
-  reminded: "您为这个工单设置的提醒已到。",
+  reminded: "你为这个工单设置的提醒已到。",
   dismiss: "知道了",
 
   select: (reference) => `选择 ${reference}`,
@@ -57,7 +57,7 @@ export const zh: typeof en = {
   addTags: "添加标签",
   removeTags: "移除标签",
   tagsHint: "多个标签用逗号分隔。",
-  readOnly: "这是其他团队的工单，您可以查看和评论。",
+  readOnly: "这是其他团队的工单，你可以查看和评论。",
 
   take: "分配给我",
   edit: "修改",
@@ -92,7 +92,7 @@ export const zh: typeof en = {
   badDetail: (label) => `“${label}”的格式不对。`,
 
   amountToApprove: "核准金额",
-  atMost: (amount) => `最多 ${amount}。店铺系统会收到这个金额和您的附言。`,
+  atMost: (amount) => `最多 ${amount}。店铺系统会收到这个金额和你的附言。`,
   sendUp: "提交上级审批",
   heldMessage: "上级按相同金额通过后，客户才会看到。",
   proposed: (by, amount) => `${by} 拟批准 ${amount}，超出其审批额度。`,

@@ -226,6 +226,7 @@ export const editingEn = {
     interpret: "Decide what it means",
     runner: "Run the flow",
     understand: "Read the message",
+    agent_request: "An agent's request",
     router: "Route the message",
   } as Names,
 };

@@ -208,6 +208,7 @@ export const editingZh: typeof editingEn = {
     interpret: "判断用意",
     runner: "运行流程",
     understand: "理解消息",
+    agent_request: "客服代为发起",
     router: "分派消息",
   },
 };
