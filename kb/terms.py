@@ -56,7 +56,8 @@ class QuestionTerms:
     def unit(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
         """A value for each term, scaled so that each text's have unit length."""
         lengths = np.sqrt(np.bincount(self._text_of, values * values), dtype=np.float32)
-        return values / np.maximum(lengths, 1e-9)[self._text_of]
+        scaled: NDArray[np.float32] = np.divide(values, np.maximum(lengths, 1e-9)[self._text_of], dtype=np.float32)
+        return scaled
 
     def matrix(self, values: NDArray[np.float32], columns: NDArray[np.intp], width: int) -> sparse.csr_array:
         """A row for each text, with each term's value in its column."""
