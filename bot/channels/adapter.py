@@ -82,6 +82,7 @@ class Incoming:
     # Ids of messages, theirs or ours, that it answers. The first known one of this sender's decides the thread.
     refers_to: tuple[str, ...] = ()
     # What the adapter needs for replying. It is laid over the thread's, and comes back in `Outgoing.context`.
+    # Agents see its `subject` above the message.
     context: Mapping[str, str] = field(default_factory=dict)
     # For the flow and the agent. Never trusted.
     fields: Mapping[str, str] = field(default_factory=dict)

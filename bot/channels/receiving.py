@@ -157,8 +157,11 @@ def _queue_silently(work: Work, conversation: ConversationRow, words: str) -> No
 def _append_message(work: Work, conversation: ConversationRow, received: Received, words: str) -> None:
     message, limits, staff_language = received.message, work.settings.limits, work.settings.language
     ids, at_once = received.attachment_ids, limits.attachments_per_message
+    original = message.original or (words if len(words) > limits.message_chars else "")
+    for_staff: dict[str, object] = {"subject": message.context.get("subject"), "original": original[:ORIGINAL_CHARS]}
     if not words and not ids:
-        say(work, conversation, Line(Role.CUSTOMER, Kind.TEXT, text(staff_language, "channels.nothing_readable")))
+        unreadable = text(staff_language, "channels.nothing_readable")
+        say(work, conversation, Line(Role.CUSTOMER, Kind.TEXT, unreadable, extras=for_staff))
     else:
         for start in range(0, len(ids) or 1, at_once):
             said = "" if start else words[: limits.message_chars]
@@ -166,10 +169,7 @@ def _append_message(work: Work, conversation: ConversationRow, received: Receive
             # The service has taken it from the customer, so no limit of ours may refuse it.
             conversation.minute_messages = 0
             send = Send(client_id=client_id, text=said, attachment_ids=list(ids[start : start + at_once]))
-            customer.send(work, conversation.id, send)
-    if original := message.original or (words if len(words) > limits.message_chars else ""):
-        note = text(staff_language, "channels.original", text=original[:ORIGINAL_CHARS])
-        say(work, conversation, Line(Role.SYSTEM, Kind.NOTE, note))
+            customer.send(work, conversation.id, send, extras=None if start else for_staff)
 
 
 def _picked(

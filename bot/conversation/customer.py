@@ -17,7 +17,13 @@ from graph.values import Holder, Kind, Role
 _TYPING = Typing(on=True)
 
 
-def send(work: Work, conversation_id: str, message: Send, given: CustomerMessage | None = None) -> Sent:
+def send(
+    work: Work,
+    conversation_id: str,
+    message: Send,
+    given: CustomerMessage | None = None,
+    extras: dict[str, object] | None = None,
+) -> Sent:
     conversation, client_id = work.open(conversation_id), f"customer:{message.client_id}"
     if sent := _sent_before(work, conversation, client_id):
         return sent
@@ -30,7 +36,9 @@ def send(work: Work, conversation_id: str, message: Send, given: CustomerMessage
     say(
         work,
         conversation,
-        Line(Role.CUSTOMER, Kind.TEXT, message.text, client_id, input=given, attachments=attachments),
+        Line(
+            Role.CUSTOMER, Kind.TEXT, message.text, client_id, extras=extras or {}, input=given, attachments=attachments
+        ),
     )
     if for_bot:
         work.events.append(Event("typing", (chat_room(conversation.id),), _TYPING))

@@ -84,7 +84,6 @@ channels.file_link: "{name} (the link works for 7 days)"
 channels.file_lost: "Sorry, your file did not reach us. Please send it again."
 channels.file_too_large: "Sorry, your file is too large for us. Please send a smaller one."
 channels.nothing_readable: "[nothing that can be shown]"
-channels.original: "The whole message:\n{text}"
 
 # The quality check's default.
 forbidden_words: "shut up|stupid|idiot|not my problem|not my job|I don't care|calm down"

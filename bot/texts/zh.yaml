@@ -84,7 +84,6 @@ channels.file_link: "{name}（链接 7 天内有效）"
 channels.file_lost: "抱歉，您发的文件没有收到，请再发一次。"
 channels.file_too_large: "抱歉，您发的文件太大，我们没能收下。请压缩后再发。"
 channels.nothing_readable: "[没有可显示的内容]"
-channels.original: "完整原文：\n{text}"
 
 # The quality check's default.
 forbidden_words: "闭嘴|有病|白痴|不关我的事|不归我管|爱买不买|随便你|自己看|去投诉吧"

@@ -143,6 +143,10 @@ class StaffMessage(Said):
     seq: int | None = None
     # Names the trace of the turn that said it.
     turn: int | None = None
+    # Of a mail.
+    subject: str | None = None
+    # The whole of a customer's message that `text` was cut from.
+    original: str | None = None
     # Where Kefu sends the reply out through a channel.
     delivery: ReplyDelivery | None = None
 

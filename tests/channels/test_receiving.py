@@ -36,7 +36,7 @@ async def test_no_limit_or_odd_character_loses_a_message(worker):
         message(" " * 20 + "长" * 30), message("a\0b\ud800", fields={"\0": "x", "page": "y" * 900}), message(" ")
     )
     assert rig.said() == ["长" * 10, "ab?", "[没有可显示的内容]"]
-    assert [one.text for one in rig.log() if one.kind == "note"] == ["完整原文：\n" + "长" * 30]
+    assert [one.original for one in rig.log() if one.role == "customer"] == ["长" * 30, None, None]
     assert rig.turns[-1].customer.fields == {"page": "y" * 500}
 
 

@@ -3,6 +3,7 @@ import "./styles/index.css";
 import "./inbox/pages";
 import "./tickets/pages";
 import "./admin/pages";
+import "./channels/pages";
 import "./studio/pages";
 import "./insight/pages";
 import "./integrations/pages";

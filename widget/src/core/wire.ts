@@ -1793,6 +1793,8 @@ export interface StaffMessage {
   position: number;
   seq?: number;
   turn?: number;
+  subject?: string;
+  original?: string;
   delivery?: ReplyDelivery;
 }
 
@@ -2379,6 +2381,8 @@ export interface WebhookMessage {
   position: number;
   seq?: number;
   turn?: number;
+  subject?: string;
+  original?: string;
   delivery?: ReplyDelivery;
   channel: string;
   thread?: string;

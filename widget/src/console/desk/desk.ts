@@ -1,9 +1,11 @@
 import { batch, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { FileLimits, Review, Roster, Snapshot, Staff, StaffMessage } from "../../core/wire";
+import type { DeliveryChanged, FileLimits, Review, Roster, Snapshot, Staff, StaffMessage } from "../../core/wire";
+import { w } from "../channels/words";
 import { explain, hasCode } from "../failure";
 import { t } from "../text/catalogue";
+import { customerName } from "../text/names";
 import { toast } from "../ui/Toasts";
 import { alertToDeadline, alertToMessage, watchForWork } from "./alerts";
 import { Drafts } from "./drafts";
@@ -41,6 +43,7 @@ export class Desk {
       snapshot: (snapshot) => this.start(snapshot),
       roster: (roster) => this.staffChanged(roster),
       message: (message) => this.heard(message),
+      delivery: (change) => this.deliveryChanged(change),
       typing: ({ session_id, on }) => this.ifOpen(session_id)?.setTyping(on),
       conversation: (row) => {
         this.queues.rowChanged(row);
@@ -149,6 +152,14 @@ export class Desk {
     const before = served();
     this.queues.rosterChanged(roster);
     if (this.epoch.peek() && served() !== before) void this.sync();
+  }
+
+  private deliveryChanged({ session_id, position, delivery }: DeliveryChanged): void {
+    const opened = this.ifOpen(session_id);
+    const row = this.queues.rows.peek().get(session_id);
+    if (opened) void opened.transcript.reread(position);
+    else if (delivery.state === "refused" && row && this.queues.isMine(row))
+      toast(w.replyRefused(customerName(row)), "bad");
   }
 
   private toDecide(review: Review): void {

@@ -47,6 +47,15 @@ export class Transcript {
     return this.following.peek() ? this.change(() => this.newest()) : this.catchUp();
   }
 
+  /** Reads one message again, whose delivery has changed. Events from several workers may come out of order. */
+  reread(position: number): Promise<void> {
+    return this.change(async (held) => {
+      if (!held?.messages.some((message) => message.position === position)) return held;
+      const [fresh] = (await this.page({ after: position - 1, limit: 1 })).messages;
+      return { ...held, messages: held.messages.map((old) => (old.position === fresh?.position ? fresh : old)) };
+    });
+  }
+
   async jumpToEnd(): Promise<void> {
     if (this.stretch.peek()?.newer) await this.change(() => this.newest());
     this.following.value = true;

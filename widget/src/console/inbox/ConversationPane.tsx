@@ -14,7 +14,7 @@ import { icons } from "../ui/icons";
 import { Failed, Loading } from "../ui/States";
 import { close, release } from "./actions";
 import { Composer } from "./Composer";
-import { HolderBadge, TierBadge } from "./marks";
+import { ChannelBadge, HolderBadge, TierBadge } from "./marks";
 import { currentQueue } from "./places";
 import { Reviews } from "./Reviews";
 import { TranscriptView } from "./TranscriptView";
@@ -65,6 +65,7 @@ export function ConversationPane({ opened, details, toggleDetails }: Props) {
             <div class="who">
               <h2>{name}</h2>
               <HolderBadge row={row} />
+              <ChannelBadge channel={row.channel} />
               <TierBadge tier={row.tier} />
             </div>
             <Actions row={row} />

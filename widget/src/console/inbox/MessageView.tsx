@@ -1,5 +1,7 @@
 import { RichText } from "../../core/RichText";
 import type { StaffMessage } from "../../core/wire";
+import { DeliveryMark } from "../channels/DeliveryMark";
+import { w } from "../channels/words";
 import { useDesk } from "../desk/desk";
 import type { Unsent } from "../desk/outbox";
 import { explain, Failure } from "../failure";
@@ -16,11 +18,22 @@ import { Attachments } from "./Attachments";
 import { TicketBadge } from "./marks";
 import { focusComposer } from "./places";
 
-function Content({ message: { role, text, attachments, ticket, choices } }: { message: StaffMessage }) {
+function Content({ message }: { message: StaffMessage }) {
+  const { role, attachments, ticket, choices, subject, original } = message;
+  // The bot reads a new mail's subject as its first line.
+  const text =
+    subject && `${message.text}\n`.startsWith(`${subject}\n`) ? message.text.slice(subject.length + 1) : message.text;
   return (
     <>
+      {subject && <strong>{w.subject(subject)}</strong>}
       <Attachments files={attachments} />
       {text && (role === "bot" ? <RichText text={text} /> : <p class="text">{text}</p>)}
+      {original && (
+        <details class="folded">
+          <summary>{w.original}</summary>
+          <p class="text">{original}</p>
+        </details>
+      )}
       {ticket && (
         <div class="inset">
           <div class="card-head">
@@ -52,7 +65,7 @@ interface Props {
 }
 
 export function MessageView({ message, customer, continues }: Props) {
-  const { role, kind, at, sender, source, helpful, score } = message;
+  const { role, kind, at, sender, source, helpful, score, delivery } = message;
   const note = kind === "note";
   const name =
     role === "customer" ? customer : role === "bot" ? t.bot : (sender ?? (role === "agent" ? t.agent : t.system));
@@ -71,6 +84,7 @@ export function MessageView({ message, customer, continues }: Props) {
         <Content message={message} />
       </div>
       <div class="message-foot">
+        {delivery && <DeliveryMark delivery={delivery} />}
         {source && <small>{t.source(source)}</small>}
         {helpful !== undefined && <Badge tone={helpful ? "good" : "bad"}>{helpful ? t.helpful : t.notHelpful}</Badge>}
         {score !== undefined && <Badge tone="accent">{t.stars(score)}</Badge>}

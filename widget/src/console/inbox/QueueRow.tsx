@@ -9,7 +9,7 @@ import { Avatar } from "../ui/Avatar";
 import { Badge } from "../ui/Badge";
 import { Icon } from "../ui/Icon";
 import { icons } from "../ui/icons";
-import { HolderBadge, PriorityBadge, TierBadge } from "./marks";
+import { ChannelBadge, HolderBadge, PriorityBadge, TierBadge } from "./marks";
 import { conversationHref, offerComposer } from "./places";
 
 export function ConversationRow({
@@ -51,6 +51,7 @@ export function ConversationRow({
         <DeadlineBadge deadline={deadline} />
         {overdue && !deadline && <Badge tone="bad">{t.overdue}</Badge>}
         {owed && !overdue && !deadline && <Badge tone="accent">{t.needsReply}</Badge>}
+        <ChannelBadge channel={row.channel} />
         {withStatus && <HolderBadge row={row} />}
         {(row.status === "queued" || row.status === "agent") && <PriorityBadge priority={row.priority} />}
         <TierBadge tier={row.tier} />

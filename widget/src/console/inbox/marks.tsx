@@ -16,6 +16,11 @@ export function TierBadge({ tier }: { tier: Tier }) {
   return tier === "standard" ? null : <Badge tone="accent">{named(t.tiers, tier)}</Badge>;
 }
 
+/** The website is the usual channel, and goes unsaid. */
+export function ChannelBadge({ channel }: { channel: string }) {
+  return channel === "web" || channel === "demo" ? null : <Badge>{named(t.channels, channel)}</Badge>;
+}
+
 export function HolderBadge({ row }: { row: Conversation }) {
   const { queues } = useDesk();
   if (row.status !== "agent")

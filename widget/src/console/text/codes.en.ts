@@ -15,6 +15,10 @@ export const codes = {
   channels: {
     web: "Website",
     widget: "Website",
+    wechat: "Official Account",
+    miniprogram: "Mini Program",
+    wechat_kf: "WeChat Service",
+    email: "Email",
     api: "API",
     demo: "Demo data",
   } as Names,

@@ -15,6 +15,10 @@ export const codes: typeof english = {
     demo: "演示数据",
     web: "网页",
     widget: "网页",
+    wechat: "公众号",
+    miniprogram: "小程序",
+    wechat_kf: "微信客服",
+    email: "邮件",
     api: "API",
   },
   reasons: {

@@ -4,7 +4,13 @@ import { Button } from "./Button";
 import { icons } from "./icons";
 import { toast } from "./Toasts";
 
-export function CopyButton({ from }: { from: RefObject<HTMLElement | null> }) {
+export function CopyButton({
+  from,
+  look = "primary",
+}: {
+  from: RefObject<HTMLElement | null>;
+  look?: "primary" | "plain";
+}) {
   async function copy() {
     if (!from.current) return;
     try {
@@ -18,7 +24,7 @@ export function CopyButton({ from }: { from: RefObject<HTMLElement | null> }) {
   }
 
   return (
-    <Button look="primary" icon={icons.copy} onClick={copy}>
+    <Button look={look} icon={icons.copy} onClick={copy}>
       {t.copy}
     </Button>
   );
