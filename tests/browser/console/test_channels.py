@@ -66,7 +66,7 @@ async def test_an_admin_sets_a_mailbox_up_and_reads_its_first_mail(admin, shop, 
 
     await console.button("接入", card).click()
     await save(address=mailbox.address, password="mistaken")
-    await expect(dialog.get_by_role("alert")).to_contain_text("请填写“IMAP")
+    await expect(dialog.get_by_role("alert")).to_contain_text("请填写“收信服务器")
     await expect(dialog.locator("[name=imap_host]")).to_be_focused()
     await check_screen(console.page)
     await save(**{name: mailbox.values[name] for name in ("imap_host", "imap_port", "smtp_host", "smtp_port")})
@@ -86,7 +86,9 @@ async def test_an_admin_sets_a_mailbox_up_and_reads_its_first_mail(admin, shop, 
 
     with shop.store() as db:
         await until(lambda: db.read_now(channels.every)["email"].state != "{}")
-    mailbox.put(mail(new_address(), "请转人工\n\n在 2026年1月1日，店铺 写道：\n> 早先的<b>信</b>", "壶盖裂了"))
+    mailbox.put(
+        mail(new_address(), "请转人工\n\n在 2026-01-01 10:00，help@shop.example 写道：\n> 早先的<b>信</b>", "壶盖裂了")
+    )
     await console.go("inbox", "waiting")
     await console.rows.filter(has=console.page.locator(".badge", has_text="邮件")).click()
     message = console.messages("customer").first
@@ -137,3 +139,4 @@ async def test_each_reply_says_live_whether_it_was_delivered_held_or_refused(adm
     await check_screen(console.page)
     for badge in await console.conversation.locator(".who .badge").all():
         await expect(badge).to_be_in_viewport(ratio=1)
+    await expect(console.conversation.locator(".who h2")).to_be_in_viewport(ratio=1)

@@ -55,15 +55,9 @@ function Input({ field: { name, kind, label, help, required, options, value, is_
   );
 }
 
-/** The server says `field: why`, and the admin knows the field by its label. */
-function faultIn(error: unknown, fields: ChannelField[], form: FormData) {
-  if (!(error instanceof Failure) || error.code !== "invalid") return undefined;
-  const [, name, why = ""] = /^(\w+): (?:Value error, )?(.*?)(?:; \w+: |$)/.exec(error.message) ?? [];
-  const field = fields.find((each) => each.name === name);
-  if (!field) return undefined;
-  const label = worded(field.label);
-  if (typed(form, field.name).trim()) return { field, words: w.checkField(label, why) };
-  return { field, words: field.kind === "secret" && field.is_set ? w.enterAgain(label) : w.fillIn(label) };
+/** The server's message begins with the field's name. */
+function wrongField(error: unknown, fields: ChannelField[]): ChannelField | undefined {
+  return fields.find(({ name }) => error instanceof Failure && error.message.startsWith(`${name}: `));
 }
 
 interface Props {
@@ -85,11 +79,14 @@ export function ChannelDialog({ channel, onSaved, onClose }: Props) {
     try {
       onSaved(await api.put<ChannelView>(`channels/${name}`, { values }));
     } catch (error) {
-      const fault = faultIn(error, fields, form);
-      if (!fault) throw error;
-      if (more.current && !fault.field.required) more.current.open = true;
-      document.querySelector<HTMLElement>(`dialog [name="${fault.field.name}"]`)?.focus();
-      throw new Failure("invalid", fault.words);
+      const field = wrongField(error, fields);
+      if (!field) throw error;
+      if (more.current && !field.required) more.current.open = true;
+      document.querySelector<HTMLElement>(`dialog [name="${field.name}"]`)?.focus();
+      if (values[field.name]?.trim()) throw error;
+      // It may be empty, but not with what the other fields say.
+      const ask = field.kind === "secret" && field.is_set ? w.enterAgain : w.fillIn;
+      throw new Failure("needed", ask(worded(field.label)));
     }
   }
 

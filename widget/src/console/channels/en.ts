@@ -23,7 +23,6 @@ export const en = {
   moreSettings: "More settings",
   secretKept: "Saved. Leave empty to keep it.",
   secretHidden: "Set, and not shown",
-  checkField: (label: string, why: string) => `Check “${label}”: ${why}`,
   fillIn: (label: string) => `Fill in “${label}”.`,
   enterAgain: (label: string) => `Enter “${label}” again, because the server has changed.`,
   during: {

@@ -23,8 +23,6 @@ export const zh: typeof en = {
   moreSettings: "更多设置",
   secretKept: "已保存，留空则不变",
   secretHidden: "已设置，不显示",
-  // The server gives the reason in English; the field's own hint stands beside it.
-  checkField: (label) => `“${label}”填写有误，请对照说明检查。`,
   fillIn: (label) => `请填写“${label}”。`,
   enterAgain: (label) => `服务器改了，请重新填写“${label}”。`,
   during: {
