@@ -73,10 +73,9 @@ class Incoming:
     sender: str
     # Whether the service vouches for the sender. If not, the message never acts as a signed-in customer's.
     verified: bool
+    # Of a voice message, its transcript if there is one.
     text: str = ""
     files: tuple[IncomingFile, ...] = ()
-    # Then `text` is the transcript, if there is one.
-    voice: bool = False
     # The `Option.id` of a menu click.
     option: str | None = None
     # Ids of messages, theirs or ours, that it answers. The first known one of this sender's decides the thread.

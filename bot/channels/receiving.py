@@ -130,13 +130,12 @@ def _append(work: Work, conversation: ConversationRow, thread: Thread, received:
     if reply and picked and reply.kind is Kind.RATING:
         customer.rate(work, conversation.id, Rate(seq=reply.seq or 0, score=picked.number))
     elif conversation.holder in WITH_PEOPLE and conversation.queued_at and choices.is_way_back(words):
-        conversation.outbound = Outbound.ALL
         customer.leave_queue(work, conversation.id, Action(client_id=f"channel-{conversation.position}"))
     else:
         if not message.answer or senders.is_for_people_only(conversation, thread):
             _queue_silently(work, conversation, words)
         _append_message(work, conversation, received, words)
-    conversation.outbound = Outbound.ALL
+    conversation.outbound = Outbound.AGENTS if senders.is_for_people_only(conversation, thread) else Outbound.ALL
     if conversation.holder is Holder.QUEUED and conversation.offered and not conversation.left_message:
         # With no form to fill in, what they write after the offer is the message that they leave.
         conversation.left_message = True

@@ -125,3 +125,23 @@ async def test_a_file_that_cannot_be_fetched_refuses_its_message(system, thread,
         assert await refusal(post(system, f"{thread}/messages", "看图", **content)) == code
     assert set(asked) == {"127.0.0.1"}
     assert (await system.http("GET", f"{thread}/messages"))["messages"] == []
+
+
+async def test_an_admin_sets_a_channel_up_and_a_system_links_its_senders(admin, system, receiver):
+    # A port of our own that speaks no IMAP.
+    server = {"host": "127.0.0.1", "port": str(receiver.server.port)}
+    values = {f"{side}_{name}": value for side in ("imap", "smtp") for name, value in server.items()}
+    values |= {"address": "help@shop.example", "password": "hush-hush"}
+    assert await refusal(admin.http("POST", "/channels/email/test")) == "conflict"
+    assert (await admin.http("PUT", "/channels/email", json={"values": values}))["source"] == "page"
+    tested = await admin.http("POST", "/channels/email/test")
+    await admin.http("DELETE", "/channels/email")
+    assert tested["error"]["reason"] == "bad_setup"
+    assert "hush-hush" not in str(tested)
+    assert not any("source" in view for view in (await admin.http("GET", "/channels"))["items"])
+
+    await system.http("PUT", "/channels/email/senders/Buyer@Mail.example", json={"id": "u-9"})
+    link = "/channels/email/senders/buyer@mail.example"
+    assert (await system.http("GET", link))["id"] == "u-9"
+    assert await admin.http("DELETE", "/customers/u-9") == {"conversations": 0}
+    assert await refusal(system.http("GET", link)) == "not_found"

@@ -45,7 +45,7 @@ def _message(item: Answer, message: Incoming, language: Language) -> Incoming:
         case "text", {"content": content}:
             return replace(message, text=content, option=body.get("menu_id") or None)
         case "image" | "voice" | "video" | "file", {"media_id": media_id}:
-            return replace(message, files=(IncomingFile("", reference=media_id),), voice=kind == "voice")
+            return replace(message, files=(IncomingFile("", reference=media_id),))
         case "location", {"latitude": latitude, "longitude": longitude}:
             position = f"{latitude},{longitude}"
             place = f"{body.get('address', '')} {body.get('name', '')}".strip()

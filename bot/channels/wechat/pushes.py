@@ -30,7 +30,7 @@ def _message(push: Mapping[str, str], message: Incoming, language: Language) -> 
             return replace(message, text=content)
         case {"MsgType": "voice", "MediaId": media_id}:
             recording = IncomingFile("", reference=media_id)
-            return replace(message, text=push.get("Recognition", ""), files=(recording,), voice=True)
+            return replace(message, text=push.get("Recognition", ""), files=(recording,))
         case {"MsgType": "image" | "video" | "shortvideo", "MediaId": media_id}:
             return replace(message, files=(IncomingFile("", reference=media_id),))
         case {"MsgType": "location", "Location_X": latitude, "Location_Y": longitude}:
