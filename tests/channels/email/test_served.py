@@ -91,7 +91,7 @@ async def test_a_letter_gets_one_letter_back(shop, subject, letter, opening):
     await shop.caught_up()
     assert [len(shop.smtp.to(one)) for one in (address, "other@mail.example", "before@mail.example")] == [1, 0, 0]
     [conversation] = await shop.conversations(address)
-    assert any(letter in line["text"] for line in await shop.transcript(conversation) if line["kind"] == "note")
+    assert letter in (await shop.transcript(conversation))[0]["original"]
 
 
 async def test_a_mail_with_two_questions_has_one_numbered_list(shop):
