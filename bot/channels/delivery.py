@@ -102,7 +102,7 @@ def _render_new_replies(work: Work, conversation: ConversationRow, thread: Threa
             _show(work, conversation, [reply.position], DeliveryState.REFUSED, error)
             continue
         if reply.kind is Kind.HANDOFF and not can.live:
-            parts.append(ReplyPart(text=text(conversation.language, "channels.no_need_to_wait")))
+            parts.append(ReplyPart(text=text(conversation.language, "channels.reply_by_mail")))
         elif reply.kind is Kind.HANDOFF and (ahead := _ahead_in_queue(work, conversation)):
             parts.append(ReplyPart(text=text(conversation.language, "channels.queue", ahead=ahead)))
         if not parts:

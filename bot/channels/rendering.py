@@ -16,6 +16,8 @@ from graph.values import Attachment, Kind, Language, Role
 _FOOTER_BYTES = 120
 _LINK_BYTES = 500
 _BETWEEN = "\n\n"
+# Their choices answer no question.
+_OFFERING = (Kind.ANSWER, Kind.TEXT, Kind.MISS)
 
 
 class ReplyPart(Payload):
@@ -40,6 +42,8 @@ def parts_of(reply: StaffMessage, can: Capabilities, language: Language, *, may_
     parts += [_file_part(file, can, language, may_link) for file in reply.attachments or ()]
     if picks := picks_of(reply, language):
         lines = [*(f"{pick.number}. {pick.label}" for pick in picks), text(language, "channels.reply_with_number")]
+        if not can.live and reply.kind in _OFFERING:
+            lines.insert(0, text(language, "channels.you_can_also"))
         parts += menu_parts("\n".join(lines), [pick.option(reply.position) for pick in picks], can)
     asks = by_agent or reply.kind in (Kind.ASK, Kind.CHOICES)
     return [part.model_copy(update={"asks": asks, "automatic": not by_agent}) for part in parts]
@@ -102,9 +106,7 @@ def worded(
     parts: Sequence[ReplyPart], can: Capabilities, language: Language, links: Mapping[str, str], *, is_last: bool
 ) -> tuple[str, tuple[Option, ...]]:
     """One send's text and menu. The last one of an allowance tells the customer how to get more."""
-    # A number answers only the last list, so an earlier one would mislead.
-    last_list = max((n for n, part in enumerate(parts) if part.options), default=0)
-    parts = [part for n, part in enumerate(parts) if n >= last_list or not part.options]
+    parts = _with_one_list(parts)
     pieces = [f"{part.text}\n{links[part.file.id]}" if part.file and part.linked else part.text for part in parts]
     footer = [text(language, "channels.write_for_more")] if is_last and any(pieces) else []
     if can.menu and 0 < len(options := parts[-1].options) <= can.menu.options:
@@ -112,3 +114,16 @@ def worded(
         if len(head.encode()) <= can.menu.text_bytes:
             return head, tuple(Option(one.id, plain_text.cut(one.label, can.menu.label_bytes)) for one in options)
     return _BETWEEN.join(filter(None, pieces + footer)), ()
+
+
+def _with_one_list(parts: Sequence[ReplyPart]) -> list[ReplyPart]:
+    """A number answers only the last list, so an earlier one would mislead. That one closes the send."""
+    last = max((n for n, part in enumerate(parts) if part.options), default=None)
+    if last is None:
+        return list(parts)
+    before, listed, after = [part for part in parts[:last] if not part.options], parts[last], parts[last + 1 :]
+    if any(part.asks for part in after):
+        # What was only offered gives way to a question.
+        return [*before, *[listed] * listed.asks, *after]
+    question = before[-1:] if listed.asks else []
+    return [*before[: len(before) - len(question)], *after, *question, listed]

@@ -48,7 +48,7 @@ async def apply(commands: Sequence[c.Command], message: Origin, state: TurnState
 
 def forget_the_stale(state: TurnState) -> None:
     now, dialogue, policy = state.turn.now, state.dialogue, state.ports.policy
-    after_s = policy.forget_mail_after_s if state.turn.customer.channel == "email" else policy.forget_after_s
+    after_s = policy.forget_mail_after_s if state.turn.customer.by_mail else policy.forget_after_s
     if dialogue.heard_at and now - dialogue.heard_at > after_s:
         for draft in state.waiting:
             if not draft.opened:

@@ -22,6 +22,7 @@ _TAPS = ("confirm.go_ahead", "confirm.leave_it", "offer.none", "offer.not_this",
 
 async def close(state: TurnState) -> TurnResult:
     spoke = bool(state.messages) or any(isinstance(given, ButtonPressed) for given in state.turn.inputs)
+    _drop_repeated_guesses(state)
     if not state.transfers and not state.with_person:
         _prompt(state)
         if spoke and not state.replies:
@@ -68,6 +69,17 @@ async def drop_questions(state: TurnState) -> None:
     state.remember(
         offers=(), prompted=None, just_prompted=False, misses=0, fruitless=0, answered=None, unhelpful=None, focus=None
     )
+
+
+def _drop_repeated_guesses(state: TurnState) -> None:
+    """In a mail, one question's likely answer may be another's answer."""
+    given = {reply.entry_id for reply in state.replies if reply.kind is Kind.ANSWER}
+    kept = []
+    for reply in state.replies:
+        if reply.kind is Kind.ANSWER or reply.entry_id is None or reply.entry_id not in given:
+            kept.append(reply)
+        given.add(reply.entry_id)
+    state.replies = kept
 
 
 def _prompt(state: TurnState) -> None:

@@ -78,7 +78,8 @@ class Context:
 
     def text(self, text: Text, ticket: Ticket | None = None, /, **values: object) -> str:
         """In the customer's language, filled from `values` and the ticket's facts."""
-        return self._fill(self.flow.words(text, self.language), self.language, ticket, values)
+        words = self.flow.words(text, self.language, by_mail=self.customer.by_mail)
+        return self._fill(words, self.language, ticket, values)
 
     def staff_text(self, text: Text, ticket: Ticket | None = None, /, **values: object) -> str:
         return self._fill(self.flow.words(text, self.staff_language), self.staff_language, ticket, values)

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue
 
 from graph.engine.conditions import Condition
-from graph.lang.catalogue import KEY, Text, capitalised, catalogue, filled
+from graph.lang.catalogue import KEY, Text, capitalised, catalogue, filled, mail_catalogue
 from graph.model.prompts import Prompts, default_prompts
 from graph.reading import Urgency
 from graph.shop import ORDER_TOOL, TRACKING_TOOL, OrderState
@@ -154,10 +154,12 @@ class Rules:
     def knows(self, key: str) -> bool:
         return key in self._texts[LANGUAGES[0]]
 
-    def words(self, text: Text, language: Language) -> str:
-        """With its placeholders still in it."""
+    def words(self, text: Text, language: Language, *, by_mail: bool = False) -> str:
+        """With its placeholders still in it. A flow's own words hold for mail too."""
         if isinstance(text, dict):
             return text.get(language) or next(iter(text.values()), "")
+        if by_mail and text in mail_catalogue(language) and text not in self.tables.texts.get(language, {}):
+            return mail_catalogue(language)[text]
         if (found := self._texts[language].get(text)) is not None:
             return found
         if KEY.fullmatch(text):

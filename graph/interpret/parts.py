@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from graph.interpret.acts import DETAIL, act_of, is_filler, is_follow_up, is_question
 from graph.interpret.classifier.cues import has_cue, without_denials
 from graph.interpret.classifier.verdict import Classification
+from graph.interpret.details.entities import half_width
 from graph.interpret.phrases import PHRASES
 from graph.reading import Act, Intent, Mode, Request
 from kb.text import normalise
@@ -19,6 +21,7 @@ _SHORTEST_QUESTION = 6
 _CUT = PHRASES.compile(r"(?<=[,;!?。])(?![,;!?。\d]{1,3}(?!\d))|<<clause_start>>")
 _OPENS_WITH_TURN = PHRASES.compile("<<turn>>|<<conjunction>>")
 _NUMBER = re.compile(r"[a-z+]{0,4}\d[\d -]{3,}")
+_LIST_MARK = re.compile(r"(?:^|(?<=\u2028)) *(?:\(?(?:\d|[一二三四五六七八九])[.、)](?!\d)|[-*•·] ) *")
 _ONLY_TURN = PHRASES.compile(r"<<turn>>\W*")
 
 # A clause counts as a request of its own only if it names what it asks for.
@@ -82,12 +85,14 @@ def clause_spans(text: str) -> tuple[tuple[int, int], ...]:
     return tuple(zip(cuts, [*cuts[1:], len(text)], strict=False))
 
 
-def part_spans(text: str, by_wording: Callable[[str], Classification]) -> list[tuple[int, int]]:
-    """`text` is half-width, and `by_wording` judges a normalised clause by its wording alone."""
-    spans = clause_spans(text)
-    if len(spans) < 2:
+def part_spans(written: str, by_wording: Callable[[str], Classification]) -> list[tuple[int, int]]:
+    """Of its half-width form. `by_wording` judges a normalised clause by its wording alone."""
+    text, items = half_width(written), _list_items(written)
+    cuts = sorted({start for start, _ in clause_spans(text)} | items.keys())
+    if len(cuts) < 2:
         return [(0, len(text))]
-    clause_texts = [normalise(text[start:end]) for start, end in spans]
+    spans = list(zip(cuts, [*cuts[1:], len(text)], strict=True))
+    clause_texts = [normalise(text[items.get(start, start) : end]) for start, end in spans]
     if sum(not _is_idle(normalised) for normalised in clause_texts) < 2:
         return [(0, len(text))]
     # "And also" says that there are two matters, so neither needs to be named in so many words.
@@ -101,7 +106,7 @@ def part_spans(text: str, by_wording: Callable[[str], Classification]) -> list[t
     seen: set[str] = set()
     turn: int | None = None
     for clause in clauses:
-        if clause.turns and turn is None:
+        if (clause.turns or clause.start in items) and turn is None:
             turn = clause.start
         if clause.subject is None:
             continue
@@ -109,7 +114,17 @@ def part_spans(text: str, by_wording: Callable[[str], Classification]) -> list[t
             starts.append(clause.start if turn is None else turn)
         leading, turn = clause, None
         seen.add(clause.subject)
-    return list(zip(starts, [*starts[1:], len(text)], strict=True))
+    return [(items.get(start, start), end) for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+
+
+def _list_items(written: str) -> dict[int, int]:
+    """Where each item's mark and its words begin. Like "also", a new item says that another matter may follow."""
+    if "\n" not in written:
+        return {}
+    # A line separator outlasts `half_width`, where a newline becomes a space.
+    lines = half_width(written.replace("\n", "\u2028"))
+    items = dict(mark.span() for mark in islice(_LIST_MARK.finditer(lines), _MOST_CLAUSES))
+    return items if len(items) > 1 else {}
 
 
 def after_cancelling(text: str, by_wording: Callable[[str], Classification]) -> str | None:
@@ -171,7 +186,8 @@ def _subject(normalised: str, verdict: Classification, lenient: bool) -> str | N
     if verdict.act:
         return None
     if verdict.intent == Intent.CONSULT and verdict.mode is not Mode.DO:
-        return "question" if is_question(normalised) else None
+        # "A few questions:" only announces them.
+        return "question" if is_question(normalised) and not normalised.endswith(":") else None
     if has_cue("complain", affirmed) and verdict.intent in (Intent.COMPLAINT, Intent.HIGH_RISK):
         return Intent.COMPLAINT
     if verdict.confidence < _SURE or verdict.intent == Intent.COMPLAINT:

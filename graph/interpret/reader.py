@@ -148,7 +148,7 @@ class Reader:
         self, text: str, typed: str, whole: Classification, given: Sequence[Found], embedder: Embedder | None
     ) -> tuple[Classification, tuple[Part, ...]]:
         """The message's parts, and the verdict of the one that leads."""
-        spans = part_spans(typed, self._clause_verdict)
+        spans = part_spans(text, self._clause_verdict)
         pieces = []
         for start, end in spans if len(spans) > 1 else ():
             own = [one for one in given if start <= one.start < end]

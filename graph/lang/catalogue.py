@@ -21,6 +21,11 @@ def catalogue(language: Language) -> Mapping[str, str]:
     return load_catalogue(__package__, f"{language}/texts.yaml")
 
 
+def mail_catalogue(language: Language) -> Mapping[str, str]:
+    """Other words for the texts that would read as chat in a mail."""
+    return load_catalogue(__package__, f"{language}/mail.yaml")
+
+
 @cache
 def load_catalogue(package: str, file: str) -> Mapping[str, str]:
     texts: dict[str, str] = yaml.safe_load((files(package) / file).read_bytes())

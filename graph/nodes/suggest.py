@@ -4,13 +4,18 @@ from graph.engine.context import Context
 from graph.engine.node import Node
 from graph.engine.offers import entry_offer, guess_offer, person_offer, remedy_offers, request_offer
 from graph.engine.steps import Go, Step
+from graph.lang.languages import language_of
 from graph.reading import Mode
 from graph.state.dialogue import Dialogue, Meaning, Offer
 from graph.state.ticket import Cause, Ticket
 from graph.values import Kind
+from kb.entry import Entry
 from kb.match import MAX_CHOICES, Decision
+from kb.text import normalise
 
 _UNPLACED_KEPT = 3
+_SHOWN_BY_MAIL = 2
+_QUOTED_CHARS = 60
 
 
 class Suggest(Node):
@@ -25,7 +30,8 @@ class Suggest(Node):
         match = await context.match(findings.question)
         candidates = {Decision.ANSWER: match.choices[:1], Decision.CHOICES: match.choices}.get(match.decision, ())
         unhelpful = context.dialogue.unhelpful
-        entries = [entry_offer(c.entry, context) for c in candidates if c.entry.id != unhelpful]
+        likely = [c.entry for c in candidates if c.entry.id != unhelpful]
+        entries = [entry_offer(entry, context) for entry in likely]
         guesses = self._guesses(ticket, context)
         if findings.mode is Mode.ASK:
             offers = [*entries, *guesses[:1]] if entries else []
@@ -39,6 +45,8 @@ class Suggest(Node):
         fruitless = earlier.fruitless + 1 if repeated or earlier.misses else 1
         if fruitless >= context.flow.tables.limits.fruitless and not earlier.misses:
             return Go("too_often")
+        if context.customer.by_mail and (shown := _fit_to_show(likely, context)):
+            return _by_mail(shown, [offer for offer in offers if offer not in entries], ticket, context, fruitless)
         listed = " / ".join(offer.text for offer in offers)
         alone = len(offers) == 1
         refusal = context.text("offer.not_this" if alone else "offer.none")
@@ -57,6 +65,29 @@ class Suggest(Node):
         # Beside a sure "none of mine", the runners-up are idle.
         rivals = findings.rivals if findings.request or not findings.sure else ()
         return [*filter(None, [guess]), *(request_offer(name, ticket, context) for name in rivals)][: MAX_CHOICES - 1]
+
+
+def _fit_to_show(entries: list[Entry], context: Context) -> list[Entry]:
+    """Those whose answer can stand in a letter as it is."""
+    answers = ((entry, entry.answer_in(context.language)) for entry in entries if not entry.needs_person)
+    fit = [entry for entry, answer in answers if answer and language_of(normalise(answer)) in (None, context.language)]
+    return fit[:_SHOWN_BY_MAIL]
+
+
+def _by_mail(entries: list[Entry], guesses: list[Offer], ticket: Ticket, context: Context, fruitless: int) -> Step:
+    """Asking back would cost a day, so the likely answers go at once, each under the question that it answers."""
+    language = context.language
+    said = [
+        context.reply(Kind.TEXT, "suggest.likely", question=entry.label(language), answer=entry.answer_in(language))
+        for entry in entries
+    ]
+    return Go(
+        "offered",
+        say=[reply.but(entry_id=entry.id) for reply, entry in zip(said, entries, strict=True)],
+        offers=[*guesses, person_offer(context)],
+        dialogue=_unanswered(ticket, context).but(misses=0, fruitless=fruitless),
+        tried=context.staff_text("tried.suggested", choices=" / ".join(entry.question for entry in entries)),
+    )
 
 
 class Remedies(Node):
@@ -93,11 +124,12 @@ class Miss(Node):
         if misses >= limits.misses or fruitless >= limits.fruitless:
             return Go("too_often", tried=tried)
         guess = guess_offer(ticket, context) if ticket.findings.sure and ticket.findings.request else None
+        key = "miss.rephrase" if ticket.input.cause == "none_of_these" else "miss.unknown"
+        question = " ".join((ticket.findings.question or ticket.input.text).split())
+        question = question if len(question) <= _QUOTED_CHARS else f"{question[:_QUOTED_CHARS]}…"
         return Go(
             "said",
-            say=[
-                context.reply(Kind.MISS, "miss.rephrase" if ticket.input.cause == "none_of_these" else "miss.unknown")
-            ],
+            say=[context.reply(Kind.MISS, key, question=question)],
             offers=[*([guess] if guess else ()), person_offer(context)],
             dialogue=_unanswered(ticket, context).but(misses=misses, fruitless=fruitless),
             tried=tried,

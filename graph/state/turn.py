@@ -42,6 +42,11 @@ class Customer(Value):
     # From the page or the channel, and no proof either.
     fields: dict[str, str] = {}
 
+    @property
+    def by_mail(self) -> bool:
+        """Then nobody is waiting, and each question back costs hours."""
+        return self.channel == "email"
+
 
 class HistoryLine(NamedTuple):
     role: Role

@@ -1,5 +1,7 @@
 """Replies as plain text that fits."""
 
+from itertools import chain
+
 import pytest
 
 from bot.channels import plain_text, rendering
@@ -56,3 +58,17 @@ def test_cards_become_lines_and_choices_a_menu_where_they_fit():
     for limits in (None, MenuLimits(1, 1024, 128), MenuLimits(2, 10, 128)):
         lines = "1. 水壶 · 已发货 · 42\n2. 都不是\n（回复数字即可）"
         assert sends(Capabilities(2048, limits), **reply) == [(f"{head}\n\n{lines}", ())]
+
+
+def test_a_send_has_one_list_which_comes_last_and_yields_to_a_question():
+    def send(*replies):
+        can, head = Capabilities(2048), {"session_id": "s", "position": 3, "at": 0, "role": "bot"}
+        parts = [rendering.parts_of(StaffMessage(**head, **one), can, "zh", may_link=False) for one in replies]
+        return rendering.worded([*chain(*parts)], can, "zh", {}, is_last=False)[0].removesuffix("\n（回复数字即可）")
+
+    offer = {"kind": "answer", "text": "可以开票。", "choices": [{"text": "开发票"}]}
+    question = {"kind": "choices", "text": "哪一项？", "choices": [{"text": "运费"}]}
+    answer, ask = {"kind": "answer", "text": "包邮。"}, {"kind": "ask", "text": "订单号？"}
+    assert send(offer, answer) == "可以开票。\n\n包邮。\n\n1. 开发票"
+    assert send(offer, question, answer) == "可以开票。\n\n包邮。\n\n哪一项？\n\n1. 运费"
+    assert send(offer, ask) == "可以开票。\n\n订单号？"

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bot.channels.adapter import Arrival, Incoming, SendFailed
 from bot.channels.email.decoding import headers_of
-from bot.channels.email.letter import plain_subject, request_in
+from bot.channels.email.letter import plain_subject, request_in, says_nothing
 from bot.channels.email.reading import Mail, read_mail
 from bot.channels.email.settings import EmailSettings
 from bot.texts import text
@@ -69,7 +69,7 @@ class Arrivals:
 def _incoming(mail: Mail) -> Incoming:
     subject, request = plain_subject(mail.subject), request_in(mail.text)
     # A reply's subject was said before.
-    if subject == mail.subject and not mail.references and subject not in request:
+    if subject == mail.subject and not mail.references and subject not in request and not says_nothing(subject):
         request = f"{subject}\n{request}".strip()
     ids = (*mail.references, mail.message_id)
     is_cut = not set(mail.original.split()) <= set(request.split())

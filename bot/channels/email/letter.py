@@ -4,6 +4,11 @@ import re
 
 _PREFIXES = re.compile(r"^(\s*(re|fwd?|aw|回复|回覆|答复|转发|轉寄)\s*(\[\d+\])?\s*[:：])+\s*", re.I)
 _NO_SUBJECT = re.compile(r"[(（]?(no subject|无主题)[)）]?|来自.{1,40}的邮件", re.I)
+_ANY_SUBJECT = re.compile(
+    r"((咨询|请教|请问|询问|求助|[一两几]个)?(一下|问题)?|[您你]好"
+    r"|(a |some |two |quick )*(questions?|[ei]nquiry|query)|help|hello|hi)\W*",
+    re.I,
+)
 _NAME = r"[^\W\d]{0,12}?"
 _ADDRESSEE = r"(客服|商家|店家|卖家|掌柜|老板|团队|负责人)(人员|团队|同志|们)?"
 _HELLO = r"(您|你|你们|大家|早上|上午|下午|晚上)好"
@@ -46,6 +51,11 @@ _WRAPPED = re.compile(r"(?m)^(.{55,80}[^\s.!?:。！？：]) ?\n(?=[^\W\d]|\d{3}
 def plain_subject(subject: str) -> str:
     subject = _PREFIXES.sub("", subject)
     return "" if _NO_SUBJECT.fullmatch(subject) else subject
+
+
+def says_nothing(subject: str) -> bool:
+    """It could head any mail."""
+    return _ANY_SUBJECT.fullmatch(subject) is not None
 
 
 def request_in(text: str) -> str:

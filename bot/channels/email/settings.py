@@ -1,7 +1,7 @@
 """The mailbox's settings."""
 
 import re
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, LiteralString, NamedTuple
 
 from pydantic import AfterValidator, Field, FilePath, PositiveInt, SecretStr, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
@@ -18,20 +18,24 @@ _PROVIDERS = {
 _STARTTLS_PORTS = (25, 143, 587)
 
 
-def _shaped(pattern: str, what: str) -> AfterValidator:
+def _shaped(problem: LiteralString, pattern: str, what: str) -> AfterValidator:
     """Pydantic's own message would show an admin the pattern."""
 
     def check(value: str) -> str:
         if not re.fullmatch(pattern, value):
-            raise PydanticCustomError("shape", "must be {what}", {"what": what})
+            raise PydanticCustomError(problem, "must be {what}", {"what": what})
         return value
 
     return AfterValidator(check)
 
 
-_Line = Annotated[str, _shaped(r"[^\x00-\x1f\x85\u2028\u2029]{0,200}", "one line of at most 200 characters")]
+_Line = Annotated[
+    str, _shaped("one_line", r"[^\x00-\x1f\x85\u2028\u2029]{0,200}", "one line of at most 200 characters")
+]
 _Host = Annotated[
-    str, _shaped(r"[A-Za-z0-9.-]{0,253}", "a server's name alone, with no port"), Field(validate_default=True)
+    str,
+    _shaped("host_name", r"[A-Za-z0-9.-]{0,253}", "a server's name alone, with no port"),
+    Field(validate_default=True),
 ]
 _Port = Annotated[int, Field(ge=1, le=65535)]
 _Security = Literal["auto", "tls", "starttls"]
@@ -52,7 +56,7 @@ class EmailSettings(AdapterSettings):
     settings_only = ("imap_security", "smtp_security", "ca_file", "poll_s", "gather_s", "mail_bytes")
     server_fields = ("imap_host", "imap_port", "smtp_host", "smtp_port")
 
-    address: Annotated[str, _shaped(ADDRESS, "a mail address, such as shop@163.com")]
+    address: Annotated[str, _shaped("mail_address", ADDRESS, "a mail address, such as shop@163.com")]
     password: SecretStr
     name: _Line = ""
     imap_host: _Host = ""
@@ -85,7 +89,7 @@ class EmailSettings(AdapterSettings):
     def _can_be_sent(cls, password: SecretStr) -> SecretStr:
         typed = password.get_secret_value()
         if not (typed and typed.isascii() and typed.isprintable()):
-            raise PydanticCustomError("shape", "takes only ASCII letters, digits and punctuation")
+            raise PydanticCustomError("ascii_only", "takes only ASCII letters, digits and punctuation")
         return password
 
     @property

@@ -4,13 +4,14 @@ import re
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
+from pydantic_core import PydanticCustomError
 
 from bot.channels.adapter import AdapterSettings
 
 
 def _aes_key(key: SecretStr) -> SecretStr:
     if not re.fullmatch("[A-Za-z0-9+/]{43}", key.get_secret_value()):
-        raise ValueError("an EncodingAESKey has 43 letters and digits")
+        raise PydanticCustomError("aes_key", "an EncodingAESKey has 43 letters and digits")
     return key
 
 

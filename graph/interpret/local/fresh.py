@@ -64,7 +64,8 @@ def commands(situation: Situation) -> tuple[c.Command, ...]:
         unsure = isinstance(command, c.AskKnowledge) and asked.match.decision is not Decision.ANSWER
         # Only one set of choices can be on show, so of the parts that are unsure only the first gets any.
         found += [] if unsure and guessing else [command]
-        guessing |= unsure
+        # A mail gets no such choices.
+        guessing |= unsure and not situation.view.customer.by_mail
         if isinstance(command, c.StartRequest | c.AskStatus) and ORDER in command.details:
             others = [order for order in orders_in(part.entities) if order not in command.details.values()]
             found += [command.but(details=command.details | {ORDER: order}) for order in others]

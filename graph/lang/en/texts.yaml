@@ -29,6 +29,7 @@ file.voice: Sorry, I can't listen to voice messages. Please type what you need.
 # When the bot is not sure
 suggest.one: Just to be sure, do you mean "{choice}"?
 suggest.several: Which of these do you mean?
+suggest.likely: "If you mean \"{question}\":\n{answer}"
 miss.unknown: Sorry, I don't know the answer to that. You can put it another way, or talk to a person.
 miss.rephrase: Sorry I guessed wrong. You can tell me a little more, or talk to a person.
 answer.untranslated: "Sorry, I have this answer only in Chinese. You can ask for a person instead.\n{answer}"

@@ -29,6 +29,7 @@ file.voice: 抱歉，我听不了语音，麻烦您用文字说一下。
 # When the bot is not sure
 suggest.one: 想跟您确认一下，您的意思是“{choice}”吗？
 suggest.several: 您是想问或办理下面哪一项？
+suggest.likely: "如果您想问的是“{question}”：\n{answer}"
 miss.unknown: 抱歉，这个问题我还答不上来。您可以换个说法再问，或者转人工客服。
 miss.rephrase: 抱歉没猜对。您可以再说得具体一点，或者转人工客服。
 answer.untranslated: "抱歉，这个问题我只有外文的答案，需要的话可以转人工客服。\n{answer}"

@@ -65,6 +65,9 @@ async def test_an_admin_sets_a_mailbox_up_and_reads_its_first_mail(admin, shop, 
         await console.button("保存并测试").click()
 
     await console.button("接入", card).click()
+    await save(address="138", password="授权码")
+    await expect(dialog.get_by_role("alert")).to_contain_text("邮箱地址：请输入邮箱地址")
+    await expect(dialog.get_by_role("alert")).to_contain_text("授权码或密码：只能包含半角")
     await save(address=mailbox.address, password="mistaken")
     await expect(dialog.get_by_role("alert")).to_contain_text("请填写“收信服务器")
     await expect(dialog.locator("[name=imap_host]")).to_be_focused()

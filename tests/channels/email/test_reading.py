@@ -190,9 +190,11 @@ def test_a_subject_is_read_once():
             ("想退掉", "订单 12345678"),
             ("想退掉", "回复：订单 12345678"),
             ("在吗", "(无主题)"),
+            ("能试骑吗", "咨询一下"),
+            ("Is it in stock?", "A quick question"),
         ]
     ]
-    assert texts == ["能开发票吗", "订单 12345678\n想退掉", "想退掉", "在吗"]
+    assert texts == ["能开发票吗", "订单 12345678\n想退掉", "想退掉", "在吗", "能试骑吗", "Is it in stock?"]
 
 
 @pytest.mark.parametrize(

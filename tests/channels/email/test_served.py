@@ -115,7 +115,7 @@ async def test_a_guest_proves_an_order_opens_a_ticket_and_hears_the_decision(sho
 
 async def test_an_agent_answers_with_a_file_and_is_rated(shop):
     handed = await shop.reply_to(mail(address := new_address(), "转人工", "合同", files=[("合同.pdf", pdf())]))
-    assert "无需在线等候" in body(handed)
+    assert "来信已转给人工客服" in body(handed) and "会回信给您" in body(handed)
     [conversation] = await shop.conversations(address)
     [received] = (await shop.transcript(conversation))[0]["attachments"]
     assert (received["name"], await shop.agent.http("GET", f"/uploads/{received['id']}")) == ("合同.pdf", pdf())

@@ -55,9 +55,8 @@ function Input({ field: { name, kind, label, help, required, options, value, is_
   );
 }
 
-/** The server's message begins with the field's name. */
 function wrongField(error: unknown, fields: ChannelField[]): ChannelField | undefined {
-  return fields.find(({ name }) => error instanceof Failure && error.message.startsWith(`${name}: `));
+  return fields.find(({ name }) => error instanceof Failure && error.fields[0]?.field === name);
 }
 
 interface Props {

@@ -18,6 +18,11 @@ const en = {
   backwards: "The last day is before the first.",
   noTarget: "Set at least one deadline.",
   sameName: "That name is taken.",
+  mailAddress: "Enter a mail address, such as shop@163.com.",
+  hostName: "Enter the server's name alone, such as imap.example.com, with no port.",
+  oneLine: "Use one line of at most 200 characters.",
+  asciiOnly: "Use only ASCII letters, digits and punctuation.",
+  aesKey: "It has 43 letters and digits. Copy the whole of it.",
   other: "This value cannot be used.",
   about: (label: string, problem: string) => `${label}: ${problem}`,
 };
@@ -39,6 +44,11 @@ const zh: typeof en = {
   backwards: "最后一天早于第一天。",
   noTarget: "请至少设置一项时限。",
   sameName: "这个名称已被使用。",
+  mailAddress: "请输入邮箱地址，例如 shop@163.com。",
+  hostName: "只填服务器名称，例如 imap.example.com，不要带端口。",
+  oneLine: "只能有一行，最多 200 个字符。",
+  asciiOnly: "只能包含半角的字母、数字和符号。",
+  aesKey: "应为 43 位字母和数字，请完整复制。",
   other: "填写的内容无法使用。",
   about: (label, problem) => `${label}：${problem}`,
 };
@@ -63,6 +73,11 @@ function words(problem: string, limit: string): string {
     [/^ends_before_start$/, p.backwards],
     [/^no_target$/, p.noTarget],
     [/^same_name$/, p.sameName],
+    [/^mail_address$/, p.mailAddress],
+    [/^host_name$/, p.hostName],
+    [/^one_line$/, p.oneLine],
+    [/^ascii_only$/, p.asciiOnly],
+    [/^aes_key$/, p.aesKey],
   ];
   return known.find(([pattern]) => pattern.test(problem))?.[1] ?? p.other;
 }
