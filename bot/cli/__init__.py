@@ -12,7 +12,7 @@ import typer
 
 from bot.refusal import Refusal
 
-_MODULES = ("serve", "staff", "kb", "intent", "flow", "chat", "shop", "db", "backup", "doctor")
+_MODULES = ("serve", "staff", "kb", "products", "intent", "flow", "chat", "shop", "db", "backup", "doctor")
 
 
 def main() -> None:

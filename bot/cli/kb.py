@@ -1,10 +1,7 @@
 """`kefu kb`: the knowledge base."""
 
-import io
 import json
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,18 +9,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from bot.cli.options import DEFAULT_DATA, DataOption
+from bot.cli.output import emit, opened, progress_bar, say, tolerate_any_character
 from bot.refusal import Refusal
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from bot.settings import Settings
-    from bot.store.database import Database
     from kb.entry import Entry
 
 app = typer.Typer(name="kb", help="Import, export and test the knowledge base.", no_args_is_help=True)
 words_app = typer.Typer(name="words", help="The shop's own synonyms and product names.", no_args_is_help=True)
 app.add_typer(words_app)
+app.callback()(tolerate_any_character)
 
 _AUTHOR = "command line"
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="The file to write. Without it, stdout.")]
@@ -31,13 +28,6 @@ Form = Annotated[
     Literal["xlsx", "csv", "jsonl"] | None,
     typer.Option("--format", case_sensitive=False, help="By default the output's ending, else jsonl."),
 ]
-
-
-@app.callback()
-def _before_every_command() -> None:
-    # A report must not fail, after the work is done, on a character that the terminal lacks.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @app.command("import")
@@ -58,9 +48,9 @@ def import_(
     from bot.knowledge.importing import import_reading, read_or_refuse
     from bot.knowledge.reports import import_lines, import_warnings
 
-    _say(f"Reading {', '.join(path.name for path in files)}")
+    say(f"Reading {', '.join(path.name for path in files)}")
     reading = read_or_refuse(files, skip_bad_rows=skip_bad_rows)
-    with _opened(data) as (settings, db), _progress() as progress:
+    with opened(data) as (settings, db), progress_bar() as progress:
         report = import_reading(
             db,
             reading,
@@ -72,7 +62,7 @@ def import_(
             progress=progress,
         )
     for warning in import_warnings(report, settings.language):
-        _say(f"warning: {warning}")
+        say(f"warning: {warning}")
     print(*import_lines(report, dry_run=dry_run), sep="\n")
 
 
@@ -81,7 +71,7 @@ def export(form: Form = None, output: Output = None, data: DataOption = DEFAULT_
     """Write every entry in a form that can be edited and imported again."""
     from bot.knowledge import store
 
-    with _opened(data) as (settings, db):
+    with opened(data) as (settings, db):
         _write(db.read_now(store.contents).entries, form, output, settings.language)
 
 
@@ -105,17 +95,17 @@ def match(data: DataOption = DEFAULT_DATA) -> None:
     from bot.knowledge.embedder import open_embedder
     from bot.knowledge.live import LiveKnowledge
 
-    with _opened(data) as (settings, db):
+    with opened(data) as (settings, db):
         knowledge = LiveKnowledge(db, settings, open_embedder(settings.knowledge))
-        with _progress() as progress:
+        with progress_bar() as progress:
             knowledge.refresh(progress, hurry=False)
         if not knowledge.entries:
-            _say("warning: the knowledge base is empty; fill it with `kefu kb import`")
+            say("warning: the knowledge base is empty; fill it with `kefu kb import`")
         for line in sys.stdin.buffer:
             found = knowledge.match(line.decode(sys.stdin.encoding, errors="replace").strip())
             candidates = [{"question": c.entry.question, "score": round(c.score, 4)} for c in found.candidates[:3]]
             result = {"decision": found.decision, "candidates": candidates, "version": found.version}
-            _emit(f"{json.dumps(result, ensure_ascii=False)}\n".encode())
+            emit(f"{json.dumps(result, ensure_ascii=False)}\n".encode())
 
 
 @app.command("eval")
@@ -130,7 +120,7 @@ def evaluate(
     from bot.knowledge.reports import evaluation_lines
     from bot.knowledge.trial import run_trial
 
-    with _opened(data) as (settings, db), _progress("Matching") as progress:
+    with opened(data) as (settings, db), progress_bar("Matching") as progress:
         outcomes, entries = run_trial(db, settings, questions, progress)
     print(*evaluation_lines(outcomes, entries), sep="\n")
 
@@ -140,7 +130,7 @@ def stale(data: DataOption = DEFAULT_DATA) -> None:
     """List the entries that have expired, or that nobody has touched for half a year."""
     from bot.knowledge import store
 
-    with _opened(data) as (settings, db):
+    with opened(data) as (settings, db):
         today = datetime.now(settings.timezone).date()
         for entry in db.read_now(store.contents).entries:
             if entry.valid_until and entry.valid_until < today:
@@ -158,7 +148,7 @@ def history(
     from bot.knowledge import store
     from bot.knowledge.reports import describe
 
-    with _opened(data) as (settings, db):
+    with opened(data) as (settings, db):
         if version is None:
             for made in db.read_now(store.versions):
                 when = f"{datetime.fromtimestamp(made.created_at, settings.timezone):%Y-%m-%d %H:%M}"
@@ -181,7 +171,7 @@ def rollback(version: int, data: DataOption = DEFAULT_DATA) -> None:
     """Make a new version with the entries and words of an earlier one."""
     from bot.knowledge import edits
 
-    with _opened(data) as (_, db):
+    with opened(data) as (_, db):
         print(f"Version {db.write_now(edits.roll_back, version, _AUTHOR)} has the contents of version {version}.")
 
 
@@ -195,7 +185,7 @@ def add_word(
     """Add a word, or more synonyms to one."""
     from bot.knowledge import edits
 
-    with _opened(data) as (_, db):
+    with opened(data) as (_, db):
         print(f"Version {db.write_now(edits.extend_word, word, synonyms or [], product, _AUTHOR)}.")
 
 
@@ -205,7 +195,7 @@ def remove_word(word: str, data: DataOption = DEFAULT_DATA) -> None:
     from bot.knowledge import edits
     from kb.words import Word
 
-    with _opened(data) as (_, db):
+    with opened(data) as (_, db):
         print(f"Version {db.write_now(edits.remove, Word, Word(text=word).id, _AUTHOR)}.")
 
 
@@ -214,43 +204,9 @@ def list_words(data: DataOption = DEFAULT_DATA) -> None:
     """Print a line of JSON for each word."""
     from bot.knowledge import store
 
-    with _opened(data) as (_, db):
+    with opened(data) as (_, db):
         for word in db.read_now(store.contents).words:
-            _emit(f"{word.model_dump_json()}\n".encode())
-
-
-@contextmanager
-def _opened(data: Path) -> Iterator[tuple["Settings", "Database"]]:
-    from bot.settings import load_settings
-    from bot.store.connect import open_database
-
-    settings = load_settings(data)
-    with open_database(settings) as db:
-        yield settings, db
-
-
-@contextmanager
-def _progress(label: str = "Embedding") -> Iterator[Callable[[int, int], None]]:
-    """The bar appears only once there is something to count. A log gets a line for each tenth."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True), transient=True)
-    task, tenths = bar.add_task(label), 0
-
-    def show(done: int, total: int) -> None:
-        nonlocal tenths
-        if bar.console.is_terminal:
-            bar.start()
-            bar.update(task, completed=done, total=total)
-        elif tenths != (tenths := 10 * done // total):
-            _say(f"{label} {done} of {total}")
-
-    try:
-        yield show
-    finally:
-        if bar.live.is_started:
-            bar.stop()
+            emit(f"{word.model_dump_json()}\n".encode())
 
 
 def _write(
@@ -266,20 +222,10 @@ def _write(
     try:
         written = write_entries(entries, Format(form), Language(language), template=is_template)
         if output is None:
-            return _emit(written)
+            return emit(written)
         output.write_bytes(written)
     except ValueError as error:
         raise Refusal("bad_format", str(error)) from error
     except OSError as error:
         raise Refusal("bad_file", f"cannot write {output or 'the output'}: {error.strerror}") from error
-    return _say(f"Wrote {len(entries)} entries to {output}")
-
-
-def _emit(data: bytes) -> None:
-    """Files and JSON are UTF-8 whatever the terminal's encoding."""
-    sys.stdout.buffer.write(data)
-    sys.stdout.buffer.flush()
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr)
+    return say(f"Wrote {len(entries)} entries to {output}")

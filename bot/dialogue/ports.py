@@ -1,10 +1,11 @@
-"""The real parts behind the graph's ports: knowledge, the reader, the model, the tools and the shop."""
+"""The real parts behind the graph's ports: knowledge, goods, the reader, the model, the tools and the shop."""
 
 import asyncio
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
+from bot.catalogue.live import LiveGoods
 from bot.dialogue.comprehension import BATCHES_AT_ONCE, BatchedComprehension
 from bot.dialogue.examples import TrainingExamples, training_examples
 from bot.knowledge.embedder import open_embedder
@@ -31,6 +32,7 @@ class Services:
         self._taught: tuple[TrainingExamples, BatchedComprehension] | None = None
         self.knowledge = knowledge
         self.tools, self.shop = connect(settings.tools, settings.shop)
+        self.goods = LiveGoods(db)
         self.model = open_model(settings.llm, self._image)
 
     @classmethod
@@ -38,7 +40,9 @@ class Services:
         embedder = await asyncio.to_thread(open_embedder, settings.knowledge)
         knowledge = LiveKnowledge(db, settings, embedder)
         await asyncio.to_thread(knowledge.refresh)
-        return cls(db, settings, embedder, knowledge)
+        services = cls(db, settings, embedder, knowledge)
+        await services.goods.refresh()
+        return services
 
     async def ports_for(self, flow: Flow) -> Ports:
         """Takes seconds when the flow has examples that are new."""
@@ -62,6 +66,7 @@ class Services:
             model=self.model,
             shop=GuardedShop(self.shop, self._db, settings.flow.order_guesses_per_day) if self.shop else None,
             embedder=self._embedder,
+            goods=self.goods,
         )
 
     async def tickets_of(self, customer_id: str) -> Sequence[TicketOutline]:

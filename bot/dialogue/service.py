@@ -47,6 +47,7 @@ class DialogueService:
         self.shop = services.shop
         self.model = services.model
         self.knowledge = services.knowledge
+        self.goods = services.goods
 
     @classmethod
     async def open(cls, db: Database, settings: Settings) -> Self:

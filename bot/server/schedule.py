@@ -51,6 +51,7 @@ def finding_work(
         every(timing.sweep_s, partial(reminders.tell_places, chat, reminders.FRONT)),
         every(timing.head_s, partial(reminders.tell_places, chat, None)),
         every(timing.sweep_s, context.dialogues.refresh),
+        every(timing.sweep_s, context.dialogues.goods.refresh),
         every(timing.head_s / 2, partial(reminders.tell_heads, chat)),
         every(timing.sweep_s * 60, partial(upkeep.close_idle, committer)),
         every(timing.sweep_s, context.webhooks.refresh),

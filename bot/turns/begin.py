@@ -74,6 +74,7 @@ def _customer(conversation: ConversationRow) -> Customer:
         tier=conversation.tier,
         locale=conversation.language,
         context_order_id=context.order_id if context else None,
+        context_product=context.product_id or context.url if context else None,
         channel=conversation.channel,
         fields=context.fields if context else {},
     )

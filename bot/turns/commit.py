@@ -80,6 +80,7 @@ def _speak(work: Work, conversation: ConversationRow, begun: Begun, result: Turn
     for reply in result.replies:
         if reply.lasting or not silenced:
             extras: dict[str, object] = {"choices": reply.choices, "ticket": reply.ticket, "source": reply.source}
+            extras |= {"products": reply.products, "comparison": reply.comparison}
             line = Line(
                 role,
                 reply.kind,

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bot.wire.base import Content, Count, FileLimits, Id, Image, Nothing, PageSize, Payload, Text
+from graph.goods import ComparisonRow, ProductCard
 from graph.values import Attachment, Choice, Holder, Kind, Language, Role, TicketCard
 
 
@@ -53,6 +54,9 @@ class Said(Payload):
     sender: str | None = None
     choices: tuple[Choice, ...] | None = None
     ticket: TicketCard | None = None
+    # `text` says the same as these two, but for the cards' links.
+    products: tuple[ProductCard, ...] | None = None
+    comparison: tuple[ComparisonRow, ...] | None = None
     attachments: tuple[Attachment, ...] | None = None
     image: Image | None = None
     source: str | None = None
@@ -167,6 +171,7 @@ class PageContext(Payload):
     url: Annotated[Text, Field(max_length=2000)] | None = None
     title: Annotated[Text, Field(max_length=300)] | None = None
     order_id: Id | None = None
+    product_id: Id | None = None
     fields: Annotated[dict[Id, Annotated[Text, Field(max_length=500)]], Field(max_length=20)] = {}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from kb.files.causes import Cause
 from kb.files.columns import find_header
 from kb.files.links import hyperlink_formula, linked
 from kb.files.table import MAX_FILE_BYTES, MAX_ROWS, FileRefused, Place, Row, Table, clean
@@ -19,27 +20,23 @@ _SAMPLE_ROWS = 50
 _OPENS_QUOTE = re.compile(r'(?<![^\t\r\n]) *+(?:"(?:[^"]++|"")*+" *+(?![^\t\r\n])|("[^\t\r\n]*))')
 
 
-def read_delimited(text: str, place: Place) -> Table:
-    separator = best_separator(text)[0]
+def read_delimited(text: str, place: Place, separator: str = "") -> Table:
+    separator = separator or best_separator(text)[0]
     rows: list[Row] = []
     try:
         for row in _rows(text, separator, strict=True):
             rows.append(row)
             if len(rows) > MAX_ROWS:
-                raise FileRefused(place, f"it has more than {MAX_ROWS:,} rows; split it")
+                raise FileRefused(place, Cause("too_many_rows", most=MAX_ROWS))
     except csv.Error as error:
-        cause = 'a quotation mark is not closed, or text follows it; inside quotes, write " twice'
-        raise FileRefused(place._replace(row=rows[-1].number + 1 if rows else 1), cause) from error
+        raise FileRefused(place._replace(row=rows[-1].number + 1 if rows else 1), Cause("open_quote")) from error
     return Table(place, rows, delimited=True)
 
 
 def best_separator(text: str) -> tuple[str, bool]:
     """The separator under which the text looks most like an FAQ, and whether it clearly is one."""
 
-    def merit(separator: str) -> tuple[bool, int, float]:
-        rows: list[Row] = []
-        with suppress(csv.Error):
-            rows.extend(islice(_rows(text[:200_000], separator, strict=False), _SAMPLE_ROWS))
+    def merit(separator: str, rows: list[Row]) -> tuple[bool, int, float]:
         header = find_header(rows)
         widths = [sum(map(bool, row.cells)) for row in rows]
         # A Chinese comma separates columns only when a header says so.
@@ -47,10 +44,19 @@ def best_separator(text: str) -> tuple[str, bool]:
         named = len(header.columns) if header and len(header.row.cells) > 1 else 0
         return bool(header and header.complete), named, pairs
 
-    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    merits = {separator: merit(separator, rows) for separator, rows in first_rows(text).items()}
     best = max(merits, key=merits.__getitem__)
     complete, named, pairs = merits[best]
     return best, complete or (best == "\t" and (named > 1 or pairs > 0.7))
+
+
+def first_rows(text: str) -> dict[str, list[Row]]:
+    """As each separator would cut them."""
+    samples: dict[str, list[Row]] = {separator: [] for separator in _SEPARATORS}
+    for separator, rows in samples.items():
+        with suppress(csv.Error):
+            rows.extend(islice(_rows(text[:200_000], separator, strict=False), _SAMPLE_ROWS))
+    return samples
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:

@@ -2,8 +2,10 @@
 
 import re
 
-UNREACHABLE = "a link leads to a file that customers cannot open, so only its words are kept"
-WORKED_OUT = "a link's address is worked out by a formula, and is not read"
+from kb.files.causes import Cause
+
+UNREACHABLE = Cause("local_link")
+WORKED_OUT = Cause("worked_out_link")
 
 _TEXT = r'"((?:[^"]|"")*+)"'
 _FORMULA = re.compile(rf"=?\s*HYPERLINK\(\s*{_TEXT}\s*(?:[,;]\s*(?:{_TEXT}|(.+?))\s*)?\)\s*", re.IGNORECASE | re.DOTALL)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from kb.entry import Entry
+from kb.files.causes import Cause
 from kb.files.table import FileRefused, Place
 from kb.text import phrasing_key
 
@@ -36,10 +37,10 @@ class ParsedFiles:
             fields["similar"] = (*earlier.similar, *added)
         self.entries[entry_id] = earlier.model_copy(update=fields)
 
-    def skip(self, place: Place, why: str) -> None:
+    def skip(self, place: Place, why: str | Cause) -> None:
         self.skipped.append(f"{place}: {why}")
 
-    def warn(self, place: Place, what: str) -> None:
+    def warn(self, place: Place, what: str | Cause) -> None:
         if (note := f"{place}: {what}") not in self.notes[-1:]:
             self.notes.append(note)
 

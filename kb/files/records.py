@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from kb.files.causes import Cause
 from kb.files.columns import find_header
 from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Row, Table, clean
 
@@ -12,22 +13,21 @@ from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Row, T
 _TEXT_KEYS = ("text", "content", "question", "answer", "name", "value")
 
 
-def read_records(text: str, place: Place) -> Table:
+def read_records(text: str, place: Place, items_in: Callable[[Any], list[Any]] | None = None) -> Table:
+    """`items_in` finds the records in a JSON value. By default they are an FAQ's."""
     place = place._replace(unit="item")
     try:
-        items = [item for value in _values(text) for item in _items(value)]
+        items = [item for value in _values(text) for item in (items_in or _items)(value)]
         if len(items) > MAX_ROWS:
-            raise FileRefused(place, f"it has more than {MAX_ROWS:,} items; split it")
+            raise FileRefused(place, Cause("too_many_items", most=MAX_ROWS))
         if all(isinstance(item, list) for item in items):
             rows = [Row(number, [_cell(value) for value in item]) for number, item in enumerate(items, 1)]
         else:
             rows = _rows(items, place)
     except json.JSONDecodeError as error:
-        raise FileRefused(
-            place._replace(row=error.lineno, unit="line"), f"it is not valid JSON: {error.msg}"
-        ) from error
+        raise FileRefused(place._replace(row=error.lineno, unit="line"), Cause("bad_json", why=error.msg)) from error
     except RecursionError as error:
-        raise FileRefused(place, "it is nested too deeply") from error
+        raise FileRefused(place, Cause("too_deep")) from error
     return Table(place, [row for row in rows if any(row.cells)])
 
 
@@ -70,7 +70,7 @@ def _rows(items: list[Any], place: Place) -> list[Row]:
             raise FileRefused(place._replace(row=number), "it is not an object with a question and an answer")
     keys = list(dict.fromkeys(key for item in items for key in item))
     if len(keys) * len(items) > MAX_CELLS:
-        raise FileRefused(place, f"its items have {len(keys):,} different keys between them")
+        raise FileRefused(place, Cause("too_many_keys", count=len(keys)))
     body = (Row(number, [_cell(item.get(key)) for key in keys]) for number, item in enumerate(items, 1))
     return [Row(0, [*map(clean, keys)]), *body]
 

@@ -1,7 +1,9 @@
 """What every tabular format is read into, and how a file is refused."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
+
+from kb.files.causes import Cause
 
 # Only JSON has lists.
 Cell: TypeAlias = str | list[str]
@@ -22,15 +24,36 @@ class Place(NamedTuple):
     # Some words of a document that has no rows or pages to count.
     near: str = ""
 
+    def worded(self, language: str) -> str:
+        parts = (
+            self.sheet and Cause("sheet", name=self.sheet),
+            self.row and Cause(self.unit, number=self.row),
+            self.column and Cause("column", name=self.column),
+            self.near and Cause("near", words=self.near),
+        )
+        words = [self.file, *(part.worded(language) for part in parts if isinstance(part, Cause))]
+        return Cause("comma").worded(language).join(filter(None, words))
+
+    def saying(self, cause: str | Cause, language: str) -> str:
+        words = cause if isinstance(cause, str) else cause.worded(language)
+        return Cause("at", place=self.worded(language), cause=words).worded(language)
+
     def __str__(self) -> str:
-        parts = (self.file, self.sheet and f'sheet "{self.sheet}"', self.row and f"{self.unit} {self.row}")
-        within = (self.column and f"column {self.column}", self.near and f'at "{self.near}"')
-        return ", ".join(part for part in (*parts, *within) if part)
+        return self.worded("en")
 
 
 class FileRefused(Exception):
-    def __init__(self, place: Place, cause: str) -> None:
+    def __init__(self, place: Place, cause: str | Cause) -> None:
         super().__init__(f"{place}: {cause}")
+        self.place, self.cause = place, cause
+
+
+class Remarks(Protocol):
+    """Where a reader tells what it left out, and what it had to decide."""
+
+    def skip(self, place: Place, why: Cause) -> None: ...
+
+    def warn(self, place: Place, what: Cause) -> None: ...
 
 
 class Row(NamedTuple):
@@ -49,6 +72,8 @@ class Table:
     delimited: bool = False
     # By (row number, column), a cell's text as an answer where that differs: with its link, or a date as shown.
     answers: dict[tuple[int, int], str] = field(default_factory=dict)
+    # The number behind a cell whose format may round it, or show 0 as a dash.
+    numbers: dict[tuple[int, int], float] = field(default_factory=dict)
     # Cells that are empty because all their text is struck out.
     struck: set[tuple[int, int]] = field(default_factory=set)
     # Rows that are hidden or struck out. They are not in `rows`.

@@ -183,4 +183,4 @@ class TextReader:
         if is_reachable(address):
             read.text = read.text[:start] + linked(read.text[start:], f"{address}#{anchor}" if anchor else address)
         else:
-            read.warnings.append(UNREACHABLE)
+            read.warnings.append(str(UNREACHABLE))

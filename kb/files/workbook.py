@@ -10,18 +10,17 @@ from xml.etree.ElementTree import ParseError
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from kb.files import formats
+from kb.files.causes import Cause
 from kb.files.links import UNREACHABLE, is_reachable, linked
 from kb.files.looks import Looks, Spot, column_name
 from kb.files.ods import OdsLooks
-from kb.files.reading import ParsedFiles
-from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Row, Table, clean
+from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Remarks, Row, Table, clean
 from kb.files.xlsx import XlsxLooks
 
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, RuntimeError, EOFError)
-_VALUES_ONLY = "only its values are read, and not formats, links, hidden rows or struck-out text; save it as XLSX"
 
 
-def read_workbook(data: bytes, place: Place, reading: ParsedFiles) -> list[Table]:
+def read_workbook(data: bytes, place: Place, reading: Remarks) -> list[Table]:
     tables = []
     try:
         looks_of = _open_looks(data, place, reading)
@@ -29,17 +28,16 @@ def read_workbook(data: bytes, place: Place, reading: ParsedFiles) -> list[Table
         for sheet in workbook.sheets_metadata:
             here = place._replace(sheet=sheet.name)
             if sheet.visible != SheetVisibleEnum.Visible:
-                reading.skip(here, "it is hidden")
+                reading.skip(here, Cause("hidden"))
             elif sheet.typ == SheetTypeEnum.WorkSheet:
                 _check_extent(looks := looks_of(sheet.name), here)
                 tables.append(_ShownSheet(looks, here, reading).read(workbook.get_sheet_by_name(sheet.name)))
     except _DAMAGE as error:
-        cause = f"it is damaged, cut short or locked with a password; save it again ({error})"
-        raise FileRefused(place, cause) from error
+        raise FileRefused(place, Cause("damaged", why=error)) from error
     return [table for table in tables if table.rows]
 
 
-def _open_looks(data: bytes, place: Place, reading: ParsedFiles) -> Callable[[str], Looks]:
+def _open_looks(data: bytes, place: Place, reading: Remarks) -> Callable[[str], Looks]:
     if not data.startswith(b"PK"):
         from kb.files.xls import xls_looks
 
@@ -53,19 +51,18 @@ def _open_looks(data: bytes, place: Place, reading: ParsedFiles) -> Callable[[st
         for name, looks in sheets.items():
             _check_extent(looks, place._replace(sheet=name))
         return sheets.__getitem__
-    reading.warn(place, _VALUES_ONLY)
+    reading.warn(place, Cause("values_only"))
     return lambda _: Looks()
 
 
 def _check_extent(looks: Looks, place: Place) -> None:
     """Calamine holds a sheet as a full rectangle, so one stray value in a far corner would exhaust memory."""
     if looks.height * looks.width > MAX_CELLS:
-        corner = f"column {column_name(looks.width - 1)} and row {looks.height}"
-        raise FileRefused(place, f"it has values as far out as {corner}; delete the stray cells")
+        raise FileRefused(place, Cause("stray_cells", column=column_name(looks.width - 1), row=looks.height))
 
 
 class _ShownSheet:
-    def __init__(self, looks: Looks, place: Place, reading: ParsedFiles) -> None:
+    def __init__(self, looks: Looks, place: Place, reading: Remarks) -> None:
         self._looks = looks
         self._reading = reading
         self._table = Table(place, [], hidden_columns=looks.hidden_columns)
@@ -85,7 +82,7 @@ class _ShownSheet:
                 table.rows.append(Row(number, cells))
             else:
                 table.left_out.append(row := Row(number, cells))
-                self._reading.skip(table.at(row), "it is hidden" if any(cells) else "it is struck out")
+                self._reading.skip(table.at(row), Cause("hidden" if any(cells) else "struck_out"))
         return table
 
     def _rows(self, sheet: CalamineSheet) -> dict[int, list[Cell]]:
@@ -108,7 +105,7 @@ class _ShownSheet:
             if had_text or any(cells):
                 rows[number] = cells
             if len(rows) > MAX_ROWS:
-                raise FileRefused(self._table.place, f"it has more than {MAX_ROWS:,} rows; split it")
+                raise FileRefused(self._table.place, Cause("too_many_rows", most=MAX_ROWS))
         return rows
 
     def _shown(self, spot: Spot, value: object) -> str:
@@ -117,7 +114,7 @@ class _ShownSheet:
         if spot in looks.unstruck and text:
             value = text = clean(looks.unstruck[spot])
             if text:
-                self._warn(spot, "struck-out text is left out")
+                self._warn(spot, Cause("struck_text"))
             else:
                 table.struck.add(spot)
         answer = text
@@ -144,12 +141,13 @@ class _ShownSheet:
                 return value, clean(formats.show_text(value, code))
             if isinstance(value, int | float):
                 if not formats.is_date_format(code):
+                    self._table.numbers[spot] = value
                     return value, formats.show_number(value, code)
                 moment = formats.EPOCH + timedelta(days=value)
                 value = moment.time() if value < 1 else moment + looks.date_shift
             return value, formats.show_date(_moment(value), code).strip()
         except (ValueError, OverflowError):
-            self._warn(spot, f"its format {code} is not understood, so it is read as {_plain(value)}")
+            self._warn(spot, Cause("unknown_format", code=code, value=_plain(value)))
             return value, _plain(value)
 
     def _fill_down(self, rows: dict[int, list[Cell]], first: Spot, bottom: int) -> None:
@@ -160,10 +158,12 @@ class _ShownSheet:
                 table.merged.add((number, at))
                 if first in table.answers:
                     table.answers[number, at] = table.answers[first]
+                if first in table.numbers:
+                    table.numbers[number, at] = table.numbers[first]
                 if first in table.struck:
                     table.struck.add((number, at))
 
-    def _warn(self, spot: Spot, warning: str) -> None:
+    def _warn(self, spot: Spot, warning: Cause) -> None:
         number, at = spot
         if number not in self._looks.hidden_rows:
             self._reading.warn(

@@ -53,7 +53,11 @@ def write_entries(
     header = [_COLUMNS[column][0] if language is Language.ZH else _COLUMNS[column][1] for column in columns]
     rows = [[_cell(entry, column, language) for column in columns] for entry in entries]
     if form is Format.XLSX:
-        return _workbook(header, rows, [_COLUMNS[column][2] for column in columns])
+        return workbook_bytes("FAQ", header, rows, [_COLUMNS[column][2] for column in columns])
+    return csv_bytes(header, rows)
+
+
+def csv_bytes(header: list[str], rows: list[list[str]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([header, *([f"'{c}" if FORMULA.match(c) else c for c in row] for row in rows)])
     # Excel takes a CSV for UTF-8 only when it starts with this mark.
@@ -82,12 +86,12 @@ def _list(items: Sequence[str], between: str, split: Callable[[str], list[str]])
     return joined if split(joined) == list(items) else json.dumps(items, ensure_ascii=False)
 
 
-def _workbook(header: list[str], rows: list[list[str]], widths: list[int]) -> bytes:
+def workbook_bytes(name: str, header: list[str], rows: list[list[str]], widths: list[int]) -> bytes:
     import xlsxwriter
 
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True}) as workbook:
-        sheet = workbook.add_worksheet("FAQ")
+        sheet = workbook.add_worksheet(name)
         # The text format keeps the digits of whatever is typed in later, too.
         text = workbook.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
         for at, width in enumerate(widths):

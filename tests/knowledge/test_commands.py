@@ -34,7 +34,7 @@ def test_an_import_reports_on_stdout_and_shows_progress_on_stderr(kb):
     assert kb("export").stdout == ""
     done = kb("import", "faq.xlsx")
     assert 'added "怎么开发票"' in done.stdout
-    assert re.search(r"Embedding (\d+) of \1\n", done.stderr)
+    assert re.search(r"Embedding (\d+)/\1\n", done.stderr)
 
 
 def test_match_prints_a_line_for_every_line(kb):

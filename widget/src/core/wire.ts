@@ -181,6 +181,19 @@ export interface CaseView {
   created_at: number;
 }
 
+export interface CatalogueVersion {
+  version: number;
+  author: string;
+  note: string;
+  restored?: number;
+  created_at: number;
+  currency: string;
+  products: number;
+  added: number;
+  changed: number;
+  removed: number;
+}
+
 /** Believed as a signed identity is. */
 export interface ChannelCustomer {
   id: string;
@@ -303,6 +316,11 @@ export interface ChatAuth {
 export interface Choice {
   text: string;
   order?: OrderCard;
+}
+
+export interface ComparisonRow {
+  label: string;
+  values: string[];
 }
 
 /** `text` may be empty only beside a file. `image_id` is the same as one more of `attachment_ids`. */
@@ -1050,6 +1068,12 @@ export interface Image {
   height: number;
 }
 
+export interface ImportProgress {
+  stage: "opening" | "reading" | "saving";
+  done?: number;
+  total?: number;
+}
+
 export type JsonValue = unknown;
 
 export type Kind = "text" | "answer" | "choices" | "ask" | "ticket" | "handoff" | "miss" | "rating" | "offer" | "note";
@@ -1082,6 +1106,8 @@ export interface Message {
   sender?: string;
   choices?: Choice[];
   ticket?: TicketCard;
+  products?: ProductCard[];
+  comparison?: ComparisonRow[];
   attachments?: Attachment[];
   image?: Image;
   source?: string;
@@ -1250,6 +1276,8 @@ export interface OtherMessage {
   sender?: string;
   choices?: Choice[];
   ticket?: TicketCard;
+  products?: ProductCard[];
+  comparison?: ComparisonRow[];
   attachments?: Attachment[];
   image?: Image;
   source?: string;
@@ -1292,6 +1320,7 @@ export interface PageContext {
   url?: string;
   title?: string;
   order_id?: string;
+  product_id?: string;
   fields?: { [key: string]: string };
 }
 
@@ -1331,6 +1360,64 @@ export interface Policy {
 
 export interface Presence {
   away: boolean;
+}
+
+export interface Product {
+  price?: string;
+  member_price?: string;
+  stock?: number;
+  in_stock?: boolean;
+  id: string;
+  name: string;
+  category?: string;
+  promotion?: string;
+  description?: string;
+  link?: string;
+  picture?: string;
+  attributes?: { [key: string]: string };
+  variants?: Variant[];
+}
+
+/** A product as one customer sees it. Its texts are ready to show, in their language. */
+export interface ProductCard {
+  id: string;
+  name: string;
+  price?: string;
+  list_price?: string;
+  in_stock?: boolean;
+  promotion?: string;
+  note?: string;
+  link?: string;
+  picture?: string;
+}
+
+export interface ProductChange {
+  before?: Product;
+  after?: Product;
+}
+
+export interface ProductImport {
+  name: string;
+  dry_run?: boolean;
+  replace?: boolean;
+  skip_bad_rows?: boolean;
+  currency?: string;
+  language?: "zh" | "en";
+  version?: number;
+}
+
+export interface ProductImportReport {
+  version: number;
+  currency: string;
+  added: number;
+  changed: number;
+  removed: number;
+  unchanged: number;
+  skipped: number;
+  columns: { [key: string]: string };
+  changes: ProductChange[];
+  warnings: string[];
+  skipped_rows: string[];
 }
 
 /** An approval that was above its reviewer's limit. Its note waits until the same amount is approved. */
@@ -1676,6 +1763,8 @@ export interface Said {
   sender?: string;
   choices?: Choice[];
   ticket?: TicketCard;
+  products?: ProductCard[];
+  comparison?: ComparisonRow[];
   attachments?: Attachment[];
   image?: Image;
   source?: string;
@@ -1783,6 +1872,8 @@ export interface StaffMessage {
   sender?: string;
   choices?: Choice[];
   ticket?: TicketCard;
+  products?: ProductCard[];
+  comparison?: ComparisonRow[];
   attachments?: Attachment[];
   image?: Image;
   source?: string;
@@ -2344,6 +2435,18 @@ export interface Unread {
   count: number;
 }
 
+/** One colour, size or pack of a product. With no price or stock of its own, it has the product's. */
+export interface Variant {
+  price?: string;
+  member_price?: string;
+  stock?: number;
+  in_stock?: boolean;
+  id?: string;
+  options: { [key: string]: string };
+  link?: string;
+  picture?: string;
+}
+
 export type Verdict = "approve" | "reject" | "escalate" | "request_info";
 
 export interface Webhook {
@@ -2371,6 +2474,8 @@ export interface WebhookMessage {
   sender?: string;
   choices?: Choice[];
   ticket?: TicketCard;
+  products?: ProductCard[];
+  comparison?: ComparisonRow[];
   attachments?: Attachment[];
   image?: Image;
   source?: string;

@@ -1,0 +1,1 @@
+"""A shop's own sheet of goods, read into products and written out again."""
