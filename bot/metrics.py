@@ -50,6 +50,10 @@ class Metrics:
 
         return measured
 
+    def count_tokens(self, tokens: int) -> None:
+        """Those used outside a turn."""
+        self._tokens.inc(tokens)
+
     def notice(self, events: list[Event]) -> None:
         for event in events:
             match event.payload:

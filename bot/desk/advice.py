@@ -16,7 +16,7 @@ from graph.interpret.details.entities import EntityFinder, half_width
 from graph.reading import EntityKind
 from graph.shop import ShopUnavailable
 from graph.state.dialogue import Dialogue
-from graph.values import Role, Summary
+from graph.values import Language, Role, Summary
 from kb.match import Decision
 
 SUGGESTED = 3
@@ -46,9 +46,9 @@ async def suggestions(dialogues: DialogueService, conversation_id: str) -> Sugge
     return Suggestions(suggestions=[])
 
 
-async def orders(dialogues: DialogueService, conversation_id: str) -> Orders:
+async def orders(dialogues: DialogueService, conversation_id: str, language: Language | None = None) -> Orders:
     """The orders that the conversation names, or else a signed-in customer's latest."""
-    shop, language = dialogues.shop, dialogues.settings.language
+    shop, language = dialogues.shop, language or dialogues.settings.language
     finder = EntityFinder(dialogues.settings.understanding.patterns)
     conversation, named, proved = await dialogues.db.read(_named_orders, conversation_id, finder)
     views = await order_views(shop, named, conversation.customer_id, language, proved)

@@ -41,6 +41,7 @@ def snapshot(conn: Connection, settings: Settings, staff_id: str) -> Snapshot:
         deadlines=[clock.view() for clock in deadlines.in_the_inbox(conn)],
         now=time.time(),
         overdue_after_s=settings.desk.overdue_after_s,
+        assists=settings.llm.enabled,
     )
 
 

@@ -29,6 +29,7 @@ class LimitSettings(Group):
     messages_per_minute: PositiveInt = 60
     sessions_per_minute: PositiveInt = 120
     uploads_per_minute: PositiveInt = 30
+    assists_per_minute: PositiveInt = 20
     login_tries_per_minute: PositiveInt = 10
     events_per_socket: PositiveInt = 500
     turns_in_flight: PositiveInt = 2000

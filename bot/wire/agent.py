@@ -130,6 +130,8 @@ class Snapshot(Roster, FileLimits):
     reminders: list[Reminder] = []
     now: float
     overdue_after_s: float
+    # Whether a language model can help with replies.
+    assists: bool = False
 
 
 class StaffMessage(Said):

@@ -83,6 +83,10 @@ _STATE_CLAIMS = [
     )
     for name, (zh, en) in _STATES.items()
 ]
+# "Done" has too many spellings to be recognised in another wording.
+_STATE_NAMES = [None if name == "done" else re.compile(rf"{zh}|\b(?:{en})\b") for name, (zh, en) in _STATES.items()]
+_HAPPENED = re.compile(r"已|了|成功|完毕|在路上|\b(?:has|have|was|were|is|are)\b|'(?:s|ve)\b")
+_ANY_DEED = re.compile(rf"{_DEED}|[为帮给替][您你]|\b(?:{_VERB}|let me|i'll|we'll|will)")
 _DENIAL = re.compile(r"[不没]\w{0,5}$|无法\w{0,4}$|(?:not|n't|no|none|never)\b(?: \w+){0,4} $")
 _ADDRESSED = re.compile(r"[您你]|这[笔个单]|该订单|\byour?\b")
 
@@ -124,6 +128,36 @@ def false_claims(reply: Sequence[Statement], sources: Sequence[EvidenceSource]) 
                 continue
             if _ADDRESSED.search(statement.text) or not any(claim[0] in source.text for source in sources):
                 yield BlockReason(guard="claim", found=claim[0])
+
+
+def added_promises(
+    said: Sequence[Statement], original: Sequence[Statement], *, only_costly: bool = False
+) -> Iterator[BlockReason]:
+    """Those of a kind that a person's words, which `said` restates, do not make."""
+    for pattern, costly in _PROMISES:
+        if (costly or not only_costly) and not any(_affirmed(pattern, original)):
+            yield from (BlockReason(guard="promise", found=made) for made in _affirmed(pattern, said))
+
+
+def added_deeds(said: Sequence[Statement], original: Sequence[Statement]) -> Iterator[BlockReason]:
+    """Two languages seldom use the same verb, so any deed in the original will do."""
+    if not any(_ANY_DEED.search(statement.text) for statement in original):
+        yield from (BlockReason(guard="claim", found=claim) for claim in _affirmed(_CLAIM, said))
+
+
+def added_states(said: Sequence[Statement], original: Sequence[Statement]) -> Iterator[BlockReason]:
+    """Saying that something has happened, where the original only asks for it, foresees it or denies it."""
+    reported = [statement for statement in original if _HAPPENED.search(statement.text)]
+    for (claimed, _), named in zip(_STATE_CLAIMS, _STATE_NAMES, strict=True):
+        if named and not any(_affirmed(named, reported)):
+            certain = [statement for statement in said if not statement.conditional]
+            yield from (BlockReason(guard="claim", found=claim) for claim in _affirmed(claimed, certain))
+
+
+def _affirmed(pattern: re.Pattern[str], statements: Sequence[Statement]) -> Iterator[str]:
+    for statement in statements:
+        if (found := pattern.search(statement.text)) and not _is_denied(statement, found):
+            yield found[0]
 
 
 def _is_wider(statement: Statement, ground: Sequence[Statement], unhedged: bool) -> bool:

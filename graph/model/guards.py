@@ -7,7 +7,7 @@ from itertools import groupby
 from graph.model.alignment import flipped, strangers, swapped
 from graph.model.commitments import false_claims, unsupported_promises
 from graph.model.evidence import EvidenceSource, coverage, read_sources
-from graph.model.figures import find_figures
+from graph.model.figures import Figure, find_figures
 from graph.model.statements import Statement, find_statements
 from graph.model.values import BlockReason, Question, Sources
 from kb.embedding.embedder import Embedder, EmbeddingUnavailable
@@ -94,8 +94,12 @@ def _figures(
             for other in source.figures
         ):
             continue
-        guard = {"link": "link", "code": "identifier", "date": "date", "clock": "date"}.get(figure.kind, "number")
-        yield BlockReason(guard=guard, found=figure.written)
+        yield blocked_figure(figure)
+
+
+def blocked_figure(figure: Figure) -> BlockReason:
+    guard = {"link": "link", "code": "identifier", "date": "date", "clock": "date"}.get(figure.kind, "number")
+    return BlockReason(guard=guard, found=figure.written)
 
 
 def _leaned_on(reply: Sequence[Statement], sources: Sequence[EvidenceSource]) -> list[EvidenceSource]:

@@ -15,16 +15,21 @@ MAX_IMAGES = 3
 
 
 def build_messages(prompt: Prompt, question: Question, known: Mapping[str, object]) -> list[PromptMessage]:
-    """Role, task, context and, last, the constraints. What is known goes in as JSON, so no text can pose as a heading.
-
-    Earlier turns are part of the context: as plain assistant messages they would teach the model to answer in prose.
-    """
+    """Earlier turns are part of the context: as assistant messages they would teach the model to answer in prose."""
     earlier = [
         {"from": said.role, "text": said.text[:MAX_SAID]}
         for said in question.history
         if said.kind is not Kind.NOTE and said.role is not Role.SYSTEM
     ]
     facts = {**known, "Conversation so far": earlier, "Customer's language": traits()[question.language].name}
+    return [
+        instructions(prompt, facts),
+        PromptMessage(role="user", text=question.text, image_ids=question.image_ids[-MAX_IMAGES:]),
+    ]
+
+
+def instructions(prompt: Prompt, facts: Mapping[str, object]) -> PromptMessage:
+    """Role, task, context and, last, the constraints. Facts go in as JSON, so no text can pose as a heading."""
     context = [prompt.context, *(f"{heading}: {to_json(value)}" for heading, value in facts.items() if value)]
     sections = {
         "Role": prompt.role,
@@ -33,10 +38,7 @@ def build_messages(prompt: Prompt, question: Question, known: Mapping[str, objec
         "Constraints": "\n".join(f"- {constraint}" for constraint in prompt.constraints),
     }
     system = "\n\n".join(f"# {heading}\n{text}" for heading, text in sections.items())
-    return [
-        PromptMessage(role="system", text=system),
-        PromptMessage(role="user", text=question.text, image_ids=question.image_ids[-MAX_IMAGES:]),
-    ]
+    return PromptMessage(role="system", text=system)
 
 
 def describe_sources(sources: Sources) -> dict[str, object]:

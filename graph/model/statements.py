@@ -44,6 +44,10 @@ _NEAR_NOT = re.compile(
 _NOT = re.compile(
     r"不(?![过仅但管论锈错少断休])|没有?|除外|无[法需须]|勿|禁止|\b(?:not|no|never|cannot|none|neither|unable)\b|n't\b"
 )
+_IMPLIED_NOT = re.compile(
+    r"缺货|售罄|免[费收]|\b(?:out of|sold out|free|yet to|nothing|excluded"
+    r"|un(?:available|changed)|in(?:valid|eligible))\b"
+)
 _EITHER_WAY = re.compile(r"(.)[不没]\1|是否|能否")
 PERMITS = re.compile(r"可以?|能|支持|提供|接受|\b(?:can|may|accept|take|offer|support|ship|deliver|available|safe)\b")
 _SAYS_SOMETHING = re.compile(
@@ -116,6 +120,12 @@ def words_of(text: str, *, conditional: bool = False) -> frozenset[str]:
         words.update(NOT + piece if reach and index < 3 else piece for index, piece in enumerate(pieces))
         reach = 0
     return frozenset(words)
+
+
+def says_no(normalised: str) -> bool:
+    """Whether anything at all in it is denied, by a word of its own or within one."""
+    text = _COURTESY.sub("", normalised)
+    return any(pattern.search(text) for pattern in (_NOT, _NEAR_NOT, _IMPLIED_NOT))
 
 
 def turned(word: str) -> str:

@@ -1,3 +1,4 @@
+import re
 import uuid
 
 from playwright.async_api import expect
@@ -98,6 +99,21 @@ async def test_a_refused_reply_says_why_and_can_be_edited(console, served):
     await console.button("重新编辑").click()
     await expect(console.composer).to_have_value("长" * 5000)
     await expect(console.log.get_by_role("alert")).to_have_count(0)
+
+
+async def test_a_refused_reply_stays_where_it_was_written_until_it_is_discarded(console, served):
+    await console.type("长" * 5000)
+    await expect(console.log.get_by_role("alert")).to_be_visible()
+    await console.say("短一点")
+    await served.send("are you there")
+    await console.page.reload()
+    await expect(console.log.locator(".message")).to_contain_text(["在吗", "长长", "短一点", "are you there"])
+    # With no language model, nothing offers its help.
+    await expect(console.page.get_by_role("button", name=re.compile("起草|翻译|总结"))).to_have_count(0)
+    await console.button("丢弃").click()
+    await console.page.reload()
+    await console.sees("短一点")
+    await expect(console.log.locator(".unsent")).to_have_count(0)
 
 
 async def test_a_transfer_reaches_a_colleague_with_its_note_and_then_a_team(console, new_console, served):

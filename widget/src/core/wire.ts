@@ -45,6 +45,15 @@ export interface ApiKeyList {
   items: ApiKey[];
 }
 
+/** It is neither stored nor sent. With no `text`, either guards blocked it or there was nothing to go on. */
+export interface Assistance {
+  text?: string;
+  blocks?: GuardFinding[];
+  source?: string;
+  stale?: boolean;
+  without_orders?: boolean;
+}
+
 /** A file in a message. `url` is relative to the server's base, and needs its conversation's token or staff's. */
 export interface Attachment {
   id: string;
@@ -1006,6 +1015,12 @@ export interface Gaps {
   total: number;
 }
 
+/** A guard's name, and the words that it objected to. */
+export interface GuardFinding {
+  guard: string;
+  found: string;
+}
+
 /** Sent once, to the team. */
 export interface HandoffEvent {
   session_id: string;
@@ -1120,6 +1135,11 @@ export interface Message {
 export interface MessageList {
   next?: string;
   items: StaffMessage[];
+}
+
+export interface MessageToTranslate {
+  position: number;
+  language?: "zh" | "en";
 }
 
 export interface MissingTopic {
@@ -1564,6 +1584,11 @@ export interface ReplyDelivery {
   detail?: string;
 }
 
+export interface ReplyToTranslate {
+  text: string;
+  language?: "zh" | "en";
+}
+
 export interface Report {
   start: string;
   end: string;
@@ -1830,6 +1855,7 @@ export interface Snapshot {
   reminders?: Reminder[];
   now: number;
   overdue_after_s: number;
+  assists?: boolean;
 }
 
 export interface Staff {
@@ -1985,6 +2011,10 @@ export interface Summary {
   entities: { [key: string]: string };
   tried: string[];
   suggested_action: string;
+}
+
+export interface SummaryWanted {
+  language?: "zh" | "en";
 }
 
 /** The missed messages come again as `message` events, before the acknowledgement. */

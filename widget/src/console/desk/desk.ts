@@ -8,6 +8,7 @@ import { t } from "../text/catalogue";
 import { customerName } from "../text/names";
 import { toast } from "../ui/Toasts";
 import { alertToDeadline, alertToMessage, watchForWork } from "./alerts";
+import { Assist } from "./assist";
 import { Drafts } from "./drafts";
 import { Link } from "./link";
 import { oneAtATime } from "./oneAtATime";
@@ -30,6 +31,7 @@ export class Desk {
   readonly epoch = signal(0);
   // These belong to an account, and the first snapshot says which.
   drafts!: Drafts;
+  assist!: Assist;
   outbox!: Outbox;
   uploads!: Uploads;
   fileLimits!: FileLimits;
@@ -117,6 +119,7 @@ export class Desk {
     batch(() => {
       this.queues.start(snapshot);
       this.tickets.start(snapshot.reminders ?? []);
+      this.assist.available.value = snapshot.assists ?? false;
       this.epoch.value++;
     });
     if (first) this.ended.signal.addEventListener("abort", watchForWork(this));
@@ -127,6 +130,7 @@ export class Desk {
 
   private adopt(staffId: string): void {
     this.drafts = new Drafts(staffId);
+    this.assist = new Assist(this.drafts);
     this.uploads = new Uploads(this.token, this.drafts);
     this.ended.signal.addEventListener("abort", () => this.uploads.cancelAll());
     this.outbox = new Outbox(

@@ -13,6 +13,8 @@ export interface Unsent {
   at: number;
   /** Set once the server has said no. Only the agent sends it again. */
   refusal?: { code: string; message: string };
+  /** The position of the message that it was written after, where it stays if it is refused. */
+  after?: number | undefined;
 }
 
 /** Messages that the server has not acknowledged. They outlive a reload, and go in order, once. */
@@ -33,13 +35,13 @@ export class Outbox {
       .sort((a, b) => a.at - b.at);
   }
 
-  add(message: Omit<StaffSend, "client_id">, files: Attachment[]): void {
+  add(message: Omit<StaffSend, "client_id">, files: Attachment[], after: number | undefined): void {
     const attachment_ids = files.map(({ id }) => id);
-    this.send({ message: { ...message, attachment_ids, client_id: newClientId() }, files, at: Date.now() });
+    this.send({ message: { ...message, attachment_ids, client_id: newClientId() }, files, at: Date.now(), after });
   }
 
-  send({ message, files, at }: Unsent): void {
-    this.put({ message, files, at });
+  send({ message, files, at, after }: Unsent): void {
+    this.put({ message, files, at, after });
     void this.flush();
   }
 

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { isComposing, isSendKey } from "../../core/enter";
 import { ACCEPT } from "../../core/files";
 import type { Conversation } from "../../core/wire";
+import { HelpButtons, HelpNotice } from "../assist/ComposerHelp";
 import { useDesk } from "../desk/desk";
 import { isWaiting } from "../desk/queues";
 import type { Mode } from "../desk/drafts";
@@ -60,8 +61,11 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
     // Read afresh: a second Enter can come before the next drawing.
     const now = drafts.of(opened.id);
     if (uploading() || (!now[mode].trim() && !now.files[mode].length)) return;
-    outbox.add({ session_id: opened.id, text: now[mode].trim(), note: mode === "note" }, now.files[mode]);
+    const stretch = opened.transcript.stretch.peek();
+    const after = stretch && !stretch.newer ? (stretch.messages.at(-1)?.position ?? 0) : undefined;
+    outbox.add({ session_id: opened.id, text: now[mode].trim(), note: mode === "note" }, now.files[mode], after);
     drafts.change(opened.id, { [mode]: "", files: { ...now.files, [mode]: [] } });
+    desk.assist.sent(opened.id, mode);
     typing.stopped();
     void opened.transcript.jumpToEnd();
     box.current?.focus();
@@ -99,6 +103,7 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
   return (
     <div>
       {canned.view}
+      <HelpNotice opened={opened} />
       <textarea
         id={COMPOSER_ID}
         ref={box}
@@ -140,6 +145,7 @@ function Editor({ opened, mode }: { opened: Opened; mode: Mode }) {
             box.current?.focus();
           }}
         />
+        <HelpButtons opened={opened} mode={mode} />
         <Button
           look="primary"
           class="send"

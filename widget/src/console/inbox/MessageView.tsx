@@ -2,6 +2,7 @@ import { RichText } from "../../core/RichText";
 import type { StaffMessage } from "../../core/wire";
 import { DeliveryMark } from "../channels/DeliveryMark";
 import { w } from "../channels/words";
+import { Reading } from "../assist/Reading";
 import { useDesk } from "../desk/desk";
 import type { Unsent } from "../desk/outbox";
 import { explain, Failure } from "../failure";
@@ -83,6 +84,7 @@ export function MessageView({ message, customer, continues }: Props) {
       <div class="bubble" title={dateAndTime(at)}>
         <Content message={message} />
       </div>
+      {role === "customer" && <Reading message={message} />}
       <div class="message-foot">
         {delivery && <DeliveryMark delivery={delivery} />}
         {source && <small>{t.source(source)}</small>}
@@ -122,6 +124,9 @@ export function UnsentView({ item }: { item: Unsent }) {
           </Button>
           <Button small look="quiet" onClick={takeBack}>
             {t.backToDraft}
+          </Button>
+          <Button small look="quiet" onClick={() => outbox.remove(item)}>
+            {t.discard}
           </Button>
         </div>
       ) : (

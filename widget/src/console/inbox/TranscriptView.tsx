@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Conversation, StaffMessage } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
+import type { Unsent } from "../desk/outbox";
 import { t } from "../text/catalogue";
 import { day, sameDay } from "../text/format";
 import { customerName } from "../text/names";
@@ -21,18 +22,27 @@ function continues(message: StaffMessage, before: StaffMessage | undefined): boo
   return before.role === message.role && before.sender === message.sender;
 }
 
-function Messages({ messages, customer }: { messages: StaffMessage[]; customer: string }) {
+/** Whether a refused reply was written between these two. One from before the first that is drawn stands above it. */
+function liesBetween({ refusal, after }: Unsent, before: StaffMessage | undefined, message: StaffMessage): boolean {
+  return !!refusal && after !== undefined && after < message.position && after >= (before?.position ?? 0);
+}
+
+function Messages({ messages, unsent, customer }: { messages: StaffMessage[]; unsent: Unsent[]; customer: string }) {
+  const show = (items: Unsent[]) => items.map((item) => <UnsentView key={item.message.client_id} item={item} />);
+  const last = messages.at(-1);
   return (
     <>
       {messages.map((message, index) => {
         const before = messages[index - 1];
         return (
           <Fragment key={message.position}>
+            {show(unsent.filter((item) => liesBetween(item, before, message)))}
             {!(before && sameDay(before.at, message.at)) && <p class="day">{day(message.at)}</p>}
             <MessageView message={message} customer={customer} continues={continues(message, before)} />
           </Fragment>
         );
       })}
+      {show(unsent.filter((item) => !(last && liesBetween(item, undefined, last))))}
     </>
   );
 }
@@ -84,10 +94,7 @@ export function TranscriptView({ opened, row }: { opened: Opened; row: Conversat
             </Button>
           )}
           {stretch?.messages.length === 0 && !unsent.length && <Empty icon={icons.chat} title={t.noMessages} />}
-          {stretch && <Messages messages={stretch.messages} customer={customer} />}
-          {unsent.map((item) => (
-            <UnsentView key={item.message.client_id} item={item} />
-          ))}
+          <Messages messages={stretch?.messages ?? []} unsent={unsent} customer={customer} />
           {opened.typing.value && (
             <p class="typing">
               <i />

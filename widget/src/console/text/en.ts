@@ -153,6 +153,7 @@ export const en = {
   sending: "Sending…",
   sendsWhenBack: "Will be sent when the connection is back",
   notSentBecause: (reason: string) => `Not sent. ${reason}`,
+  discard: "Discard",
   backToDraft: "Edit",
 
   messageKind: "Kind of message",

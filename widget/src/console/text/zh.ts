@@ -154,6 +154,7 @@ export const zh: typeof en = {
   sending: "发送中…",
   sendsWhenBack: "恢复连接后自动发送",
   notSentBecause: (reason) => `未发送：${reason}`,
+  discard: "丢弃",
   backToDraft: "重新编辑",
 
   messageKind: "消息类型",

@@ -4,7 +4,7 @@ import { useDesk } from "../../desk/desk";
 import { hasCode } from "../../failure";
 import { api } from "../../http";
 import { href } from "../../route";
-import { named } from "../../text/catalogue";
+import { named, t } from "../../text/catalogue";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -97,7 +97,7 @@ function Blocked({ trace: { blocks, blocked_drafts } }: { trace: TurnTrace }) {
           {draft}
         </p>
       ))}
-      <Facts of={blocks.map(({ guard, found }) => [named(w.guards, guard), found])} />
+      <Facts of={blocks.map(({ guard, found }) => [named(t.guards, guard), found])} />
     </section>
   ) : null;
 }
