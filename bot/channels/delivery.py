@@ -84,7 +84,8 @@ def _new_replies(work: Work, conversation: ConversationRow, thread: Thread) -> l
 
 
 def _is_notice(reply: StaffMessage) -> bool:
-    return reply.role is Role.SYSTEM and reply.turn is None and reply.reply_to is None
+    """An agent's message about a ticket is the desk's too, but must arrive."""
+    return reply.role is Role.SYSTEM and reply.kind is not Kind.TICKET and reply.turn is None and reply.reply_to is None
 
 
 def _render_new_replies(work: Work, conversation: ConversationRow, thread: Thread, can: Capabilities) -> None:

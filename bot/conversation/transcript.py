@@ -23,10 +23,6 @@ from graph.values import Attachment, AttachmentKind, Holder, Kind, Language, Rol
 
 PREVIEW_CHARS = 120
 REPLIES_TOPIC = "channel_replies"
-_SENT_OUT: dict[str, tuple[Role, ...]] = {
-    Outbound.ALL: (Role.BOT, Role.AGENT, Role.SYSTEM),
-    Outbound.AGENTS: (Role.AGENT,),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +48,7 @@ def say(work: Work, conversation: ConversationRow, line: Line) -> LogEntry:
     if not private:
         _count_as_seen(work, conversation, line)
     extras = {name: value for name, value in (line.extras | _shown(line.attachments)).items() if value}
-    if conversation.outbound and not private and line.role in _SENT_OUT[conversation.outbound]:
+    if conversation.outbound and not private and _is_sent_out(line, conversation.outbound):
         extras["delivery"] = ReplyDelivery(state=DeliveryState.PENDING)
         queue_replies(work, conversation)
     entry = LogEntry(
@@ -80,6 +76,13 @@ def say(work: Work, conversation: ConversationRow, line: Line) -> LogEntry:
             work.events.append(Event("other_message", (customer_room(conversation.customer_id),), other))
     work.events.append(Event("message", _staff_rooms(conversation), partial(views.staff_message, entry)))
     return entry
+
+
+def _is_sent_out(line: Line, outbound: str) -> bool:
+    if outbound == Outbound.ALL:
+        return line.role is not Role.CUSTOMER
+    # Outside a turn, only an agent writes about a ticket.
+    return line.role is Role.AGENT or (line.kind is Kind.TICKET and line.turn is None)
 
 
 def queue_replies(work: Work, conversation: ConversationRow) -> None:

@@ -6,7 +6,7 @@ import time
 from bot.channels import delivery
 from bot.channels.adapter import Allowance, ChannelError, Entered, MenuLimits, SendFailed
 from bot.conversation import files, holding
-from bot.conversation.transcript import Line, say
+from bot.conversation.transcript import Line, notify, say
 from bot.desk import actions
 from bot.settings.groups import Widget
 from bot.store import staff
@@ -143,6 +143,20 @@ async def test_mail_leaves_notices_out_and_gathers_an_agents_replies(rig):
     mail = rig.service.sent[0]
     assert ([file.name for file in mail.files], mail.automatic) == (["发票.pdf"], False)
     assert rig.states("system") == ["skipped"] * 2
+
+
+async def test_an_agents_message_about_a_ticket_is_no_notice_and_is_held_or_mailed(rig):
+    def tell(work, thread):
+        notify(work, work.open(rig.id(thread)), "ticket_message", Kind.TICKET, reference="KF-1", message="已补发")
+
+    await rig.receive(message("少了一件", at=1))
+    await rig.do(tell, "u1")
+    assert (await rig.settle(), rig.states("system")) == ([], ["held window_closed"])
+    assert await rig.receive(message("在吗")) == ["关于工单 KF-1：\n已补发"]
+    rig.can(MAIL)
+    await rig.receive(message("少了一件", "u2"))
+    await rig.do(tell, "u2")
+    assert await rig.settle() == ["关于工单 KF-1：\n已补发"]
 
 
 async def test_a_file_that_the_channel_cannot_take_is_a_link_or_is_refused(rig, worker):

@@ -3,9 +3,11 @@
 import pytest
 
 from bot.conversation import admission, customer, merging
+from bot.conversation.transcript import notify
 from bot.desk import actions
 from bot.store.tables.conversations import outbox
 from bot.wire.chat import LeaveMessage, Send
+from graph.values import Kind
 from tests.channels.rig import MAIL, message, reply
 
 
@@ -60,3 +62,11 @@ async def test_with_no_address_or_no_mailbox_nothing_is_queued(rig, left, contac
     await rig.claim(key := await left(contact, mail_channel))
     await rig.write("已处理")
     assert (rig.rows(outbox), rig.states(conversation_id=key)) == ([], [])
+
+
+async def test_an_agents_message_about_a_ticket_is_mailed_too(rig, left):
+    key = await left()
+    await rig.do(
+        lambda work: notify(work, work.open(key), "ticket_message", Kind.TICKET, reference="KF-1", message="已补发")
+    )
+    assert await rig.settle() == ["关于工单 KF-1：\n已补发"]

@@ -113,6 +113,20 @@ async def test_sigterm_finishes_the_turn_under_way_and_exits(tight, provider):
     await tight.start()
 
 
+async def test_a_crash_in_an_api_threads_turn_leaves_one_reply(tight, provider):
+    system, path = await tight.agent(role="admin"), "/channels/app/threads/t-1/messages"
+    message = {"client_id": "m-1", "text": UNCLEAR}
+    provider.hold()
+    await system.http("POST", path, json=message | {"wait_s": 0})
+    await until(provider.asked.is_set)
+    tight.kill()
+    provider.may_answer.set()
+    await tight.start()
+    [reply] = (await system.http("GET", path, params={"after": 1, "wait_s": 30}))["messages"]
+    assert (await system.http("POST", path, json=message))["messages"] == [reply]
+    assert [one["role"] for one in (await system.http("GET", path))["messages"]] == ["customer", "bot"]
+
+
 async def test_each_rate_has_a_limit_and_a_resend_does_not_count(tight):
     tight.kill()
     tight.env["KEFU_LIMITS__RATE_ENABLED"] = "true"

@@ -10,6 +10,8 @@ from graph.values import Language
 
 # A button of the account's own menu whose key starts so says the rest of the key for the customer.
 SAYING_KEY = "kefu:"
+# WeChat's own words in place of a sticker. The bot reads a name in brackets as it does any emoji.
+_UNSUPPORTED, _STICKER = "【收到不支持的消息类型，暂无法显示】", "[表情]"
 
 
 def arrival_of(push: Mapping[str, str], language: Language) -> Incoming | Entered | None:
@@ -26,6 +28,8 @@ def _message(push: Mapping[str, str], message: Incoming, language: Language) -> 
     match push:
         case {"MsgType": "text", "Content": label, "bizmsgmenuid": option} if option:
             return replace(message, text=label, option=option, allowance=AFTER_CLICK)
+        case {"MsgType": "text", "Content": content} if content == _UNSUPPORTED:
+            return replace(message, text=_STICKER, original=content)
         case {"MsgType": "text", "Content": content}:
             return replace(message, text=content)
         case {"MsgType": "voice", "MediaId": media_id}:

@@ -61,6 +61,7 @@ async def test_a_button_of_the_accounts_menu_speaks_for_the_customer(account, de
         ({"MsgType": "location", "Location_X": "30.2", "Location_Y": "120.1", "Label": ""}, "30.2,120.1"),
         ({"MsgType": "link", "Title": "茶壶", "Url": "https://shop.example/1"}, "茶壶\nhttps://shop.example/1"),
         ({"MsgType": "miniprogrampage", "Title": "茶壶", "PagePath": "goods?id=1"}, "茶壶"),
+        ({"MsgType": "text", "Content": "【收到不支持的消息类型，暂无法显示】"}, "[表情]"),
         ({"MsgType": "sticker"}, "[此处无法显示的消息：sticker]"),
     ],
 )
