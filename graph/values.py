@@ -11,6 +11,7 @@ TicketId = NewType("TicketId", str)
 PauseId = NewType("PauseId", str)
 Language = Literal["zh", "en"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
+_set = object.__setattr__
 
 
 class Value(BaseModel):
@@ -18,7 +19,19 @@ class Value(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with these fields changed."""
-        return self.model_copy(update=changes)
+        if self.__pydantic_private__ or self.__pydantic_extra__:
+            return self.model_copy(update=changes)
+        return self.trusted(self.__dict__ | changes, self.__pydantic_fields_set__.union(changes))
+
+    @classmethod
+    def trusted(cls, fields: dict[str, Any], given: set[str] | None = None) -> Self:
+        """From all its fields, unchecked. A turn makes a dozen, and `model_construct` takes five times as long."""
+        made = cls.__new__(cls)
+        _set(made, "__dict__", fields)
+        _set(made, "__pydantic_fields_set__", set(fields) if given is None else given)
+        _set(made, "__pydantic_extra__", None)
+        _set(made, "__pydantic_private__", None)
+        return made
 
 
 class Holder(StrEnum):

@@ -48,6 +48,9 @@ class Calibration(BaseModel):
     with_embeddings: Weights
     keywords_only: Weights
 
+    def chances(self, evidence: Evidence, fits: Sequence[Fit]) -> list[float]:
+        return (self.with_embeddings if evidence.embedded else self.keywords_only).chances(evidence, fits)
+
 
 @cache
 def shipped_calibration() -> Calibration:

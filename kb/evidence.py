@@ -23,6 +23,8 @@ class Evidence:
     candidates: list[dict[str, float]]
     # Speaks for or against the right entry being none of the candidates.
     nothing: dict[str, float]
+    # Whether the question's embedding had a say.
+    embedded: bool
 
 
 def weigh(
@@ -50,4 +52,4 @@ def weigh(
             row["meaning"] = 0 if chinese else vote.likeness(label, vector)
         rows.append(row)
     units = {unit for run, word in RUNS.findall(asked.text) for unit in run or [word]}
-    return Evidence(rows, {"always": 1.0, "length": log(1 + len(units)), "lacking": topics.lacking})
+    return Evidence(rows, {"always": 1.0, "length": log(1 + len(units)), "lacking": topics.lacking}, vector is not None)

@@ -9,11 +9,12 @@ from typing import Self
 import numpy as np
 
 from kb.checks import Checks, ParsedQuestion
-from kb.embedding import Embedder, Vectors, stretch
+from kb.embedding import Embedder, stretch
 from kb.entry import Entry
 from kb.evidence import Evidence, weigh
 from kb.exact_match import Phrasings
 from kb.grams import grams
+from kb.lexical import Floats, Rows
 from kb.products import Fit, Products
 from kb.spelling import Speller
 from kb.terms import QuestionTerms
@@ -32,6 +33,8 @@ WEIGHED = 8
 _OFF_TOPIC, _OFF_TOPIC_LEAD = 0.45, 3
 # An entry with fewer texts gets few votes even for its own questions.
 _WELL_PHRASED = 8
+# With this lead in votes by wording alone, an entry needs no embedding to win. Embeddings add less in Chinese.
+_DECISIVE, _DECISIVE_IN_CHINESE = 0.5, 0.15
 
 
 @dataclass(frozen=True)
@@ -84,19 +87,31 @@ class Index:
         return self.products.respell(standard if mended == standard else self._thesaurus.standardise(mended))
 
     def leaders(
-        self, asked: Sequence[ParsedQuestion], vectors: Vectors | None, including: Sequence[Sequence[int]]
+        self,
+        asked: Sequence[ParsedQuestion],
+        embedder: Embedder | None,
+        owners: Sequence[Sequence[int]],
+        *,
+        embed_all: bool = False,
     ) -> list[Leaders]:
         """For a batch of questions, since on arrays this small numpy's time goes to the calls.
 
-        `including` has, for each question, the entries to weigh whatever their votes.
+        `owners` has the entries that each question is a phrasing of. They are weighed whatever their votes.
         """
-        tally = self._vote.tally([question.text for question in asked], vectors)
+
+        def unsettled(scores: Floats) -> Rows:
+            best = np.sort(scores[:, : len(self.entries)])[:, -2:]
+            leads = best[:, -1] - best[:, :-1].sum(axis=1)
+            enough = [_DECISIVE_IN_CHINESE if has_chinese(question.text) else _DECISIVE for question in asked]
+            return np.flatnonzero((leads < enough) & [not its for its in owners] | embed_all)
+
+        tally = self._vote.tally([question.text for question in asked], embedder, unsettled)
         scores, others = np.hsplit(tally.scores, [len(self.entries)])
         voted = tally.voted[:, : len(self.entries)]
         ranked = np.where(voted, -scores, np.inf).argsort(kind="stable")[:, :_CONSIDERED].tolist()
         fits = [
             self._fitting(question, order[:count], given)
-            for question, order, count, given in zip(asked, ranked, voted.sum(axis=1).tolist(), including, strict=True)
+            for question, order, count, given in zip(asked, ranked, voted.sum(axis=1).tolist(), owners, strict=True)
         ]
         # The names of goods mislead the library, to which 破壁机 looks like a breakage.
         if rests := {at: question.rest for at, question in enumerate(asked) if question.rest != question.text}:
@@ -106,8 +121,7 @@ class Index:
         found = []
         for at, best in enumerate(scores.argmax(axis=1).tolist()):
             votes = {position: scores.item(at, position) for position in fits[at]}
-            vector = None if vectors is None else vectors[at]
-            evidence = weigh(self._vote, self.links, asked[at], vector, votes, topics[at])
+            evidence = weigh(self._vote, self.links, asked[at], tally.vectors.get(at), votes, topics[at])
             off_topic = outvoted[at] and self._vote.sizes[best] >= _WELL_PHRASED
             found.append(Leaders(list(votes), list(fits[at].values()), evidence, topics[at].lacking_topic, off_topic))
         return found

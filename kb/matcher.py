@@ -44,8 +44,7 @@ class Matcher:
         self._boldness = boldness
         self._embedder = embedder
         self._entry_embedder = (entry_embedder or embedder) if embedder else None
-        calibration = calibration or shipped_calibration()
-        self._weights = calibration.with_embeddings if embedder else calibration.keywords_only
+        self._calibration = calibration or shipped_calibration()
         self._lock = Lock()
         self._index: Index | None = previous._index if previous else None
         self._indexed: list[Entry] | None = None
@@ -89,14 +88,13 @@ class Matcher:
             index.phrasings.owners(text) or (index.phrasings.owners(question.text) if question.text != text else [])
             for text, question in zip(texts, asked, strict=True)
         ]
-        vectors = self._embedder.embed([question.text for question in asked]) if self._embedder else None
-        leaders = index.leaders(asked, vectors, owners)
+        leaders = index.leaders(asked, self._embedder, owners)
         return [self._match(index, *question) for question in zip(asked, owners, leaders, strict=True)]
 
     def _match(self, index: Index, asked: ParsedQuestion, owners: list[int], leaders: Leaders) -> Match:
         reading = asked.text
         fits = dict(zip(leaders.positions, leaders.fits, strict=True))
-        weighed = self._weights.chances(leaders.evidence, leaders.fits)
+        weighed = self._calibration.chances(leaders.evidence, leaders.fits)
         chances = _pool_twins(dict(zip(fits, weighed, strict=True)), index.entries)
         ranked = sorted(chances, key=lambda position: (position not in owners, -chances[position]))[:MAX_CANDIDATES]
         if not owners and ranked and fits[ranked[0]] in _SUITS and index.phrasings.nearly(reading, ranked[0]):

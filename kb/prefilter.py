@@ -5,19 +5,22 @@ So each pattern is read for its keys: characters and pairs of them, of which any
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
-from operator import add
+from functools import cached_property, lru_cache, reduce
+from itertools import count
+from operator import add, or_
 
 # No public module gives a pattern's syntax tree. Whatever in the tree is not known here only makes a pattern run.
 from re import _compiler, _parser  # type: ignore[attr-defined]
+from sys import maxsize
+from threading import Lock
 from typing import Any, ClassVar, cast
 
 Keys = frozenset[str]
 
 # A longer text holds some key of most patterns.
 _LONGEST_FILTERED = 200
+_TEXTS_KEPT = 1024
 _WIDEST_CLASS, _MOST_PAIRS = 200, 40
 _DIGIT = re.compile(r"\d")
 
@@ -33,37 +36,60 @@ def compile_waiting() -> None:
         _ = _Prefiltered.waiting.pop().compiled
 
 
+class _KeyIndex:
+    """Which patterns have each key. A pattern is one bit of a number."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[str, int] = {}
+        self._keyed = 0
+        self._lock = Lock()
+        self.candidates = lru_cache(_TEXTS_KEPT)(self._candidates)
+
+    def add(self, bit: int, keys: Keys) -> None:
+        with self._lock:
+            for key in keys:
+                self._by_key[key] = self._by_key.get(key, 0) | bit
+            self._keyed |= bit
+
+    def _candidates(self, text: str) -> int:
+        """The patterns that could match. So could any that has no keys, or has not been added yet."""
+        if len(text) > _LONGEST_FILTERED:
+            return -1
+        keyless, folded = ~self._keyed, _folded(text)
+        return reduce(or_, filter(None, map(self._by_key.get, [*folded, *map(add, folded, folded[1:])])), keyless)
+
+
+_INDEX = _KeyIndex()
+
+
 class _Prefiltered:
     waiting: ClassVar[list["_Prefiltered"]] = []
+    _numbers: ClassVar[Iterator[int]] = count()
 
     def __init__(self, pattern: str, flags: int) -> None:
         self.pattern, self._flags = pattern, flags
+        self.bit = 1 << next(self._numbers)
         self.waiting.append(self)
 
     @cached_property
-    def compiled(self) -> tuple[re.Pattern[str], Keys | None]:
+    def compiled(self) -> re.Pattern[str]:
         tree = _parser.parse(self.pattern, self._flags)
-        return _compiler.compile(tree, self._flags), _required(tree)
+        if keys := _required(tree):
+            _INDEX.add(self.bit, keys)
+        return cast(re.Pattern[str], _compiler.compile(tree, self._flags))
 
-    def _for(self, text: str) -> re.Pattern[str] | None:
-        pattern, keys = self.compiled
-        return pattern if keys is None or len(text) > _LONGEST_FILTERED or not keys.isdisjoint(_keys(text)) else None
+    def search(self, text: str, start: int = 0, end: int = maxsize) -> re.Match[str] | None:
+        return self.compiled.search(text, start, end) if _INDEX.candidates(text) & self.bit else None
 
-    def search(self, text: str, *span: int) -> re.Match[str] | None:
-        return pattern.search(text, *span) if (pattern := self._for(text)) else None
-
-    def finditer(self, text: str, *span: int) -> Iterator[re.Match[str]]:
-        return pattern.finditer(text, *span) if (pattern := self._for(text)) else iter(())
-
-    def findall(self, text: str, *span: int) -> list[Any]:
-        return pattern.findall(text, *span) if (pattern := self._for(text)) else []
+    def finditer(self, text: str, start: int = 0, end: int = maxsize) -> Iterator[re.Match[str]]:
+        return self.compiled.finditer(text, start, end) if _INDEX.candidates(text) & self.bit else iter(())
 
     def sub(self, replacement: str | Callable[[re.Match[str]], str], text: str, count: int = 0) -> str:
-        return pattern.sub(replacement, text, count) if (pattern := self._for(text)) else text
+        return self.compiled.sub(replacement, text, count) if _INDEX.candidates(text) & self.bit else text
 
     def __getattr__(self, name: str) -> Any:
         # Kept, so that the next use costs no more than with the pattern itself.
-        setattr(self, name, found := getattr(self.compiled[0], name))
+        setattr(self, name, found := getattr(self.compiled, name))
         return found
 
 
@@ -71,28 +97,17 @@ class PatternSet:
     """Finds which of many `prefiltered` patterns match, at the cost of the few that could."""
 
     def __init__(self, patterns: Mapping[str, re.Pattern[str]]) -> None:
-        self._patterns: dict[str, re.Pattern[str]] = {}
-        self._keyless: set[str] = set()
-        by_key: dict[str, list[str]] = defaultdict(list)
-        for name, pattern in patterns.items():
-            self._patterns[name], keys = cast(_Prefiltered, pattern).compiled
-            if keys is None:
-                self._keyless.add(name)
-            for key in keys or ():
-                by_key[key].append(name)
-        self._by_key = dict(by_key)
+        self._by_bit = {cast(_Prefiltered, one).bit: (name, cast(_Prefiltered, one)) for name, one in patterns.items()}
+        self._bits = sum(self._by_bit)
 
     def matching(self, text: str) -> frozenset[str]:
-        names: Iterable[str] = self._patterns
-        if len(text) <= _LONGEST_FILTERED:
-            names = self._keyless.union(*filter(None, map(self._by_key.get, _keys(text))))
-        return frozenset([name for name in names if self._patterns[name].search(text)])
-
-
-@lru_cache(maxsize=256)
-def _keys(text: str) -> Keys:
-    folded = _folded(text)
-    return frozenset([*folded, *map(add, folded, folded[1:])])
+        names, left = [], _INDEX.candidates(text) & self._bits
+        while lowest := left & -left:
+            name, pattern = self._by_bit[lowest]
+            if pattern.compiled.search(text):
+                names.append(name)
+            left ^= lowest
+        return frozenset(names)
 
 
 def _folded(text: str) -> str:

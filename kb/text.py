@@ -27,6 +27,7 @@ def normalise(text: str) -> str:
     return " ".join(text.split())
 
 
+@lru_cache(maxsize=1024)
 def phrasing_key(text: str) -> str:
     """Equal for two phrasings that differ only in form, spacing or punctuation."""
     return squeeze(normalise(text)) or text.strip()

@@ -6,7 +6,7 @@ two labels apart weighs more than what they share.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from kb.embedding import Vectors
+from kb.embedding import Embedder, Vectors
 from kb.grams import grams
 from kb.lexical import Floats, LexicalSpace, Rows, membership
 from kb.terms import QuestionTerms
@@ -23,7 +23,7 @@ from kb.topics.model import topic_model
 if TYPE_CHECKING:
     from kb.shortlist import Shortlist
 
-# Up to here all texts vote, and one system is solved ahead for every question. Its memory grows with the square.
+# Up to here all texts vote, and the system is solved ahead for every question. Its memory grows with the square.
 ALL_VOTE_UP_TO = 4000
 _RIDGE = 0.25
 # What closeness in meaning and in topic count for, where closeness in wording counts 1.
@@ -41,6 +41,8 @@ class Tally:
     voted: NDArray[np.bool_]
     # The text's topics, as `TopicModel.question_profiles` gives them.
     profiles: Floats
+    # By row, for the texts whose meaning had a say.
+    vectors: dict[int, Vectors]
 
 
 class _Voters(NamedTuple):
@@ -81,25 +83,44 @@ class Vote:
         else:
             self._everyone = _Voters(self.space.matrix, vectors, self.profiles.astype(np.float32))
             self._by_piece = self.space.matrix.T.tocsr()
-            self._weights = self._solve(self._everyone, membership(self._label_of).T.toarray())
+            targets = membership(self._label_of).T.toarray()
+            self._weights_by_wording = self._solve(self._everyone._replace(vectors=None), targets)
+            self._weights = self._weights_by_wording if vectors is None else self._solve(self._everyone, targets)
 
-    def tally(self, texts: Sequence[str], vectors: Vectors | None) -> Tally:
-        """`vectors` are the normalised texts', and None if and only if the vote has no vectors."""
+    def tally(self, texts: Sequence[str], embedder: Embedder | None, unsettled: Callable[[Floats], Rows]) -> Tally:
+        """The texts are normalised, and `embedder` is None if and only if the vote has no vectors.
+
+        Embedding a text costs ten times all the rest. So they are voted on by wording first, and `unsettled` says from
+        those scores which of them need their meaning too.
+        """
         asked = QuestionTerms(texts, grams)
         wording, profiles = self.space.wording(asked), self._topics.question_profiles(asked)
-        if self._shortlist is None:
-            voters = self._everyone
-            semantic = None if voters.vectors is None or vectors is None else vectors @ voters.vectors.T
-            closeness = self._kernel((wording @ self._by_piece).toarray(), semantic, profiles @ voters.profiles.T)
-            return Tally(closeness @ self._weights, np.ones((len(texts), len(self.sizes)), np.bool_), profiles)
+        if self._shortlist:
+            # Here a second vote would cost as much as the embedding.
+            vectors = dict(enumerate(embedder.embed(texts))) if embedder else {}
+            return self._tally_by_shortlist(self._shortlist, texts, wording, profiles, vectors)
+        lexical, topical = (wording @ self._by_piece).toarray(), profiles @ self._everyone.profiles.T
+        scores = self._kernel(lexical, None, topical) @ self._weights_by_wording
+        vectors = {}
+        if embedder and self._everyone.vectors is not None and len(rows := unsettled(scores)):
+            meanings = embedder.embed([texts[row] for row in rows])
+            scores[rows] = (
+                self._kernel(lexical[rows], meanings @ self._everyone.vectors.T, topical[rows]) @ self._weights
+            )
+            vectors = dict(zip(rows.tolist(), meanings, strict=True))
+        return Tally(scores, np.ones(scores.shape, np.bool_), profiles, vectors)
+
+    def _tally_by_shortlist(
+        self, shortlist: Shortlist, texts: Sequence[str], wording: Any, profiles: Floats, vectors: dict[int, Vectors]
+    ) -> Tally:
         shape = (len(texts), len(self.sizes))
-        tally = Tally(np.zeros(shape, np.float32), np.zeros(shape, np.bool_), profiles)
+        tally = Tally(np.zeros(shape, np.float32), np.zeros(shape, np.bool_), profiles, vectors)
         for at, text in enumerate(texts):
-            rows = self._shortlist.gather(text, None if vectors is None else vectors[at])
-            theirs = None if vectors is None else self._shortlist.vectors(rows)
+            rows = shortlist.gather(text, vectors.get(at))
+            theirs = shortlist.vectors(rows) if vectors else None
             voters = _Voters(self.space.matrix[rows], theirs, self.profiles[rows].astype(np.float32))
-            semantic = None if theirs is None or vectors is None else theirs @ vectors[at]
             lexical = voters.pieces @ wording[at : at + 1].toarray()[0]
+            semantic = None if theirs is None else theirs @ vectors[at]
             votes = self._solve(voters, self._kernel(lexical, semantic, voters.profiles @ profiles[at]))
             tally.scores[at] = np.bincount(self._label_of[rows], votes, len(self.sizes))
             tally.voted[at, self._label_of[rows]] = True

@@ -106,10 +106,9 @@ def examples(
         asked = chance.sample(asked, min(len(asked), _QUESTIONS_A_TRIAL))
         inside = sum(case.entry_id is not None for case in asked)
         outside_share = min(1 - inside / len(asked), _UNANSWERED_SHARE)
-        readings = [index.read(case.text) for case in asked]
-        vectors = embedder.embed(readings) if embedder else None
-        parsed = [ParsedQuestion(reading, index.products) for reading in readings]
-        for case, leaders in zip(asked, index.leaders(parsed, vectors, [()] * len(asked)), strict=True):
+        parsed = [ParsedQuestion(index.read(case.text), index.products) for case in asked]
+        led = index.leaders(parsed, embedder, [()] * len(asked), embed_all=True)
+        for case, leaders in zip(asked, led, strict=True):
             ranked = [kept[position].id for position in leaders.positions]
             right = ranked.index(case.entry_id) if case.entry_id in ranked else WEIGHED
             part = (1 - outside_share) / inside if case.entry_id else outside_share / (len(asked) - inside)
@@ -143,9 +142,9 @@ def fit(given: Sequence[TrainingCase]) -> Weights:
 
 
 def _score(
-    entries: list[Entry], cases: list[LabelledQuestion], embedder: Embedder | None, weights: Weights
+    entries: list[Entry], cases: list[LabelledQuestion], embedder: Embedder | None, calibration: Calibration
 ) -> dict[str, float]:
-    matcher = Matcher(entries, embedder, calibration=Calibration(with_embeddings=weights, keywords_only=weights))
+    matcher = Matcher(entries, embedder, calibration=calibration)
     return figures(list(map(MatchedQuestion, cases, matcher.match_all([case.text for case in cases], date.min))))
 
 
@@ -166,20 +165,24 @@ def main() -> None:
     for folder in arguments.folders:
         entries = list(read_files([folder / "faq.csv"]).entries.values())
         sets[f"{folder.parent.name}/{folder.name}"] = entries, read_cases(folder / "questions.tsv", entries)
-    fitted = {}
-    for mode, embedder in (("with_embeddings", _Saved(load_embedder())), ("keywords_only", None)):
-        made = {name: list(examples(*sets[name], embedder)) for name in sets}
-        fitted[mode] = fit([example for name in sets for example in made[name]])
-        _report(f"{mode}, fitted on all", {name: _score(*sets[name], embedder, fitted[mode]) for name in sets})
-        if len({folder.name for folder in arguments.folders}) > 1:
-            # Folders of one name hold the same shop's questions, and are left out together.
-            others = {left: [name for name in sets if Path(name).name != Path(left).name] for left in sets}
-            without = {left: fit([each for name in others[left] for each in made[name]]) for left in sets}
+    embedders = {"with_embeddings": _Saved(load_embedder()), "keywords_only": None}
+    made = {mode: {name: list(examples(*sets[name], one)) for name in sets} for mode, one in embedders.items()}
+
+    def fitted_on(names: Sequence[str]) -> Calibration:
+        return Calibration(**{mode: fit([case for name in names for case in made[mode][name]]) for mode in made})
+
+    fitted = fitted_on(list(sets))
+    # Folders of one name hold the same shop's questions, and are left out together.
+    others = {left: [name for name in sets if Path(name).name != Path(left).name] for left in sets}
+    without = {left: fitted_on(names) for left, names in others.items() if names}
+    for mode, embedder in embedders.items():
+        _report(f"{mode}, fitted on all", {name: _score(*sets[name], embedder, fitted) for name in sets})
+        if without:
             _report(f"{mode}, each left out", {name: _score(*sets[name], embedder, without[name]) for name in sets})
             uneven = {name: _score(*vary(*sets[name], _TRIALS[1]), embedder, without[name]) for name in sets}
             _report(f"{mode}, each left out and made uneven", uneven)
     if arguments.write:
-        arguments.write.write_text(Calibration(**fitted).model_dump_json(indent=2) + "\n", encoding="utf-8")
+        arguments.write.write_text(fitted.model_dump_json(indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

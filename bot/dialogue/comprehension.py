@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from graph.interpret.reader import Reader
 from graph.reading import Reading
@@ -14,7 +14,14 @@ _BATCH = 16
 # While one batch is embedded, which frees the GIL, the other is matched and read.
 BATCHES_AT_ONCE = 2
 
-_Both = tuple[Reading, Match]
+
+class _Job(NamedTuple):
+    text: str
+    # A message is read and matched. A question that was put together from several is only matched.
+    read: bool
+
+
+_Done = tuple[Reading | None, Match]
 
 
 class KnowledgeIndex(Protocol):
@@ -30,46 +37,48 @@ class BatchedComprehension:
         self._reader = reader
         self._knowledge = knowledge
         self._thread = thread
-        self._waiting: dict[str, asyncio.Future[_Both]] = {}
-        self._unstarted: list[str] = []
+        self._waiting: dict[_Job, asyncio.Future[_Done]] = {}
+        self._unstarted: list[_Job] = []
         self._workers: list[asyncio.Task[None]] = []
 
     async def read(self, text: str) -> Reading:
-        return self._reader.cached(text) or (await self._both(text))[0]
+        reading = self._reader.cached(text) or (await self._done(_Job(text, read=True)))[0]
+        assert reading
+        return reading
 
     async def match(self, text: str) -> Match:
-        return self._knowledge.cached(text) or (await self._both(text))[1]
+        return self._knowledge.cached(text) or (await self._done(_Job(text, read=False)))[1]
 
-    async def _both(self, text: str) -> _Both:
-        if text not in self._waiting:
-            self._waiting[text] = asyncio.get_running_loop().create_future()
-            self._unstarted.append(text)
+    async def _done(self, job: _Job) -> _Done:
+        if job not in self._waiting:
+            self._waiting[job] = asyncio.get_running_loop().create_future()
+            self._unstarted.append(job)
             self._workers = [worker for worker in self._workers if not worker.done()]
             if len(self._workers) < BATCHES_AT_ONCE:
                 self._workers.append(asyncio.create_task(self._work()))
         # Several turns may wait for one text, and one of them being cancelled must not fail the rest.
-        return await asyncio.shield(self._waiting[text])
+        return await asyncio.shield(self._waiting[job])
 
     async def _work(self) -> None:
         while self._unstarted:
             batch, self._unstarted = self._unstarted[:_BATCH], self._unstarted[_BATCH:]
             await self._settle(batch)
 
-    async def _settle(self, texts: list[str]) -> None:
+    async def _settle(self, jobs: list[_Job]) -> None:
         try:
-            found = await asyncio.get_running_loop().run_in_executor(self._thread, self._comprehend, texts)
+            found = await asyncio.get_running_loop().run_in_executor(self._thread, self._comprehend, jobs)
         except Exception as error:
-            if len(texts) == 1:
-                self._waiting.pop(texts[0]).set_exception(error)
+            if len(jobs) == 1:
+                self._waiting.pop(jobs[0]).set_exception(error)
                 return
             # One customer's text must not fail the others'.
-            for text in texts:
-                await self._settle([text])
+            for job in jobs:
+                await self._settle([job])
             return
-        for text, both in zip(texts, found, strict=True):
-            self._waiting.pop(text).set_result(both)
+        for job, done in zip(jobs, found, strict=True):
+            self._waiting.pop(job).set_result(done)
 
-    def _comprehend(self, texts: list[str]) -> list[_Both]:
-        # Matching embeds the whole batch, and the reader then finds each vector in the embedder's memory.
-        matches = self._knowledge.match_all(texts)
-        return [(self._reader.read(text), match) for text, match in zip(texts, matches, strict=True)]
+    def _comprehend(self, jobs: list[_Job]) -> list[_Done]:
+        matches = self._knowledge.match_all([job.text for job in jobs])
+        readings = iter(self._reader.read_all([job.text for job in jobs if job.read]))
+        return [(next(readings) if job.read else None, match) for job, match in zip(jobs, matches, strict=True)]

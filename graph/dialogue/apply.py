@@ -42,7 +42,7 @@ async def apply(commands: Sequence[c.Command], message: Origin, state: TurnState
         if isinstance(command, c.GiveFeedback) and starts and not command.ticket:
             # What the message goes on to ask gets the reply.
             talk.judge_answer(command.solved, state)
-        elif (ticket := getattr(command, "ticket", None)) is None or ticket in state.tickets:
+        elif (ticket := vars(command).get("ticket")) is None or ticket in state.tickets:
             await _HANDLERS[type(command)](command, message, state)
 
 

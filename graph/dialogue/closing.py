@@ -36,7 +36,7 @@ async def close(state: TurnState) -> TurnResult:
         drafts=tuple(ticket for ticket in state.tickets.values() if not ticket.opened),
         tokens=state.dialogue.tokens + state.tokens,
     )
-    trace = Trace.model_construct(
+    trace = Trace(
         steps=tuple(state.steps),
         flow_version=state.flow.version,
         knowledge_version=state.knowledge_version,

@@ -49,11 +49,11 @@ async def validate(commands: Sequence[c.Command], evidence: StatedValues, view: 
 
 
 def _faults(command: c.Command, view: View) -> Iterator[str]:
-    named: list[TicketId | None] = [getattr(command, "ticket", None), getattr(command, "like", None)]
-    if any(each and each not in view.tickets for each in (*named, *getattr(command, "tickets", ()))):
+    named: list[TicketId | None] = [vars(command).get("ticket"), vars(command).get("like")]
+    if any(each and each not in view.tickets for each in (*named, *vars(command).get("tickets", ()))):
         yield "there is no such ticket"
     flow, ticket = _flow_and_ticket(command, view)
-    if (request := getattr(command, "request", None)) and request not in flow.tables.requests:
+    if (request := vars(command).get("request")) and request not in flow.tables.requests:
         yield f"the flow has no request {request}"
     question = view.question_of(named[0])
     awaited = question.awaited if question else None
@@ -81,16 +81,15 @@ def _faults(command: c.Command, view: View) -> Iterator[str]:
 
 
 def _flow_and_ticket(command: c.Command, view: View) -> tuple[Rules, Ticket | None]:
-    ticket = view.tickets.get(getattr(command, "ticket", None) or TicketId(""))
+    ticket = view.tickets.get(vars(command).get("ticket") or TicketId(""))
     return view.flow_of(ticket) if ticket else view.flow, ticket
 
 
 async def _detail_faults(command: c.Command, evidence: StatedValues, view: View) -> dict[str, str]:
-    details: c.Details = getattr(command, "details", {})
-    flow, _ = _flow_and_ticket(command, view)
+    details: c.Details = vars(command).get("details", {})
     faults = {}
     for name, value in details.items():
-        row = flow.tables.details.get(name)
+        row = _flow_and_ticket(command, view)[0].tables.details.get(name)
         if row is None or row.any_of:
             faults[name] = "is no detail of the flow"
         elif _is_known(name, value, view):
@@ -141,7 +140,7 @@ def _fits(name: str, value: str, row: DetailSpec, evidence: StatedValues) -> boo
 
 def _without(command: c.Command, names: set[str], view: View) -> c.Command | None:
     """A request goes on without a bad detail, and asks for it. A command that was only that detail does not."""
-    details: c.Details = getattr(command, "details", {})
+    details: c.Details = vars(command).get("details", {})
     left = {name: value for name, value in details.items() if name not in names}
     if left or not isinstance(command, c.SetDetail | c.CorrectDetail | c.NameOrder):
         return command.but(details=left)

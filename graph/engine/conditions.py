@@ -68,7 +68,13 @@ class Condition(RootModel[tuple[dict[str, Comparison], ...]]):
         return [given] if isinstance(given, dict) else given
 
     def holds(self, fact: Lookup) -> bool:
-        return any(all(test.holds(fact(name)) for name, test in tests.items()) for tests in self.root)
+        for tests in self.root:
+            for name, test in tests.items():
+                if not test.holds(fact(name)):
+                    break
+            else:
+                return True
+        return False
 
     def comparisons(self) -> Iterator[tuple[str, Comparison]]:
         for tests in self.root:

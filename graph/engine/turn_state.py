@@ -18,6 +18,7 @@ from graph.values import Choice, Holder, Kind, Language, TicketId
 from kb.match import Match
 
 _TRIED_KEPT = 8
+_BLANK_STEP = vars(TraceStep(node="", type=""))
 _PROMPTS = (Awaited.DETAIL, Awaited.CONFIRMATION, Awaited.INFORMATION)
 
 
@@ -124,5 +125,6 @@ class TurnState:
 
     def trace(self, node: str, kind: str, decided: str, began: float | None = None, **rest: Any) -> None:
         ms = round((perf_counter() - began) * 1000, 3) if began else 0.0
-        fields: dict[str, Any] = {"ticket_id": None, "awaits": None, "read": {}, "changed": {}, "tokens": 0} | rest
-        self.steps.append(TraceStep.model_construct(node=node, type=kind, decided=decided, ms=ms, **fields))
+        self.steps.append(
+            TraceStep.trusted({**_BLANK_STEP, "node": node, "type": kind, "decided": decided, "ms": ms, **rest})
+        )

@@ -1,6 +1,6 @@
 """From a message and what is open to valid commands: the model's if there is one and it holds up, else our own."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pydantic import JsonValue
 
@@ -28,8 +28,7 @@ from kb.match import Decision
 _WEIGHED_SHOWN = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Interpretation:
+class Interpretation(NamedTuple):
     commands: tuple[c.Command, ...]
     reading: Reading
     layer: Layer
@@ -66,24 +65,24 @@ async def interpret(
     reading = message.reading
     found = Interpretation((), reading, reading.layer, None if reading.bare else reading.language)
     if sent.request in view.flow.tables.requests:
-        return replace(found, commands=(_given(sent, reading, view),))
+        return found._replace(commands=(_given(sent, reading, view),))
     if has_attachment and not typed:
-        return replace(found, commands=(_attachment_alone(view),))
+        return found._replace(commands=(_attachment_alone(view),))
     situation = await situation_of(message, view, comprehension)
     ranked, evidence = hypotheses(situation), _evidence(situation)
     # A choice keeps the language that it was offered in.
     language = None if ranked[0].weight == Weight.TAPPED else found.language
-    found = replace(found, language=language, weighed=tuple(ranked[:_WEIGHED_SHOWN]))
+    found = found._replace(language=language, weighed=tuple(ranked[:_WEIGHED_SHOWN]))
     if model and not _is_settled(ranked[0], situation):
         language = language or view.context().language
         question = Question(text=message.text, language=language, history=view.history, image_ids=sent.image_ids)
         found = await _by_the_model(model, question, situation, evidence, comprehension, found)
     for hypothesis in ranked if not found.commands else ():
         checked = await validate(hypothesis.commands, evidence, view)
-        found = replace(found, commands=checked.commands, refused=found.refused + checked.refused)
+        found = found._replace(commands=checked.commands, refused=found.refused + checked.refused)
         if checked.commands:
             break
-    return found if found.commands else replace(found, commands=(c.Chitchat(),))
+    return found if found.commands else found._replace(commands=(c.Chitchat(),))
 
 
 def _is_settled(best: Hypothesis, situation: Situation) -> bool:
@@ -109,12 +108,12 @@ async def _by_the_model(
     try:
         commands, unread = await ask_model(model, question, situation, comprehension, is_open=is_open)
     except ModelFailed as error:
-        return replace(found, failure=error.failure)
+        return found._replace(failure=error.failure)
     except Unsure:
-        return replace(found, refused=("the model was unsure",))
+        return found._replace(refused=("the model was unsure",))
     checked = await validate(commands, evidence, view)
-    found = replace(found, commands=checked.commands, refused=(*unread, *checked.refused))
-    return replace(found, layer="model") if checked.commands else replace(found, failure=ModelFailure.UNREADABLE)
+    found = found._replace(commands=checked.commands, refused=(*unread, *checked.refused))
+    return found._replace(layer="model") if checked.commands else found._replace(failure=ModelFailure.UNREADABLE)
 
 
 def _evidence(situation: Situation) -> StatedValues:

@@ -21,14 +21,11 @@ _SHORTEST_ORDER = 6
 class ParsedMessage:
     # Without its courtesies, emoji and links, unless that is all it has.
     text: str
+    normalised: str
     only_courtesy: bool
     has_attachment: bool
     reading: Reading
     match: Match
-
-    @property
-    def normalised(self) -> str:
-        return normalise(self.text)
 
     @property
     def short(self) -> str:
@@ -107,7 +104,7 @@ async def read_message(
     if not reading.parts and (doubted or (match.exact and asks)):
         part = Part(**{name: getattr(reading, name) for name in Part.model_fields})
         reading = reading.model_copy(update={"act": None, "parts": (part,)})
-    return ParsedMessage(text, only_courtesy, has_attachment, reading, match)
+    return ParsedMessage(text, normalise(text), only_courtesy, has_attachment, reading, match)
 
 
 def orders_in(entities: tuple[Entity, ...]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from threading import Lock
 
@@ -19,7 +20,7 @@ from graph.interpret.parts import after_cancelling, clause_spans, part_spans
 from graph.interpret.phrases import PHRASES
 from graph.interpret.settings import RequestExamples, UnderstandingSettings
 from graph.lang.languages import language_of
-from graph.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Intent, Mode, Part, Reading, Urgency
+from graph.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Guess, Intent, Mode, Part, Reading, Urgency
 from kb.embedding import Embedder, EmbeddingUnavailable
 from kb.text import normalise
 
@@ -54,7 +55,7 @@ class Reader:
         self._recent: LRUCache[str, Reading] = LRUCache(_REMEMBERED)
         self._lock = Lock()
         # Whole messages seldom come twice, but their openings and endings do.
-        self._clause_verdict = lru_cache(_REMEMBERED)(self._by_wording)
+        self._by_wording = lru_cache(_REMEMBERED)(self._classify)
 
     def cached(self, text: str) -> Reading | None:
         """The reading of a text that was read lately. Never blocks."""
@@ -73,6 +74,14 @@ class Reader:
         with self._lock:
             self._recent[text] = reading
         return reading
+
+    def read_all(self, texts: Sequence[str]) -> list[Reading]:
+        """Cheaper than one at a time: those that need it are embedded together, and found in the embedder's memory."""
+        cores = (without_pinyin(normalise(core_of(text).text)) for text in texts if not self.cached(text))
+        if self._embedder and len(unsure := [core for core in cores if not self._by_wording(core).decisive]) > 1:
+            with suppress(EmbeddingUnavailable):
+                self._embedder.embed(unsure)
+        return [self.read(text) for text in texts]
 
     def _read(self, text: str, embedder: Embedder | None) -> Reading:
         text, only_courtesy, had_link = core_of(text)
@@ -97,7 +106,7 @@ class Reader:
             verdict = _NOTHING_ASKED._replace(act=act)
         elif rating and len(clause_spans(typed)) == 1:
             verdict = _NOTHING_ASKED
-        elif (rest := after_cancelling(typed, self._clause_verdict)) == "":
+        elif (rest := after_cancelling(typed, self._by_wording)) == "":
             verdict = _NOTHING_ASKED._replace(act=Act.CANCEL)
         else:
             verdict = self._judge(rest or normalised, given, embedder)
@@ -111,7 +120,7 @@ class Reader:
             intent=verdict.intent,
             confidence=verdict.confidence,
             layer=verdict.layer,
-            runners_up=verdict.runners_up,
+            runners_up=tuple([Guess(intent=intent, score=round(score, 3)) for intent, score in verdict.runners_up]),
             request=verdict.request,
             mode=verdict.mode,
             fault=verdict.fault,
@@ -130,13 +139,14 @@ class Reader:
             language=language_of(without_pinyin(outline)),
         )
 
-    def _by_wording(self, clause: str) -> Classification:
-        """Embedding every clause would cost more than all the rest."""
-        return judge(clause, self._classifier.chances(clause))
+    def _classify(self, normalised: str) -> Classification:
+        """By wording alone. An embedding costs ten times as much, so a clause never gets one."""
+        return judge(normalised, self._classifier.chances(normalised))
 
     def _judge(self, normalised: str, found: Sequence[Found], embedder: Embedder | None) -> Classification:
-        vector = embedder.embed([normalised])[0] if embedder else None
-        verdict = judge(normalised, self._classifier.chances(normalised, vector))
+        verdict = self._by_wording(normalised)
+        if embedder and not verdict.decisive:
+            verdict = judge(normalised, self._classifier.chances(normalised, embedder.embed([normalised])[0]))
         if verdict.act and not acts.could_be_act(normalised):
             return verdict._replace(act=None)
         # Whoever names an order and asks "can it be changed?" wants it changed.
@@ -148,7 +158,7 @@ class Reader:
         self, text: str, typed: str, whole: Classification, given: Sequence[Found], embedder: Embedder | None
     ) -> tuple[Classification, tuple[Part, ...]]:
         """The message's parts, and the verdict of the one that leads."""
-        spans = part_spans(text, self._clause_verdict)
+        spans = part_spans(text, self._by_wording)
         pieces = []
         for start, end in spans if len(spans) > 1 else ():
             own = [one for one in given if start <= one.start < end]

@@ -100,7 +100,7 @@ def add_old_messages(conn, count):
         )
 
 
-class Sandbox:
+class Bench:
     def __init__(self, http, seconds, echo_url):
         self.http, self.seconds, self.echo_url = http, seconds, echo_url
 
@@ -197,7 +197,7 @@ async def restart(name, server):
 
 async def main(options, folder):
     async with session() as http, Server(folder / "data") as kefu, echo_server() as (echo_url, echo_pid):
-        bench, known = Sandbox(http, options.seconds, echo_url), phrasings(kefu)
+        bench, known = Bench(http, options.seconds, echo_url), phrasings(kefu)
         seen, new = itertools.cycle(random.Random(1).sample(known, len(known))), never_twice(known)
         await restart("start", kefu)
         if options.beside:

@@ -62,13 +62,14 @@ async def test_edits_and_releases_go_live_while_a_paused_ticket_keeps_its_versio
 async def test_messages_that_come_together_are_one_batch_and_one_bad_text_fails_alone():
     class Recording:
         def __init__(self):
-            self.batches = []
+            self.batches, self.read = [], []
 
         def cached(self, text):
             return "known" if text == "seen" else None
 
-        def read(self, text):
-            return text
+        def read_all(self, texts):
+            self.read += texts
+            return texts
 
         def match_all(self, texts):
             self.batches.append(texts)
@@ -80,7 +81,9 @@ async def test_messages_that_come_together_are_one_batch_and_one_bad_text_fails_
     with ThreadPoolExecutor(1) as thread:
         batched = BatchedComprehension(parts, parts, thread)
         assert await asyncio.gather(*map(batched.match, ["a", "b", "a", "seen"])) == ["A", "B", "A", "known"]
-        assert parts.batches == [["a", "b"]]
+        assert (parts.batches, parts.read) == ([["a", "b"]], [])
+        assert await asyncio.gather(batched.read("d"), batched.match("e"), batched.read("f")) == ["d", "E", "f"]
+        assert (parts.batches[1:], parts.read) == ([["d", "e", "f"]], ["d", "f"])
         good, bad = batched.match("c"), asyncio.create_task(batched.match("bad"))
         assert await good == "C"
         with pytest.raises(Refusal):

@@ -49,6 +49,28 @@ def entries_of(match):
     return [candidate.entry for candidate in match.candidates]
 
 
+def test_only_questions_that_their_wording_leaves_open_are_embedded():
+    class Recording:
+        name, calls = model().name, []
+
+        def embed(self, texts):
+            self.calls.append(texts)
+            return model().embed(texts)
+
+    unclear = ["人家都说这玩意不咋地", "is it any good uphill"]
+    matcher = Matcher(SHOP, Recording(), entry_embedder=model())
+    matches = matcher.match_all([unclear[0], TYRES.question, "我想申请一张发票", unclear[1]], TODAY)
+    assert [match.candidates[0].entry for match in matches[1:3]] == [TYRES, INVOICE]
+    assert Recording.calls == [unclear]
+
+
+def test_a_question_is_matched_alike_alone_and_in_a_batch():
+    matcher, texts = Matcher([*SHOP, *MODELS], None), [*REWORDED, "", "EB-300多大功率", "？", "鑫淼焱"]
+    for text, together in zip(texts, matcher.match_all(texts, TODAY), strict=True):
+        alone = matcher.match(text, TODAY)
+        assert (together.decision, together.confidence) == (alone.decision, pytest.approx(alone.confidence, abs=1e-4))
+
+
 def test_width_case_script_and_emoji_are_normalised():
     assert normalise("  ＥＢ－300 電池續航\u200b👍🏽 OK？") == "eb-300 电池续航 ok?"
 

@@ -1,7 +1,7 @@
 """Classes of words in a message, with what the customer denies taken out."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from graph.lang.patterns import Patterns
 from kb.prefilter import PatternSet
@@ -11,7 +11,7 @@ RULES = Patterns("rules.toml")
 
 _CUES = Patterns("cues.toml")
 CUE_NAMES = tuple(_CUES.names)
-_CUE_PATTERNS = {name: _CUES[name] for name in CUE_NAMES}
+_CUE_SET = PatternSet({name: _CUES[name] for name in CUE_NAMES})
 _SPELLINGS = Patterns("spellings.toml")
 _SPELLED = _SPELLINGS.compile("|".join(f"(<<{word}>>)" for word in _SPELLINGS.names))
 _ALL_SPELLED = _SPELLINGS.compile(rf"(?<![a-z])(?:(?:{_SPELLED.pattern})\ ?)+(?![a-z])")
@@ -27,18 +27,13 @@ def without_denials(normalised: str) -> str:
     return RULES["denial"].sub(DENIED, normalised)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def cues_in(affirmed: str) -> frozenset[str]:
-    return _cue_set().matching(affirmed)
+    return _CUE_SET.matching(affirmed)
 
 
 def has_cue(name: str, affirmed: str) -> bool:
-    return _CUE_PATTERNS[name].search(affirmed) is not None
-
-
-@cache
-def _cue_set() -> PatternSet:
-    return PatternSet(_CUE_PATTERNS)
+    return name in cues_in(affirmed)
 
 
 def _meant(run: re.Match[str]) -> str:

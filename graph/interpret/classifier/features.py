@@ -66,6 +66,7 @@ def cue_columns(cues: frozenset[str], length: int) -> list[int]:
     ]
 
 
+@lru_cache(maxsize=128)
 def features(normalised: str) -> Features:
     affirmed = _affirmed(normalised)
     tokens = tokens_of(affirmed)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from graph.interpret.classifier.chances import Chances, Labels
 from graph.interpret.classifier.example_pairs import example_pairs
 from graph.interpret.classifier.examples import Label
 from graph.interpret.classifier.features import CUE_COLUMNS, CUE_VALUE, Features, cue_columns, features, wording_value
@@ -14,7 +15,6 @@ from graph.reading import Mode
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
-Chances = dict[Label, float]
 
 # Fewer and larger steps are as accurate on average, but then any change to the examples moves many verdicts.
 _PASSES = 10
@@ -49,7 +49,7 @@ class ClassifierWeights:
 
 class Classifier:
     def __init__(self, labels: Sequence[Label], weights: ClassifierWeights) -> None:
-        self._labels = labels
+        self._labels = Labels(labels)
         self._weights = weights
         self._rows = _rows_by_key(weights.keys)
 
@@ -62,7 +62,7 @@ class Classifier:
         scores = values.dot((weights.alone if vector is None else weights.joint).take(worded + cued, axis=0))
         if vector is not None:
             scores += vector.dot(weights.meaning)
-        return dict(zip(self._labels, _softmax(_CAUTION * scores).tolist(), strict=True))
+        return Chances(self._labels, _softmax(_CAUTION * scores))
 
 
 def fit(texts: Sequence[str], labels: Sequence[Label], vectors: Floats | None) -> ClassifierWeights:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from graph.interpret.details.addresses import address_spans, without_labels
 from graph.interpret.details.amounts import amount_spans
@@ -27,6 +28,7 @@ _CHANGEABLE = (EntityKind.ADDRESS, EntityKind.TIME, EntityKind.PHONE)
 _DENIED_AFTER = WORDS.compile(r"\ ?<<not_after>>")
 
 
+@lru_cache(maxsize=256)
 def half_width(text: str) -> str:
     """The text that entities are found in. Letter case and script stay, since values go on to the shop."""
     return unicodedata.normalize("NFKC", text.encode(errors="ignore").decode()).translate(_DASHES).strip()

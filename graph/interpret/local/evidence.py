@@ -120,6 +120,8 @@ class Situation:
             return False
         if reading.fault:
             return True
+        if not (self.about_goods and reading.parts):
+            return False
         states = (
             (not reading.question or message.mentions("what_to_do"))
             and not reading.request
@@ -127,4 +129,4 @@ class Situation:
         )
         headings = [each.entry.question for each in self.asked.match.choices[:1]]
         troubled = message.troubled or any(_TROUBLE_HEADING.search(each) for each in headings)
-        return self.about_goods and states and bool(reading.parts) and troubled
+        return states and troubled

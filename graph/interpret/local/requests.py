@@ -153,7 +153,7 @@ def _about_their_parcel(part: Part, name: str | None, situation: Situation) -> s
     message, flow = situation.message, situation.view.flow
     tracking = flow.with_tool(TRACKING_TOOL)
     row, states = flow.request(tracking), {order.state for order in situation.orders}
-    if not row or part.intent in PERSON_FOR:
+    if not row or not states or part.intent in PERSON_FOR:
         return None
     denied = OrderState.DELIVERED in states and message.mentions("not_received")
     in_general = any(has_cue(cue, message.normalised) for cue in ("policy", "shopping", "suppose", "carrier"))

@@ -6,6 +6,7 @@ from statistics import mean
 
 import pytest
 
+from graph.interpret.classifier.chances import Chances
 from graph.interpret.classifier.cues import without_pinyin
 from graph.interpret.classifier.examples import Label, all_examples, built_in_examples
 from graph.interpret.classifier.features import names_danger
@@ -91,18 +92,18 @@ def test_a_fault_is_a_request_only_with_a_remedy(verdict_on, text, request_, fau
 
 
 def test_confidence_is_that_of_the_request_and_rivals_have_a_real_chance():
-    verdict = judge("", {TRACK: 0.55, RESCHEDULE: 0.05, HURRY: 0.4})
+    verdict = judge("", Chances.of({TRACK: 0.55, RESCHEDULE: 0.05, HURRY: 0.4}))
     assert (verdict.request, verdict.confidence, verdict.rivals) == ("track", 0.55, ("hurry",))
 
 
 def test_the_best_of_several_unlikely_requests_is_not_named():
-    verdict = judge("", {HURRY: 0.25, TRACK: 0.3, RESCHEDULE: 0.2, PRODUCT: 0.25})
+    verdict = judge("", Chances.of({HURRY: 0.25, TRACK: 0.3, RESCHEDULE: 0.2, PRODUCT: 0.25}))
     assert (verdict.intent, verdict.request, verdict.rivals) == ("logistics", None, ("track", "hurry", "reschedule"))
 
 
 def test_a_danger_that_no_word_names_needs_a_better_chance():
     def intent(text, danger):
-        return judge(text, {DANGER: danger, PRODUCT: 1 - danger}).intent
+        return judge(text, Chances.of({DANGER: danger, PRODUCT: 1 - danger})).intent
 
     assert [intent("冒烟", 0.5), intent("那个", 0.5), intent("那个", 0.9)] == ["high_risk", "consult", "high_risk"]
 

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graph.interpret.acts import act_of
+from graph.interpret.classifier.chances import Chances
 from graph.interpret.classifier.cues import without_denials
 from graph.interpret.classifier.examples import Label, built_in_examples
 from graph.interpret.classifier.rules import ruled_intent
@@ -278,7 +279,7 @@ def test_a_fragment_with_content_is_no_act(read, text):
 
 def test_danger_leads_when_nothing_is_sure():
     def leader(danger):
-        return judge("", {Label("complaint"): 1 - danger, Label("high_risk"): danger})[:2]
+        return judge("", Chances.of({Label("complaint"): 1 - danger, Label("high_risk"): danger}))[:2]
 
     assert [leader(0.45), leader(0.35)] == [("high_risk", 0.45), ("complaint", 0.65)]
 

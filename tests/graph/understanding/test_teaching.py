@@ -5,8 +5,9 @@ from graph.interpret.classifier import fitted
 from graph.interpret.classifier.examples import Example, Label, all_examples
 from graph.interpret.reader import Reader
 from graph.interpret.settings import RequestExamples, UnderstandingSettings
-from kb.embedding import EmbeddingUnavailable
+from kb.embedding import EmbeddingUnavailable, RecentEmbedder
 
+UNCLEAR = ["那个东西不太对劲", "昨晚弄完就成这样了"]
 JOBS = ("你们还招人吗", "我想应聘客服岗位", "简历投到哪里", "有没有兼职的职位", "Are you hiring?")
 ENGRAVING = ("帮我在杯子上刻个名字", "这单我要加刻字", "给我刻上生日快乐", "订单里的钢笔麻烦刻两个字")
 COMPANY_INVOICE = (
@@ -35,7 +36,7 @@ def cache(tmp_path, monkeypatch):
 
 def likeliest(classifier, text):
     chances = classifier.chances(text)
-    return max(chances, key=chances.get).intent
+    return chances.labels.all[chances.values.argmax()].intent
 
 
 def test_a_shop_adds_an_intent_with_a_few_examples(taught):
@@ -134,11 +135,25 @@ class Unreliable:
         return self.embedder.embed(texts)
 
 
+def test_only_messages_that_their_wording_leaves_unclear_are_embedded_and_those_together(embedder):
+    class Recording:
+        name, calls = embedder.name, []
+
+        def embed(self, texts):
+            self.calls.append(texts)
+            return embedder.embed(texts)
+
+    Reader(embedder)
+    readings = Reader(RecentEmbedder(Recording())).read_all([UNCLEAR[0], "我的包裹怎么还没到", "转人工", UNCLEAR[1]])
+    assert [reading.intent for reading in readings[1:3]] == ["logistics", "human"]
+    assert Recording.calls == [UNCLEAR]
+
+
 def test_while_embeddings_are_down_the_wording_decides_and_is_not_remembered(embedder):
     Reader(embedder)
     endpoint = Unreliable(embedder, embedder.name)
-    reader, text = Reader(endpoint), "我的包裹怎么还没到"
-    assert (reader.read(text).intent, reader.cached(text)) == ("logistics", None)
+    reader, text = Reader(endpoint), UNCLEAR[0]
+    assert (reader.read(text), reader.cached(text)) == (Reader(None).read(text), None)
     endpoint.down = False
     assert reader.read(text) == reader.cached(text)
 
