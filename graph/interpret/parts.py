@@ -97,15 +97,17 @@ def part_spans(written: str, by_wording: Callable[[str], Classification]) -> lis
         return [(0, len(text))]
     # "And also" says that there are two matters, so neither needs to be named in so many words.
     lenient = any(_OPENS_WITH_TURN.match(normalised) for normalised in clause_texts[1:])
-    clauses = [
-        _clause(start, normalised, by_wording, lenient)
-        for (start, _), normalised in zip(spans, clause_texts, strict=True)
-    ]
+    *shorter, longest = sorted(zip(spans, clause_texts, strict=True), key=lambda clause: len(clause[1]))
+    clauses = [_clause(start, normalised, by_wording, lenient) for (start, _), normalised in shorter]
+    # It takes two subjects to make two parts, so most messages need no verdict on their longest clause.
+    if not any(clause.subject for clause in clauses):
+        return [(0, len(text))]
+    clauses.append(_clause(longest[0][0], longest[1], by_wording, lenient))
     starts = [0]
     leading: _Clause | None = None
     seen: set[str] = set()
     turn: int | None = None
-    for clause in clauses:
+    for clause in sorted(clauses):
         if (clause.turns or clause.start in items) and turn is None:
             turn = clause.start
         if clause.subject is None:
