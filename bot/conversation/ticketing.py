@@ -107,7 +107,8 @@ def save(
 
 
 def changed_event(stored: StoredTicket) -> Event:
-    return Event("ticket_changed", (ALL_STAFF,), TicketChanged(ticket_id=stored.outline.id, reminds=_reminded(stored)))
+    whose = {"reminds": _reminded(stored), "followed_up_by": tickets.followed_up_by(stored)}
+    return Event("ticket_changed", (ALL_STAFF,), TicketChanged(ticket_id=stored.outline.id, **whose))
 
 
 def team_rooms(work: Work, team: str) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ from bot.wire.supervision import Board, BoardAgent, BoardTeam, Steering
 from graph.values import Holder
 
 PRESSING_SHOWN = 50
-_c, _d = conversations.c, clocks.c
+_c, _d, _t = conversations.c, clocks.c, tickets.c
 Figures = defaultdict[str | None, dict[str, Any]]
 
 
@@ -29,9 +29,7 @@ def board(conn: Connection, viewer: Staff) -> Board:
     teams: Figures = defaultdict(dict)
     agents: Figures = defaultdict(dict)
     _count_conversations(conn, teams, agents)
-    in_review = select(tickets.c.team, func.count()).where(tickets.c.review_since.is_not(None))
-    for team, count in conn.execute(in_review.group_by(tickets.c.team)):
-        teams[team]["reviews"] = count
+    _count_tickets(conn, teams, agents)
     pressing = _d.target.in_(list(DeadlineTarget)), *RUNNING, _d.warn_at <= now
     late = (_d.due_at <= now).label("late")
     by_holder = select(_d.team, _d.staff_id, late, func.count()).where(*pressing).group_by(_d.team, _d.staff_id, late)
@@ -66,6 +64,15 @@ def _count_conversations(conn: Connection, teams: Figures, agents: Figures) -> N
         if since:
             _add(agents[agent_id], "waiting", 1)
             agents[agent_id]["waiting_since"] = since
+
+
+def _count_tickets(conn: Connection, teams: Figures, agents: Figures) -> None:
+    whose = _t.team, _t.assignee_id
+    still_open = select(*whose, func.count(), func.count(_t.review_since)).where(_t.closed_at.is_(None))
+    for team, assignee_id, count, reviews in conn.execute(still_open.group_by(*whose)):
+        _add(teams[team], "reviews", reviews)
+        for figures in teams[team], agents[assignee_id]:
+            _add(figures, "tickets", count)
 
 
 def _add(figures: dict[str, Any], name: str, count: int) -> None:

@@ -38,6 +38,7 @@ def snapshot(conn: Connection, settings: Settings, staff_id: str) -> Snapshot:
         conversations=[views.row(one) for one in conversations.on_the_desk(conn)],
         reviews=views.reviews(conn, [stored for stored in waiting if stored.outline.team in teams]),
         reminders=[views.reminder(stored) for stored in tickets.reminders_of(conn, me.id)],
+        to_follow_up=tickets.to_follow_up(conn, me.id),
         deadlines=[clock.view() for clock in deadlines.in_the_inbox(conn)],
         now=time.time(),
         overdue_after_s=settings.desk.overdue_after_s,

@@ -105,7 +105,7 @@ def remove(work: Work, ticket_id: str) -> None:
     deadlines.remove_open(work.conn, ticket_id)
     tickets.remove(work.conn, stored.outline.id)
     work.erases = True
-    work.events.append(ticketing.changed_event(stored._replace(remind_id=None)))
+    work.events.append(ticketing.changed_event(stored._replace(remind_id=None, assignee_id=None)))
 
 
 def follow_customer(work: Work, conversation: ConversationRow, giver: Staff, to: Staff | str) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Select, bindparam, delete, insert, select, up
 from bot.store.prepared import Prepared
 from bot.store.tables.conversations import conversations, ticket_changes, ticket_states, tickets
 from graph.state.ticket import Ticket, TicketOutline
-from graph.values import ConversationId, TicketId
+from graph.values import ConversationId, TicketId, TicketStatus
 from kb.text import normalise
 
 # How many ended tickets a turn still sees, so that a customer can chase them.
@@ -104,6 +104,18 @@ def any_open_in(conn: Connection, team: str) -> bool:
 
 def reminders_of(conn: Connection, staff_id: str) -> list[StoredTicket]:
     return fetch(conn, EVERY.where(_c.remind_id == staff_id, _c.snoozed_until.is_(None)))
+
+
+def to_follow_up(conn: Connection, staff_id: str) -> list[str]:
+    """The ids of those whose `followed_up_by` is this account."""
+    awake = _c.closed_at.is_(None), _c.status == TicketStatus.WITH_PERSON, _c.snoozed_until.is_(None)
+    return list(conn.scalars(select(_c.id).where(_c.assignee_id == staff_id, *awake)))
+
+
+def followed_up_by(stored: StoredTicket) -> str | None:
+    """Its assignee, while the next step is theirs. A review is in the inbox instead."""
+    awake = stored.outline.status is TicketStatus.WITH_PERSON and not stored.snoozed_until
+    return stored.assignee_id if awake else None
 
 
 def due(conn: Connection, now: float, limit: int) -> list[tuple[ConversationId, TicketId]]:

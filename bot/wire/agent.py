@@ -104,6 +104,8 @@ class TicketChanged(Payload):
     ticket_id: str
     # The account that has a reminder of it.
     reminds: str | None = None
+    # Its assignee, while it is with a person and not snoozed.
+    followed_up_by: str | None = None
 
 
 class Reminder(Payload):
@@ -128,6 +130,8 @@ class Snapshot(Roster, FileLimits):
     # Those that are running for these conversations, and for any review.
     deadlines: list[Deadline]
     reminders: list[Reminder] = []
+    # The ids of the tickets whose `followed_up_by` is this account.
+    to_follow_up: list[str] = []
     now: float
     overdue_after_s: float
     # Whether a language model can help with replies.

@@ -20,6 +20,8 @@ class BoardLoad(_Counts):
     # Of a team, those in its queue. Of an agent, those who are owed a reply.
     waiting: int = 0
     waiting_since: float | None = None
+    # Open ones, snoozed or not.
+    tickets: int = 0
     near: int = 0
     missed: int = 0
 

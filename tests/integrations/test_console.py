@@ -40,6 +40,11 @@ async def test_an_admin_makes_a_key_and_a_webhook_resends_a_delivery_and_erases_
     await console.button("重新发送").click()
     await until(lambda: len(receiver.got("handoff.requested")) == 2)
     assert await serious_faults(page) == []
+    # On a phone each delivery is a card, with room for its words.
+    await page.set_viewport_size({"width": 375, "height": 700})
+    assert (await console.dialog.locator("tbody td").first.bounding_box())["width"] > 250
+    assert await console.dialog.locator(".table").evaluate("e => e.scrollWidth <= e.clientWidth")
+    await page.set_viewport_size({"width": 1280, "height": 800})
     await page.keyboard.press("Escape")
 
     await console.open(customer.session_id)

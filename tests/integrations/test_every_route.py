@@ -133,6 +133,26 @@ async def test_a_stranger_or_a_customer_gets_401_and_staff_403_on_routes_above_t
             assert await walk.status(method, path, walk.supervisor.token) not in (401, 403), (method, path)
 
 
+async def test_each_role_reaches_exactly_its_routes_of_the_desk(walk):
+    """What a route declares is held against this table, so that a slip in the declaration shows too."""
+    above_agents = {
+        "GET /board": "supervisor",
+        "PATCH /board/agents/{id}": "supervisor",
+        "GET /desk": "supervisor",
+        "PATCH /desk": "admin",
+        "DELETE /desk": "admin",
+        "DELETE /tickets/{id}": "admin",
+    }
+    ranks = ["agent", "supervisor", "admin"]
+    of_the_desk = re.compile(r"/v1/(ticket|board|desk|alerts|password|reports/staff)|/assist/|/requests$")
+    routes = [(method, path) for method, path, _ in walk.routes if of_the_desk.search(path)]
+    assert len(routes) >= 32
+    for (method, path), role in itertools.product(routes, ranks):
+        least = "admin" if "/alerts" in path else above_agents.get(f"{method} {path.removeprefix('/api/v1')}", "agent")
+        status = await walk.status(method, path, getattr(walk, role).token)
+        assert (status not in (401, 403)) == (ranks.index(role) >= ranks.index(least)), (method, path, role, status)
+
+
 async def test_bad_input_never_gets_a_500(walk):
     chance, failed = random.Random(1), []
     # What removes things, or the token, comes last.

@@ -75,6 +75,12 @@ async def test_a_supervisor_watches_and_steers_their_team_on_a_phone(desk, new_c
     ).to_contain_text("3")
     assert (await serious_faults(page), await page.evaluate(FITS)) == ([], True)
 
+    ticket = await tidier.http("POST", "/tickets", json={"title": "Count the stock", "assignee_id": agent.id})
+    lins = page.locator("tr", has=console.button("Status and capacity of Lin"))
+    await lins.locator("[data-title='Open tickets']").get_by_role("link", name="1").click()
+    await expect(page.locator(".ticket-rows > li")).to_contain_text([ticket["reference"]])
+    await page.go_back()
+
     await page.get_by_role("link", name="Figures").click()
     await expect(page.get_by_role("heading", name="Missed deadlines")).to_be_visible()
     assert (await serious_faults(page), await page.evaluate(FITS)) == ([], True)

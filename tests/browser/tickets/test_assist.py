@@ -72,6 +72,5 @@ async def test_help_lands_in_the_composer_and_only_the_agent_sends_it(tmp_path, 
         await expect(console.composer).to_have_value("请在30天内吃完。")
         await expect(page.locator(".assist-notice")).to_contain_text("You wrote: Please use it up")
         assert await serious_faults(page) == []
-        assert await page.locator("html, .composer, .assist-buttons").evaluate_all(
-            "all => all.every(e => e.scrollWidth <= e.clientWidth)"
-        )
+        hidden = "all => all.map(e => e.scrollWidth - e.clientWidth)"
+        assert await page.locator("html, .composer, .assist-buttons").evaluate_all(hidden) == [0, 0, 0]

@@ -51,15 +51,21 @@ async def test_a_team_filters_saves_a_view_changes_in_bulk_and_is_reminded(desk,
     await expect(rows.get_by_role("checkbox", checked=True)).to_have_accessible_name(f"选择 {last['reference']}")
 
     await rows.filter(has_text="保温壶").get_by_role("link").click()
+    count = console.rail.locator("[href='#/tickets'] .count")
+    await expect(count).to_have_text("1")
     await console.button("暂缓").click()
     await console.submit()
     await expect(console.button("取消暂缓")).to_be_visible()
+    await expect(count).to_be_hidden()
     # A key's snooze reminds the assignee, and can be shorter than the dialog allows.
     admin.token = (await admin.http("POST", "/keys", json={"name": "clock"}))["key"]
     await change(admin, {"ticket_id": page.url.rpartition("/")[2]}, snoozed_until=time.time() + 1)
-    count = console.rail.locator("[href='#/tickets'] .count")
-    await expect(count).to_have_text("1")
     await console.button("知道了").click()
+    await expect(console.button("知道了")).to_be_hidden()
+    await page.reload()
+    await expect(count).to_have_text("1")
+    await console.button("关闭工单").click()
+    await console.submit()
     await expect(count).to_be_hidden()
 
 

@@ -82,6 +82,7 @@ export interface BoardAgent {
   conversations: number;
   waiting: number;
   waiting_since?: number;
+  tickets: number;
   near: number;
   missed: number;
   staff: Staff;
@@ -91,6 +92,7 @@ export interface BoardLoad {
   conversations: number;
   waiting: number;
   waiting_since?: number;
+  tickets: number;
   near: number;
   missed: number;
 }
@@ -99,6 +101,7 @@ export interface BoardTeam {
   conversations: number;
   waiting: number;
   waiting_since?: number;
+  tickets: number;
   near: number;
   missed: number;
   team: string;
@@ -1853,6 +1856,7 @@ export interface Snapshot {
   reviews: Review[];
   deadlines: Deadline[];
   reminders?: Reminder[];
+  to_follow_up?: string[];
   now: number;
   overdue_after_s: number;
   assists?: boolean;
@@ -2073,6 +2077,7 @@ export interface TicketChange {
 export interface TicketChanged {
   ticket_id: string;
   reminds?: string;
+  followed_up_by?: string;
 }
 
 export interface TicketComment {

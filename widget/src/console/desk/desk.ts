@@ -118,7 +118,7 @@ export class Desk {
     this.fileLimits = snapshot;
     batch(() => {
       this.queues.start(snapshot);
-      this.tickets.start(snapshot.reminders ?? []);
+      this.tickets.start(snapshot);
       this.assist.available.value = snapshot.assists ?? false;
       this.epoch.value++;
     });

@@ -1,5 +1,5 @@
-import { signal } from "@preact/signals";
-import type { Reminder, TicketChanged, TicketForms } from "../../core/wire";
+import { computed, signal } from "@preact/signals";
+import type { Reminder, Snapshot, TicketChanged, TicketForms } from "../../core/wire";
 import { api } from "../http";
 import { flowLabels } from "../text/names";
 
@@ -10,12 +10,18 @@ const GATHER_MS = 700;
 export class TicketNews {
   readonly forms = signal<TicketForms | undefined>(undefined);
   readonly reminders = signal<Reminder[]>([]);
+  /** The ids of one's own tickets that need their next step. */
+  readonly toFollowUp = signal<string[]>([]);
+  readonly wanting = computed(
+    () => new Set([...this.toFollowUp.value, ...this.reminders.value.map(({ ticket_id }) => ticket_id)]).size,
+  );
   /** Rises when any ticket may have changed. */
   readonly changes = signal(0);
   private gathering?: number;
 
-  start(reminders: Reminder[]): void {
+  start({ reminders = [], to_follow_up = [] }: Snapshot): void {
     this.reminders.value = reminders;
+    this.toFollowUp.value = to_follow_up;
     this.refresh();
     // The next snapshot tries again.
     this.loadForms().catch(() => undefined);
@@ -30,8 +36,10 @@ export class TicketNews {
     return forms;
   }
 
-  changed({ ticket_id, reminds }: TicketChanged, myId: string | undefined): void {
+  changed({ ticket_id, reminds, followed_up_by }: TicketChanged, myId: string | undefined): void {
     if (reminds !== myId) this.forget(ticket_id);
+    const others = this.toFollowUp.value.filter((id) => id !== ticket_id);
+    this.toFollowUp.value = myId && followed_up_by === myId ? [...others, ticket_id] : others;
     this.gathering ??= setTimeout(() => this.refresh(), GATHER_MS);
   }
 

@@ -6,6 +6,7 @@ import type { Route } from "../route";
 import { t } from "../text/catalogue";
 import { duration } from "../text/format";
 import { teamName } from "../text/names";
+import { filterHref } from "../tickets/Filters";
 import { Avatar, presenceOf } from "../ui/Avatar";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
@@ -23,6 +24,8 @@ import { TeamReport } from "./StaffReport";
 import { w } from "./text";
 
 const SETTLE_MS = 400;
+// More would push the agents off the screen.
+const PRESSING_AT_FIRST = 5;
 const PRESENCES = ["online", "away", "offline"];
 
 function Steer({ member, onClose }: { member: Staff; onClose: () => void }) {
@@ -42,6 +45,12 @@ function Steer({ member, onClose }: { member: Staff; onClose: () => void }) {
 }
 
 const count = (value: number, tone: "warn" | "bad") => (value ? <Badge tone={tone}>{value}</Badge> : 0);
+
+function openTickets<T extends BoardLoad>(whose: (row: T) => object): Column<T> {
+  const cell = (row: T) =>
+    row.tickets ? <a href={filterHref({ open: true, sort: "due", ...whose(row) })}>{row.tickets}</a> : 0;
+  return { title: w.openTickets, kind: "number", cell };
+}
 
 function waits<T extends BoardLoad>(now: number, waiting: string): Column<T>[] {
   const longest = (row: T) => (row.waiting_since === undefined ? "–" : duration(now - row.waiting_since));
@@ -88,6 +97,7 @@ function Agents({ board }: { board: Board }) {
           { title: t.displayName, cell: who },
           { title: t.conversations, kind: "number", cell: (row) => t.load(row.conversations, row.staff.capacity) },
           ...waits<BoardAgent>(board.now, w.owed),
+          openTickets<BoardAgent>((row) => ({ assignee: row.staff.id })),
           { title: t.actions, kind: "actions", cell: steer },
         ]}
       />
@@ -117,10 +127,11 @@ function Live() {
               ...waits<BoardTeam>(board.now, w.waiting),
               { title: w.withAgents, kind: "number", cell: (row) => row.conversations },
               { title: w.reviews, kind: "number", cell: (row) => row.reviews },
+              openTickets<BoardTeam>((row) => ({ team: row.team })),
             ]}
           />
+          <DeadlineList live title={w.pressing} items={board.pressing} folded={PRESSING_AT_FIRST} />
           <Agents board={board} />
-          <DeadlineList live title={w.pressing} items={board.pressing} />
         </>
       )}
     </Loaded>

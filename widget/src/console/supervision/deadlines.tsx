@@ -1,4 +1,5 @@
 /** How a deadline is shown: in a row, in the details pane and in a list. */
+import { useState } from "preact/hooks";
 import type { Conversation, Deadline, NamedDeadline } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { href } from "../route";
@@ -6,6 +7,7 @@ import { t } from "../text/catalogue";
 import { dateAndTime, duration } from "../text/format";
 import { customerName, teamName } from "../text/names";
 import { Badge } from "../ui/Badge";
+import { Button } from "../ui/Button";
 import { Facts } from "../ui/Facts";
 import { Table } from "../ui/Table";
 import { w } from "./text";
@@ -47,8 +49,17 @@ export function DeadlineFacts({ conversation }: { conversation: Conversation }) 
 const SHOWN_AT_MOST = 50;
 
 /** With `live`, how long is left or has passed, and otherwise when it was due. */
-export function DeadlineList({ title, items, live }: { title: string; items: NamedDeadline[]; live?: boolean }) {
+interface ListProps {
+  title: string;
+  items: NamedDeadline[];
+  live?: boolean;
+  /** How many are shown until the reader asks for all. */
+  folded?: number;
+}
+
+export function DeadlineList({ title, items, live, folded = Infinity }: ListProps) {
   const { queues } = useDesk();
+  const [all, setAll] = useState(false);
   if (!items.length) return null;
   const link = ({ ticket_id, session_id = "", name, agent_id }: NamedDeadline) => (
     <a href={ticket_id ? href("tickets", ticket_id) : href("inbox", agent_id ? "others" : "waiting", session_id)}>
@@ -63,7 +74,7 @@ export function DeadlineList({ title, items, live }: { title: string; items: Nam
       <Table
         stacked
         label={title}
-        rows={items}
+        rows={all ? items : items.slice(0, folded)}
         rowKey={(one) => one.id}
         columns={[
           { title: w.work, cell: link },
@@ -73,7 +84,12 @@ export function DeadlineList({ title, items, live }: { title: string; items: Nam
           { title: w.policies, kind: "minor", cell: (one) => one.policy ?? w.byHand },
         ]}
       />
-      {items.length >= SHOWN_AT_MOST && <small>{w.firstShown(items.length)}</small>}
+      {items.length > folded && (
+        <Button small look="quiet" expanded={all} onClick={() => setAll(!all)}>
+          {all ? w.showFewer : w.showAll(items.length)}
+        </Button>
+      )}
+      {items.length >= SHOWN_AT_MOST && (all || folded === Infinity) && <small>{w.firstShown(items.length)}</small>}
     </section>
   );
 }

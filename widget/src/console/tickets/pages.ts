@@ -9,6 +9,6 @@ addPage({
   title: () => w.tickets,
   icon: icons.ticket,
   order: 5,
-  count: (desk) => desk.tickets.reminders.value.length,
+  count: (desk) => desk.tickets.wanting.value,
   view: TicketsPage,
 });
