@@ -14,7 +14,7 @@ from bot.store.conversations import ConversationRow
 from bot.store.deadlines import OF_CONVERSATIONS, Clock
 from bot.store.tickets import StoredTicket
 from bot.wire.deadlines import DeadlineTarget
-from bot.wire.desk import Policy
+from bot.wire.desk import SlaPolicy
 from graph.values import Holder, TicketStatus, Tier
 
 # The share of the time to a hand-set due time after which it is near.
@@ -23,7 +23,7 @@ _WARN_SHARE = 0.8
 NEEDS_A_PERSON = (TicketStatus.REVIEW, TicketStatus.WITH_PERSON)
 
 
-class Subject(NamedTuple):
+class TimedWork(NamedTuple):
     """What a deadline is for."""
 
     conversation_id: str | None
@@ -43,7 +43,7 @@ class Clocks:
 
     def follow_conversation(self, conversation: ConversationRow) -> None:
         row = conversation
-        subject = Subject(row.id, None, row.team, row.agent_id, row.tier, row.priority)
+        subject = TimedWork(row.id, None, row.team, row.agent_id, row.tier, row.priority)
         clocks = deadlines.open_for(self.conn, row.id, *OF_CONVERSATIONS)
         first_reply, resolution = map(clocks.get, OF_CONVERSATIONS)
         replied = row.holder is Holder.AGENT
@@ -73,7 +73,9 @@ class Clocks:
             return stored
         conversation = conversations.find(self.conn, stored.conversation_id) if stored.conversation_id else None
         tier = conversation.tier if conversation else Tier.STANDARD
-        subject = Subject(stored.conversation_id, outline.id, outline.team, stored.assignee_id, tier, outline.priority)
+        subject = TimedWork(
+            stored.conversation_id, outline.id, outline.team, stored.assignee_id, tier, outline.priority
+        )
         # Neither the policy's own time, nor one that is left from before it was reopened.
         inherited = (old.policy and old.due_at) if old else (before and before.closed_at and before.due_at)
         if stored.due_at is not None and stored.due_at != inherited:
@@ -87,7 +89,7 @@ class Clocks:
         return stored._replace(due_at=clock.due_at if clock and clock.running else None)
 
     def _run(
-        self, target: DeadlineTarget, old: Clock | None, subject: Subject, *, paused: bool = False
+        self, target: DeadlineTarget, old: Clock | None, subject: TimedWork, *, paused: bool = False
     ) -> Clock | None:
         """Under the policy that covers the subject now. Where none does, a clock keeps the one that it has."""
         able = [policy for policy in self.settings.desk.policies if _limit(policy, target)]
@@ -109,7 +111,7 @@ class Clocks:
                 clock.warn_at = calendar.after(clock.since, limit * policy.warn_percent / 100 - clock.spent_s)
         return self._save(clock, old)
 
-    def _run_until(self, due_at: float, old: Clock | None, subject: Subject) -> None:
+    def _run_until(self, due_at: float, old: Clock | None, subject: TimedWork) -> None:
         """A ticket's due time that somebody chose. A deadline that was missed stays missed, and this is a new one."""
         if old and (old.policy or old.due_at != due_at):
             self.end(old, counts=False)
@@ -129,12 +131,12 @@ class Clocks:
             deadlines.remove(self.conn, clock.id)
         self.events.append(Event("deadline", (ALL_STAFF,), clock.view()))
 
-    def _new(self, target: DeadlineTarget, subject: Subject) -> Clock:
+    def _new(self, target: DeadlineTarget, subject: TimedWork) -> Clock:
         conversation_id, ticket_id = subject.conversation_id, subject.ticket_id
         key = secrets.token_hex(8)
         return Clock(key, target, conversation_id, ticket_id, self.now, ticket_id or conversation_id, since=self.now)
 
-    def _held(self, clock: Clock, subject: Subject) -> Clock:
+    def _held(self, clock: Clock, subject: TimedWork) -> Clock:
         return replace(clock, conversation_id=subject.conversation_id, team=subject.team, staff_id=subject.staff_id)
 
     def _save(self, clock: Clock, old: Clock | None) -> Clock:
@@ -144,11 +146,11 @@ class Clocks:
         return clock
 
 
-def _limit(policy: Policy, target: DeadlineTarget) -> float:
+def _limit(policy: SlaPolicy, target: DeadlineTarget) -> float:
     return getattr(policy, f"{target}_s") or 0
 
 
-def _covers(policy: Policy, subject: Subject) -> bool:
+def _covers(policy: SlaPolicy, subject: TimedWork) -> bool:
     return (
         (not policy.teams or subject.team in policy.teams)
         and (not policy.tiers or subject.tier in policy.tiers)

@@ -22,7 +22,7 @@ from bot.store.tickets import StoredTicket
 from bot.texts import team_name, text
 from bot.turns.committer import Committer
 from bot.wire.deadlines import DeadlinePassed, DeadlineTarget
-from bot.wire.desk import Policy
+from bot.wire.desk import SlaPolicy
 from graph.values import Holder, Kind, Role
 
 BATCH = 200
@@ -76,7 +76,7 @@ def _brought_up_to_date(
     return subject
 
 
-def _mark_ticket(work: Work, stored: StoredTicket, clock: Clock, policy: Policy | None) -> str | None:
+def _mark_ticket(work: Work, stored: StoredTicket, clock: Clock, policy: SlaPolicy | None) -> str | None:
     stored = ticketing.record(work, stored, "", {"event": "deadline_missed" if clock.missed else "deadline_near"})
     if policy is None:
         return None
@@ -86,11 +86,11 @@ def _mark_ticket(work: Work, stored: StoredTicket, clock: Clock, policy: Policy 
     return team
 
 
-def _next_team(work: Work, clock: Clock, policy: Policy) -> str | None:
+def _next_team(work: Work, clock: Clock, policy: SlaPolicy) -> str | None:
     return policy.escalate_to if policy.escalate_to in set(staff.team_names(work.conn)) - {clock.team} else None
 
 
-def _escalate_conversation(work: Work, conversation: ConversationRow, clock: Clock, policy: Policy) -> str | None:
+def _escalate_conversation(work: Work, conversation: ConversationRow, clock: Clock, policy: SlaPolicy) -> str | None:
     """A customer is not taken from an agent who has begun to talk with them."""
     if policy.make_urgent:
         conversation.priority = max(conversation.priority, URGENT)

@@ -65,7 +65,7 @@ class Workday(_Strict):
     like: _Weekday = "mon"
 
 
-class Policy(_Strict):
+class SlaPolicy(_Strict):
     """For each target, work takes the first policy that covers it and sets that target."""
 
     name: Label
@@ -90,7 +90,7 @@ class Policy(_Strict):
         return self
 
 
-def _named_apart(policies: tuple[Policy, ...]) -> tuple[Policy, ...]:
+def _named_apart(policies: tuple[SlaPolicy, ...]) -> tuple[SlaPolicy, ...]:
     if len({policy.name for policy in policies}) < len(policies):
         raise PydanticCustomError("same_name", "two policies have the same name")
     return policies
@@ -105,7 +105,7 @@ class DeskRules(_Strict):
     hours: Annotated[tuple[Opening, ...], Field(max_length=200)] = ()
     holidays: Annotated[tuple[Holiday, ...], Field(max_length=200)] = ()
     workdays: Annotated[tuple[Workday, ...], Field(max_length=200)] = ()
-    policies: Annotated[tuple[Policy, ...], Field(max_length=50), AfterValidator(_named_apart)] = ()
+    policies: Annotated[tuple[SlaPolicy, ...], Field(max_length=50), AfterValidator(_named_apart)] = ()
 
 
 class DeskChange(DeskRules):

@@ -471,7 +471,7 @@ export interface DeskChange {
   hours: Opening[];
   holidays: Holiday[];
   workdays: Workday[];
-  policies: Policy[];
+  policies: SlaPolicy[];
   revision?: number;
 }
 
@@ -483,7 +483,7 @@ export interface DeskRules {
   hours: Opening[];
   holidays: Holiday[];
   workdays: Workday[];
-  policies: Policy[];
+  policies: SlaPolicy[];
 }
 
 /** `GET /api/v1/desk`. `DELETE` goes back to kefu.toml. */
@@ -1366,21 +1366,6 @@ export interface PasswordChange {
 /** Unknown keys are ignored, so that an older server accepts a newer client. */
 export type Payload = Record<never, never>;
 
-/** For each target, work takes the first policy that covers it and sets that target. */
-export interface Policy {
-  name: string;
-  teams: string[];
-  tiers: Tier[];
-  min_priority: number;
-  first_reply_s?: number;
-  resolution_s?: number;
-  ticket_s?: number;
-  business_hours: boolean;
-  warn_percent: number;
-  escalate_to?: string;
-  make_urgent: boolean;
-}
-
 export interface Presence {
   away: boolean;
 }
@@ -1842,6 +1827,21 @@ export interface Session {
 
 export interface SignedIdentity {
   identity: string;
+}
+
+/** For each target, work takes the first policy that covers it and sets that target. */
+export interface SlaPolicy {
+  name: string;
+  teams: string[];
+  tiers: Tier[];
+  min_priority: number;
+  first_reply_s?: number;
+  resolution_s?: number;
+  ticket_s?: number;
+  business_hours: boolean;
+  warn_percent: number;
+  escalate_to?: string;
+  make_urgent: boolean;
 }
 
 /** Everything waiting or with an agent, of every team, and the reviews of this account's teams. */

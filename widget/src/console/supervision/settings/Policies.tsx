@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { DeadlineTarget, Policy, Tier } from "../../../core/wire";
+import type { DeadlineTarget, SlaPolicy, Tier } from "../../../core/wire";
 import { useDesk } from "../../desk/desk";
 import { named, t } from "../../text/catalogue";
 import { teamName } from "../../text/names";
@@ -17,7 +17,7 @@ const UP = "M12 19V5M6 11l6-6 6 6";
 const unitOf = (seconds: number) => (seconds % 1800 === 0 && seconds >= 3600 ? 3600 : 60);
 const priorityName = (least: number) => w.priorities[least] ?? w.priorityFrom(least);
 
-function entered(form: FormData): Policy {
+function entered(form: FormData): SlaPolicy {
   const targets = TARGETS.filter((target) => typed(form, `${target}_s`)).map((target): [string, number] => [
     `${target}_s`,
     Number(typed(form, `${target}_s`)) * Number(typed(form, `${target}_unit`)),
@@ -48,8 +48,8 @@ function Target({ target, seconds }: { target: DeadlineTarget; seconds: number |
 }
 
 interface EditorProps {
-  policy: Policy | undefined;
-  onSave: (policy: Policy) => Promise<void>;
+  policy: SlaPolicy | undefined;
+  onSave: (policy: SlaPolicy) => Promise<void>;
   onClose: () => void;
 }
 
@@ -115,7 +115,7 @@ function Editor({ policy, onSave, onClose }: EditorProps) {
   );
 }
 
-function covers({ teams, tiers, min_priority }: Policy): string {
+function covers({ teams, tiers, min_priority }: SlaPolicy): string {
   const parts = [
     teams.map(teamName),
     tiers.map((tier) => named(t.tiers, tier)),
@@ -125,13 +125,13 @@ function covers({ teams, tiers, min_priority }: Policy): string {
 }
 
 /** Behind a policy for all work, a narrower one would never be reached. */
-function withNew(policies: Policy[], policy: Policy): Policy[] {
-  const coversAll = (one: Policy) => !one.teams.length && !one.tiers.length && !one.min_priority;
+function withNew(policies: SlaPolicy[], policy: SlaPolicy): SlaPolicy[] {
+  const coversAll = (one: SlaPolicy) => !one.teams.length && !one.tiers.length && !one.min_priority;
   const first = coversAll(policy) ? -1 : policies.findIndex(coversAll);
   return policies.toSpliced(first < 0 ? policies.length : first, 0, policy);
 }
 
-const limit = (target: DeadlineTarget): Column<Policy> => ({
+const limit = (target: DeadlineTarget): Column<SlaPolicy> => ({
   title: w.targets[target],
   kind: "number",
   cell: (policy) => {
@@ -144,22 +144,22 @@ const limit = (target: DeadlineTarget): Column<Policy> => ({
 
 export function Policies({ setup, save }: Editing) {
   const { policies } = setup.rules;
-  const [editing, setEditing] = useState<{ policy?: Policy }>();
-  const [removing, setRemoving] = useState<Policy>();
-  const without = (policy: Policy) => policies.filter((other) => other !== policy);
-  const put = (policy: Policy) =>
+  const [editing, setEditing] = useState<{ policy?: SlaPolicy }>();
+  const [removing, setRemoving] = useState<SlaPolicy>();
+  const without = (policy: SlaPolicy) => policies.filter((other) => other !== policy);
+  const put = (policy: SlaPolicy) =>
     save({
       policies: editing?.policy ? policies.with(policies.indexOf(editing.policy), policy) : withNew(policies, policy),
     });
 
-  const name = (policy: Policy) => (
+  const name = (policy: SlaPolicy) => (
     <>
       <b>{policy.name}</b> {!policy.business_hours && <small>{w.roundTheClock}</small>}
     </>
   );
-  const whenMissed = ({ escalate_to, make_urgent }: Policy) =>
+  const whenMissed = ({ escalate_to, make_urgent }: SlaPolicy) =>
     [escalate_to && `→ ${teamName(escalate_to)}`, make_urgent && t.urgent].filter(Boolean).join(" · ") || "–";
-  const actions = (policy: Policy) => {
+  const actions = (policy: SlaPolicy) => {
     const moveUp = () => save({ policies: without(policy).toSpliced(policies.indexOf(policy) - 1, 0, policy) });
     return (
       <>
