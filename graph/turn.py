@@ -108,5 +108,5 @@ async def _release(released: Released, state: TurnState) -> None:
         state.remember(tried=(), loose={})
     for ticket in [ticket for ticket in state.tickets.values() if ticket.awaited is Awaited.PERSON]:
         await runner.resume(ticket, state, released)
-    if released.how == "closed":
+    if released.how == "closed" and released.ask_for_rating:
         state.say(Context(state, state.flow).reply(Kind.RATING, "rating.ask_service"))

@@ -6,8 +6,8 @@ from urllib.parse import quote
 from aiohttp import web
 from sqlalchemy import Connection
 
-from bot.conversation import files
-from bot.conversation.work import read_conversation
+from bot.conversation import files, identities
+from bot.conversation.work import blocked, read_conversation
 from bot.http.routing import Access, Call, Routes, bearer, streamed_body
 from bot.refusal import Refusal
 from bot.staff.signin import caller
@@ -44,6 +44,8 @@ async def upload_file(call: Call, query: UploadQuery) -> Attachment:
     own = await context.db.read(_own_conversation, bearer(call.request))
     if own is None and query.session_id is None:
         raise Refusal("invalid", "session_id: name the conversation")
+    if own:
+        await context.db.read(_refuse_if_blocked, own)
     conversation = own or await context.db.read(read_conversation, query.session_id or "")
     await context.rates.count("uploads", conversation.id, settings.limits.uploads_per_minute)
     return await files.keep(
@@ -128,3 +130,8 @@ def _asked_part(request: web.Request, size: int) -> range | None:
         return range(size)[request.http_range] if "Range" in request.headers else None
     except ValueError:
         return None
+
+
+def _refuse_if_blocked(conn: Connection, conversation: ConversationRow) -> None:
+    if identities.is_blocked(conn, conversation):
+        raise blocked()

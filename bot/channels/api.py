@@ -10,7 +10,7 @@ from bot.channels.download import download
 from bot.channels.receiving import add_fields
 from bot.channels.senders import sign_in
 from bot.conversation import customer, files, views
-from bot.conversation.work import Work, read_conversation
+from bot.conversation.work import Work, blocked, read_conversation
 from bot.refusal import Refusal
 from bot.store import conversations, log
 from bot.store.conversations import ConversationRow
@@ -34,6 +34,8 @@ def open_conversation(work: Work, channel: str, thread: str, language: Language 
     conversations.add_if_new(work.conn, ConversationRow(key, channel, language or work.settings.language, work.now))
     conversation = work.open(key)
     conversation.thread = thread
+    if conversation.blocked:
+        raise blocked()
     return conversation
 
 

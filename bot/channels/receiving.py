@@ -39,11 +39,11 @@ class Received(Payload):
 def conversation_for(
     work: Work, channel: str, can: Capabilities, message: Incoming
 ) -> tuple[ConversationId, Language] | None:
-    """Where its files are to be kept. None for a repeat."""
+    """Where its files are to be kept. None for a repeat, and for a blocked sender."""
     if threads.conversation_that_got(work.conn, channel, message.id):
         return None
-    conversation, _ = senders.open_thread(work, channel, can, message)
-    return conversation.id, conversation.language
+    conversation, thread = senders.open_thread(work, channel, can, message)
+    return None if senders.is_blocked(work, conversation, thread) else (conversation.id, conversation.language)
 
 
 def accept(work: Work, channel: str, can: Capabilities, received: Received) -> None:
@@ -53,6 +53,11 @@ def accept(work: Work, channel: str, can: Capabilities, received: Received) -> N
     conversation, thread = senders.open_thread(work, channel, can, message)
     # Again under the lock, since a service's retries overlap.
     if threads.conversation_that_got(work.conn, channel, message.id):
+        return
+    if senders.is_blocked(work, conversation, thread):
+        # Or the service's next try would bring it in after the block is lifted.
+        threads.add_receipt(work.conn, thread, message.id, work.now)
+        threads.save(work.conn, thread)
         return
     if not message.note:
         allowance.grant(thread, message.allowance or can.allowance, min(message.at or work.now, work.now), work.now)
@@ -121,6 +126,9 @@ def _as_waiting(work: Work, conversation: ConversationRow, received: Received) -
 
 def _append(work: Work, conversation: ConversationRow, thread: Thread, received: Received) -> None:
     message = received.message
+    if conversation.blocked:
+        # Since it began to wait for its files.
+        return
     if message.note:
         say(work, conversation, Line(Role.SYSTEM, Kind.NOTE, message.text[:ORIGINAL_CHARS]))
         return

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy.exc import IntegrityError
 
 from bot.channels.adapter import Capabilities, Entered, Incoming
-from bot.conversation import admission
+from bot.conversation import admission, identities
 from bot.conversation.work import Work
 from bot.store import conversations, links, reply_parts, threads
 from bot.store.conversations import ConversationRow
@@ -46,6 +46,16 @@ def open_thread(
 def is_for_people_only(conversation: ConversationRow, thread: Thread) -> bool:
     """An address that a signed-in customer typed in the widget may be mistyped, so its mail opens no order."""
     return conversation.customer_id is not None and not thread.verified
+
+
+def is_blocked(work: Work, conversation: ConversationRow, thread: Thread) -> bool:
+    """What a blocked sender writes is dropped unanswered, since an answer spurs an abuser on."""
+    if work.is_blocked(conversation):
+        return True
+    if thread.verified:
+        return False
+    who = links.find(work.conn, thread.channel, thread.sender)
+    return identities.is_address_blocked(work.conn, thread.channel, thread.sender, who.id if who else None)
 
 
 def _referred(work: Work, channel: str, message: Incoming) -> str | None:

@@ -16,7 +16,7 @@ QUIET_FOR_S = DAY_S
 
 def enter(work: Work, channel: str, can: Capabilities, entered: Entered) -> None:
     conversation, thread = senders.open_thread(work, channel, can, entered)
-    if threads.conversation_that_got(work.conn, channel, entered.id):
+    if conversation.blocked or threads.conversation_that_got(work.conn, channel, entered.id):
         return
     threads.add_receipt(work.conn, thread, entered.id, work.now)
     take_context(conversation, thread, entered.context, entered.fields)

@@ -3,7 +3,7 @@
 from bot.conversation import holding, mail_copy
 from bot.conversation.contact import parse_contact
 from bot.conversation.transcript import Line, checked_content, feed, notify, say
-from bot.conversation.work import Work
+from bot.conversation.work import Work, blocked
 from bot.events import Event, chat_room
 from bot.refusal import Refusal
 from bot.store import log
@@ -100,6 +100,8 @@ def give_feedback(work: Work, conversation_id: str, feedback: Feedback) -> None:
 
 def rate(work: Work, conversation_id: str, rating: Rate) -> None:
     conversation, client_id = work.open(conversation_id), f"rating:{rating.seq}"
+    if conversation.blocked:
+        raise blocked()
     if log.by_client_id(work.conn, conversation.id, client_id):
         return
     if not log.mark(work.conn, conversation.id, rating.seq, Kind.RATING, score=rating.score):
@@ -122,6 +124,8 @@ def _sent_before(work: Work, conversation: ConversationRow, client_id: str) -> S
 
 def _begin_action(work: Work, conversation: ConversationRow) -> None:
     """Count it against the rate, and reopen a closed conversation."""
+    if work.is_blocked(conversation):
+        raise blocked()
     limits = work.settings.limits
     if limits.rate_enabled:
         minute = int(work.now // 60)

@@ -94,8 +94,10 @@ def save(
         stored = stored._replace(closed_at=stored.closed_at or work.now, snoozed_until=None, remind_id=None)
     if work.clocks.may_time(stored, before):
         stored = work.clocks.follow_ticket(stored, before)
-    customer_name = work.open(stored.conversation_id).customer_name if stored.conversation_id else None
+    customer_name = work.open(stored.conversation_id).name_for_staff if stored.conversation_id else None
     tickets.save(work.conn, stored, state, customer_name, is_new=before is None)
+    if stored.conversation_id and not (before and (before.outline, before.tags) == (stored.outline, stored.tags)):
+        work.touch(stored.conversation_id)
     tickets.record_change(work.conn, stored, before, author, happened or {})
     watchers = (watch_room(stored.conversation_id),) if stored.conversation_id else ()
     view = views.ticket(stored, customer_name)

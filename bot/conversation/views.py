@@ -53,7 +53,7 @@ def row(conversation: ConversationRow) -> agent.Conversation:
         session_id=conversation.id,
         revision=conversation.revision,
         status=conversation.holder,
-        customer_name=conversation.customer_name,
+        customer_name=conversation.name_for_staff,
         tier=conversation.tier,
         channel=conversation.channel,
         thread=conversation.thread,

@@ -3,7 +3,7 @@
 from bot.conversation import holding
 from bot.conversation.transcript import Line, check_length, checked_content, notify, say
 from bot.conversation.work import Work
-from bot.desk import ticket_edits
+from bot.desk import tagging, ticket_edits
 from bot.desk.access import account, check_team, has_room, may_steer
 from bot.refusal import Refusal
 from bot.store import conversations, log, staff
@@ -33,9 +33,11 @@ def release(work: Work, staff_id: str, conversation_id: str) -> None:
         holding.let_go(work, conversation, "released", agent.id)
 
 
-def close(work: Work, staff_id: str, conversation_id: str) -> None:
+def close(work: Work, staff_id: str, conversation_id: str, reason: str | None = None) -> None:
     agent, conversation = account(work, staff_id), work.open(conversation_id)
     check_may_move(work, agent, conversation)
+    if reason:
+        tagging.wrap_up(work, conversation, reason, agent.id)
     if conversation.holder is not Holder.CLOSED:
         ticket_edits.keep_after_chat(work, conversation, agent)
         holding.let_go(work, conversation, "closed", agent.id)

@@ -2,19 +2,29 @@
 
 import time
 
-from sqlalchemy import ColumnElement, Connection, or_, select
+from sqlalchemy import Connection, select
 
 from bot.conversation import files, views
 from bot.conversation.work import read_conversation
+from bot.desk import tagging
 from bot.desk.access import is_for
 from bot.refusal import Refusal
 from bot.settings import Settings
-from bot.store import conversations, deadlines, log, staff, tickets
-from bot.store.search import has_word
+from bot.store import conversations, customers, deadlines, log, staff, tickets
+from bot.store.customers import CustomerRow
 from bot.store.tables import conversations as tables
-from bot.wire.agent import Browse, ConversationPage, Detail, Roster, Snapshot, StaffPage, Transcript
+from bot.store.tables.customers import notes
+from bot.wire.agent import (
+    Detail,
+    ErasedConversations,
+    RecordBrief,
+    Roster,
+    Snapshot,
+    StaffPage,
+    Transcript,
+)
 from bot.wire.chat import PageContext
-from graph.values import Holder, Summary
+from graph.values import Summary
 
 EARLIER_SHOWN = 20
 _c = tables.conversations.c
@@ -43,13 +53,16 @@ def snapshot(conn: Connection, settings: Settings, staff_id: str) -> Snapshot:
         now=time.time(),
         overdue_after_s=settings.desk.overdue_after_s,
         assists=settings.llm.enabled,
+        wrap_up_reasons=list(settings.desk.wrap_up_reasons),
     )
 
 
 def detail(conn: Connection, conversation_id: str) -> Detail:
     conversation = read_conversation(conn, conversation_id)
-    others = (_c.customer_id == conversation.customer_id, _c.id != conversation.id, _c.updated_at.is_not(None))
-    earlier = conversations.where(conn, *others, limit=EARLIER_SHOWN) if conversation.customer_id else []
+    rows = customers.record_of(conn, conversation.identity_id or "")
+    same = customers.are_theirs(rows) if rows else _c.customer_id == conversation.customer_id
+    others = (same, _c.id != conversation.id, _c.updated_at.is_not(None))
+    earlier = conversations.where(conn, *others, limit=EARLIER_SHOWN) if rows or conversation.customer_id else []
     # The bot reports on a request from an earlier visit, so the agent has to see it too.
     theirs = [stored for one in (conversation, *earlier) for stored in tickets.of_conversation(conn, one.id)]
     return Detail(
@@ -62,6 +75,9 @@ def detail(conn: Connection, conversation_id: str) -> Detail:
         rating=conversation.rating,
         tickets=[views.ticket(stored) for stored in theirs],
         earlier=[views.row(one) for one in earlier],
+        record=_brief(conn, rows) if rows else None,
+        tags=tagging.tags_of(conn, conversation.id),
+        wrap_up=tagging.last_wrap_up(conn, conversation.id),
         created_at=conversation.created_at,
     )
 
@@ -79,26 +95,12 @@ def transcript(conn: Connection, request: Transcript) -> StaffPage:
     return StaffPage(messages=[views.staff_message(entry) for entry in page], more=len(entries) > limit)
 
 
-def browse(conn: Connection, request: Browse) -> ConversationPage:
-    conditions = [_c.updated_at.is_not(None) if request.before is None else _c.updated_at < request.before]
-    conditions += [_mentions(conn, word) for word in request.query.split()]
-    # A query a holder, so that each walks the index in order and stops at the end of the page.
-    found = [
-        conversation
-        for holder in ([request.status] if request.status else list(Holder))
-        for conversation in conversations.where(conn, _c.holder == holder, *conditions, limit=request.limit + 1)
-    ]
-    rows = sorted(map(views.row, found), key=lambda row: -row.updated_at)
-    return ConversationPage(conversations=rows[: request.limit], more=len(rows) > request.limit)
+def erased_among(conn: Connection, conversation_ids: list[str]) -> ErasedConversations:
+    stored = set(conn.scalars(select(_c.id).where(_c.id.in_(conversation_ids))))
+    return ErasedConversations(session_ids=[key for key in conversation_ids if key not in stored])
 
 
-def _mentions(conn: Connection, word: str) -> ColumnElement[bool]:
-    said, ticket = tables.log.c, tables.tickets.c
-    return or_(
-        _c.id == word,
-        _c.customer_id == word,
-        has_word(conn, _c.customer_name, word),
-        has_word(conn, _c.contact, word),
-        _c.id.in_(select(ticket.conversation_id).where(ticket.reference == word.upper())),
-        select(said.position).where(said.conversation_id == _c.id, has_word(conn, said.text, word)).exists(),
-    )
+def _brief(conn: Connection, rows: list[CustomerRow]) -> RecordBrief:
+    theirs = select(notes.c.text).where(notes.c.identity_id.in_([row.id for row in rows]))
+    last_note, own = conn.scalar(theirs.order_by(notes.c.at.desc()).limit(1)), rows[0]
+    return RecordBrief(id=own.id, tags=customers.to_list(own.tags), last_note=last_note, blocked=bool(own.blocked_at))

@@ -7,6 +7,7 @@ from bot.conversation import ticketing, views
 from bot.conversation.holding import DEFAULT_TEAM
 from bot.conversation.transcript import check_length, notify
 from bot.conversation.work import Work
+from bot.desk import search_index
 from bot.desk.access import account, check_team
 from bot.events import Event
 from bot.refusal import Refusal
@@ -104,6 +105,8 @@ def remove(work: Work, ticket_id: str) -> None:
         raise Refusal("in_use", "only an internal ticket can be deleted; erase its conversation instead")
     deadlines.remove_open(work.conn, ticket_id)
     tickets.remove(work.conn, stored.outline.id)
+    if stored.conversation_id:
+        search_index.forget(work, stored.conversation_id)
     work.erases = True
     work.events.append(ticketing.changed_event(stored._replace(remind_id=None, assignee_id=None)))
 
@@ -131,7 +134,7 @@ def keep_after_chat(work: Work, conversation: ConversationRow, agent: Staff) -> 
 
 
 def _view(work: Work, stored: StoredTicket) -> TicketView:
-    return views.ticket(stored, work.open(stored.conversation_id).customer_name if stored.conversation_id else None)
+    return views.ticket(stored, work.open(stored.conversation_id).name_for_staff if stored.conversation_id else None)
 
 
 def _team_for(work: Work, team: str | None, assignee_id: str | None, usual: str) -> str:

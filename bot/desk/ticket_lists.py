@@ -52,7 +52,7 @@ def page_of(conn: Connection, me: Staff, query: TicketQuery) -> TicketList:
     marks = [(at, key) for at, key in conn.execute(newest_first(wanted, order, _c.id, query))]
     keys = [key for _, key in marks[: query.limit]]
     found = sorted(tickets.fetch(conn, tickets.EVERY.where(_c.id.in_(keys))), key=lambda t: keys.index(t.outline.id))
-    return TicketList(items=_with_names(conn, found), next=next_cursor(marks, query))
+    return TicketList(items=with_names(conn, found), next=next_cursor(marks, query))
 
 
 def detail(conn: Connection, me: Staff, ticket_id: str) -> TicketDetail:
@@ -60,7 +60,7 @@ def detail(conn: Connection, me: Staff, ticket_id: str) -> TicketDetail:
     if stored is None:
         raise ticketing.no_such_ticket()
     return TicketDetail(
-        **dict(_with_names(conn, [stored])[0]),
+        **dict(with_names(conn, [stored])[0]),
         review=views.reviews(conn, [stored])[0] if stored.review_since else None,
         may_change=may_take(conn, me, stored.outline.team),
         reminded=stored.remind_id == me.id and not stored.snoozed_until,
@@ -134,7 +134,9 @@ def _words(typed: str) -> list[str]:
     return [word for word in words if word not in visitor] or words
 
 
-def _with_names(conn: Connection, found: list[StoredTicket]) -> list[TicketView]:
-    theirs = select(_chat.id, _chat.customer_name).where(_chat.id.in_({one.conversation_id for one in found}))
-    names = {row.id: row.customer_name for row in conn.execute(theirs)}
+def with_names(conn: Connection, found: list[StoredTicket]) -> list[TicketView]:
+    theirs = select(*_chat["id", "record_name", "customer_name"]).where(
+        _chat.id.in_({one.conversation_id for one in found})
+    )
+    names = {row.id: row.record_name or row.customer_name for row in conn.execute(theirs)}
     return [views.ticket(one, names.get(one.conversation_id)) for one in found]

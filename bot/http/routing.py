@@ -25,6 +25,7 @@ STATUS_OF = {
     "bad_login": 401,
     "forbidden": 403,
     "bad_origin": 403,
+    "blocked": 403,
     "wrong_team": 403,
     "not_yours": 403,
     "above_limit": 403,

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, select, true
 
+from bot.insight import labels
 from bot.insight.period import Period
 from bot.refusal import Refusal
 from bot.store.paging import newest_first, next_cursor
@@ -15,7 +16,7 @@ from bot.wire.reports import RESOLVED, ReportVisit, ReportVisits
 
 FIGURES = (
     *("outcome", "resolved", "open", "hour", "intent", "reason", "first_response", "wait", "unanswered", "rating"),
-    *("entry", "agent", "agent_decision", "model", "model_failed", "guard_blocked"),
+    *("entry", "agent", "agent_decision", "model", "model_failed", "guard_blocked", *labels.LABELS),
 )
 _v = visits.c
 
@@ -41,6 +42,8 @@ def _counted_in(conn: Connection, figure: str) -> ColumnElement[bool]:
         return _v.outcome.in_(RESOLVED)
     if name in ("outcome", "intent", "reason") and key:
         return _v[name] == key
+    if name in labels.LABELS:
+        return labels.was_given(name, key)
     if name == "agent_decision":
         # Decisions are signed with the login.
         key = conn.scalar(select(staff.c.name).where(staff.c.id == key)) or key

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from bot.insight import labels
 from bot.insight.names import staff_names
 from bot.insight.period import Period
 from bot.store.paging import page_of
@@ -65,6 +66,8 @@ def report(conn: Connection, period: Period, entries: Sequence[Entry], language:
         days=_days(conn, period),
         hours=[times["hour"][str(hour)] for hour in range(24)],
         reasons=[ReportReason(reason=reason, conversations=count) for reason, count in times["reason"].most_common()],
+        tags=labels.counted(conn, period, "tag"),
+        wrap_ups=labels.counted(conn, period, "wrap_up"),
         first_response=durations(times["first_response"]),
         wait=durations(times["wait"]),
         unanswered=times["unanswered"].total(),

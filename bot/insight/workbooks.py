@@ -57,6 +57,9 @@ def report_workbook(db: Database, period: Period, entries: Sequence[Entry], lang
         Sheet("entries", ("question", "uses", "unhelpful"), (dict(u) | {"question": u.question or u.id} for u in uses)),
         Sheet("agents", _AGENT, map(dict, report.agents)),
     ]
+    for name, column, counts in ("wrap_ups", "wrap_up", report.wrap_ups), ("tags", "tag", report.tags):
+        if counts:
+            sheets.append(Sheet(name, (column, "conversations"), [dict(one) | {column: one.name} for one in counts]))
     return _workbook(sheets, language)
 
 

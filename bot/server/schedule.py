@@ -10,7 +10,7 @@ from functools import partial
 from bot import privacy
 from bot.channels.pulling import Pullers
 from bot.context import AppContext
-from bot.desk import deadlines, ticket_upkeep, upkeep
+from bot.desk import deadlines, search_index, ticket_upkeep, upkeep
 from bot.insight.analyst import Analyst
 from bot.outbox.worker import OutboxWorker
 from bot.refusal import Refusal
@@ -61,6 +61,7 @@ def finding_work(
         every(timing.sweep_s, deadlines.Replanner(committer).catch_up),
         every(timing.sweep_s, analyst.catch_up),
         every(timing.sweep_s * 10, analyst.judge),
+        every(timing.sweep_s * 10, partial(search_index.catch_up, context.db)),
         every(HOUR_S, partial(privacy.forget_old, context.db, context.settings.retention)),
         every(HOUR_S, lambda: context.db.write(tokens.forget_expired, time.time())),
     ]

@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 from functools import partial
 
 from bot.conversation.work import read_conversation
-from bot.desk import actions, advice, lookups, reviews
+from bot.desk import actions, advice, conversation_search, lookups, reviews
 from bot.events import ALL_STAFF, EVERY_TEAM, Event, chat_room, member_room, team_room, token_room, watch_room
 from bot.events.rooms import Client
 from bot.faults import parsed
@@ -55,8 +55,9 @@ class AgentNamespace(Namespace):
     def on_release(self, client: Client, about: agent.About) -> Awaitable[None]:
         return self.context.committer.commit(about.session_id, actions.release, client.subject, about.session_id)
 
-    def on_close(self, client: Client, about: agent.About) -> Awaitable[None]:
-        return self.context.committer.commit(about.session_id, actions.close, client.subject, about.session_id)
+    def on_close(self, client: Client, close: agent.Close) -> Awaitable[None]:
+        key = close.session_id
+        return self.context.committer.commit(key, actions.close, client.subject, key, close.reason)
 
     def on_transfer(self, client: Client, request: agent.Transfer) -> Awaitable[None]:
         return self.context.committer.commit(request.session_id, actions.transfer, client.subject, request)
@@ -86,13 +87,18 @@ class AgentNamespace(Namespace):
         return self.context.db.read(lookups.transcript, request)
 
     def on_browse(self, _: Client, request: agent.Browse) -> Awaitable[agent.ConversationPage]:
-        return self.context.db.read(lookups.browse, request)
+        return conversation_search.browse(self.context.db, request)
+
+    def on_which_erased(self, _: Client, held: agent.ConversationIds) -> Awaitable[agent.ErasedConversations]:
+        return self.context.db.read(lookups.erased_among, held.session_ids)
 
     def on_suggest(self, _: Client, about: agent.About) -> Awaitable[agent.Suggestions]:
         return advice.suggestions(self.context.dialogues, about.session_id)
 
-    def on_orders(self, _: Client, about: agent.About) -> Awaitable[agent.Orders]:
-        return advice.orders(self.context.dialogues, about.session_id)
+    async def on_orders(self, _: Client, about: agent.About) -> agent.Orders:
+        orders = await advice.orders(self.context.dialogues, about.session_id)
+        await conversation_search.note_orders(self.context.committer, about.session_id, orders)
+        return orders
 
     def _snapshot(self, client: Client) -> Awaitable[agent.Snapshot]:
         return self.context.db.read(lookups.snapshot, self.context.settings, client.subject)

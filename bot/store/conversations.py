@@ -20,6 +20,7 @@ WEB = "web"
 WITH_PEOPLE = (Holder.QUEUED, Holder.AGENT)
 # Reports read a conversation whole, so they wait this long for each row of its log before they read it again.
 DIGEST_DELAY_S = 0.05
+INDEX_DELAY_S = 30
 
 
 class Outbound(StrEnum):
@@ -83,9 +84,20 @@ class ConversationRow:
     thread: str | None = None
     # An `Outbound`. None where the customer's side fetches the replies.
     outbound: str | None = None
+    # The row of `customers` that it is filed under, from the first message on.
+    identity_id: str | None = None
+    # Copied from the customer's record, so that neither a queue nor a turn has to read it.
+    record_name: str | None = None
+    blocked: bool = False
+    # Set while the search's index lags behind it: when that is to catch up.
+    index_at: float | None = None
 
     def __post_init__(self) -> None:
         self.holder = Holder(self.holder)
+
+    @property
+    def name_for_staff(self) -> str | None:
+        return self.record_name or self.customer_name
 
     @property
     def on_the_desk(self) -> bool:
@@ -144,6 +156,12 @@ def _update_of(*columns: str) -> Prepared:
 def record_move(conn: Connection, conversation: ConversationRow, at: float, cause: str, staff_id: str | None) -> None:
     move = {"holder": conversation.holder, "cause": cause, "team": conversation.team, "staff_id": staff_id}
     conn.execute(_INSERT_MOVE, {"conversation_id": conversation.id, "number": conversation.holds, "at": at, **move})
+
+
+def visit_start(conn: Connection, conversation_id: str) -> int:
+    """The number of the move by which the customer last came back after a close, or 0."""
+    came_back = moves.c.conversation_id == conversation_id, moves.c.cause == "reopened"
+    return conn.scalar(select(func.max(moves.c.number)).where(*came_back)) or 0
 
 
 def loads(conn: Connection) -> dict[str, int]:

@@ -23,6 +23,26 @@ class About(Payload):
     session_id: Id
 
 
+class WrapUp(Payload):
+    """One of the desk's `wrap_up_reasons`, or else it is refused with `unknown_reason`."""
+
+    reason: Label | None = None
+
+
+class Close(About, WrapUp):
+    """The reason may be left out."""
+
+
+class ConversationIds(Payload):
+    session_ids: Annotated[list[Id], Field(max_length=1000)]
+
+
+class ErasedConversations(Payload):
+    """Sent to all staff. Whatever a client holds of them must go."""
+
+    session_ids: list[str]
+
+
 class Conversation(Payload):
     """A row in a queue. Of two copies, the higher `revision` is the newer.
 
@@ -136,6 +156,7 @@ class Snapshot(Roster, FileLimits):
     overdue_after_s: float
     # Whether a language model can help with replies.
     assists: bool = False
+    wrap_up_reasons: list[str] = []
 
 
 class StaffMessage(Said):
@@ -258,6 +279,15 @@ class TicketView(Payload):
     closed_at: float | None = None
 
 
+class RecordBrief(Payload):
+    """Of the customer's record, what an agent should see before replying."""
+
+    id: str
+    tags: list[str]
+    last_note: str | None = None
+    blocked: bool
+
+
 class Detail(Payload):
     conversation: Conversation
     customer_id: str | None = None
@@ -268,11 +298,15 @@ class Detail(Payload):
     rating: int | None = None
     tickets: list[TicketView]
     earlier: list[Conversation]
+    record: RecordBrief | None = None
+    tags: list[str] = []
+    # Why it was last closed.
+    wrap_up: str | None = None
     created_at: float
 
 
 class Browse(Payload):
-    """Newest first. `query` looks in messages, customers' names and ticket references."""
+    """Newest first. Each word of `query` must be in a message, a ticket, a tag, or what is known of the customer."""
 
     status: Literal["bot", "closed"] | None = None
     query: Annotated[Text, Field(max_length=200)] = ""
@@ -281,9 +315,17 @@ class Browse(Payload):
     limit: PageSize = 50
 
 
+class Excerpt(Payload):
+    before: str
+    found: str
+    after: str
+
+
 class ConversationPage(Payload):
     conversations: list[Conversation]
     more: bool
+    # By `session_id`, where a message has a word of the query.
+    matches: dict[str, Excerpt] = {}
 
 
 class Suggestion(Payload):
@@ -332,6 +374,7 @@ class Orders(Payload):
 TO_CLIENT: dict[str, type[Payload]] = {
     "snapshot": Snapshot,
     "conversation": Conversation,
+    "erased": ErasedConversations,
     "handoff": HandoffEvent,
     "review": Review,
     # The same pause, with another priority or summary.
@@ -355,7 +398,7 @@ TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {
     # Also steps into a bot's or a closed conversation. Refused with `already_claimed`, `wrong_team` or `at_capacity`.
     "claim": (About, Nothing),
     "release": (About, Nothing),
-    "close": (About, Nothing),
+    "close": (Close, Nothing),
     "transfer": (Transfer, Nothing),
     "send": (StaffSend, StaffSent),
     "decide": (Decide, DecisionTaken),
@@ -365,6 +408,8 @@ TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {
     "open": (About, Detail),
     "history": (Transcript, StaffPage),
     "browse": (Browse, ConversationPage),
+    # Those of these that no longer exist, for a client that was away when they were erased.
+    "which_erased": (ConversationIds, ErasedConversations),
     "suggest": (About, Suggestions),
     "orders": (About, Orders),
 }

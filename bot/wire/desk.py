@@ -96,6 +96,10 @@ def _named_apart(policies: tuple[SlaPolicy, ...]) -> tuple[SlaPolicy, ...]:
     return policies
 
 
+def _each_once(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
+
+
 class DeskRules(_Strict):
     auto_assign: bool = False
     grace_s: PositiveFloat = 120
@@ -106,6 +110,8 @@ class DeskRules(_Strict):
     holidays: Annotated[tuple[Holiday, ...], Field(max_length=200)] = ()
     workdays: Annotated[tuple[Workday, ...], Field(max_length=200)] = ()
     policies: Annotated[tuple[SlaPolicy, ...], Field(max_length=50), AfterValidator(_named_apart)] = ()
+    # With any, the console asks for one at each close.
+    wrap_up_reasons: Annotated[tuple[Label, ...], Field(max_length=50), AfterValidator(_each_once)] = ()
 
 
 class DeskChange(DeskRules):

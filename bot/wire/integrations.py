@@ -80,6 +80,8 @@ class ConversationQuery(PageQuery):
     status: Holder | None = None
     channel: Label | None = None
     customer_id: Id | None = None
+    tag: Label | None = None
+    wrap_up: Label | None = None
 
 
 class ConversationList(Paged):
@@ -154,8 +156,10 @@ class ChannelReplies(ChannelMessages):
 
 
 class CustomerData(Payload):
-    """Every stored row about them, by table. A file's bytes are its row's `content`, in base64."""
+    """The stored rows about them, by table. A file's bytes are its row's `content`, in base64."""
 
+    # Where it has what staff wrote for one another, and so is not fit to hand to the customer.
+    warning: str | None = None
     tables: dict[str, list[dict[str, JsonValue]]]
 
 

@@ -132,6 +132,11 @@ class ReportModel(Payload):
     blocked: int
 
 
+class ReportLabel(Payload):
+    name: str
+    conversations: int
+
+
 class Report(Payload):
     start: date
     end: date
@@ -147,6 +152,9 @@ class Report(Payload):
     # Conversations by the hour in which they began, from 0 to 23.
     hours: list[int]
     reasons: list[ReportReason]
+    # Given by staff. The commonest comes first.
+    tags: list[ReportLabel]
+    wrap_ups: list[ReportLabel]
     first_response: Durations
     wait: Durations
     # Entered the queue, and have had no word from a person.

@@ -84,6 +84,8 @@ class Released(Value):
 
     type: Literal["released"] = "released"
     how: Literal["released", "closed", "left_queue"]
+    # At a close.
+    ask_for_rating: bool = True
 
 
 class Rated(Value):

@@ -1,23 +1,33 @@
-"""How long the Tickets page's requests take among 100,000 tickets: `python -m tests.bench.tickets`."""
+"""Lists and searches among 100,000 tickets, customers and conversations: `python -m tests.bench.tickets`."""
 
 import asyncio
+import csv
+import os
 import random
 import statistics
 import tempfile
 import time
+from dataclasses import asdict
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
-from sqlalchemy import insert
+from sqlalchemy import func, insert, select
 
-from bot.store import tickets
+from bot.store import customers, tickets
+from bot.store.conversations import ConversationRow
+from bot.store.customers import CustomerRow
+from bot.store.search import searchable, visitor_name
 from bot.store.tables import conversations as tables
+from bot.store.tables.customers import conversation_words
+from bot.store.tables.customers import customers as records
+from bot.wire.customers import IdentityKind
 from graph.state.ticket import new_reference, new_ticket_id
 from graph.values import TicketStatus
-from tests.support.server import Server
+from tests.support.server import DEMO_FAQ, Server
 from tests.support.services import Postgres
 
-TICKETS, AT_ONCE, RUNS = 100_000, 5000, 7
+TICKETS, AT_ONCE, RUNS = 100_000, 1000, 7
 OPEN_SHARE, YEAR_S = 0.03, 365 * 86400
 WORDS = [
     "杯子有裂纹，想退一部分钱",
@@ -38,6 +48,19 @@ REQUESTS = {
     "Search for an order number": "/tickets?q=660000000007",
     "Search for two words that no ticket has": "/tickets?q=无人机 drone",
     "The tags in use": "/ticket-tags",
+    "Customers, the latest first": "/customers",
+    "Customers with a tag": "/customers?tag=复购",
+    "Customers who are blocked": "/customers?blocked=true",
+    "Customers by a phone number": "/customers?q=138 0000 0007",
+    "Customers by two words that none has": "/customers?q=无人机 drone",
+    "The customers' tags in use": "/customer-tags",
+    "A customer's tickets": "/customers/user-7/tickets",
+}
+SEARCHES = {
+    "Conversations by a common word": "保溫壺",
+    "Conversations by an order number": "#660000000007",
+    "Conversations by a visitor's code": "访客 E257",
+    "Conversations by a word that none has": "无人机",
 }
 
 
@@ -70,31 +93,82 @@ def fill(conn, staff_ids, first):
     conn.execute(insert(tables.ticket_states), states)
 
 
-async def measure(env):
-    """Each request's median and slowest milliseconds, over HTTP."""
+def fill_conversations(conn, first):
+    """Each has its own customer, two questions of the demo's FAQ with their answers, a complaint and a reply."""
+    chance, now, rows = random.Random(first), time.time(), {tables.conversations: [], tables.log: [], records: []}
+    with DEMO_FAQ.open(encoding="utf-8-sig") as file:
+        faq = [(row["标准问题"], row["标准答案"]) for row in csv.DictReader(file)]
+    for number in range(first, first + AT_ONCE):
+        key, at = f"{number:024x}", now - YEAR_S * (1 - number / TICKETS)
+        given = f"user-{number}", f"顾客{number}", f"138{number:08}"
+        own, tags = customers.identity_id(IdentityKind.ACCOUNT, given[0]), chance.sample(TAGS, chance.randrange(2))
+        record = CustomerRow(own, "account", "web", at, at, *given, tags=customers.from_list(tags))
+        rows[records].append(record._asdict() | {"words": searchable([visitor_name(own), *given, *tags])})
+        known = dict(zip(("customer_id", "customer_name", "contact"), given, strict=True))
+        row = ConversationRow(
+            key, "web", "zh", at, updated_at=at, holder="closed", identity_id=own, index_at=at, **known
+        )
+        rows[tables.conversations].append(asdict(row))
+        complaint = f"订单 {660000000000 + number}，{chance.choice(WORDS)}", "很抱歉给您添麻烦了，我马上为您核实处理。"
+        for place, text in enumerate(text for pair in (*chance.sample(faq, 2), complaint) for text in pair):
+            said = {"role": "bot" if place % 2 else "customer", "kind": "text", "text": text}
+            rows[tables.log].append({"conversation_id": key, "position": place + 1, "at": at} | said)
+    for table, its in rows.items():
+        conn.execute(insert(table), its)
+
+
+def cpu_s(pid):
+    """Of a process and its children, living or ended. Linux only."""
+    try:
+        ticks = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except OSError:
+        return 0
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK") + sum(map(cpu_s, children))
+
+
+async def measure(env, *others):
+    """Each request's mean CPU time, in the server and the `others`, and its median time as the client sees it."""
     with tempfile.TemporaryDirectory() as folder:
         async with Server(Path(folder) / "data", faq=None, env=env) as server:
             agent, found = await server.agent(), {}
             await (await server.customer()).ask("请把订单555500001717的钱退给我")
+
+            def spent():
+                return sum(cpu_s(process.pid) for process in (server.process, *others))
+
             with server.store() as db:
                 for first in range(0, TICKETS, AT_ONCE):
                     await db.write(fill, [agent.id, None, *"abcdefghijk"], first)
-            for name, path in REQUESTS.items():
-                times = []
+                    await db.write(fill_conversations, first)
+                behind = select(func.count(tables.conversations.c.index_at))
+                while await db.read(lambda conn: conn.scalar(behind)):  # noqa: ASYNC110
+                    await asyncio.sleep(5)
+                if others:
+                    # As autovacuum soon would.
+                    await db.write(lambda conn: conn.exec_driver_sql("ANALYZE"))
+                length = await db.read(
+                    lambda conn: conn.scalar(select(func.avg(func.length(conversation_words.c.words))))
+                )
+            print(f"{length:.0f} characters a conversation; {spent():.0f} s of CPU until all were indexed")
+            calls = {name: partial(agent.http, "GET", path) for name, path in REQUESTS.items()}
+            calls |= {name: partial(agent.call, "browse", query=query) for name, query in SEARCHES.items()}
+            for name, call in calls.items():
+                times, before = [], spent()
                 for _ in range(RUNS):
                     began = time.perf_counter()
-                    await agent.http("GET", path)
-                    times.append((time.perf_counter() - began) * 1000)
-                found[name] = f"{statistics.median(times):.0f} ({max(times):.0f})"
+                    await call()
+                    times.append(time.perf_counter() - began)
+                found[name] = f"{(spent() - before) / RUNS * 1000:.0f} ({statistics.median(times) * 1000:.0f})"
             return found
 
 
 async def main():
     on_sqlite = await measure({})
     with Postgres() as postgres:
-        on_postgres = await measure({"KEFU_DATABASE_URL": postgres.new_database()})
-    print("| ms, median (slowest) | SQLite | PostgreSQL |\n|---|---|---|")
-    for name in REQUESTS:
+        on_postgres = await measure({"KEFU_DATABASE_URL": postgres.new_database()}, postgres.process)
+    print("| ms of CPU (elapsed) | SQLite | PostgreSQL |\n|---|---|---|")
+    for name in on_sqlite:
         print(f"| {name} | {on_sqlite[name]} | {on_postgres[name]} |")
 
 

@@ -48,8 +48,9 @@ async def test_an_admin_makes_a_key_and_a_webhook_resends_a_delivery_and_erases_
     await page.keyboard.press("Escape")
 
     await console.open(customer.session_id)
+    await console.button("导出数据").click()
     async with page.expect_download() as saving:
-        await console.button("导出数据").click()
+        await console.submit()
     exported = json.loads(Path(await (await saving.value).path()).read_bytes())  # noqa: ASYNC240
     assert exported["tables"]["conversations"][0]["customer_id"] == "shop/42"
     await console.button("删除数据").click()

@@ -59,6 +59,7 @@ class Walk:
             "conversations": self.customer.session_id,
             "tickets": (await self.admin.review_of(self.customer))["ticket_id"],
             "entries": (await self.admin.http("GET", "/entries"))["items"][0]["id"],
+            "customers": self.customer.session_id,
             "staff": self.agent.id,
         }
         return self

@@ -1,6 +1,6 @@
 from sqlalchemy import Text, literal, select
 
-from bot.store.search import has_word
+from bot.store.search import fold, has_word, searchable
 
 ALIKE = [
     ("這個保溫壺", "这个保温壶"),
@@ -19,7 +19,9 @@ UNLIKE = [
 
 
 def finds(store, text, word):
-    return store.read_now(lambda conn: conn.scalar(select(has_word(conn, literal(f"请问\n{text}呢", Text), word))))
+    return store.read_now(
+        lambda conn: conn.scalar(select(has_word(conn, literal(searchable([f"请问\n{text}呢"]), Text), fold(word))))
+    )
 
 
 def test_a_word_is_found_in_any_script_case_and_width(store):

@@ -26,6 +26,7 @@ from bot.store.conversations import DEMO_CHANNEL
 from bot.store.copy import whole_schema
 from bot.store.database import Database
 from bot.store.tables import conversations as tables
+from bot.store.tables.customers import customers
 from bot.texts import section, text
 from bot.wire.staff import NewStaff
 from graph.turn import take_turn
@@ -108,6 +109,7 @@ def finished_in(scratch: Connection) -> Rows:
     their_tickets = select(ticket.id).where(ticket.conversation_id.in_(over))
     wanted = [
         (tables.conversations, _c.id.in_(over)),
+        (customers, customers.c.id.in_(select(_c.identity_id).where(_c.id.in_(over)))),
         *(
             (table, table.c.conversation_id.in_(over))
             for table in (tables.log, tables.moves, tables.traces, tables.tickets)

@@ -1,6 +1,6 @@
 """Conversations, their logs and their tickets."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, false
 
 from bot.store.tables import index_where_set, metadata
 
@@ -48,11 +48,17 @@ conversations = Table(
     Column("digest_at", Double),
     Column("thread", Text),
     Column("outbound", Text),
+    Column("identity_id", Text),
+    Column("record_name", Text),
+    Column("blocked", Boolean, nullable=False, server_default=false()),
+    Column("index_at", Double),
     Index(None, "holder", "updated_at"),
     index_where_set("conversations", "holder", "team", "priority", "queued_at"),
     index_where_set("conversations", "offered", "queued_at"),
     index_where_set("conversations", "digest_at"),
     index_where_set("conversations", "customer_id"),
+    index_where_set("conversations", "identity_id"),
+    index_where_set("conversations", "index_at"),
     index_where_set("conversations", "lease_until"),
 )
 

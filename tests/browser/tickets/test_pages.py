@@ -15,6 +15,7 @@ async def test_a_team_filters_saves_a_view_changes_in_bulk_and_is_reminded(desk,
     admin = await desk.server.agent(role="admin")
     console = await new_console(display_name="客服甲", teams=["frontline"])
     page, rows = console.page, console.page.locator(".ticket-rows > li")
+    await console.button("更多").click()
     await page.get_by_role("link", name="工单").click()
     await console.button("新建工单").click()
     await console.dialog.get_by_label("标题").fill("<b>盘点</b>保温壶")

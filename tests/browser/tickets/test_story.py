@@ -52,7 +52,7 @@ async def test_a_request_is_approved_in_part_transferred_overdue_and_closed(desk
         await admin.http("PATCH", "/desk", json={"policies": [{"name": "售后", "teams": ["experts"], "ticket_s": 1}]})
         await robot.hears("已超时", reference)
     page = expert.page
-    await page.get_by_role("link", name="工单", exact=True).click()
+    await expert.go("tickets")
     await page.get_by_role("link", name="已超时", exact=True).click()
     await page.get_by_role("link").filter(has_text=reference).click()
     await expect(page.locator(".ticket-timeline")).to_contain_text(re.compile("一线客服 → 专家组.*记录了一次超时"))

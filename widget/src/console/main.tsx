@@ -2,6 +2,7 @@ import { render } from "preact";
 import "./styles/index.css";
 import "./inbox/pages";
 import "./tickets/pages";
+import "./customers/pages";
 import "./admin/pages";
 import "./channels/pages";
 import "./studio/pages";

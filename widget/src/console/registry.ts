@@ -18,6 +18,8 @@ export interface PageEntry {
   forSupervisors?: boolean;
   /** Not in the rail: something else links to it. */
   unlisted?: boolean;
+  /** An agent finds it under More, until they have opened it once or it has a count. */
+  onceUsed?: boolean;
   /** Shown on its icon, when above 0. */
   count?: (desk: Desk) => number;
   view: ComponentType<{ route: Route }>;

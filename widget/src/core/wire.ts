@@ -109,7 +109,7 @@ export interface BoardTeam {
   online: number;
 }
 
-/** Newest first. `query` looks in messages, customers' names and ticket references. */
+/** Newest first. Each word of `query` must be in a message, a ticket, a tag, or what is known of the customer. */
 export interface Browse {
   status?: "bot" | "closed";
   query?: string;
@@ -330,6 +330,12 @@ export interface Choice {
   order?: OrderCard;
 }
 
+/** The reason may be left out. */
+export interface Close {
+  reason?: string;
+  session_id: string;
+}
+
 export interface ComparisonRow {
   label: string;
   values: string[];
@@ -362,6 +368,10 @@ export interface Conversation {
   updated_at: number;
 }
 
+export interface ConversationIds {
+  session_ids: string[];
+}
+
 export interface ConversationList {
   next?: string;
   items: Conversation[];
@@ -370,6 +380,7 @@ export interface ConversationList {
 export interface ConversationPage {
   conversations: Conversation[];
   more: boolean;
+  matches?: { [key: string]: Excerpt };
 }
 
 export interface ConversationQuery {
@@ -378,11 +389,99 @@ export interface ConversationQuery {
   status?: Holder;
   channel?: string;
   customer_id?: string;
+  tag?: string;
+  wrap_up?: string;
 }
 
-/** Every stored row about them, by table. A file's bytes are its row's `content`, in base64. */
+export interface CustomerBlock {
+  at: number;
+  by: string;
+  reason: string;
+}
+
+/** Only the keys given change. An empty name goes back to the shop's. */
+export interface CustomerChange {
+  name?: string;
+  contacts?: string[];
+  tags?: string[];
+}
+
+export interface CustomerConversations {
+  next?: string;
+  items: Conversation[];
+}
+
+/** The stored rows about them, by table. A file's bytes are its row's `content`, in base64. */
 export interface CustomerData {
+  warning?: string;
   tables: { [key: string]: { [key: string]: JsonValue }[] };
+}
+
+/** One way in which a customer has come. `handle` is the shop's id for them, or the channel's. */
+export interface CustomerIdentity {
+  id: string;
+  kind: IdentityKind;
+  channel: string;
+  handle?: string;
+  name?: string;
+}
+
+export interface CustomerList {
+  next?: string;
+  items: CustomerSummary[];
+}
+
+/** The record that is merged into this one. */
+export interface CustomerMerge {
+  other: string;
+}
+
+export interface CustomerNote {
+  id: string;
+  at: number;
+  staff_id: string;
+  author: string;
+  text: string;
+}
+
+/** Each word of `q` must be in a name, an id, a contact or a tag. */
+export interface CustomerQuery {
+  cursor?: string;
+  limit?: number;
+  q?: string;
+  tag?: string;
+  blocked?: boolean;
+}
+
+/** The newest note comes first. */
+export interface CustomerRecord {
+  id: string;
+  name?: string;
+  contacts: string[];
+  given_contacts: string[];
+  tags: string[];
+  identities: CustomerIdentity[];
+  blocked?: CustomerBlock;
+  created_at: number;
+  seen_at: number;
+  notes: CustomerNote[];
+}
+
+export interface CustomerSummary {
+  id: string;
+  name?: string;
+  contacts: string[];
+  given_contacts: string[];
+  tags: string[];
+  identities: CustomerIdentity[];
+  blocked?: CustomerBlock;
+  created_at: number;
+  seen_at: number;
+}
+
+export interface CustomerTickets {
+  next?: string;
+  items: TicketView[];
 }
 
 /** Near from `warn_at`, and missed from `due_at`. */
@@ -472,6 +571,7 @@ export interface DeskChange {
   holidays: Holiday[];
   workdays: Workday[];
   policies: SlaPolicy[];
+  wrap_up_reasons: string[];
   revision?: number;
 }
 
@@ -484,6 +584,7 @@ export interface DeskRules {
   holidays: Holiday[];
   workdays: Workday[];
   policies: SlaPolicy[];
+  wrap_up_reasons: string[];
 }
 
 /** `GET /api/v1/desk`. `DELETE` goes back to kefu.toml. */
@@ -505,6 +606,9 @@ export interface Detail {
   rating?: number;
   tickets: TicketView[];
   earlier: Conversation[];
+  record?: RecordBrief;
+  tags?: string[];
+  wrap_up?: string;
   created_at: number;
 }
 
@@ -695,6 +799,11 @@ export interface Erased {
   conversations: number;
 }
 
+/** Sent to all staff. Whatever a client holds of them must go. */
+export interface ErasedConversations {
+  session_ids: string[];
+}
+
 /** In an acknowledgement's or a response's `error`, and as the data of `connect_error`. */
 export interface Error {
   code: string;
@@ -707,6 +816,12 @@ export interface ErrorField {
   field: string;
   problem: string;
   limit?: string;
+}
+
+export interface Excerpt {
+  before: string;
+  found: string;
+  after: string;
 }
 
 /** A value and its 95% confidence interval. */
@@ -770,6 +885,11 @@ export interface ExperimentView {
   status: "running" | "promoted" | "stopped" | "superseded";
   ended_at?: number;
   ended_by?: string;
+}
+
+/** With `private=false` it is fit to hand to the customer: it has nothing that staff wrote for one another. */
+export interface ExportQuery {
+  private?: boolean;
 }
 
 export interface Feedback {
@@ -1079,6 +1199,8 @@ export interface Holiday {
   name?: string;
 }
 
+export type IdentityKind = "account" | "sender" | "unverified" | "guest";
+
 /** A message's first picture, for clients that do not read its `attachments`. */
 export interface Image {
   id: string;
@@ -1193,6 +1315,14 @@ export interface NamedDeadline {
 /** Private. Sending one `client_id` again is harmless. */
 export interface NewComment {
   client_id?: string;
+  text: string;
+}
+
+export interface NewCustomerBlock {
+  reason?: string;
+}
+
+export interface NewCustomerNote {
   text: string;
 }
 
@@ -1517,6 +1647,14 @@ export interface RecipientSetup {
   secret?: string;
 }
 
+/** Of the customer's record, what an agent should see before replying. */
+export interface RecordBrief {
+  id: string;
+  tags: string[];
+  last_note?: string;
+  blocked: boolean;
+}
+
 export interface RelatedTicket {
   ticket_id: string;
   reference: string;
@@ -1589,6 +1727,8 @@ export interface Report {
   days: ReportDay[];
   hours: number[];
   reasons: ReportReason[];
+  tags: ReportLabel[];
+  wrap_ups: ReportLabel[];
   first_response: Durations;
   wait: Durations;
   unanswered: number;
@@ -1671,6 +1811,11 @@ export interface ReportIntent {
   confirmed_rate?: number;
   handoff_rate?: number;
   intent: string;
+}
+
+export interface ReportLabel {
+  name: string;
+  conversations: number;
 }
 
 export interface ReportModel {
@@ -1860,6 +2005,7 @@ export interface Snapshot {
   now: number;
   overdue_after_s: number;
   assists?: boolean;
+  wrap_up_reasons?: string[];
 }
 
 export interface Staff {
@@ -2024,6 +2170,11 @@ export interface SummaryWanted {
 /** The missed messages come again as `message` events, before the acknowledgement. */
 export interface Sync {
   after?: number;
+}
+
+export interface TagChange {
+  add?: string[];
+  remove?: string[];
 }
 
 /** The most used first. */
@@ -2584,6 +2735,11 @@ export interface Workday {
   like: "mon" | "tue" | "wed" | "thu" | "fri" | "sat" | "sun";
 }
 
+/** One of the desk's `wrap_up_reasons`, or else it is refused with `unknown_reason`. */
+export interface WrapUp {
+  reason?: string;
+}
+
 export type _Counts = Record<never, never>;
 
 export type _Strict = Record<never, never>;
@@ -2591,6 +2747,7 @@ export type _Strict = Record<never, never>;
 export interface AgentEvents {
   snapshot: Snapshot;
   conversation: Conversation;
+  erased: ErasedConversations;
   handoff: HandoffEvent;
   review: Review;
   review_changed: Review;
@@ -2610,7 +2767,7 @@ export interface AgentCalls {
   sync: [Nothing, Snapshot];
   claim: [About, Nothing];
   release: [About, Nothing];
-  close: [About, Nothing];
+  close: [Close, Nothing];
   transfer: [Transfer, Nothing];
   send: [StaffSend, StaffSent];
   decide: [Decide, DecisionTaken];
@@ -2619,6 +2776,7 @@ export interface AgentCalls {
   open: [About, Detail];
   history: [Transcript, StaffPage];
   browse: [Browse, ConversationPage];
+  which_erased: [ConversationIds, ErasedConversations];
   suggest: [About, Suggestions];
   orders: [About, Orders];
 }

@@ -32,7 +32,7 @@ export interface Outgoing {
 // Past this, the customer has moved on, and decides whether it still goes.
 const STALE_AFTER_MS = 24 * 3600_000;
 // Sending these again would fail the same way.
-const HOPELESS = ["too_long", "empty", "invalid", "file_refused"];
+const HOPELESS = ["too_long", "empty", "invalid", "file_refused", "blocked"];
 
 export const canRetry = (item: Outgoing) => !!item.failure && !HOPELESS.includes(item.failure);
 export const isSpoken = (item: Outgoing) => item.event === "send" || item.event === "leave_message";

@@ -65,6 +65,7 @@ export const chat: Words = {
   failed: "Not sent",
   failures: {
     too_long: "Too long to send",
+    blocked: "Not sent: the shop is not taking your messages",
     rate_limited: "Too fast. Wait a moment.",
     overloaded: "We're busy. Wait a moment.",
     upload_failed: "The upload failed",

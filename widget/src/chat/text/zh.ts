@@ -63,6 +63,7 @@ export const chat = {
   failed: "发送失败",
   failures: {
     too_long: "内容太长，未能发送",
+    blocked: "未发送：商家已暂停接收您的消息",
     rate_limited: "发送太快了，请稍后重试",
     overloaded: "系统繁忙，请稍后重试",
     upload_failed: "上传失败",

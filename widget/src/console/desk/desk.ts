@@ -4,22 +4,25 @@ import { useContext } from "preact/hooks";
 import type { DeliveryChanged, FileLimits, Review, Roster, Snapshot, Staff, StaffMessage } from "../../core/wire";
 import { w } from "../channels/words";
 import { explain, hasCode } from "../failure";
+import { currentQueue } from "../inbox/places";
+import { go, href } from "../route";
 import { t } from "../text/catalogue";
 import { customerName } from "../text/names";
 import { toast } from "../ui/Toasts";
 import { alertToDeadline, alertToMessage, watchForWork } from "./alerts";
 import { Assist } from "./assist";
-import { Drafts } from "./drafts";
+import { Drafts, heldInDrafts } from "./drafts";
 import { Link } from "./link";
 import { oneAtATime } from "./oneAtATime";
 import { Opened } from "./opened";
-import { Outbox } from "./outbox";
+import { heldInOutboxes, Outbox } from "./outbox";
 import { Queues } from "./queues";
 import { TicketNews } from "./tickets";
 import { Uploads } from "./uploads";
 
 const SYNC_MS = 30_000;
 const TICK_MS = 5000;
+const ASKED_AT_ONCE = 1000;
 
 /** All that one sign-in knows. Signing out drops it whole, so the next user of the browser sees none of it. */
 export class Desk {
@@ -35,6 +38,7 @@ export class Desk {
   outbox!: Outbox;
   uploads!: Uploads;
   fileLimits!: FileLimits;
+  readonly wrapUpReasons = signal<string[]>([]);
   /** The conversation last claimed from this page, whose arrival is no news. */
   claimed?: string;
   private readonly ended = new AbortController();
@@ -51,6 +55,7 @@ export class Desk {
         this.queues.rowChanged(row);
         this.touched(row.session_id);
       },
+      erased: ({ session_ids }) => this.forget(session_ids),
       deadline: (deadline) => this.queues.deadlineChanged(deadline),
       deadline_passed: (passed) => {
         this.queues.tick();
@@ -116,6 +121,7 @@ export class Desk {
     const first = this.epoch.peek() === 0;
     if (first) this.adopt(snapshot.me.id);
     this.fileLimits = snapshot;
+    this.wrapUpReasons.value = snapshot.wrap_up_reasons ?? [];
     batch(() => {
       this.queues.start(snapshot);
       this.tickets.start(snapshot);
@@ -126,6 +132,37 @@ export class Desk {
     void this.opened.peek()?.transcript.refresh();
     void this.reopen();
     void this.outbox.flush();
+    // The next snapshot asks again.
+    this.forgetErasedMeanwhile().catch(() => undefined);
+  }
+
+  /** Leaves nothing of these conversations on the screen or in the browser. */
+  forget(sessionIds: string[]): void {
+    const open = this.opened.peek()?.id;
+    batch(() => {
+      this.queues.forget(sessionIds);
+      if (open && sessionIds.includes(open)) {
+        this.open(undefined);
+        go(href("inbox", currentQueue()), { replace: true });
+        toast(t.wasErased);
+      }
+      this.tickets.refresh();
+    });
+    if (!this.epoch.peek()) return;
+    for (const id of sessionIds) {
+      this.uploads.cancelAll(id);
+      this.assist.dismiss(id);
+      this.drafts.discard(id);
+      this.outbox.discardAll(id);
+    }
+  }
+
+  /** For an erasure that this page did not hear of. */
+  private async forgetErasedMeanwhile(): Promise<void> {
+    const held = new Set([this.opened.peek()?.row.peek()?.session_id ?? [], heldInDrafts(), heldInOutboxes()].flat());
+    if (!held.size) return;
+    const { session_ids } = await this.link.call("which_erased", { session_ids: [...held].slice(0, ASKED_AT_ONCE) });
+    if (session_ids.length) this.forget(session_ids);
   }
 
   private adopt(staffId: string): void {

@@ -15,6 +15,11 @@ export interface Draft {
 
 const BLANK: Draft = { mode: "reply", reply: "", note: "", files: { reply: [], note: [] } };
 
+const conversationOf = (key: string) => key.slice(key.lastIndexOf(":") + 1);
+
+/** The conversations for which this browser keeps a draft, of any account. */
+export const heldInDrafts = () => keysUnder("draft:").map(conversationOf);
+
 /** What one account has typed and not sent, by conversation. */
 export class Drafts {
   private readonly all = signal(new Map<string, Draft>());
@@ -49,6 +54,12 @@ export class Drafts {
   /** Adds a paragraph to what is there. */
   append(sessionId: string, mode: Mode, text: string): void {
     this.change(sessionId, { mode, [mode]: [this.of(sessionId)[mode].trimEnd(), text].filter(Boolean).join("\n") });
+  }
+
+  /** With the drafts that other accounts left in this browser. */
+  discard(sessionId: string): void {
+    for (const key of keysUnder("draft:")) if (conversationOf(key) === sessionId) remember(key, undefined);
+    this.all.value = new Map([...this.all.peek()].filter(([id]) => id !== sessionId));
   }
 
   forget(): void {

@@ -17,6 +17,11 @@ export interface Unsent {
   after?: number | undefined;
 }
 
+const conversationOf = (key: string) => (recall(key) as Unsent | undefined)?.message.session_id;
+
+/** The conversations for which this browser keeps a message, of any account. */
+export const heldInOutboxes = () => keysUnder("unsent:").flatMap((key) => conversationOf(key) ?? []);
+
 /** Messages that the server has not acknowledged. They outlive a reload, and go in order, once. */
 export class Outbox {
   readonly unsent = signal<Unsent[]>([]);
@@ -50,6 +55,12 @@ export class Outbox {
     this.unsent.value = this.unsent.peek().filter((other) => other.message.client_id !== message.client_id);
   }
 
+  /** With the messages that other accounts left in this browser. */
+  discardAll(sessionId: string): void {
+    for (const key of keysUnder("unsent:")) if (conversationOf(key) === sessionId) remember(key, undefined);
+    this.unsent.value = this.unsent.peek().filter(({ message }) => message.session_id !== sessionId);
+  }
+
   readonly flush = oneAtATime(async () => {
     for (const item of this.unsent.peek().filter(({ refusal }) => !refusal)) {
       try {
@@ -58,6 +69,7 @@ export class Outbox {
         this.remove(item);
       } catch (error) {
         if (!(error instanceof Failure) || hasCode(error, "offline", "timeout")) return;
+        if (!this.unsent.peek().includes(item)) continue;
         this.put({ ...item, refusal: { code: error.code, message: error.message } });
         this.onRefused(item.message, error);
       }

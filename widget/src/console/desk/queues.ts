@@ -26,6 +26,8 @@ export class Queues {
   readonly now = signal(0);
   // A row that has left the queues stays until the next snapshot, so that an older copy cannot bring it back.
   readonly rows = signal(new Map<string, Conversation>());
+  /** Lists that no event keeps fresh are read again when it changes. */
+  readonly erased = signal(new Set<string>());
   private readonly pauses = signal(new Map<string, Review>());
   private readonly deadlines = signal(new Map<string, Deadline>());
   /** By the id of their ticket or conversation, the soonest first. */
@@ -138,7 +140,21 @@ export class Queues {
 
   rowChanged(row: Conversation): void {
     this.apply(() => {
+      // An erasure closes it, and that news may come second.
+      if (row.status === "closed" && this.erased.value.has(row.session_id) && !this.rows.value.has(row.session_id))
+        return;
       if (this.newest(row) === row) this.rows.value = new Map(this.rows.value).set(row.session_id, row);
+    });
+  }
+
+  forget(sessionIds: string[]): void {
+    const kept = <T extends { session_id?: string }>(all: Map<string, T>) =>
+      new Map([...all].filter(([, { session_id = "" }]) => !sessionIds.includes(session_id)));
+    this.erased.value = new Set([...this.erased.value, ...sessionIds]);
+    this.apply(() => {
+      this.rows.value = kept(this.rows.value);
+      this.pauses.value = kept(this.pauses.value);
+      this.deadlines.value = kept(this.deadlines.value);
     });
   }
 

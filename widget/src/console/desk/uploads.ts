@@ -45,8 +45,8 @@ export class Uploads {
     }
   }
 
-  cancelAll(): void {
-    for (const each of this.all.peek()) each.cancel();
+  cancelAll(sessionId?: string): void {
+    for (const each of this.all.peek()) if (!sessionId || each.sessionId === sessionId) each.cancel();
   }
 
   private queue(sessionId: string, mode: Mode, file: File): void {

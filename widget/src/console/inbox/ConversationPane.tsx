@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Conversation } from "../../core/wire";
+import { WrapUpDialog } from "../customers/WrapUp";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { maySteer } from "../desk/roles";
@@ -23,6 +24,7 @@ import { TransferDialog } from "./TransferDialog";
 function Actions({ row }: { row: Conversation }) {
   const desk = useDesk();
   const [transferring, setTransferring] = useState(false);
+  const [closing, setClosing] = useState(false);
   const held = row.status === "queued" || row.status === "agent";
   if (!desk.queues.isMine(row) && !(held && maySteer(desk.me, row.team, desk.queues.staff(row.agent_id)))) return null;
   return (
@@ -33,9 +35,15 @@ function Actions({ row }: { row: Conversation }) {
       <Button icon={icons.bot} shortcut="release" title={t.release} onClick={() => release(desk, row.session_id)}>
         {t.release}
       </Button>
-      <Button icon={icons.check} shortcut="close" title={t.close} onClick={() => close(desk, row.session_id)}>
+      <Button
+        icon={icons.check}
+        shortcut="close"
+        title={t.close}
+        onClick={() => (desk.wrapUpReasons.value.length ? setClosing(true) : close(desk, row.session_id))}
+      >
         {t.close}
       </Button>
+      {closing && <WrapUpDialog sessionId={row.session_id} onClose={() => setClosing(false)} />}
       {transferring && <TransferDialog row={row} onClose={() => setTransferring(false)} />}
     </>
   );

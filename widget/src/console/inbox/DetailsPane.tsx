@@ -1,5 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Detail, PageContext, Summary } from "../../core/wire";
+import { ConversationTags, RecordBrief } from "../customers/BesideConversation";
+import { CustomerData } from "../customers/CustomerData";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { slots } from "../registry";
@@ -60,7 +62,7 @@ function Customer({ detail }: { detail: Detail }) {
   const { conversation, context } = detail;
   return (
     <section>
-      <h3>{t.customer}</h3>
+      <RecordBrief record={detail.record} />
       <Facts
         of={[
           [t.customerId, detail.customer_id ?? t.guest],
@@ -89,6 +91,7 @@ function Customer({ detail }: { detail: Detail }) {
       {slots.conversation.map((Action, index) => (
         <Action key={index} conversation={conversation} />
       ))}
+      <CustomerData id={detail.record?.id} sessionId={conversation.session_id} />
     </section>
   );
 }
@@ -132,6 +135,7 @@ export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () =
           <OrdersPanel opened={opened} detail={detail} />
           <ConversationTickets detail={detail} />
           <Customer detail={detail} />
+          <ConversationTags detail={detail} />
           {detail.earlier.length > 0 && (
             <section>
               <h3>{t.earlier}</h3>

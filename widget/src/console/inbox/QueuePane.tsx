@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { isComposing } from "../../core/enter";
-import type { Browse, Conversation, Review } from "../../core/wire";
+import type { Browse, Conversation, Excerpt, Review } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { href } from "../route";
 import { useShortcut } from "../shortcuts";
@@ -27,10 +27,11 @@ interface RowsProps {
   rows: readonly Row[];
   openId: string | undefined;
   searching?: boolean;
+  matches?: Record<string, Excerpt> | undefined;
   footer?: ComponentChildren;
 }
 
-function Rows({ rows, openId, searching, footer }: RowsProps) {
+function Rows({ rows, openId, searching, matches, footer }: RowsProps) {
   const queue = currentQueue();
 
   function walk(by: number) {
@@ -65,7 +66,12 @@ function Rows({ rows, openId, searching, footer }: RowsProps) {
         "ticket_id" in row ? (
           <ReviewRow review={row} current={row.session_id === openId} />
         ) : (
-          <ConversationRow row={row} current={row.session_id === openId} withStatus={searching || queue === "others"} />
+          <ConversationRow
+            row={row}
+            match={matches?.[row.session_id]}
+            current={row.session_id === openId}
+            withStatus={searching || queue === "others"}
+          />
         )
       }
     </LongList>
@@ -77,13 +83,14 @@ function Browsed({ filter, openId }: { filter: Pick<Browse, "status" | "query">;
   const found = useBrowse(filter);
   return (
     <Loaded from={found}>
-      {({ conversations, more }) => (
+      {({ conversations, more, matches }) => (
         <Rows
           rows={conversations
             .map((row) => queues.newest(row))
             .filter((row) => !filter.status || row.status === filter.status)}
           openId={openId}
           searching={!filter.status}
+          matches={matches}
           footer={
             more && (
               <Button small class="more" onClick={found.loadMore}>
@@ -104,6 +111,7 @@ export function QueuePane({ openId }: { openId: string | undefined }) {
   const [typed, setTyped] = useState("");
   const settled = useSettled(typed.trim(), SEARCH_DELAY_MS);
   const query = typed && settled;
+  const erasures = desk.queues.erased.value.size;
   useShortcut("search", () => box.current?.select());
 
   return (
@@ -145,9 +153,9 @@ export function QueuePane({ openId }: { openId: string | undefined }) {
         })}
       </nav>
       {query ? (
-        <Browsed key={`search:${query}`} filter={{ query }} openId={openId} />
+        <Browsed key={`search:${query}:${erasures}`} filter={{ query }} openId={openId} />
       ) : queue === "bot" || queue === "closed" ? (
-        <Browsed key={queue} filter={{ status: queue }} openId={openId} />
+        <Browsed key={`${queue}:${erasures}`} filter={{ status: queue }} openId={openId} />
       ) : (
         <Rows key={queue} rows={desk.queues[queue].value} openId={openId} />
       )}

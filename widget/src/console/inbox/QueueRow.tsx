@@ -1,4 +1,4 @@
-import type { Conversation, Review } from "../../core/wire";
+import type { Conversation, Excerpt, Review } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { isWaiting } from "../desk/queues";
 import { DeadlineBadge } from "../supervision/deadlines";
@@ -16,10 +16,12 @@ export function ConversationRow({
   row,
   current,
   withStatus,
+  match,
 }: {
   row: Conversation;
   current: boolean;
   withStatus?: boolean;
+  match?: Excerpt | undefined;
 }) {
   const { queues, drafts } = useDesk();
   const wait = queues.wait(row);
@@ -45,7 +47,15 @@ export function ConversationRow({
       </span>
       <span class="row-preview">
         {!current && (reply || note) && <em>{t.draft} </em>}
-        {row.preview || t.nothingSaid}
+        {match ? (
+          <>
+            {match.before}
+            <mark>{match.found}</mark>
+            {match.after}
+          </>
+        ) : (
+          row.preview || t.nothingSaid
+        )}
       </span>
       <span class="row-marks">
         <DeadlineBadge deadline={deadline} />

@@ -49,8 +49,8 @@ export function release(desk: Desk, session_id: string): Promise<void> {
   return letGo(desk, session_id, () => desk.link.call("release", { session_id }), t.released);
 }
 
-export function close(desk: Desk, session_id: string): Promise<void> {
-  return letGo(desk, session_id, () => desk.link.call("close", { session_id }), t.closed);
+export function close(desk: Desk, session_id: string, reason?: string): Promise<void> {
+  return letGo(desk, session_id, () => desk.link.call("close", { session_id, reason }), t.closed);
 }
 
 export function transfer(desk: Desk, to: Transfer): Promise<void> {

@@ -14,7 +14,7 @@ export function useBrowse(filter: Pick<Browse, "status" | "query">) {
     const held = page?.conversations ?? [];
     const next = await desk.link.call("browse", { ...filter, before: held.at(-1)?.updated_at });
     const rows = new Map([...held, ...next.conversations].map((row) => [row.session_id, row]));
-    setLonger({ conversations: [...rows.values()], more: next.more });
+    setLonger({ conversations: [...rows.values()], more: next.more, matches: { ...page?.matches, ...next.matches } });
   }
 
   return { value: page, error: page ? undefined : first.error, reload: first.reload, loadMore };

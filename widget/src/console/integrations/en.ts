@@ -43,9 +43,4 @@ export const en = {
   tries: (count: number) => (count === 1 ? "1 try" : `${count} tries`),
   refresh: "Refresh",
   resend: "Send again",
-  exportData: "Export data",
-  eraseData: "Erase data",
-  eraseHint:
-    "This erases the customer's messages, tickets, images and traces, in all their conversations. It cannot be undone.",
-  erased: "Erased",
 };

@@ -1,7 +1,6 @@
 import { BASE } from "../http";
-import { addPage, slots } from "../registry";
+import { addPage } from "../registry";
 import { Page } from "../ui/Page";
-import { CustomerData } from "./CustomerData";
 import "./integrations.css";
 import { Keys } from "./Keys";
 import { Webhooks } from "./Webhooks";
@@ -24,4 +23,3 @@ function Integrations() {
 }
 
 addPage({ name: "integrations", title: () => w.page, icon: PLUG, order: 95, adminOnly: true, view: Integrations });
-slots.conversation.push(CustomerData);

@@ -45,8 +45,4 @@ export const zh: typeof en = {
   tries: (count) => `尝试 ${count} 次`,
   refresh: "刷新",
   resend: "重新发送",
-  exportData: "导出数据",
-  eraseData: "删除数据",
-  eraseHint: "将删除这位顾客所有会话里的消息、工单、图片和处理记录，且无法恢复。",
-  erased: "已删除",
 };

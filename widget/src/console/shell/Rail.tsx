@@ -3,6 +3,7 @@ import { useDesk } from "../desk/desk";
 import type { PageEntry } from "../registry";
 import { href } from "../route";
 import { useShortcut } from "../shortcuts";
+import { recall, remember } from "../storage";
 import { t } from "../text/catalogue";
 import { Avatar, presenceOf } from "../ui/Avatar";
 import { Button } from "../ui/Button";
@@ -22,13 +23,23 @@ function Count({ of }: { of: number }) {
   return of > 0 ? <b class="count">{of > 99 ? "99+" : of}</b> : null;
 }
 
+/** An agent who only answers chats sees nothing else. */
+function usePagesInUse(allowed: PageEntry[], current: PageEntry | undefined): PageEntry[] {
+  const desk = useDesk();
+  const key = (page: PageEntry) => `used:${desk.me.id}:${page.name}`;
+  useLayoutEffect(() => (current?.onceUsed ? remember(key(current), true) : undefined), [current]);
+  if (desk.me.role !== "agent") return allowed;
+  return allowed.filter((page) => !page.onceUsed || page === current || page.count?.(desk) || recall(key(page)));
+}
+
 export function Rail({ allowed, current }: { allowed: PageEntry[]; current: PageEntry | undefined }) {
   const desk = useDesk();
   const { me, queues } = desk;
   const [dialog, setDialog] = useState<"account" | "shortcuts" | "pages">();
   const dismiss = () => setDialog(undefined);
+  const wanted = usePagesInUse(allowed, current);
   const inRail =
-    useMedia(PHONE) && allowed.length > PLACES_ON_A_PHONE ? allowed.slice(0, PLACES_ON_A_PHONE - 1) : allowed;
+    useMedia(PHONE) && allowed.length > PLACES_ON_A_PHONE ? wanted.slice(0, PLACES_ON_A_PHONE - 1) : wanted;
   const presence = presenceOf({ ...me, connected: desk.link.state.value === "online" });
   const work = queues.waiting.value.length + queues.reviews.value.length + queues.owed.value;
   const title = [work ? `(${work})` : "", current?.title(), "· Kefu"].filter(Boolean).join(" ");
@@ -62,7 +73,7 @@ export function Rail({ allowed, current }: { allowed: PageEntry[]; current: Page
       </span>
       <div class="rail-pages">
         {inRail.map(link)}
-        {inRail !== allowed && (
+        {inRail.length < allowed.length && (
           <button
             class="rail-item"
             aria-haspopup="dialog"

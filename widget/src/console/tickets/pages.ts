@@ -10,5 +10,6 @@ addPage({
   icon: icons.ticket,
   order: 5,
   count: (desk) => desk.tickets.wanting.value,
+  onceUsed: true,
   view: TicketsPage,
 });

@@ -53,9 +53,8 @@ export function Columns({ label, columns }: { label: string; columns: Column[] }
             </g>
           ))}
         </g>
-        {columns.map(({ tick, description, href, parts }, index) => {
+        {columns.map(({ description, href, parts }, index) => {
           const middle = slot * (index + 0.5);
-          const total = sum(parts);
           return (
             <a key={index} href={href} tabindex={index ? -1 : 0} aria-label={description}>
               <title>{description}</title>
@@ -70,19 +69,28 @@ export function Columns({ label, columns }: { label: string; columns: Column[] }
                   height={`${(100 * value) / (lines * step)}%`}
                 />
               ))}
-              {total > 0 && columns.length <= MOST_LABELLED && (
-                <text class="total" x={`${middle}%`} y={y(total)} dy={-5}>
-                  {number(total, 1, "compact")}
-                </text>
-              )}
-              {index % every === 0 && (
-                <text x={`${middle}%`} y="100%" dy="1.5em">
-                  {tick}
-                </text>
-              )}
             </a>
           );
         })}
+        <g class="captions" aria-hidden="true">
+          {columns.map(({ tick, parts }, index) => {
+            const [x, total] = [`${slot * (index + 0.5)}%`, sum(parts)];
+            return (
+              <g key={index}>
+                {total > 0 && columns.length <= MOST_LABELLED && (
+                  <text class="total" x={x} y={y(total)} dy={-5}>
+                    {number(total, 1, "compact")}
+                  </text>
+                )}
+                {index % every === 0 && (
+                  <text x={x} y="100%" dy="1.5em">
+                    {tick}
+                  </text>
+                )}
+              </g>
+            );
+          })}
+        </g>
       </svg>
     </div>
   );

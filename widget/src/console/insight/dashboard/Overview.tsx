@@ -18,7 +18,7 @@ import { w } from "../text";
 import { Export } from "./Export";
 import { daysName, periodName, periodQuery } from "./figures";
 import { Headline } from "./Headline";
-import { Agents, Entries, Intents, Model, Ratings, Reasons } from "./panels";
+import { Agents, Entries, Intents, Labels, Model, Ratings, Reasons } from "./panels";
 import { Hours, Volume } from "./Volume";
 
 const DEMO = "demo";
@@ -98,7 +98,7 @@ function Figures({ report }: { report: Report }) {
     <>
       <Headline report={report} />
       <div class="figure-panels">
-        {[Volume, Intents, Reasons, Hours, Ratings, Entries, Agents, Model].map((Section, index) => (
+        {[Volume, Intents, Reasons, Labels, Hours, Ratings, Entries, Agents, Model].map((Section, index) => (
           <Section key={index} report={report} />
         ))}
       </div>

@@ -40,6 +40,8 @@ export function figureName(figure: string): string {
     hour: w.hourRange(Number(key)),
     intent: intentName(key),
     reason: reasonName(key),
+    tag: `${w.labels.tag} · ${key}`,
+    wrap_up: `${w.labels.wrap_up} · ${key}`,
     first_response: w.firstResponse,
     wait: w.wait,
     unanswered: w.unanswered,

@@ -11,6 +11,8 @@ import { Slowest } from "./Headline";
 import { Bars, Nothing, Panel, Tile } from "./pieces";
 import { overTime } from "./Volume";
 
+const LABELS_SHOWN = 15;
+
 interface Props {
   report: Report;
 }
@@ -64,6 +66,26 @@ export function Reasons({ report: { reasons, unanswered } }: Props) {
         </a>
       )}
     </Panel>
+  );
+}
+
+/** A desk that gives none has no such panel. */
+export function Labels({ report }: Props) {
+  const panel = (figure: "wrap_up" | "tag", counts: Report["tags"]) =>
+    counts.length > 0 && (
+      <Panel title={w.labels[figure]} definition={w.defined[figure]}>
+        <Bars
+          of={counts
+            .slice(0, LABELS_SHOWN)
+            .map(({ name, conversations }) => ({ name, value: conversations, href: behind(`${figure}:${name}`) }))}
+        />
+      </Panel>
+    );
+  return (
+    <>
+      {panel("wrap_up", report.wrap_ups)}
+      {panel("tag", report.tags)}
+    </>
   );
 }
 

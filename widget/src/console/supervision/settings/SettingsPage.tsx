@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { DeskRules, DeskSetup } from "../../../core/wire";
+import { WrapUpReasons } from "../../customers/WrapUp";
 import { useDesk } from "../../desk/desk";
 import { Failure } from "../../failure";
 import { api } from "../../http";
@@ -42,7 +43,7 @@ function Assignment({ setup: { rules }, save }: Editing) {
   );
 }
 
-const PARTS = { policies: Policies, hours: Hours, assignment: Assignment, alerts: Recipients };
+const PARTS = { policies: Policies, hours: Hours, assignment: Assignment, wrapUp: WrapUpReasons, alerts: Recipients };
 
 export function SettingsPage({ route }: { route: Route }) {
   const desk = useDesk();

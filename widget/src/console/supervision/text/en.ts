@@ -46,11 +46,11 @@ export const en = {
   settings: "Hours, SLAs",
   settingsTitle: "Hours, assignment and SLAs",
   settingsHint: "A change takes effect within seconds, for work under way too.",
-  settingsTabs: { policies: "SLAs", hours: "Hours", assignment: "Assignment", alerts: "Alerts" },
+  settingsTabs: { policies: "SLAs", hours: "Hours", assignment: "Assignment", wrapUp: "Wrap-up", alerts: "Alerts" },
   overridesFile: "What was changed here is used instead of kefu.toml.",
   changedMeanwhile: "Somebody else has just changed this. Reload the page to see their change.",
   reset: "Go back to kefu.toml",
-  resetHint: "The hours, holidays, assignment and SLAs that were set here are deleted. Alerts stay.",
+  resetHint: "The hours, holidays, assignment, wrap-up reasons and SLAs that were set here are deleted. Alerts stay.",
 
   policies: "SLA policies",
   policiesHint: "For each deadline, work takes the first policy that covers it and sets that deadline.",

@@ -48,11 +48,11 @@ export const zh: typeof en = {
   settings: "服务规则",
   settingsTitle: "服务时间、分配和时限",
   settingsHint: "修改几秒内生效，进行中的会话和工单也适用。",
-  settingsTabs: { policies: "时限", hours: "服务时间", assignment: "分配", alerts: "提醒" },
+  settingsTabs: { policies: "时限", hours: "服务时间", assignment: "分配", wrapUp: "结束原因", alerts: "提醒" },
   overridesFile: "在这里改过的项目优先于 kefu.toml。",
   changedMeanwhile: "别人刚刚修改了这一项。请刷新页面查看。",
   reset: "恢复为 kefu.toml",
-  resetHint: "在这里设置的服务时间、节假日、分配和时限都会删除。提醒不变。",
+  resetHint: "在这里设置的服务时间、节假日、分配、结束原因和时限都会删除。提醒不变。",
 
   policies: "时限规则（SLA）",
   policiesHint: "每种时限都采用第一条适用且设置了该时限的规则。",
