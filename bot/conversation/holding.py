@@ -60,9 +60,11 @@ def desk_handoff(work: Work, conversation: ConversationRow, reason: str, team: s
 
 def to_agent(work: Work, conversation: ConversationRow, agent: Staff, cause: str) -> None:
     if not conversation.on_the_desk:
-        # What an earlier handoff was about no longer applies.
-        conversation.summary = conversation.reason = conversation.team = None
-        conversation.priority = DEFAULT_PRIORITY
+        # What a handoff was about no longer applies, unless the agent reopens the visit that it was in.
+        visit = conversations.moves_of_this_visit(work.conn, conversation.id)
+        if conversation.holder is not Holder.CLOSED or all(holder != Holder.QUEUED for holder, _ in visit):
+            conversation.summary = conversation.reason = None
+        conversation.team, conversation.priority = None, DEFAULT_PRIORITY
     move(work, conversation, Holder.AGENT, cause, agent.id)
     conversation.agent_id, conversation.agent_name = agent.id, agent.display_name
     staff.change(work.conn, agent.id, assigned_at=work.now)
@@ -76,6 +78,8 @@ def let_go(
     staff_id: str | None = None,
     client_id: str | None = None,
 ) -> None:
+    # A visit is rated once, however often staff reopen it.
+    asked = any(cause == "closed" for _, cause in conversations.moves_of_this_visit(work.conn, conversation.id))
     move(work, conversation, Holder.CLOSED if how == "closed" else Holder.BOT, how, staff_id)
     notify(work, conversation, how)
-    feed(work, conversation, Released(how=how), client_id)
+    feed(work, conversation, Released(how=how, ask_for_rating=not asked), client_id)

@@ -169,3 +169,11 @@ def loads(conn: Connection) -> dict[str, int]:
     c = conversations.c
     rows = conn.execute(select(c.agent_id, func.count()).where(c.holder == Holder.AGENT).group_by(c.agent_id))
     return {agent_id: count for agent_id, count in rows}  # noqa: C416
+
+
+def moves_of_this_visit(conn: Connection, conversation_id: str) -> list[tuple[str, str]]:
+    """The holder and the cause of each, since the customer last came back after a close."""
+    its = moves.c.conversation_id == conversation_id
+    came_back = conn.scalar(select(func.max(moves.c.number)).where(its, moves.c.cause == "reopened"))
+    since = its, moves.c.number > (came_back or 0)
+    return [(holder, cause) for holder, cause in conn.execute(select(moves.c.holder, moves.c.cause).where(*since))]
