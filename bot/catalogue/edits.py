@@ -10,7 +10,7 @@ from bot.texts import text
 from bot.wire.products import ImportProgress, ProductChange, ProductImport, ProductImportReport
 from graph.values import Language
 from kb.catalogue.product import Product
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 from kb.files.products.read import MAX_PRODUCTS, read_products
 from kb.files.products.reading import ProductReading
 from kb.files.table import FileRefused, Place
@@ -70,7 +70,7 @@ def put(db: Database, products: Sequence[Product], removed: Collection[str], aut
     old = store.load(db)
     kept = {product.id: product for product in (*old.products, *products) if product.id not in removed}
     if len(kept) > MAX_PRODUCTS:
-        raise Refusal("too_large", str(Cause("too_many_products", most=MAX_PRODUCTS)))
+        raise Refusal("too_large", str(FileNote("too_many_products", most=MAX_PRODUCTS)))
     new = StoredCatalogue(old.version, old.currency or _USUAL_CURRENCY[language], list(kept.values()))
     changes = store.changes_between(old.products, new.products)
     note = ", ".join([*(product.id for product in products), *removed][:3])
@@ -93,13 +93,13 @@ def _currency(
     wanted = options.currency or (old.currency if old.products else "")
     if signed and wanted and wanted not in signed:
         if options.currency or not options.replace:
-            raise FileRefused(place, Cause("other_currency", one=signed[0], other=wanted))
+            raise FileRefused(place, FileNote("other_currency", one=signed[0], other=wanted))
         wanted = ""
     if wanted or signed:
         return wanted or signed[0]
     if not reading.foreign_prices:
         return _USUAL_CURRENCY["zh"]
-    reading.warn(place, Cause("currency_assumed", currency=_USUAL_CURRENCY[language]))
+    reading.warn(place, FileNote("currency_assumed", currency=_USUAL_CURRENCY[language]))
     return _USUAL_CURRENCY[language]
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from kb.files.causes import Cause
 from kb.files.columns import find_header
 from kb.files.links import hyperlink_formula, linked
+from kb.files.notes import FileNote
 from kb.files.table import MAX_FILE_BYTES, MAX_ROWS, FileRefused, Place, Row, Table, clean
 
 # A spreadsheet would run a cell that starts like this, so exports put an apostrophe before it.
@@ -27,9 +27,9 @@ def read_delimited(text: str, place: Place, separator: str = "") -> Table:
         for row in _rows(text, separator, strict=True):
             rows.append(row)
             if len(rows) > MAX_ROWS:
-                raise FileRefused(place, Cause("too_many_rows", most=MAX_ROWS))
+                raise FileRefused(place, FileNote("too_many_rows", most=MAX_ROWS))
     except csv.Error as error:
-        raise FileRefused(place._replace(row=rows[-1].number + 1 if rows else 1), Cause("open_quote")) from error
+        raise FileRefused(place._replace(row=rows[-1].number + 1 if rows else 1), FileNote("open_quote")) from error
     return Table(place, rows, delimited=True)
 
 

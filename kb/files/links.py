@@ -2,10 +2,10 @@
 
 import re
 
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 
-UNREACHABLE = Cause("local_link")
-WORKED_OUT = Cause("worked_out_link")
+UNREACHABLE = FileNote("local_link")
+WORKED_OUT = FileNote("worked_out_link")
 
 _TEXT = r'"((?:[^"]|"")*+)"'
 _FORMULA = re.compile(rf"=?\s*HYPERLINK\(\s*{_TEXT}\s*(?:[,;]\s*(?:{_TEXT}|(.+?))\s*)?\)\s*", re.IGNORECASE | re.DOTALL)

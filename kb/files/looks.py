@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TypeAlias
 
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 
 # The row's number from 1, and the column from 0.
 Spot: TypeAlias = tuple[int, int]
 
-PICTURE = Cause("picture")
+PICTURE = FileNote("picture")
 # How much later the calendar of old Macs starts.
 MAC_DATES = timedelta(days=1462)
 
@@ -31,7 +31,7 @@ class Looks:
     hidden_columns: set[int] = field(default_factory=set)
     # The first cell and the last row of each merged range, where the reader of values does not give them.
     merges: list[tuple[Spot, int]] = field(default_factory=list)
-    warnings: list[tuple[Spot, Cause]] = field(default_factory=list)
+    warnings: list[tuple[Spot, FileNote]] = field(default_factory=list)
     date_shift: timedelta = timedelta()
 
     def strike(self, spot: Spot, runs: Iterable[tuple[str, bool]]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 from kb.files.table import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, FileRefused, Place
 
 _RECORDS = (".json", ".jsonl", ".ndjson")
@@ -22,21 +22,21 @@ def load(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise FileRefused(Place(str(path)), Cause("unreadable", why=error.strerror)) from error
+        raise FileRefused(Place(str(path)), FileNote("unreadable", why=error.strerror)) from error
 
 
 def check_size(data: bytes, place: Place) -> None:
     if not data:
-        raise FileRefused(place, Cause("empty"))
+        raise FileRefused(place, FileNote("empty"))
     if len(data) > MAX_FILE_BYTES:
-        raise FileRefused(place, Cause("too_large", most=MAX_FILE_BYTES >> 20))
+        raise FileRefused(place, FileNote("too_large", most=MAX_FILE_BYTES >> 20))
     if data.startswith(_ZIP):
         try:
             unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
         except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise FileRefused(place, Cause("cut_short")) from error
+            raise FileRefused(place, FileNote("cut_short")) from error
         if unpacked > MAX_UNPACKED_BYTES:
-            raise FileRefused(place, Cause("unpacks_too_large", most=MAX_UNPACKED_BYTES >> 20))
+            raise FileRefused(place, FileNote("unpacks_too_large", most=MAX_UNPACKED_BYTES >> 20))
 
 
 def is_workbook(data: bytes) -> bool:
@@ -53,10 +53,10 @@ def decode(data: bytes, place: Place) -> str:
     # Nothing else is valid UTF-8 by chance, though a table with one € in it can look likelier as Windows text.
     text = next((each for each in readings if each.encoding == "utf_8" and b"\0" not in data), readings.best())
     if text is None:
-        raise FileRefused(place, Cause("encoding"))
+        raise FileRefused(place, FileNote("encoding"))
     return str(text).removeprefix("\ufeff")
 
 
 def refuse_web_page(text: str, place: Place) -> None:
     if re.match(r"\s*<(!doctype|html|\?xml|table|meta)", text, re.IGNORECASE):
-        raise FileRefused(place, Cause("web_page"))
+        raise FileRefused(place, FileNote("web_page"))

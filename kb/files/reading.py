@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from kb.entry import Entry
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 from kb.files.table import FileRefused, Place
 from kb.text import phrasing_key
 
@@ -37,10 +37,10 @@ class ParsedFiles:
             fields["similar"] = (*earlier.similar, *added)
         self.entries[entry_id] = earlier.model_copy(update=fields)
 
-    def skip(self, place: Place, why: str | Cause) -> None:
+    def skip(self, place: Place, why: str | FileNote) -> None:
         self.skipped.append(f"{place}: {why}")
 
-    def warn(self, place: Place, what: str | Cause) -> None:
+    def warn(self, place: Place, what: str | FileNote) -> None:
         if (note := f"{place}: {what}") not in self.notes[-1:]:
             self.notes.append(note)
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from kb.files.causes import Cause
 from kb.files.columns import find_header
+from kb.files.notes import FileNote
 from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Row, Table, clean
 
 # Where other help desks put the text of a phrasing or an answer that they keep as an object.
@@ -19,15 +19,15 @@ def read_records(text: str, place: Place, items_in: Callable[[Any], list[Any]] |
     try:
         items = [item for value in _values(text) for item in (items_in or _items)(value)]
         if len(items) > MAX_ROWS:
-            raise FileRefused(place, Cause("too_many_items", most=MAX_ROWS))
+            raise FileRefused(place, FileNote("too_many_items", most=MAX_ROWS))
         if all(isinstance(item, list) for item in items):
             rows = [Row(number, [_cell(value) for value in item]) for number, item in enumerate(items, 1)]
         else:
             rows = _rows(items, place)
     except json.JSONDecodeError as error:
-        raise FileRefused(place._replace(row=error.lineno, unit="line"), Cause("bad_json", why=error.msg)) from error
+        raise FileRefused(place._replace(row=error.lineno, unit="line"), FileNote("bad_json", why=error.msg)) from error
     except RecursionError as error:
-        raise FileRefused(place, Cause("too_deep")) from error
+        raise FileRefused(place, FileNote("too_deep")) from error
     return Table(place, [row for row in rows if any(row.cells)])
 
 
@@ -70,7 +70,7 @@ def _rows(items: list[Any], place: Place) -> list[Row]:
             raise FileRefused(place._replace(row=number), "it is not an object with a question and an answer")
     keys = list(dict.fromkeys(key for item in items for key in item))
     if len(keys) * len(items) > MAX_CELLS:
-        raise FileRefused(place, Cause("too_many_keys", count=len(keys)))
+        raise FileRefused(place, FileNote("too_many_keys", count=len(keys)))
     body = (Row(number, [_cell(item.get(key)) for key in keys]) for number, item in enumerate(items, 1))
     return [Row(0, [*map(clean, keys)]), *body]
 

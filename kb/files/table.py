@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeAlias
 
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 
 # Only JSON has lists.
 Cell: TypeAlias = str | list[str]
@@ -26,24 +26,24 @@ class Place(NamedTuple):
 
     def worded(self, language: str) -> str:
         parts = (
-            self.sheet and Cause("sheet", name=self.sheet),
-            self.row and Cause(self.unit, number=self.row),
-            self.column and Cause("column", name=self.column),
-            self.near and Cause("near", words=self.near),
+            self.sheet and FileNote("sheet", name=self.sheet),
+            self.row and FileNote(self.unit, number=self.row),
+            self.column and FileNote("column", name=self.column),
+            self.near and FileNote("near", words=self.near),
         )
-        words = [self.file, *(part.worded(language) for part in parts if isinstance(part, Cause))]
-        return Cause("comma").worded(language).join(filter(None, words))
+        words = [self.file, *(part.worded(language) for part in parts if isinstance(part, FileNote))]
+        return FileNote("comma").worded(language).join(filter(None, words))
 
-    def saying(self, cause: str | Cause, language: str) -> str:
+    def saying(self, cause: str | FileNote, language: str) -> str:
         words = cause if isinstance(cause, str) else cause.worded(language)
-        return Cause("at", place=self.worded(language), cause=words).worded(language)
+        return FileNote("at", place=self.worded(language), cause=words).worded(language)
 
     def __str__(self) -> str:
         return self.worded("en")
 
 
 class FileRefused(Exception):
-    def __init__(self, place: Place, cause: str | Cause) -> None:
+    def __init__(self, place: Place, cause: str | FileNote) -> None:
         super().__init__(f"{place}: {cause}")
         self.place, self.cause = place, cause
 
@@ -51,9 +51,9 @@ class FileRefused(Exception):
 class Remarks(Protocol):
     """Where a reader tells what it left out, and what it had to decide."""
 
-    def skip(self, place: Place, why: Cause) -> None: ...
+    def skip(self, place: Place, why: FileNote) -> None: ...
 
-    def warn(self, place: Place, what: Cause) -> None: ...
+    def warn(self, place: Place, what: FileNote) -> None: ...
 
 
 class Row(NamedTuple):

@@ -10,9 +10,9 @@ from xml.etree.ElementTree import ParseError
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from kb.files import formats
-from kb.files.causes import Cause
 from kb.files.links import UNREACHABLE, is_reachable, linked
 from kb.files.looks import Looks, Spot, column_name
+from kb.files.notes import FileNote
 from kb.files.ods import OdsLooks
 from kb.files.table import MAX_CELLS, MAX_ROWS, Cell, FileRefused, Place, Remarks, Row, Table, clean
 from kb.files.xlsx import XlsxLooks
@@ -28,12 +28,12 @@ def read_workbook(data: bytes, place: Place, reading: Remarks) -> list[Table]:
         for sheet in workbook.sheets_metadata:
             here = place._replace(sheet=sheet.name)
             if sheet.visible != SheetVisibleEnum.Visible:
-                reading.skip(here, Cause("hidden"))
+                reading.skip(here, FileNote("hidden"))
             elif sheet.typ == SheetTypeEnum.WorkSheet:
                 _check_extent(looks := looks_of(sheet.name), here)
                 tables.append(_ShownSheet(looks, here, reading).read(workbook.get_sheet_by_name(sheet.name)))
     except _DAMAGE as error:
-        raise FileRefused(place, Cause("damaged", why=error)) from error
+        raise FileRefused(place, FileNote("damaged", why=error)) from error
     return [table for table in tables if table.rows]
 
 
@@ -51,14 +51,14 @@ def _open_looks(data: bytes, place: Place, reading: Remarks) -> Callable[[str], 
         for name, looks in sheets.items():
             _check_extent(looks, place._replace(sheet=name))
         return sheets.__getitem__
-    reading.warn(place, Cause("values_only"))
+    reading.warn(place, FileNote("values_only"))
     return lambda _: Looks()
 
 
 def _check_extent(looks: Looks, place: Place) -> None:
     """Calamine holds a sheet as a full rectangle, so one stray value in a far corner would exhaust memory."""
     if looks.height * looks.width > MAX_CELLS:
-        raise FileRefused(place, Cause("stray_cells", column=column_name(looks.width - 1), row=looks.height))
+        raise FileRefused(place, FileNote("stray_cells", column=column_name(looks.width - 1), row=looks.height))
 
 
 class _ShownSheet:
@@ -82,7 +82,7 @@ class _ShownSheet:
                 table.rows.append(Row(number, cells))
             else:
                 table.left_out.append(row := Row(number, cells))
-                self._reading.skip(table.at(row), Cause("hidden" if any(cells) else "struck_out"))
+                self._reading.skip(table.at(row), FileNote("hidden" if any(cells) else "struck_out"))
         return table
 
     def _rows(self, sheet: CalamineSheet) -> dict[int, list[Cell]]:
@@ -105,7 +105,7 @@ class _ShownSheet:
             if had_text or any(cells):
                 rows[number] = cells
             if len(rows) > MAX_ROWS:
-                raise FileRefused(self._table.place, Cause("too_many_rows", most=MAX_ROWS))
+                raise FileRefused(self._table.place, FileNote("too_many_rows", most=MAX_ROWS))
         return rows
 
     def _shown(self, spot: Spot, value: object) -> str:
@@ -114,7 +114,7 @@ class _ShownSheet:
         if spot in looks.unstruck and text:
             value = text = clean(looks.unstruck[spot])
             if text:
-                self._warn(spot, Cause("struck_text"))
+                self._warn(spot, FileNote("struck_text"))
             else:
                 table.struck.add(spot)
         answer = text
@@ -147,7 +147,7 @@ class _ShownSheet:
                 value = moment.time() if value < 1 else moment + looks.date_shift
             return value, formats.show_date(_moment(value), code).strip()
         except (ValueError, OverflowError):
-            self._warn(spot, Cause("unknown_format", code=code, value=_plain(value)))
+            self._warn(spot, FileNote("unknown_format", code=code, value=_plain(value)))
             return value, _plain(value)
 
     def _fill_down(self, rows: dict[int, list[Cell]], first: Spot, bottom: int) -> None:
@@ -163,7 +163,7 @@ class _ShownSheet:
                 if first in table.struck:
                     table.struck.add((number, at))
 
-    def _warn(self, spot: Spot, warning: Cause) -> None:
+    def _warn(self, spot: Spot, warning: FileNote) -> None:
         number, at = spot
         if number not in self._looks.hidden_rows:
             self._reading.warn(

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, XMLPullParser, fromstring, iterparse
 from zipfile import ZipFile
 
-from kb.files.causes import Cause
 from kb.files.formats import BUILT_IN
 from kb.files.links import WORKED_OUT, hyperlink_formula
 from kb.files.looks import MAC_DATES, PICTURE, Looks, Spot
+from kb.files.notes import FileNote
 
 # A sheet that is formatted to its last cell has millions of these.
 _EMPTY_CELLS = re.compile(rb'(?:<c r="[^<>]*+(?:(?<=/)>|></c>))++')
@@ -68,7 +68,7 @@ class XlsxLooks:
                     looks.links.update((spot, [("", address)]) for spot in _spots(element.attrib["ref"], looks))
                 case "conditionalFormatting" if any(rule.get("dxfId") in self._striking_rules for rule in element):
                     where = element.get("sqref", "A1")
-                    looks.warnings.append((_spot(where), Cause("striking_rule", where=where)))
+                    looks.warnings.append((_spot(where), FileNote("striking_rule", where=where)))
                 case "drawing":
                     for corner in self._xml(targets.get(_relation(element), "")).iterfind(".//{*}from"):
                         spot = int(corner.findtext("{*}row", "0")) + 1, int(corner.findtext("{*}col", "0"))
@@ -121,7 +121,7 @@ class XlsxLooks:
             looks.texts[spot] = words
         elif self._uncalculated and value in ("", "0"):
             looks.texts[spot] = ""
-            looks.warnings.append((spot, Cause("no_result")))
+            looks.warnings.append((spot, FileNote("no_result")))
 
     def _read(self, path: str) -> bytes:
         return self._archive.read(name) if (name := self._names.get(path.lower())) else b""

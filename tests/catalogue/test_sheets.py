@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from kb.catalogue.product import Product
-from kb.files.causes import _texts
+from kb.files.notes import _texts
 from kb.files.products.read import read_products
 from kb.files.products.reading import ProductReading
 from kb.files.products.write import write_products

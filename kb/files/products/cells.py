@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 from kb.text import normalise
 
 _BLANKS = frozenset({"", "-", "--", "—", "——", "–", "/", "\\", "n/a", "null", "nan"})
@@ -57,7 +57,7 @@ _MOST = 10**9
 
 class BadCell(Exception):
     def __init__(self, key: str, text: str = "", **values: object) -> None:
-        self.cause = Cause(key, text=text[:60], **values)
+        self.cause = FileNote(key, text=text[:60], **values)
 
 
 class TypedPrice(NamedTuple):

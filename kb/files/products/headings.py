@@ -9,7 +9,7 @@ from kb.files.table import Row, text_of
 from kb.text import normalise
 
 
-class Meaning(StrEnum):
+class ProductColumn(StrEnum):
     # The same in all of a product's rows.
     ID = "id"
     # One variant's own code.
@@ -40,38 +40,38 @@ class Meaning(StrEnum):
 
 # As `_name` leaves them. Where a sheet has two names for one thing, the earlier one here wins.
 _NAMES = {
-    Meaning.ID: "商品id 产品id 宝贝id 数字id spu spuid spu编码 款号 productid itemgroupid handle urlhandle numid",
-    Meaning.SKU: "规格编码 sku编码 sku编号 skuid sku 规格id 商家sku sku商家编码 variantsku skucode variantid",
-    Meaning.CODE: """编号 编码 货号 id 商家编码 代码 物料编码 料号 code no number itemid ref reference partnumber
+    ProductColumn.ID: "商品id 产品id 宝贝id 数字id spu spuid spu编码 款号 productid itemgroupid handle urlhandle numid",
+    ProductColumn.SKU: "规格编码 sku编码 sku编号 skuid sku 规格id 商家sku sku商家编码 variantsku skucode variantid",
+    ProductColumn.CODE: """编号 编码 货号 id 商家编码 代码 物料编码 料号 code no number itemid ref reference partnumber
         partno articlenumber styleno stylenumber outerid asin""",
-    Meaning.NAME: "名称 品名 标题 名 名字 商品 产品 宝贝 货品 书名 菜名 款名 name title product item",
-    Meaning.CATEGORY: """分类 类别 品类 类目 种类 店铺分类 店内分类 店铺类目 分组 类型 category categories type
+    ProductColumn.NAME: "名称 品名 标题 名 名字 商品 产品 宝贝 货品 书名 菜名 款名 name title product item",
+    ProductColumn.CATEGORY: """分类 类别 品类 类目 种类 店铺分类 店内分类 店铺类目 分组 类型 category categories type
         collection department""",
-    Meaning.PRICE: """价格 售价 销售价 销售价格 现价 一口价 京东价 售卖价 卖价 零售价 零售价格 单价 销售单价 价钱 价
+    ProductColumn.PRICE: """价格 售价 销售价 销售价格 现价 一口价 京东价 售卖价 卖价 零售价 零售价格 单价 销售单价 价钱 价
         price variantprice sellingprice unitprice retailprice regularprice
         标价 定价 原价 建议零售价 吊牌价 市场价 listprice rrp msrp""",
-    Meaning.MEMBER_PRICE: """会员价 会员价格 vip价 vip价格 会员专享价 会员售价 会员单价 plus价 plus会员价 会员折扣
+    ProductColumn.MEMBER_PRICE: """会员价 会员价格 vip价 vip价格 会员专享价 会员售价 会员单价 plus价 plus会员价 会员折扣
         memberprice membersprice vipprice membershipprice clubprice loyaltyprice""",
-    Meaning.SALE_PRICE: """促销价 活动价 优惠价 折扣价 折后价 特价 秒杀价 到手价 券后价 saleprice specialprice
+    ProductColumn.SALE_PRICE: """促销价 活动价 优惠价 折扣价 折后价 特价 秒杀价 到手价 券后价 saleprice specialprice
         promoprice discountprice discountedprice offerprice""",
-    Meaning.CURRENCY: "币种 货币 currency currencycode",
-    Meaning.STOCK: """库存 可售库存 可用库存 库存数量 库存数 库存量 现货库存 当前库存 剩余库存 总库存 现货 存货 余量
+    ProductColumn.CURRENCY: "币种 货币 currency currencycode",
+    ProductColumn.STOCK: """库存 可售库存 可用库存 库存数量 库存数 库存量 现货库存 当前库存 剩余库存 总库存 现货 存货 余量
         stock variantinventoryqty inventoryquantity inventory stockquantity stockqty stocklevel quantityavailable
         quantityinstock qtyinstock unitsinstock onhand qtyonhand available
         库存状态 库存情况 是否有货 有无现货 是否现货 有货 instock stockstatus availability 数量 quantity qty num""",
-    Meaning.PROMOTION: """优惠 促销 活动 优惠活动 促销活动 优惠信息 促销信息 当前活动 当前优惠 折扣
+    ProductColumn.PROMOTION: """优惠 促销 活动 优惠活动 促销活动 优惠信息 促销信息 当前活动 当前优惠 折扣
         promotion promotions promo offer offers specialoffer deal deals discount""",
-    Meaning.DESCRIPTION: """描述 卖点 简介 介绍 详情 说明 特点 特色 亮点 副标题 推荐理由 内容简介 description
+    ProductColumn.DESCRIPTION: """描述 卖点 简介 介绍 详情 说明 特点 特色 亮点 副标题 推荐理由 内容简介 description
         shortdescription body bodyhtml desc details summary highlights features sellingpoints subtitle""",
-    Meaning.LINK: "链接 网址 链接地址 购买链接 详情页 详情链接 详情页链接 页面 link url page permalink",
-    Meaning.PICTURE: """图片 主图 图片链接 图片地址 图片url 主图链接 主图地址 封面 封面图 缩略图 图 规格图片
+    ProductColumn.LINK: "链接 网址 链接地址 购买链接 详情页 详情链接 详情页链接 页面 link url page permalink",
+    ProductColumn.PICTURE: """图片 主图 图片链接 图片地址 图片url 主图链接 主图地址 封面 封面图 缩略图 图 规格图片
         variantimage variantimageurl picture image images imageurl imagesrc imagelink pictureurl photo photourl img
         thumbnail""",
-    Meaning.ON_SALE: """状态 上架状态 销售状态 售卖状态 上下架 上下架状态 是否上架 是否在售 上架 status published
+    ProductColumn.ON_SALE: """状态 上架状态 销售状态 售卖状态 上下架 上下架状态 是否上架 是否在售 上架 status published
         publishedononlinestore active enabled visible""",
-    Meaning.WITHDRAWN: "是否下架 下架 是否停售 discontinued archived",
-    Meaning.STOCK_TRACKER: "variantinventorytracker inventorytracker",
-    Meaning.STOCK_POLICY: "variantinventorypolicy continuesellingwhenoutofstock",
+    ProductColumn.WITHDRAWN: "是否下架 下架 是否停售 discontinued archived",
+    ProductColumn.STOCK_TRACKER: "variantinventorytracker inventorytracker",
+    ProductColumn.STOCK_POLICY: "variantinventorypolicy continuesellingwhenoutofstock",
 }
 _KNOWN = {name: (meaning, rank) for meaning, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _OWNER = re.compile("^(商品|产品|宝贝|货品|货物|图书|菜品|product|item|goods)")
@@ -96,8 +96,14 @@ _CHOSEN = re.compile(
 )
 _REMARK = re.compile(r"[(\[【].*?[)\]】]", re.DOTALL)
 _METAFIELD = re.compile(r"\s*\(product\.metafields\..*\)|^product\.metafields\.\w+\.")
-_JOINED = (Meaning.STOCK, Meaning.PROMOTION, Meaning.DESCRIPTION, Meaning.PICTURE, Meaning.ON_SALE)
-_CODES = (Meaning.ID, Meaning.SKU, Meaning.CODE)
+_JOINED = (
+    ProductColumn.STOCK,
+    ProductColumn.PROMOTION,
+    ProductColumn.DESCRIPTION,
+    ProductColumn.PICTURE,
+    ProductColumn.ON_SALE,
+)
+_CODES = (ProductColumn.ID, ProductColumn.SKU, ProductColumn.CODE)
 _LEVELS_RANK = -1
 _ROWS_ABOVE_A_HEADER = 30
 
@@ -107,7 +113,7 @@ class ProductHeader:
     row: Row
     headings: dict[int, str]
     # The best column first.
-    columns: dict[Meaning, list[int]] = field(default_factory=dict)
+    columns: dict[ProductColumn, list[int]] = field(default_factory=dict)
     # Pairs of columns: one names an option, and the other gives its value.
     options: list[tuple[int, int]] = field(default_factory=list)
     hidden: list[int] = field(default_factory=list)
@@ -116,16 +122,16 @@ class ProductHeader:
 
     @property
     def recognised(self) -> int:
-        return len(self.columns.keys() - {Meaning.ATTRIBUTE, Meaning.UNUSED})
+        return len(self.columns.keys() - {ProductColumn.ATTRIBUTE, ProductColumn.UNUSED})
 
-    def heading(self, meaning: Meaning) -> str:
+    def heading(self, meaning: ProductColumn) -> str:
         return self.headings[self.columns[meaning][0]] if meaning in self.columns else ""
 
 
 def find_product_header(rows: Sequence[Row], hidden: Collection[int] = ()) -> ProductHeader | None:
     """Of the first rows that say which product a row is, the one with the most known headings."""
     headers = [_read_header(row, hidden) for row in rows[:_ROWS_ABOVE_A_HEADER]]
-    usable = [h for h in headers if len(h.headings) > 1 and h.columns.keys() & {Meaning.NAME, *_CODES}]
+    usable = [h for h in headers if len(h.headings) > 1 and h.columns.keys() & {ProductColumn.NAME, *_CODES}]
     best = max(usable, key=lambda header: (header.recognised, len(header.headings)), default=None)
     # A header in two languages, or under a row of groups, ends with its second row.
     for header in usable:
@@ -146,36 +152,39 @@ def _read_header(row: Row, hidden: Collection[int]) -> ProductHeader:
     header.options = _option_pairs(names)
     paired = {at for pair in header.options for at in pair}
     found = {at: _meaning(header.headings[at], name) for at, name in names.items() if at not in paired}
-    other = Meaning.UNUSED if _ALL_CODES & set(names.values()) else Meaning.ATTRIBUTE
+    other = ProductColumn.UNUSED if _ALL_CODES & set(names.values()) else ProductColumn.ATTRIBUTE
     for at, (meaning, rank) in sorted(found.items(), key=lambda item: (item[0] in hidden, item[1][1])):
         taken = header.columns.get(meaning, [])
-        if at in hidden and (taken or meaning not in (Meaning.NAME, *_CODES)):
+        if at in hidden and (taken or meaning not in (ProductColumn.NAME, *_CODES)):
             header.hidden.append(at)
             continue
-        if taken and meaning not in (*_JOINED, Meaning.ATTRIBUTE, Meaning.UNUSED) and rank != _LEVELS_RANK:
+        if taken and meaning not in (*_JOINED, ProductColumn.ATTRIBUTE, ProductColumn.UNUSED) and rank != _LEVELS_RANK:
             if normalise(header.headings[at]) == normalise(header.headings[taken[0]]):
                 header.twice = header.headings[at]
-            meaning = Meaning.UNUSED if _MARKET_PRICE.match(header.headings[at]) else Meaning.ATTRIBUTE
+            meaning = ProductColumn.UNUSED if _MARKET_PRICE.match(header.headings[at]) else ProductColumn.ATTRIBUTE
         # Beside a column that is plainly the stock, 数量 is how many a pack holds.
-        if taken and meaning is Meaning.STOCK and rank >= _KNOWN["数量"][1]:
-            meaning = Meaning.ATTRIBUTE
-        header.columns.setdefault(other if meaning is Meaning.ATTRIBUTE else meaning, []).append(at)
+        if taken and meaning is ProductColumn.STOCK and rank >= _KNOWN["数量"][1]:
+            meaning = ProductColumn.ATTRIBUTE
+        header.columns.setdefault(other if meaning is ProductColumn.ATTRIBUTE else meaning, []).append(at)
     _settle(header, found)
     return header
 
 
-def _settle(header: ProductHeader, found: dict[int, tuple[Meaning, int]]) -> None:
+def _settle(header: ProductHeader, found: dict[int, tuple[ProductColumn, int]]) -> None:
     columns = header.columns
-    others = columns.setdefault(Meaning.ATTRIBUTE, [])
-    if code := columns.pop(Meaning.CODE, None):
-        free = next((meaning for meaning in (Meaning.SKU, Meaning.ID) if meaning not in columns), Meaning.ATTRIBUTE)
+    others = columns.setdefault(ProductColumn.ATTRIBUTE, [])
+    if code := columns.pop(ProductColumn.CODE, None):
+        free = next(
+            (meaning for meaning in (ProductColumn.SKU, ProductColumn.ID) if meaning not in columns),
+            ProductColumn.ATTRIBUTE,
+        )
         columns.setdefault(free, []).extend(code)
     # Beside a former price, such as 原价, the sale price is what customers pay.
-    former = [at for at in columns.get(Meaning.PRICE, ()) if found[at][1] >= _KNOWN["标价"][1]]
-    if Meaning.SALE_PRICE in columns and Meaning.PRICE not in columns:
-        columns[Meaning.PRICE] = columns.pop(Meaning.SALE_PRICE)
-    elif Meaning.SALE_PRICE in columns and former:
-        columns[Meaning.PRICE] = [*columns.pop(Meaning.SALE_PRICE), *former]
+    former = [at for at in columns.get(ProductColumn.PRICE, ()) if found[at][1] >= _KNOWN["标价"][1]]
+    if ProductColumn.SALE_PRICE in columns and ProductColumn.PRICE not in columns:
+        columns[ProductColumn.PRICE] = columns.pop(ProductColumn.SALE_PRICE)
+    elif ProductColumn.SALE_PRICE in columns and former:
+        columns[ProductColumn.PRICE] = [*columns.pop(ProductColumn.SALE_PRICE), *former]
         others.extend(former)
     others.sort()
 
@@ -188,25 +197,25 @@ def _option_pairs(names: dict[int, str]) -> list[tuple[int, int]]:
     return [(pair[True], pair[False]) for pair in halves.values() if len(pair) == 2]
 
 
-def _meaning(heading: str, name: str) -> tuple[Meaning, int]:
+def _meaning(heading: str, name: str) -> tuple[ProductColumn, int]:
     plain = normalise(heading)
     # "价格(会员)" is no ordinary price, and "价格(成本)" is none to tell.
     remark = _name("".join(_REMARK.findall(plain)))
-    if name in _KNOWN and _KNOWN[name][0] is Meaning.PRICE and _UNUSED.search(remark):
-        return Meaning.UNUSED, 0
+    if name in _KNOWN and _KNOWN[name][0] is ProductColumn.PRICE and _UNUSED.search(remark):
+        return ProductColumn.UNUSED, 0
     if _LEVEL.fullmatch(_OWNER.sub("", name)):
-        return Meaning.CATEGORY, _LEVELS_RANK
+        return ProductColumn.CATEGORY, _LEVELS_RANK
     # "名称 / Name" is named twice, and "售价/元" has its unit.
     halves = map(_name, re.split(r"/|(?<=[^ -~]) ?(?=[a-z]{4})", _REMARK.sub("", plain)))
     names = [remark + name, name, *(() if _UNUSED.search(name) else halves)]
     names = [numbered[1] if (numbered := _NUMBERED.fullmatch(each)) else each for each in names]
     if _MARKET_PRICE.match(heading):
-        return Meaning.PRICE, _KNOWN["regularprice"][1]
+        return ProductColumn.PRICE, _KNOWN["regularprice"][1]
     for each in names:
         if known := _KNOWN.get(each) or _KNOWN.get(_OWNER.sub("", each)):
             # Alone, these two head a column of row numbers as often as one of codes.
-            return (Meaning.UNUSED, 0) if each in ("no", "number") else known
-    return Meaning.UNUSED if not name or _UNUSED.search(name) else Meaning.ATTRIBUTE, len(_KNOWN)
+            return (ProductColumn.UNUSED, 0) if each in ("no", "number") else known
+    return ProductColumn.UNUSED if not name or _UNUSED.search(name) else ProductColumn.ATTRIBUTE, len(_KNOWN)
 
 
 def _name(heading: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kb.catalogue.product import Product
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 from kb.files.products.offers import SKU, OfferRow, product_of, rows_of
 from kb.files.products.reading import ProductReading
 from kb.files.table import FileRefused, Place
@@ -22,7 +22,7 @@ class ProductMerge:
             try:
                 self._add(product_id, self._distinct(rows), whole)
             except FileRefused as refused:
-                assert isinstance(refused.cause, Cause)
+                assert isinstance(refused.cause, FileNote)
                 self._reading.reject(refused.place, refused.cause)
                 self._reading.spared.add(product_id)
 
@@ -60,21 +60,21 @@ class ProductMerge:
         for row in rows:
             first = seen.setdefault((*row.fields.items(), *row.attributes.items(), row.withdrawn), row)
             if first is not row:
-                self._reading.skip(row.place, Cause("repeated", other=first.place))
+                self._reading.skip(row.place, FileNote("repeated", other=first.place))
         return list(seen.values())
 
     def _add(self, product_id: str, rows: list[OfferRow], whole: bool) -> None:
         old, name, place = self.products.get(product_id), rows[0].text("name"), rows[0].place
         earlier, where = self.listed.setdefault(product_id, (name, place))
         if name and earlier and name != earlier:
-            raise FileRefused(place, Cause("code_reused", code=product_id, name=earlier, other=where))
+            raise FileRefused(place, FileNote("code_reused", code=product_id, name=earlier, other=where))
         if old:
             rows = self._updated(old, rows, whole)
         elif not name:
-            raise FileRefused(place, Cause("unknown_code", code=product_id))
+            raise FileRefused(place, FileNote("unknown_code", code=product_id))
         for row in rows:
             if row.withdrawn:
-                self._reading.skip(row.place, Cause("withdrawn", name=row.text("name")))
+                self._reading.skip(row.place, FileNote("withdrawn", name=row.text("name")))
         if selling := [row for row in rows if not row.withdrawn]:
             self.products[product_id] = product_of(product_id, selling)
         else:
@@ -98,7 +98,7 @@ class ProductMerge:
             # A count cannot be shared out among several variants.
             if len(same) > 1 and ((len(rows) > 1 and not says_which) or (row.fields.get("stock") or [0])[0]):
                 headings = "/".join(before[0].options)
-                raise FileRefused(row.place, Cause("which_variant", name=old.name, headings=headings))
+                raise FileRefused(row.place, FileNote("which_variant", name=old.name, headings=headings))
             matched.update(same)
             for at in same:
                 updated[number if whole else at] = self._over(row, before[at])
@@ -111,7 +111,7 @@ class ProductMerge:
     def _over(self, row: OfferRow, old: OfferRow) -> OfferRow:
         new = row.over(old)
         if "member_price" not in row.fields and new.fields["price"] != old.fields["price"] and old.text("member_price"):
-            cause = Cause("member_price_kept", name=new.text("name"), price=old.fields["member_price"])
+            cause = FileNote("member_price_kept", name=new.text("name"), price=old.fields["member_price"])
             self._reading.warn(row.place, cause)
         return new
 

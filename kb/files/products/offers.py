@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kb.catalogue.product import Product, Variant
-from kb.files.causes import Cause
+from kb.files.notes import FileNote
 from kb.files.products.cells import StockLevel
 from kb.files.products.headings import is_chosen
 from kb.files.table import FileRefused, Place
@@ -106,9 +106,9 @@ def _variants(rows: Sequence[OfferRow], varying: list[str], shared: dict[str, st
     seen: dict[tuple[tuple[str, str], ...], OfferRow] = {}
     for each, row in zip(options, rows, strict=True):
         if varying and not each:
-            raise FileRefused(row.place, Cause("unnamed_variant", name=row.text("name"), headings="/".join(varying)))
+            raise FileRefused(row.place, FileNote("unnamed_variant", name=row.text("name"), headings="/".join(varying)))
         if (other := seen.setdefault(tuple(each.items()), row)) is not row:
-            raise FileRefused(row.place, Cause("same_variant", name=row.text("name"), other=other.place))
+            raise FileRefused(row.place, FileNote("same_variant", name=row.text("name"), other=other.place))
     return tuple(
         Variant(
             id=row.text("sku") if coded else "",
@@ -127,7 +127,7 @@ def _name(product_id: str, rows: Sequence[OfferRow]) -> str:
     stems = [_stem(row) for row in rows]
     for row, stem in zip(rows, stems, strict=True):
         if stem.casefold() != stems[0].casefold() or not stem:
-            cause = Cause("code_reused", code=product_id, name=rows[0].text("name"), other=rows[0].place)
+            cause = FileNote("code_reused", code=product_id, name=rows[0].text("name"), other=rows[0].place)
             raise FileRefused(row.place, cause)
     return stems[0]
 

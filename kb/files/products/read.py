@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from kb.catalogue.product import Product
-from kb.files.causes import Cause
 from kb.files.delimited import first_rows, read_delimited
+from kb.files.notes import FileNote
 from kb.files.opening import TABLES, check_size, decode, is_records, is_workbook, refuse_web_page
-from kb.files.products.headings import Meaning, find_product_header
+from kb.files.products.headings import ProductColumn, find_product_header
 from kb.files.products.merge import ProductMerge
 from kb.files.products.offers import SKU, OfferRow
 from kb.files.products.reading import ProductReading
@@ -47,12 +47,12 @@ def read_products(
         merge.add_sheet(counted(sheet), whole=sheet.is_whole)
         done += len(sheet.body)
     if not merge.listed:
-        raise FileRefused(place, Cause("no_products"))
+        raise FileRefused(place, FileNote("no_products"))
     for product in known if replace and reading.spared else ():
         if reading.spared & {product.id, product.name, *(variant.id for variant in product.variants)} - {""}:
             merge.products[product.id] = product
     if len(merge.products) > MAX_PRODUCTS:
-        raise FileRefused(place, Cause("too_many_products", most=MAX_PRODUCTS))
+        raise FileRefused(place, FileNote("too_many_products", most=MAX_PRODUCTS))
     progress(total, total)
     reading.finish(place)
     return list(merge.products.values())
@@ -61,7 +61,7 @@ def read_products(
 def _tables(data: bytes, place: Place, reading: ProductReading) -> list[Table]:
     suffix = Path(place.file).suffix.lower()
     if suffix not in (*TABLES, ".txt", ""):
-        raise FileRefused(place, Cause("not_a_table"))
+        raise FileRefused(place, FileNote("not_a_table"))
     check_size(data, place)
     if is_workbook(data):
         from kb.files.workbook import read_workbook
@@ -85,17 +85,24 @@ def _sheets(tables: list[Table], place: Place, reading: ProductReading) -> list[
     if not any(headers):
         first = next((row for table in tables for row in table.rows), None)
         found = ", ".join(text_of(cell) for cell in first.cells if cell)[:200] if first else ""
-        raise FileRefused(place, Cause("no_header", found=found) if first else Cause("no_products"))
-    named = sum(bool(header and Meaning.PRICE in header.columns) for header in headers) > 1
+        raise FileRefused(place, FileNote("no_header", found=found) if first else FileNote("no_products"))
+    named = sum(bool(header and ProductColumn.PRICE in header.columns) for header in headers) > 1
     sheets = []
     for table, header in zip(tables, headers, strict=True):
         # Beside a sheet of goods, one with names and no figures is a list of something else.
-        figures = header and header.columns.keys() & {Meaning.PRICE, Meaning.STOCK, Meaning.ID, Meaning.SKU}
+        figures = header and header.columns.keys() & {
+            ProductColumn.PRICE,
+            ProductColumn.STOCK,
+            ProductColumn.ID,
+            ProductColumn.SKU,
+        }
         if header is None or (not figures and sum(map(bool, headers)) > 1):
-            reading.skip(table.place, Cause("not_products"))
+            reading.skip(table.place, FileNote("not_products"))
         else:
             is_category = (
-                named and Meaning.CATEGORY not in header.columns and not _UNNAMED_SHEET.fullmatch(table.place.sheet)
+                named
+                and ProductColumn.CATEGORY not in header.columns
+                and not _UNNAMED_SHEET.fullmatch(table.place.sheet)
             )
             sheets.append(ProductSheet(table, header, table.place.sheet if is_category else "", reading))
     # Those that describe products go before those that only add figures to them.
@@ -107,7 +114,7 @@ def _records(value: Any, place: Place) -> list[Any]:
     if isinstance(value, list):
         return [row for item in value for row in ([item] if isinstance(item, list) else _records(item, place))]
     if not isinstance(value, dict):
-        raise FileRefused(place, Cause("not_a_record"))
+        raise FileRefused(place, FileNote("not_a_record"))
     lists = [held for key, held in value.items() if key != "variants" and isinstance(held, list | dict) and held]
     # A wrapper may have a `code`, but hardly anything else that a product has.
     if lists and _merit([Row(0, [key for key in value if key != "code"])])[0] == 0:

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from kb.files.causes import Cause
-from kb.files.products.headings import Meaning
+from kb.files.notes import FileNote
+from kb.files.products.headings import ProductColumn
 from kb.files.table import FileRefused, Place
 
 # A fault of a whole column would otherwise be told once for each row.
@@ -17,7 +17,7 @@ class ProductReading:
     # A row that makes no sense is left out and reported, where it would have refused the import.
     skip_bad_rows: bool = False
     # What each heading was taken for.
-    columns: dict[str, Meaning] = field(default_factory=dict)
+    columns: dict[str, ProductColumn] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     # The ids and names in bad rows. Replacing the catalogue does not remove a product for a slip in its row.
@@ -28,19 +28,19 @@ class ProductReading:
     foreign_prices: bool = False
     _told: Counter[str] = field(default_factory=Counter)
 
-    def skip(self, place: Place, why: Cause) -> None:
+    def skip(self, place: Place, why: FileNote) -> None:
         self.skipped.append(self.worded(place, why))
 
-    def warn(self, place: Place, what: Cause) -> None:
+    def warn(self, place: Place, what: FileNote) -> None:
         self._told[what.key] += 1
         if self._told[what.key] <= _WARNINGS_OF_A_KIND:
             self.warnings.append(self.worded(place, what))
 
     def finish(self, place: Place) -> None:
         if untold := sum(max(times - _WARNINGS_OF_A_KIND, 0) for times in self._told.values()):
-            self.warnings.append(self.worded(place, Cause("more_warnings", count=untold)))
+            self.warnings.append(self.worded(place, FileNote("more_warnings", count=untold)))
 
-    def reject(self, place: Place, cause: Cause) -> None:
+    def reject(self, place: Place, cause: FileNote) -> None:
         if not self.skip_bad_rows:
             raise FileRefused(place, cause)
         self.skip(place, cause)
@@ -48,11 +48,11 @@ class ProductReading:
     def note_currency(self, possible: tuple[str, ...], place: Place) -> None:
         if possible and possible != self.currencies:
             if not (both := tuple(code for code in self.currencies or possible if code in possible)):
-                raise FileRefused(place, Cause("mixed_currencies", one=possible[0], other=self.currencies[0]))
+                raise FileRefused(place, FileNote("mixed_currencies", one=possible[0], other=self.currencies[0]))
             self.currencies = both
 
-    def worded(self, place: Place, cause: str | Cause) -> str:
-        if isinstance(cause, Cause) and isinstance(other := cause.values.get("other"), Place):
+    def worded(self, place: Place, cause: str | FileNote) -> str:
+        if isinstance(cause, FileNote) and isinstance(other := cause.values.get("other"), Place):
             near = other._replace(file="", sheet="" if other.sheet == place.sheet else other.sheet)
-            cause = Cause(cause.key, **cause.values | {"other": near.worded(self.language)})
+            cause = FileNote(cause.key, **cause.values | {"other": near.worded(self.language)})
         return place.saying(cause, self.language)

@@ -29,7 +29,7 @@ def write_products(products: Sequence[Product], currency: str, form: str, langua
         return "".join(f"{product.model_dump_json(exclude_defaults=True)}\n" for product in products).encode()
     offers = [(product.id, offer) for product in products for offer in rows_of(product)]
     attributes = list(dict.fromkeys(heading for _, offer in offers for heading in offer.attributes))
-    header = [names[0 if language == "zh" else 1].format(currency=currency or "CNY") for names in _COLUMNS.values()]
+    header = [(zh if language == "zh" else en).format(currency=currency or "CNY") for zh, en, _ in _COLUMNS.values()]
     rows = [
         [product_id, *(_cell(offer, name, language) for name in list(_COLUMNS)[1:])]
         + [offer.attributes.get(heading, "") for heading in attributes]

@@ -1,4 +1,4 @@
-"""What is wrong with a file, as a value that can be worded in its reader's language."""
+"""What there is to say of a file, as a value that can be worded in its reader's language."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -7,7 +7,7 @@ from importlib.resources import files
 import yaml
 
 
-class Cause:
+class FileNote:
     def __init__(self, key: str, **values: object) -> None:
         self.key, self.values = key, values
 
