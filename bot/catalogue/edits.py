@@ -1,18 +1,27 @@
 """Changing the catalogue: by a file, by some products, or back to an earlier version. These block."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
+from importlib.resources import files
 
 from bot.catalogue import store
+from bot.catalogue.checks import check_product
 from bot.catalogue.store import ProductChanges, StoredCatalogue
 from bot.refusal import Refusal
 from bot.store.database import Database
 from bot.texts import text
-from bot.wire.products import ImportProgress, ProductChange, ProductImport, ProductImportReport
+from bot.wire.products import (
+    ImportProgress,
+    ProductChange,
+    ProductEdits,
+    ProductExport,
+    ProductImport,
+    ProductImportReport,
+)
 from graph.values import Language
-from kb.catalogue.product import Product
 from kb.files.notes import FileNote
 from kb.files.products.read import MAX_PRODUCTS, read_products
 from kb.files.products.reading import ProductReading
+from kb.files.products.write import write_products
 from kb.files.table import FileRefused, Place
 
 _LISTED = 20
@@ -65,15 +74,18 @@ def import_file(
     )
 
 
-def put(db: Database, products: Sequence[Product], removed: Collection[str], author: str, language: Language) -> int:
+def put(db: Database, edits: ProductEdits, author: str, language: Language) -> int:
     """Add or replace whole products, and remove others. Gives the version."""
+    products, removed = edits.put, set(edits.remove)
+    for product in products:
+        check_product(product)
     old = store.load(db)
     kept = {product.id: product for product in (*old.products, *products) if product.id not in removed}
     if len(kept) > MAX_PRODUCTS:
         raise Refusal("too_large", str(FileNote("too_many_products", most=MAX_PRODUCTS)))
     new = StoredCatalogue(old.version, old.currency or _USUAL_CURRENCY[language], list(kept.values()))
     changes = store.changes_between(old.products, new.products)
-    note = ", ".join([*(product.id for product in products), *removed][:3])
+    note = ", ".join([*(product.id for product in products), *edits.remove][:3])
     return store.save(db, new, changes, author, note) if any(changes) else old.version
 
 
@@ -84,6 +96,16 @@ def restore(db: Database, version: int, author: str, seen: int | None = None) ->
         raise store.changed_meanwhile()
     changes = store.changes_between(old.products, wanted.products)
     return store.save(db, wanted._replace(version=old.version), changes, author, "", restored=version)
+
+
+def export_file(db: Database, options: ProductExport, language: Language) -> bytes:
+    language = options.language or language
+    if options.template:
+        examples = files("kb.files.products").joinpath(f"template.{language}.csv").read_bytes()
+        products = read_products("template.csv", examples, (), ProductReading())
+        return write_products(products, _USUAL_CURRENCY[language], options.format, language)
+    stored = store.load(db)
+    return write_products(stored.products, stored.currency, options.format, language)
 
 
 def _currency(

@@ -22,6 +22,10 @@ class LiveGoods:
         self.version = 0
         self.catalogue: Catalogue | None = None
 
+    @property
+    def is_live(self) -> bool:
+        return self._quoting is not None
+
     async def refresh(self) -> None:
         """Customers are answered from the old version until the new one is ready."""
         async with self._refreshing:

@@ -38,7 +38,7 @@ def parts_of(reply: StaffMessage, can: Capabilities, language: Language, *, may_
     """Raises `ChannelError` for a file that cannot go at all, so that no reply speaks of a file that is missing."""
     by_agent = reply.role is Role.AGENT
     words = reply.text if by_agent else plain_text.without_markdown(reply.text)
-    parts = text_parts("\n".join([words, *_card_lines(reply, language)]), can)
+    parts = text_parts("\n".join([words, *_card_lines(reply, language), *_product_links(reply, language)]), can)
     parts += [_file_part(file, can, language, may_link) for file in reply.attachments or ()]
     if picks := picks_of(reply, language):
         lines = [*(f"{pick.number}. {pick.label}" for pick in picks), text(language, "channels.reply_with_number")]
@@ -65,6 +65,14 @@ def _card_lines(reply: StaffMessage, language: Language) -> list[str]:
     rows = {text(language, "channels.ticket"): card.reference, **card.details}
     unsaid = {name: value for name, value in rows.items() if value not in reply.text}
     return [text(language, "channels.card_line", name=name, value=value) for name, value in unsaid.items()]
+
+
+def _product_links(reply: StaffMessage, language: Language) -> list[str]:
+    """The reply's words say all else. A path from the root leads nowhere outside the shop's own site."""
+    cards = [card for card in reply.products or () if "://" in card.link and card.link not in reply.text]
+    if len(reply.products or ()) == 1:
+        return [card.link for card in cards]
+    return [text(language, "channels.card_line", name=card.name, value=card.link) for card in cards]
 
 
 def file_limit(media_type: str, can: Capabilities) -> int | None:

@@ -71,11 +71,12 @@ def export(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="The file to write. Without it, stdout.")
     ] = None,
+    template: Annotated[bool, typer.Option("--template", help="A few examples to fill in, instead.")] = False,
     data: DataOption = DEFAULT_DATA,
 ) -> None:
     """Write every product in a form that can be edited and imported again."""
-    from bot.catalogue import store
-    from kb.files.products.write import write_products
+    from bot.catalogue.edits import export_file
+    from bot.wire.products import ProductExport
 
     chosen = form or (output.suffix.lower().removeprefix(".") if output else "csv")
     if chosen not in ("xlsx", "csv", "jsonl"):
@@ -83,8 +84,8 @@ def export(
     if chosen == "xlsx" and output is None and sys.stdout.isatty():
         raise Refusal("bad_format", "a workbook cannot be shown here; name a file with --output")
     with opened(data) as (settings, db):
-        stored = store.load(db)
-    written = write_products(stored.products, stored.currency, chosen, settings.language)
+        options = ProductExport.model_validate({"format": chosen, "template": template})
+        written = export_file(db, options, settings.language)
     try:
         emit(written) if output is None else output.write_bytes(written)
     except OSError as error:

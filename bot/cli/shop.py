@@ -17,13 +17,22 @@ def check(
     customer: Annotated[str | None, typer.Option(help="The id of a customer who has orders.")] = None,
     order: Annotated[str | None, typer.Option(help="An order number, best of one that has shipped.")] = None,
     proof: Annotated[str | None, typer.Option(help="The last four digits of that order's phone number.")] = None,
+    product: Annotated[str | None, typer.Option(help="A product's id. By default the catalogue's first.")] = None,
     data: DataOption = DEFAULT_DATA,
 ) -> None:
     """Try the shop's interface, reading only, and say what is wrong."""
+    from bot.catalogue import store
     from bot.settings import load_settings
     from bot.shop.check import check_shop
+    from bot.store.connect import open_database
 
-    findings = asyncio.run(check_shop(load_settings(data).shop, customer, order, proof))
+    settings, sample = load_settings(data), None
+    if settings.shop.live_products or settings.shop.products:
+        with open_database(settings) as db:
+            sample = next((each for each in store.load(db).products if product in (None, each.id)), None)
+        if product and not sample:
+            raise Refusal("not_found", f"the catalogue has no product {product}")
+    findings = asyncio.run(check_shop(settings.shop, customer, order, proof, sample))
     for finding in findings:
         typer.echo(f"{finding.verdict:8}{finding.subject}{': ' if finding.detail else ''}{finding.detail}")
     if faults := sum(finding.verdict == "fault" for finding in findings):

@@ -1,16 +1,16 @@
 """What a customer can do. Each function is a unit of work, and is harmless when sent again."""
 
-from bot.conversation import holding, mail_copy
+from bot.conversation import holding, mail_copy, views
 from bot.conversation.contact import parse_contact
 from bot.conversation.transcript import Line, checked_content, feed, notify, say
 from bot.conversation.work import Work, blocked
 from bot.events import Event, chat_room
 from bot.refusal import Refusal
-from bot.store import log
+from bot.store import log, product_events
 from bot.store.conversations import WEB, WITH_PEOPLE, ConversationRow
 from bot.texts import text
 from bot.wire.base import Content
-from bot.wire.chat import Action, Feedback, LeaveMessage, PageContext, Rate, Send, Sent, Typing
+from bot.wire.chat import Action, Click, Feedback, LeaveMessage, PageContext, Rate, Send, Sent, Typing
 from graph.state.inputs import ButtonPressed, CustomerMessage, Rated
 from graph.values import Holder, Kind, Role
 
@@ -96,6 +96,15 @@ def give_feedback(work: Work, conversation_id: str, feedback: Feedback) -> None:
     work.open(conversation_id).revision += 1
     if not log.mark(work.conn, conversation_id, feedback.seq, Kind.ANSWER, helpful=feedback.helpful):
         raise Refusal("not_found", "there is no answer with this seq")
+
+
+def open_product(work: Work, conversation_id: str, click: Click) -> None:
+    conversation = work.open(conversation_id)
+    entry = next(iter(log.after_seq(work.conn, conversation.id, click.seq - 1, 1)), None)
+    if entry is None or click.product_id not in (card.id for card in views.message(entry).products or ()):
+        raise Refusal("not_found", "the message with this seq has no such product")
+    clicked = product_events.CLICKED, click.product_id, ""
+    product_events.record(work.conn, conversation, entry.position, work.now, [clicked])
 
 
 def rate(work: Work, conversation_id: str, rating: Rate) -> None:

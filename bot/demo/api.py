@@ -1,15 +1,18 @@
 """The demo shop's side of the order interface in `bot/shop/openapi.yaml`."""
 
 import asyncio
+import secrets
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import JsonValue, ValidationError
 
+from bot.demo.goods import listing
 from bot.demo.ledger import Ledger
 from bot.demo.orders import DemoOrder
 from bot.demo.wording import carry_out, describe, track
 from bot.tools.signing import is_signed
+from graph.goods import CouponOrder
 from graph.shop import ShopAction
 
 
@@ -53,12 +56,27 @@ def build_api(ledger: Ledger, secret: str) -> web.Application:
             return web.json_response({"message": "an action and an Idempotency-Key are needed"}, status=400)
         return _answer(await asyncio.to_thread(ledger.act_once, key, action.order_id, lambda o: carry_out(o, action)))
 
+    async def products(request: web.Request) -> web.Response:
+        listings = map(listing, (await request.json())["product_ids"])
+        return _answer({"products": [each for each in listings if each]})
+
+    async def coupon(request: web.Request) -> web.Response:
+        try:
+            CouponOrder.model_validate_json(await request.read())
+            key = request.headers["Idempotency-Key"]
+        except (ValidationError, KeyError):
+            return web.json_response({"message": "a coupon and an Idempotency-Key are needed"}, status=400)
+        issued: JsonValue = {"status": "done", "code": f"TEA{secrets.token_hex(3).upper()}"}
+        return _answer(await asyncio.to_thread(ledger.answer_once, key, issued))
+
     api = web.Application(middlewares=[signed_only])
     api.router.add_get("/customers/{customer_id}/orders", recent_orders)
     api.router.add_get("/orders/{order_id}", one_order)
     api.router.add_get("/orders/{order_id}/tracking", tracking)
     api.router.add_get("/parcels/{tracking_number}", parcel)
     api.router.add_post("/orders/{order_id}/actions", act)
+    api.router.add_post("/products", products)
+    api.router.add_post("/coupons", coupon)
     return api
 
 

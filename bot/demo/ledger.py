@@ -48,6 +48,13 @@ class Ledger:
             db.execute("INSERT INTO answers VALUES (?, ?)", (key, json.dumps(answer)))
             return answer
 
+    def answer_once(self, key: str, answer: JsonValue) -> JsonValue:
+        """The first answer that was given to this key."""
+        with self._transaction() as db:
+            db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?)", (key, json.dumps(answer)))
+            first: JsonValue = json.loads(db.execute("SELECT answer FROM answers WHERE key = ?", (key,)).fetchone()[0])
+            return first
+
     def put(self, *orders: DemoOrder) -> None:
         with self._transaction() as db:
             _save(db, *orders)

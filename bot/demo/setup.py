@@ -1,4 +1,4 @@
-"""What `--demo` adds: a fictional shop, its FAQ, an admin, and some history."""
+"""What `--demo` adds: a fictional shop, its FAQ and goods, an admin, and some history."""
 
 from importlib.resources import as_file, files
 
@@ -21,7 +21,7 @@ PATH = "/demo/"
 def demo_settings(settings: Settings, address: str) -> Settings:
     """Point the shop at the demo's, unless a real one is set."""
     secret = SecretStr(kept_secret(settings.data, "demo-shop"))
-    shop = settings.shop.model_copy(update={"base_url": f"{address}{PATH}api", "secret": secret})
+    shop = settings.shop.model_copy(update={"base_url": f"{address}{PATH}api", "secret": secret, "coupons": True})
     suggestions = {language: catalogue(language)["demo_suggestions"].split("|") for language in ("zh", "en")}
     changes = {
         "shop": settings.shop if settings.shop.enabled else shop,
@@ -41,6 +41,16 @@ def demo_admin(db: Database, settings: Settings) -> str | None:
     admin = NewStaff(name=ADMIN, password=password, role=StaffRole.ADMIN, display_name=shown_as)
     db.write_now(add_account, admin, hash_password(password))
     return password
+
+
+def import_demo_goods(db: Database, settings: Settings) -> None:
+    """Only into a store that has never had an FAQ or a catalogue, so call it before `import_demo_faq`."""
+    from bot.catalogue import edits, store
+    from bot.demo.goods import sheet
+    from bot.wire.products import ProductImport
+
+    if not (db.read_now(current_version) or db.read_now(store.current_version) or settings.shop.enabled):
+        edits.import_file(db, sheet(settings.language), ProductImport(name="goods.csv"), "demo", settings.language)
 
 
 def import_demo_faq(db: Database, settings: Settings) -> None:

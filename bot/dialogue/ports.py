@@ -14,6 +14,7 @@ from bot.llm.client import open_model
 from bot.settings import Settings
 from bot.shop.connect import connect
 from bot.shop.guesses import GuardedShop
+from bot.shop.quotes import PRODUCTS_TOOL, ShopQuotes
 from bot.store import tickets, uploads
 from bot.store.database import Database
 from graph.engine.definition import Flow
@@ -32,7 +33,7 @@ class Services:
         self._taught: tuple[TrainingExamples, BatchedComprehension] | None = None
         self.knowledge = knowledge
         self.tools, self.shop = connect(settings.tools, settings.shop)
-        self.goods = LiveGoods(db)
+        self.goods = LiveGoods(db, ShopQuotes(self.tools, settings.shop) if PRODUCTS_TOOL in self.tools.specs else None)
         self.model = open_model(settings.llm, self._image)
 
     @classmethod

@@ -27,6 +27,7 @@ def serve(settings: Settings, host: str, port: int, *, with_demo: bool, workers:
             record_move(settings.data, db.address)
         address = _address(host, listener.getsockname()[1])
         if with_demo:
+            setup.import_demo_goods(db, settings)
             setup.import_demo_faq(db, settings)
             settings = setup.demo_settings(settings, address)
         banner = _demo_banner(settings, db, address) if with_demo else _banner(settings, db, address)

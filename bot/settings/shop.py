@@ -21,12 +21,18 @@ class ShopSettings(BaseModel):
     # How long a customer waits for one read, its retries included.
     deadline_s: float = Field(8, gt=0)
 
+    # The optional operations that the shop has under `base_url`.
+    live_products: bool = False
+    coupons: bool = False
+
     # Each replaces one operation with a call to an existing API.
     orders: ToolSettings | None = None
     order: ToolSettings | None = None
     tracking: ToolSettings | None = None
     parcel: ToolSettings | None = None
     action: ToolSettings | None = None
+    products: ToolSettings | None = None
+    coupon: ToolSettings | None = None
     # The actions that the shop carries out, or None for all. Any other goes to a person, unsent.
     actions: tuple[str, ...] | None = None
     # Off for a shop that ignores an action's `amount`, and would pay back the whole order.
@@ -37,5 +43,9 @@ class ShopSettings(BaseModel):
     states: dict[str, OrderState] = {}
 
     @property
-    def enabled(self) -> bool:
+    def has_orders(self) -> bool:
         return bool(self.base_url or self.order)
+
+    @property
+    def enabled(self) -> bool:
+        return self.has_orders or bool(self.products or self.coupon)

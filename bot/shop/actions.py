@@ -9,6 +9,8 @@ from bot.settings.shop import ShopSettings
 from bot.settings.tools import ToolSettings
 from bot.shop.amounts import from_fen, to_fen
 from bot.tools.client import HttpTools
+from bot.tools.shapes import without_nulls
+from graph.goods import COUPON_TOOL
 from graph.reading import Request
 from graph.shop import ACTION_TOOL
 from graph.state.inputs import EffectFinished
@@ -24,6 +26,8 @@ class ShopTools(HttpTools):
         self._shop = shop
 
     async def perform(self, effect: Effect, again: bool = False) -> EffectFinished:
+        if effect.tool == COUPON_TOOL:
+            return await self._issue_coupon(effect, again)
         if effect.tool != ACTION_TOOL:
             return await super().perform(effect, again)
         if obstacle := _obstacle(self._shop, effect.arguments):
@@ -31,6 +35,17 @@ class ShopTools(HttpTools):
         if self._shop.amount_unit == "fen":
             return await self._perform_in_fen(effect, again)
         return await super().perform(effect, again)
+
+    async def _issue_coupon(self, effect: Effect, again: bool) -> EffectFinished:
+        # For an API that takes its key in the body.
+        arguments = effect.arguments | {"key": effect.idempotency_key}
+        try:
+            if self._shop.amount_unit == "fen":
+                arguments |= {name: to_fen(arguments[name]) for name in ("amount", "min_basket") if name in arguments}
+        except ValueError as error:
+            return _unsent(effect, again, str(error))
+        finished = await super().perform(effect.model_copy(update={"arguments": arguments}), again)
+        return finished.model_copy(update={"result": without_nulls(finished.result)})
 
     async def _perform_in_fen(self, effect: Effect, again: bool) -> EffectFinished:
         try:

@@ -3,18 +3,22 @@
 import secrets
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-from pydantic import SecretStr
+from pydantic import JsonValue, SecretStr
 
 from bot.refusal import Refusal
 from bot.settings.shop import ShopSettings
 from bot.shop.client import HttpShop
 from bot.shop.connect import operations
 from bot.shop.extras import EXTRAS
+from bot.shop.quotes import PRODUCTS_TOOL, ShopQuotes
 from bot.tools.client import HttpTools
+from graph.goods import COUPON_TOOL
 from graph.shop import ACTION_TOOL, Claim, Order, OrderState, ShopUnavailable
 from graph.tools import ToolFailed
+from kb.catalogue.product import Product
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +41,11 @@ class _Ignored(Exception):
 
 
 async def check_shop(
-    settings: ShopSettings, customer_id: str | None = None, order_id: str | None = None, proof: str | None = None
+    settings: ShopSettings,
+    customer_id: str | None = None,
+    order_id: str | None = None,
+    proof: str | None = None,
+    product: Product | None = None,
 ) -> list[CheckResult]:
     """With no sample customer or order, it can try only the connection and the signature."""
     if not settings.enabled:
@@ -57,6 +65,11 @@ async def check_shop(
         "a tracking number finds its order (optional)": trial.parcel,
         "actions": trial.actions,
     }
+    steps = steps if settings.has_orders else {}
+    if PRODUCTS_TOOL in tools.declared:
+        steps["live price and stock"] = partial(_live_figures, tools, settings, product)
+    if COUPON_TOOL in tools.declared:
+        steps["coupons"] = partial(trial.actions, COUPON_TOOL)
     try:
         return [await _try(subject, step) for subject, step in steps.items()]
     finally:
@@ -133,7 +146,8 @@ class _Trial:
         wrong = {"secret": SecretStr(secrets.token_hex())}
         forger = HttpTools({name: tool.model_copy(update=wrong) for name, tool in signed.items()})
         order_id = self._order.id if self._order else self._nobody
-        arguments = {
+        arguments: dict[str, dict[str, JsonValue]] = {
+            PRODUCTS_TOOL: {"product_ids": [self._nobody], "product_id": self._nobody},
             "shop.orders": {"customer_id": self._customer_id or self._nobody},
             "shop.parcel": {"tracking_number": self._nobody},
         }
@@ -194,8 +208,8 @@ class _Trial:
             raise _Fault(f"{number} is the parcel of {order_id}, but gave {found}")
         return ""
 
-    async def actions(self) -> str:
-        self._needs(ACTION_TOOL)
+    async def actions(self, operation: str = ACTION_TOOL) -> str:
+        self._needs(operation)
         raise _Untried("this check only reads")
 
     def _needs(self, operation: str) -> None:
@@ -208,7 +222,27 @@ class _Trial:
         return self._order
 
 
-async def _expect_refusal(forger: HttpTools, name: str, arguments: dict[str, str]) -> None:
+async def _live_figures(tools: HttpTools, settings: ShopSettings, product: Product | None) -> str:
+    quotes = await ShopQuotes(tools, settings)([product.id if product else secrets.token_hex(8)])
+    if product is None:
+        raise _Untried("the shop answers; import a catalogue to try a real product")
+    if (quote := quotes.get(product.id)) is None:
+        raise _Fault(
+            f"the answer leaves out {product.id}, so customers are told no price for it; are the ids the sheet's?"
+        )
+    if unknown := quote.variants and [
+        v.id or v.label for v in product.variants if (v.id or v.label) not in quote.variants
+    ]:
+        raise _Fault(f"{product.id} is answered without its variant {unknown[0]}")
+    if settings.amount_unit is None and quote.price and product.price and quote.price > 20 * product.price:
+        raise _Fault(
+            f'{product.id} costs {quote.price}, and {product.price} in the catalogue; is shop.amount_unit "fen"?'
+        )
+    figures = quote.model_dump(mode="json", exclude_none=True, exclude={"variants"})
+    return ", ".join([product.id, *(f"{name} {value}" for name, value in figures.items())])
+
+
+async def _expect_refusal(forger: HttpTools, name: str, arguments: dict[str, JsonValue]) -> None:
     try:
         await forger.read(name, arguments)
     except ToolFailed as error:

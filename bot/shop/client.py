@@ -67,7 +67,7 @@ class HttpShop:
             return None
         order = self._order("shop.order", answer, order_id)
         signed = bool(claim.customer_id) and order.customer_id == claim.customer_id
-        return order if signed or (proof and _parse("shop.order", _Verdict, answer).accepts(proof)) else None
+        return order if signed or (proof and parse_answer("shop.order", _Verdict, answer).accepts(proof)) else None
 
     async def any_order(self, order_id: str, language: Language) -> Order | None:
         """With no check of who asks: for staff."""
@@ -83,7 +83,7 @@ class HttpShop:
         answer = await self._read("shop.tracking", order_id=order.id, lang=language)
         if answer is None:
             return None
-        tracking = _parse("shop.tracking", Tracking, answer)
+        tracking = parse_answer("shop.tracking", Tracking, answer)
         if answer and not tracking.model_fields_set:
             raise ShopUnavailable("shop.tracking: the answer has no `carrier`, `number` or `events`")
         events = tuple(sorted(tracking.events, key=lambda event: _age(event.at)))
@@ -100,7 +100,7 @@ class HttpShop:
     async def parcel(self, tracking_number: str, language: Language) -> str | None:
         """Like `order_of_parcel`, but says what went wrong."""
         answer = await self._read("shop.parcel", tracking_number=tracking_number, lang=language)
-        return None if answer is None else _parse("shop.parcel", _Parcel, answer).order_id
+        return None if answer is None else parse_answer("shop.parcel", _Parcel, answer).order_id
 
     async def _read(self, name: str, **arguments: JsonValue) -> JsonValue:
         """None for what does not exist, an operation that the shop left out included."""
@@ -117,7 +117,7 @@ class HttpShop:
     def _order(self, name: str, answer: JsonValue, wanted: str | None = None) -> Order:
         if isinstance(answer, dict) and (state := self._settings.states.get(str(answer.get("state")))):
             answer = answer | {"state": state.value}
-        order = _parse(name, Order, sifted(answer)[0] if isinstance(answer, dict) else answer)
+        order = parse_answer(name, Order, sifted(answer)[0] if isinstance(answer, dict) else answer)
         if wanted is not None and order.id.casefold() != wanted.casefold():
             raise ShopUnavailable(f"{name}: the answer's `id` is not the order that was asked for")
         try:
@@ -126,7 +126,7 @@ class HttpShop:
             raise ShopUnavailable(f"{name}: {error}") from None
 
 
-def _parse(name: str, shape: type[Shape], answer: JsonValue) -> Shape:
+def parse_answer(name: str, shape: type[Shape], answer: JsonValue) -> Shape:
     try:
         return shape.model_validate(answer)
     except ValidationError as error:

@@ -3,8 +3,8 @@ info:
   title: A shop's orders, as Kefu calls them
   version: "1"
   description: |
-    A shop implements these operations under its `shop.base_url`; `parcel` is optional. Unknown fields are ignored, in
-    both directions.
+    A shop implements these operations under its `shop.base_url`; `parcel`, `products` and `coupon` are optional.
+    Unknown fields are ignored, in both directions.
 
     Every request is signed. `Kefu-Signature` is `v1=` and the hex HMAC-SHA256, keyed with `shop.secret`, of these
     five parts joined by newlines: `Kefu-Timestamp` (Unix seconds), the method, the path and query as sent,
@@ -107,6 +107,48 @@ paths:
         "404": {description: There is no such order.}
         "409": {description: The first request with this key is still being worked on. Kefu asks again.}
         "501": {description: The shop has no such action. Any 4xx or `refused` will do too. A person gets the ticket.}
+
+  /products:
+    post:
+      operationId: products
+      summary: Optional, with `shop.live_products`. What some products cost now, and their stock. It changes nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [product_ids]
+              properties:
+                product_ids: {type: array, items: {type: string}, description: As in the catalogue.}
+      responses:
+        "200":
+          description: Customers are told no figures for a product that is left out.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Listings"}
+        "401": {$ref: "#/components/responses/BadSignature"}
+
+  /coupons:
+    post:
+      operationId: coupon
+      summary: Optional, with `shop.coupons`. Issue a coupon, once for each key.
+      description: Two requests with one key may arrive at the same moment. Both get the one coupon.
+      parameters:
+        - {name: Idempotency-Key, in: header, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Coupon"}
+      responses:
+        "200":
+          description: What happened.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CouponResult"}
+        "401": {$ref: "#/components/responses/BadSignature"}
+        "409": {description: The first request with this key is still being worked on. Kefu asks again.}
 
 components:
   securitySchemes:
@@ -218,3 +260,49 @@ components:
           maxLength: 1000
           description: When done, the customer reads it. When refused, staff read it as the reason.
         amount: {$ref: "#/components/schemas/Amount"}
+    Figures:
+      type: object
+      description: A figure that is absent or null stands as the catalogue has it.
+      required: [id]
+      properties:
+        id: {type: string}
+        price: {oneOf: [{$ref: "#/components/schemas/Amount"}, {type: "null"}]}
+        member_price: {oneOf: [{$ref: "#/components/schemas/Amount"}, {type: "null"}]}
+        stock: {type: [integer, "null"]}
+        in_stock: {type: [boolean, "null"], description: For a shop that gives no count.}
+    Listings:
+      type: object
+      required: [products]
+      properties:
+        products:
+          type: array
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Figures"
+              - properties:
+                  promotion: {type: [string, "null"], maxLength: 500, description: Empty when it has ended.}
+                  variants:
+                    type: array
+                    description: Each `id` is the variant's code or, if it has none, its options joined by spaces.
+                    items: {$ref: "#/components/schemas/Figures"}
+    Coupon:
+      type: object
+      required: [customer_id, amount]
+      properties:
+        customer_id: {type: string}
+        tier: {enum: [standard, vip, enterprise]}
+        rule: {type: string, description: The name of the flow's rule that allowed it.}
+        amount: {$ref: "#/components/schemas/Amount"}
+        min_basket: {$ref: "#/components/schemas/Amount"}
+        currency: {type: string}
+        product_ids: {type: array, items: {type: string}, description: What the customer was asking about.}
+        key: {type: string, description: The same as `Idempotency-Key`.}
+        ticket: {type: string}
+        lang: {enum: [zh, en]}
+    CouponResult:
+      type: object
+      required: [status]
+      properties:
+        status: {enum: [done, refused]}
+        code: {type: string, maxLength: 100, description: Absent when the coupon went into the customer's account.}
+        message: {type: string, maxLength: 1000}

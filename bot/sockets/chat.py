@@ -69,6 +69,9 @@ class ChatNamespace(Namespace):
     def on_feedback(self, client: Client, feedback: chat.Feedback) -> Awaitable[None]:
         return self._commit(client, customer.give_feedback, feedback)
 
+    def on_click(self, client: Client, click: chat.Click) -> Awaitable[None]:
+        return self._commit(client, customer.open_product, click)
+
     def on_rate(self, client: Client, rating: chat.Rate) -> Awaitable[None]:
         return self._commit(client, customer.rate, rating)
 

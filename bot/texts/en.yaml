@@ -58,6 +58,8 @@ alert.test: "[Kefu] This is a test. Alerts about deadlines will arrive here."
 
 english_left: "The answer to \"{question}\" changes, but its English answer is left as it was, and may be out of date: {english}"
 products.refused: "{cause}. Nothing was imported."
+products.member_price: "member price {price} (usually {usual})"
+products.sold_out: "out of stock"
 products.opening: "Opening {name}"
 products.reading: "Reading rows"
 products.saving: "Saving"

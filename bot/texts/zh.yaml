@@ -58,6 +58,8 @@ alert.test: "【Kefu】这是一条测试消息。时限提醒会发到这里。
 
 english_left: "“{question}”的答案改了，英文答案却没有改，可能已经过时：{english}"
 products.refused: "{cause}。没有导入任何内容。"
+products.member_price: "会员价 {price}（原价 {usual}）"
+products.sold_out: "暂时缺货"
 products.opening: "正在打开 {name}"
 products.reading: "正在读取"
 products.saving: "正在保存"

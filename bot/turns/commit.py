@@ -8,7 +8,7 @@ from bot.conversation import holding, ticketing
 from bot.conversation.transcript import Line, say
 from bot.conversation.work import Work
 from bot.events import Event, chat_room
-from bot.store import outbox, tickets
+from bot.store import outbox, product_events, tickets
 from bot.store.conversations import WITH_PEOPLE, ConversationRow
 from bot.store.outbox import OutboxItem
 from bot.store.prepared import Prepared
@@ -56,6 +56,9 @@ def commit_turn(work: Work, begun: Begun, result: TurnResult, may_run_again: boo
         item_id = f"{effect.ticket_id}:{effect.pause_id}:{effect.idempotency_key}"
         outbox.add(work.conn, OutboxItem(item_id, EFFECT_TOPIC, conversation.id, effect.model_dump_json()), work.now)
         work.has_outbox_items = True
+    if result.trace.products and not taken_over:
+        happened = ((event.kind, event.product_id, event.detail) for event in result.trace.products)
+        product_events.record(work.conn, conversation, begun.through, work.now, happened)
     trace = result.trace.model_dump_json(exclude_defaults=True)
     _INSERT_TRACE.run(
         work.conn, {"conversation_id": conversation.id, "turn": begun.through, "at": work.now, "body": trace}

@@ -150,6 +150,13 @@ class Feedback(Payload):
     helpful: bool
 
 
+class Click(Payload):
+    """The customer opened this product from a card in the message with this `seq`."""
+
+    seq: Count
+    product_id: Id
+
+
 class Rate(Payload):
     """Answers the `rating` message with this `seq`."""
 
@@ -207,6 +214,7 @@ TO_SERVER: dict[str, tuple[type[Payload], type[Payload]]] = {
     "read": (Read, Nothing),
     "typing": (Typing, Nothing),
     "feedback": (Feedback, Nothing),
+    "click": (Click, Nothing),
     "rate": (Rate, Nothing),
     "context": (PageContext, Nothing),
     # Revokes this socket's token.

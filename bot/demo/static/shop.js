@@ -72,9 +72,9 @@ function showOrders(orders) {
   $("#order-list").replaceChildren(...cards);
 }
 
-function showWares(prices) {
-  const cards = Object.entries(prices).map(([product, price]) =>
-    card("#ware", product, { ...text.products[product], price: `¥${price}` }),
+function showWares(wares) {
+  const cards = wares.map((ware) =>
+    Object.assign(card("#ware", ware.id, ware), { href: `goods/${ware.id}?lang=${lang}` }),
   );
   $("#wares").replaceChildren(...cards);
 }
@@ -89,7 +89,7 @@ async function refresh() {
     const state = await (await fetch(`state?${new URLSearchParams({ lang, customer })}`)).json();
     if (asked !== customer) return;
     showOrders(state.orders);
-    if (!$(".ware")) showWares(state.prices);
+    if (!$(".ware")) showWares(state.wares);
     showHint(customer ? "signed_in" : "guest");
   } catch {
     showHint("offline");

@@ -32,7 +32,6 @@ product_events = Table(
     Column("position", Integer, primary_key=True, autoincrement=False),
     Column("kind", Text, primary_key=True),
     Column("product_id", Text, primary_key=True),
-    # Masked.
     Column("detail", Text, primary_key=True),
     Column("channel", Text, nullable=False),
     Column("at", Double, nullable=False),

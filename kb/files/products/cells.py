@@ -52,7 +52,7 @@ _BETWEEN_LINKS = re.compile(r"\s+|[，；|]|[,;](?=https?:|//|$|\s)")
 _TAG = re.compile(r"</?(p|div|br|li|ul|ol|h\d|tr|td|table|span|strong|b|i|em|a|img|font|meta)\b[^<>]*>", re.IGNORECASE)
 _UNSEEN = re.compile(r"<(script|style)\b.*?(</\1>|$)", re.IGNORECASE | re.DOTALL)
 _BREAK = re.compile(r"</(p|div|li|h\d|tr)>|<br[^<>]*>", re.IGNORECASE)
-_MOST = 10**9
+MOST = 10**9
 
 
 class BadCell(Exception):
@@ -169,6 +169,6 @@ def _number(digits: str, mark: str, text: str, otherwise: str) -> Decimal:
         digits = digits.replace(",", ".") if whole.startswith("0") else f"{whole}.{found[3] or 0}"
     elif re.fullmatch(r"\d+,\d{1,2}", digits):
         digits = digits.replace(",", ".")
-    if not re.fullmatch(r"\d*\.?\d+", digits) or Decimal(digits) >= _MOST:
+    if not re.fullmatch(r"\d*\.?\d+", digits) or Decimal(digits) >= MOST:
         raise BadCell(otherwise, text)
     return Decimal(digits)

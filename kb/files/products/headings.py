@@ -47,17 +47,17 @@ _NAMES = {
     ProductColumn.NAME: "名称 品名 标题 名 名字 商品 产品 宝贝 货品 书名 菜名 款名 name title product item",
     ProductColumn.CATEGORY: """分类 类别 品类 类目 种类 店铺分类 店内分类 店铺类目 分组 类型 category categories type
         collection department""",
-    ProductColumn.PRICE: """价格 售价 销售价 销售价格 现价 一口价 京东价 售卖价 卖价 零售价 零售价格 单价 销售单价 价钱 价
-        price variantprice sellingprice unitprice retailprice regularprice
+    ProductColumn.PRICE: """价格 售价 销售价 销售价格 现价 一口价 京东价 售卖价 卖价 零售价 零售价格 单价 销售单价
+        价钱 价 price variantprice sellingprice unitprice retailprice regularprice
         标价 定价 原价 建议零售价 吊牌价 市场价 listprice rrp msrp""",
     ProductColumn.MEMBER_PRICE: """会员价 会员价格 vip价 vip价格 会员专享价 会员售价 会员单价 plus价 plus会员价 会员折扣
         memberprice membersprice vipprice membershipprice clubprice loyaltyprice""",
     ProductColumn.SALE_PRICE: """促销价 活动价 优惠价 折扣价 折后价 特价 秒杀价 到手价 券后价 saleprice specialprice
         promoprice discountprice discountedprice offerprice""",
     ProductColumn.CURRENCY: "币种 货币 currency currencycode",
-    ProductColumn.STOCK: """库存 可售库存 可用库存 库存数量 库存数 库存量 现货库存 当前库存 剩余库存 总库存 现货 存货 余量
-        stock variantinventoryqty inventoryquantity inventory stockquantity stockqty stocklevel quantityavailable
-        quantityinstock qtyinstock unitsinstock onhand qtyonhand available
+    ProductColumn.STOCK: """库存 可售库存 可用库存 库存数量 库存数 库存量 现货库存 当前库存 剩余库存 总库存
+        现货 存货 余量 stock variantinventoryqty inventoryquantity inventory stockquantity stockqty stocklevel
+        quantityavailable quantityinstock qtyinstock unitsinstock onhand qtyonhand available
         库存状态 库存情况 是否有货 有无现货 是否现货 有货 instock stockstatus availability 数量 quantity qty num""",
     ProductColumn.PROMOTION: """优惠 促销 活动 优惠活动 促销活动 优惠信息 促销信息 当前活动 当前优惠 折扣
         promotion promotions promo offer offers specialoffer deal deals discount""",

@@ -18,8 +18,8 @@ from kb.files.products.reading import ProductReading
 from kb.files.table import FileRefused, Place, Row, Table, text_of
 from kb.text import has_chinese
 
-_LONGEST = {"id": 128, "sku": 128, "name": 300, "category": 300, "promotion": 500, "link": 2000, "picture": 2000}
-_LONGEST_TEXT = 2000
+LONGEST = {"id": 128, "sku": 128, "name": 300, "category": 300, "promotion": 500, "link": 2000, "picture": 2000}
+LONGEST_TEXT = 2000
 _FIGURES = (ProductColumn.PRICE, ProductColumn.MEMBER_PRICE, ProductColumn.SALE_PRICE, ProductColumn.STOCK)
 _NEEDED = (ProductColumn.ID, ProductColumn.SKU, ProductColumn.NAME, *_FIGURES)
 _TOTAL = re.compile(r"(合\s*计|总\s*计|小\s*计|汇总|(grand |sub)?totals?|sum)\W*\d*\W*", re.IGNORECASE)
@@ -163,12 +163,12 @@ class ProductSheet:
                     offers = (text for text in self._texts(row, meaning) if cells.in_stock(text) is not False)
                     text = "; ".join(offers)
                 case ProductColumn.DESCRIPTION:
-                    text = "\n".join(filter(None, map(cells.without_markup, self._texts(row, meaning))))[:_LONGEST_TEXT]
+                    text = "\n".join(filter(None, map(cells.without_markup, self._texts(row, meaning))))[:LONGEST_TEXT]
                 case ProductColumn.LINK | ProductColumn.PICTURE:
                     text = self._address(row, meaning)
                 case _:
                     continue
-            if len(text) > (most := _LONGEST.get(meaning, _LONGEST_TEXT)):
+            if len(text) > (most := LONGEST.get(meaning, LONGEST_TEXT)):
                 raise BadCell("too_long", most=most)
             fields[meaning.value] = text
         for at in self._columns.get(ProductColumn.NAME, ()):
@@ -193,7 +193,7 @@ class ProductSheet:
                 attributes[name := name or self._header.headings[value_at]] = value
                 offer.options += (name,)
         for at in self._columns[ProductColumn.ATTRIBUTE]:
-            heading, text = self._header.headings[at], self._checked(row, at, ProductColumn.ATTRIBUTE)[:_LONGEST_TEXT]
+            heading, text = self._header.headings[at], self._checked(row, at, ProductColumn.ATTRIBUTE)[:LONGEST_TEXT]
             if at in self._paired and text and not _PAIR.sub("", text):
                 pairs = {name.strip(): value.strip() for name, value in _PAIR.findall(text)}
                 attributes |= pairs
