@@ -144,6 +144,13 @@ def test_what_is_ambiguous_is_refused(row, message):
     assert message in refusal(f"id,name,price,stock\n{row}\n")
 
 
+def test_numbers_are_read_by_the_sheets_own_decimal_mark():
+    header = "Name;Price;In stock;Quantity;Weight (g);Volume;Heights;Release date\n"
+    flask = read(header + "Flask;1.249,50;yes;1.500;1.200;0,75 l;160,165;46096\n")["Flask"]
+    assert (flask.price, flask.stock) == (Decimal("1249.5"), 1500)
+    assert list(flask.attributes.values()) == ["1200", "0.75 l", "160,165", "2026-03-15"]
+
+
 def test_messages_are_in_the_readers_language():
     assert refusal("名称,价格\n茶,很贵\n", language="zh").startswith("goods.csv，第 2 行，B 列：“很贵”不是价格")
     assert refusal(b"PK\x03\x04", language="zh") == "goods.csv：文件已损坏或不完整，请重新保存或下载"

@@ -4,9 +4,11 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from typing import NamedTuple
 
+from kb.files.cells import day
 from kb.files.notes import FileNote
 from kb.text import normalise
 
@@ -31,6 +33,8 @@ _SIGN = re.compile(f"(?<![a-z])(?:{'|'.join(map(re.escape, _SIGNS))})(?![a-z])")
 _NUMBER = r"(?:\d[\d,.' ]*\d|\d|\.\d+)"
 _PRICE = re.compile(rf"({_NUMBER})(?:\.-?)? ?(万)? ?(?:(?:/|每|per ) ?(\d*[^\W\d]{{1,10}})|each|整)?")
 _SEVERAL = re.compile(rf"{_NUMBER} ?(?:起|\+|[-~至到/、] ?\d.*)|from .*")
+# Below 100,000 only, since 160,165 is a list of sizes.
+_GROUPED = re.compile(r"([1-9]\d?(?:[,.\u00a0\u202f]\d{3})(?:[.,]\d+)?)(\s?[^\W\d]*)")
 _DISCOUNT = re.compile(r"(\d)\.?(\d)? ?折")
 _COUNT = re.compile(rf"(约|>=?|≥)? ?(-)?({_NUMBER}) ?(万)? ?(\+|多|以上)? ?(?:[^\W\d]{{1,2}}|[a-z]{{3,6}}|in stock)?")
 _IN_STOCK = re.compile(
@@ -91,6 +95,8 @@ def price(text: str, mark: str) -> TypedPrice:
     typed = _SIGN.sub("", _plain(text)).strip()
     if is_blank(typed) or _NO_PRICE.fullmatch(typed):
         return TypedPrice()
+    if re.fullmatch(r"\d(\.\d+)?e[+-]0[0-8]", typed):
+        return TypedPrice(Decimal(typed))
     if not (found := _PRICE.fullmatch(typed)):
         raise BadCell("price_range" if _SEVERAL.fullmatch(typed) else "not_a_price", text)
     amount = _number(found[1], "." if found[2] else mark, text, "not_a_price") * (10_000 if found[2] else 1)
@@ -108,6 +114,8 @@ def stock_level(text: str, mark: str) -> StockLevel | None:
     typed = _plain(text)
     if is_blank(typed):
         return StockLevel()
+    if re.fullmatch(r"\d(\.\d+)?e\+0[0-8]", typed):
+        return StockLevel(int(Decimal(typed)))
     if not is_ordered_ahead(typed) and (found := _COUNT.fullmatch(typed)):
         count = _number(found[3], "." if found[4] else mark, text, "not_a_stock") * (10_000 if found[4] else 1)
         if found[2]:
@@ -119,6 +127,20 @@ def stock_level(text: str, mark: str) -> StockLevel | None:
     if is_ordered_ahead(typed):
         return None
     raise BadCell("not_a_stock", text)
+
+
+def plain_measure(text: str, heading: str, mark: str) -> str:
+    """An attribute's number with a decimal point and no grouping, and a spreadsheet's count of days as a date."""
+    if not text[:1].isdigit():
+        return text
+    if re.fullmatch(r"[34]\d{4}", text) and re.search(r"(?i)日期|\bdate\b", heading):
+        return str(day(text))
+    if (found := _GROUPED.fullmatch(text)) and (mark == "," or "." not in found[1]):
+        with suppress(BadCell):
+            return f"{_number(_plain(found[1]), mark, text, 'not_a_price').normalize():f}{found[2]}"
+    if mark == "," and (found := re.fullmatch(r"(\d+),(\d{1,2}\s?[^\W\d]+|\d)", text)):
+        return f"{found[1]}.{found[2]}"
+    return text
 
 
 def is_ordered_ahead(text: str) -> bool:

@@ -162,8 +162,12 @@ def _read_header(row: Row, hidden: Collection[int]) -> ProductHeader:
             if normalise(header.headings[at]) == normalise(header.headings[taken[0]]):
                 header.twice = header.headings[at]
             meaning = ProductColumn.UNUSED if _MARKET_PRICE.match(header.headings[at]) else ProductColumn.ATTRIBUTE
-        # Beside a column that is plainly the stock, 数量 is how many a pack holds.
-        if taken and meaning is ProductColumn.STOCK and rank >= _KNOWN["数量"][1]:
+        # Beside a column that plainly counts the stock, 数量 is how many a pack holds.
+        if (
+            taken
+            and meaning is ProductColumn.STOCK
+            and found[taken[0]][1] < _KNOWN["库存状态"][1] < _KNOWN["数量"][1] <= rank
+        ):
             meaning = ProductColumn.ATTRIBUTE
         header.columns.setdefault(other if meaning is ProductColumn.ATTRIBUTE else meaning, []).append(at)
     _settle(header, found)

@@ -27,7 +27,7 @@ _REMARK = re.compile(r"[:：。]|^[#*※/]|^\W+$|^共|^(end|exported|generated|\
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d", re.IGNORECASE)
 _PAIR = re.compile(r"\s*([^:：;；,，|\n\d][^:：;；,，|\n]{0,19})[:：]\s*([^:：;；,，|\n]+)(?:[;；,，|\n]+|$)")
 _LISTS_PAIRS = re.compile("规格|属性|参数|spec|attributes|options|variant", re.IGNORECASE)
-_INVISIBLE = re.compile("[\u200b-\u200f\u2060\u00ad]")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\u00ad]")
 _CENT = Decimal("0.01")
 
 
@@ -199,6 +199,7 @@ class ProductSheet:
                 attributes |= pairs
                 offer.options += tuple(pairs) if is_chosen(heading) else ()
             else:
+                text = cells.plain_measure(text, heading, self._mark)
                 attributes[heading] = "/".join(dict.fromkeys(filter(None, (attributes.get(heading), text))))
 
     def _read_prices(self, row: Row, offer: OfferRow) -> None:
@@ -245,7 +246,11 @@ class ProductSheet:
                 offer.attributes["供货" if has_chinese(heading) else "Supply"] = text
             elif level.stock == 1 and re.search(r"(?i)^in.?stock|是否|有无", heading):
                 level = StockLevel(in_stock=True)
-            if fields.get("stock", StockLevel()) == StockLevel() or (level and level.in_stock is False):
+            # A count says more than "in stock", and "out of stock" overrules it.
+            so_far = fields.get("stock", StockLevel())
+            if so_far == StockLevel() or (
+                level and (level.in_stock is False or (so_far.in_stock and level.stock is not None))
+            ):
                 fields["stock"] = level or StockLevel()
         if ProductColumn.STOCK_TRACKER in self._columns and not self._text(row, ProductColumn.STOCK_TRACKER):
             fields["stock"] = StockLevel()

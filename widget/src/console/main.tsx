@@ -6,6 +6,7 @@ import "./customers/pages";
 import "./admin/pages";
 import "./channels/pages";
 import "./studio/pages";
+import "./products/pages";
 import "./insight/pages";
 import "./integrations/pages";
 import "./supervision/pages";

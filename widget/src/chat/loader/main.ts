@@ -49,7 +49,7 @@ function start(tag: HTMLScriptElement) {
     open: page || onChatEntry() || stayOpen(shelf.prefix),
     takeFocus: page,
     visitor: { user: "" },
-    context: { orderId: given.orderId },
+    context: { orderId: given.orderId, productId: given.productId },
     addStyle: frame.addStyle,
     setOpen(open, byCustomer) {
       if (page || destroyed || open === host.open) return;

@@ -137,6 +137,10 @@ export class Conversation {
     void this.call("typing", { on });
   }
 
+  noteClick(seq: number, product_id: string): void {
+    void this.call("click", { seq, product_id });
+  }
+
   async loadOlder(): Promise<boolean> {
     const loaded = await this.timeline.loadOlder();
     this.changed();

@@ -95,6 +95,8 @@ export const chat: Words = {
   thanks: "Thanks for telling us",
   sorry: "Sorry. Try other words, or a person.",
   order: "Order",
+  soldOut: "Out of stock",
+  comparison: "Comparison",
   ticket: "Ticket",
   ticketStatus: {
     asking: "Needs details",

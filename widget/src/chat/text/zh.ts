@@ -93,6 +93,8 @@ export const chat = {
   thanks: "感谢您的反馈",
   sorry: "抱歉，可以换个说法，或转人工",
   order: "订单",
+  soldOut: "暂时缺货",
+  comparison: "商品对比",
   ticket: "工单",
   ticketStatus: {
     asking: "待补充",

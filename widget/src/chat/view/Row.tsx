@@ -1,3 +1,4 @@
+import { besideTable } from "../../core/products";
 import { LinkedText, RichText } from "../../core/RichText";
 import type * as wire from "../../core/wire";
 import { canRetry, type Outgoing } from "../state/outbox";
@@ -6,6 +7,7 @@ import { Choices, Ticket } from "./Cards";
 import { StoredFile, UnsentFile } from "./Files";
 import { Feedback, Rating } from "./Forms";
 import { Offer } from "./LeaveMessage";
+import { Products } from "./Products";
 import type { ChatProps } from "./props";
 
 export interface RowActions {
@@ -90,6 +92,8 @@ export function Row(props: Props) {
   const own = !message.session_id;
   const sender = role === "customer" ? words.you : role === "bot" ? words.bot : (message.sender ?? words.agent);
   const notice = role === "system" && !["ticket", "rating", "offer"].includes(kind);
+  // An agent's card comes with words only for channels that cannot show it.
+  const text = role === "agent" && message.products ? "" : besideTable(message);
   const files = outgoing
     ? outgoing.files?.map((file) => <UnsentFile {...props} key={file.key} file={file} />)
     : token && message.attachments?.map((file) => <StoredFile {...props} key={file.id} file={file} token={token} />);
@@ -97,13 +101,14 @@ export function Row(props: Props) {
     <div class={`row${leads ? " leads" : ""}`} data-role={role} data-kind={kind} data-state={state}>
       {role !== "system" && <div class={leads && role !== "customer" ? "sender" : "unseen"}>{sender}</div>}
       {!!files?.length && <div class={files.length > 1 ? "files several" : "files"}>{files}</div>}
-      {message.text && (
+      {text && (
         <div class={notice ? "notice" : "bubble"}>
           {props.picked && <b>{props.picked.title}</b>}
-          <Words message={message} />
+          <Words message={{ ...message, text }} />
           {message.source && <div class="source">{words.source(message.source)}</div>}
         </div>
       )}
+      {message.products && <Products {...props} />}
       {own && kind === "answer" && <Feedback {...props} />}
       {message.ticket && <Ticket chat={chat} words={words} ticket={message.ticket} />}
       {!!message.choices?.length && <Choices {...props} choices={message.choices} live={props.current} />}

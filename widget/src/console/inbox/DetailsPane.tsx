@@ -4,6 +4,8 @@ import { ConversationTags, RecordBrief } from "../customers/BesideConversation";
 import { CustomerData } from "../customers/CustomerData";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
+import { ProductsPanel } from "../products/ProductsPanel";
+import { w as productWords } from "../products/words";
 import { slots } from "../registry";
 import { named, t } from "../text/catalogue";
 import { dateAndTime, when } from "../text/format";
@@ -83,6 +85,7 @@ function Customer({ detail }: { detail: Detail }) {
               of={[
                 [t.page, (context.url || context.title) && <PageLink context={context} />],
                 [named(t.detailNames, "order"), context.order_id],
+                [productWords.pageProduct, context.product_id],
                 ...Object.entries(context.fields ?? {}),
               ]}
             />
@@ -134,6 +137,7 @@ export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () =
           )}
           <OrdersPanel opened={opened} detail={detail} />
           <ConversationTickets detail={detail} />
+          <ProductsPanel key={opened.id} opened={opened} />
           <Customer detail={detail} />
           <ConversationTags detail={detail} />
           {detail.earlier.length > 0 && (

@@ -6,6 +6,7 @@ import { Reading } from "../assist/Reading";
 import { useDesk } from "../desk/desk";
 import type { Unsent } from "../desk/outbox";
 import { explain, Failure } from "../failure";
+import { w as productWords } from "../products/words";
 import { slots } from "../registry";
 import { t } from "../text/catalogue";
 import { dateAndTime, timeOfDay } from "../text/format";
@@ -46,6 +47,13 @@ function Content({ message }: { message: StaffMessage }) {
           </div>
           {role !== "system" && <Facts of={Object.entries(ticket.details)} />}
         </div>
+      )}
+      {message.products && (
+        <ul class="choices" aria-label={productWords.cardsShown}>
+          {message.products.map(({ id, name, price }) => (
+            <li key={id}>{[name, price].filter(Boolean).join(" · ")}</li>
+          ))}
+        </ul>
       )}
       {choices && choices.length > 0 && (
         <ul class="choices" aria-label={t.choicesOffered}>

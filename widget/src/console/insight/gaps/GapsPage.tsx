@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { DraftSummary, Gaps } from "../../../core/wire";
 import { api } from "../../http";
+import { ProductGapNotice } from "../../products/reports";
 import { href } from "../../route";
 import { Button } from "../../ui/Button";
 import { icons } from "../../ui/icons";
@@ -39,6 +40,7 @@ export function GapsPage() {
           </a>
         </div>
       )}
+      <ProductGapNotice days={days} />
       <div class="filters">
         <Segments label={w.show} options={w.gapStates} value={state} onChange={(state) => setFilters({ state })} />
         <Filter label={w.gapKind} name="kind" value={kind} options={[["", w.all], ...Object.entries(w.gapKinds)]} />

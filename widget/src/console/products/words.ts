@@ -1,0 +1,5 @@
+import { catalogue } from "../text/catalogue";
+import { en } from "./en";
+import { zh } from "./zh";
+
+export const w = catalogue({ en, zh });
