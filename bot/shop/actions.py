@@ -9,7 +9,6 @@ from bot.settings.shop import ShopSettings
 from bot.settings.tools import ToolSettings
 from bot.shop.amounts import from_fen, to_fen
 from bot.tools.client import HttpTools
-from bot.tools.shapes import without_nulls
 from graph.goods import COUPON_TOOL
 from graph.reading import Request
 from graph.shop import ACTION_TOOL
@@ -44,8 +43,7 @@ class ShopTools(HttpTools):
                 arguments |= {name: to_fen(arguments[name]) for name in ("amount", "min_basket") if name in arguments}
         except ValueError as error:
             return _unsent(effect, again, str(error))
-        finished = await super().perform(effect.model_copy(update={"arguments": arguments}), again)
-        return finished.model_copy(update={"result": without_nulls(finished.result)})
+        return await super().perform(effect.model_copy(update={"arguments": arguments}), again)
 
     async def _perform_in_fen(self, effect: Effect, again: bool) -> EffectFinished:
         try:

@@ -24,6 +24,7 @@ from tests.shop.running import (
     action,
     connected,
     demo_api,
+    effect,
     settings_for,
 )
 
@@ -242,7 +243,14 @@ async def test_the_demo_and_the_client_keep_to_the_published_description(tmp_pat
         seen.add(path)
         return response
 
-    async with demo_api(tmp_path, checked) as (url, _), connected(settings_for(url)) as (tools, shop):
+    async with (
+        demo_api(tmp_path, checked) as (url, _),
+        connected(settings_for(url, live_products=True, coupons=True)) as (tools, shop),
+    ):
+        await tools.read("shop.products", {"product_ids": ["flask"]})
+        await tools.perform(
+            effect("shop.coupon", {"customer_id": "c1", "tier": "vip", "rule": "r", "amount": "5"}, "c")
+        )
         await shop.recent_orders(CUSTOMER, "zh")
         await shop.tracking(await shop.order(GUESTS, Claim(proof=GUESTS_PROOF), "zh"), "zh")
         await shop.order_of_parcel(PARCEL, "zh")
