@@ -35,7 +35,7 @@ def listing(product_id: str) -> JsonValue:
     """None for what the shop does not sell. The catalogue may be in either language, and so may a variant's label."""
     if product_id not in goods("zh"):
         return None
-    variants = [
+    variants: JsonValue = [
         {"id": variant.label, **variant.model_dump(mode="json", include=_FIGURES)}
         for language in ("zh", "en")
         for variant in goods(language)[product_id].variants

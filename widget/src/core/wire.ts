@@ -162,6 +162,12 @@ export interface CannedText {
   text: string;
 }
 
+/** Sending one `client_id` again is harmless. */
+export interface CardToSend {
+  client_id: string;
+  product_id: string;
+}
+
 export interface CaseList {
   next?: string;
   items: CaseView[];
@@ -193,6 +199,17 @@ export interface CaseView {
   created_at: number;
 }
 
+export interface CatalogueSeen {
+  version?: number;
+}
+
+export interface CatalogueState {
+  version: number;
+  products: number;
+  currency?: string;
+  live: boolean;
+}
+
 export interface CatalogueVersion {
   version: number;
   author: string;
@@ -204,6 +221,11 @@ export interface CatalogueVersion {
   added: number;
   changed: number;
   removed: number;
+}
+
+export interface CatalogueVersions {
+  next?: string;
+  items: CatalogueVersion[];
 }
 
 /** Believed as a signed identity is. */
@@ -328,6 +350,12 @@ export interface ChatAuth {
 export interface Choice {
   text: string;
   order?: OrderCard;
+}
+
+/** The customer opened this product from a card in the message with this `seq`. */
+export interface Click {
+  seq: number;
+  product_id: string;
 }
 
 /** The reason may be left out. */
@@ -1214,6 +1242,13 @@ export interface ImportProgress {
   total?: number;
 }
 
+/** The last one has `report` or `error`. */
+export interface ImportUpdate {
+  progress?: ImportProgress;
+  report?: ProductImportReport;
+  error?: Error;
+}
+
 export type JsonValue = unknown;
 
 export type Kind = "text" | "answer" | "choices" | "ask" | "ticket" | "handoff" | "miss" | "rating" | "offer" | "note";
@@ -1534,6 +1569,30 @@ export interface ProductChange {
   after?: Product;
 }
 
+/** Each product takes the place of the one with its id, whole. */
+export interface ProductEdits {
+  put?: Product[];
+  remove?: string[];
+}
+
+export type ProductEventKind = "asked" | "recommended" | "out_of_stock" | "missing_product" | "missing_fact";
+
+export interface ProductExport {
+  format?: "xlsx" | "csv" | "jsonl";
+  language?: "zh" | "en";
+  template?: boolean;
+}
+
+export interface ProductGap {
+  kind: ProductEventKind;
+  product_id: string;
+  name?: string;
+  detail: string;
+  conversations: number;
+  last_at: number;
+  session_id: string;
+}
+
 export interface ProductImport {
   name: string;
   dry_run?: boolean;
@@ -1556,6 +1615,41 @@ export interface ProductImportReport {
   changes: ProductChange[];
   warnings: string[];
   skipped_rows: string[];
+}
+
+export interface ProductList {
+  next?: string;
+  items: Product[];
+  currency?: string;
+}
+
+export interface ProductQuery {
+  cursor?: string;
+  limit?: number;
+  q?: string;
+}
+
+export interface ProductReport {
+  totals: { [key: string]: number };
+  products: ProductUse[];
+  gaps: ProductGap[];
+}
+
+export interface ProductUpload {
+  name: string;
+  dry_run?: boolean;
+  replace?: boolean;
+  skip_bad_rows?: boolean;
+  currency?: string;
+  language?: "zh" | "en";
+  version?: number;
+  progress?: boolean;
+}
+
+export interface ProductUse {
+  id: string;
+  name: string;
+  counts: { [key: string]: number };
 }
 
 /** An approval that was above its reviewer's limit. Its note waits until the same amount is approved. */
@@ -2802,6 +2896,7 @@ export interface ChatCalls {
   read: [Read, Nothing];
   typing: [Typing, Nothing];
   feedback: [Feedback, Nothing];
+  click: [Click, Nothing];
   rate: [Rate, Nothing];
   context: [PageContext, Nothing];
   logout: [Nothing, Nothing];
