@@ -173,7 +173,5 @@ def loads(conn: Connection) -> dict[str, int]:
 
 def moves_of_this_visit(conn: Connection, conversation_id: str) -> list[tuple[str, str]]:
     """The holder and the cause of each, since the customer last came back after a close."""
-    its = moves.c.conversation_id == conversation_id
-    came_back = conn.scalar(select(func.max(moves.c.number)).where(its, moves.c.cause == "reopened"))
-    since = its, moves.c.number > (came_back or 0)
+    since = moves.c.conversation_id == conversation_id, moves.c.number > visit_start(conn, conversation_id)
     return [(holder, cause) for holder, cause in conn.execute(select(moves.c.holder, moves.c.cause).where(*since))]
