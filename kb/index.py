@@ -34,7 +34,7 @@ _OFF_TOPIC, _OFF_TOPIC_LEAD = 0.45, 3
 # An entry with fewer texts gets few votes even for its own questions.
 _WELL_PHRASED = 8
 # With this lead in votes by wording alone, an entry needs no embedding to win. Embeddings add less in Chinese.
-_DECISIVE, _DECISIVE_IN_CHINESE = 0.5, 0.15
+_DECISIVE, _DECISIVE_IN_CHINESE = 0.5, 0.3
 
 
 @dataclass(frozen=True)

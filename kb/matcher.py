@@ -16,6 +16,8 @@ from kb.words import Word
 _BATCH = 128
 _SHORTEST_TWIN_BYTES = 24
 _LIKELY = 0.5
+# A wrong answer costs most, so one that wording alone gives a lower chance is checked against its embedding.
+_SURE = 0.9
 _SUITS = (Fit.AGREES, Fit.FINE)
 
 
@@ -89,7 +91,17 @@ class Matcher:
             for text, question in zip(texts, asked, strict=True)
         ]
         leaders = index.leaders(asked, self._embedder, owners)
-        return [self._match(index, *question) for question in zip(asked, owners, leaders, strict=True)]
+        matches = [self._match(index, *question) for question in zip(asked, owners, leaders, strict=True)]
+        narrow = [
+            at
+            for at, match in enumerate(matches)
+            if match.decision is Decision.ANSWER and match.confidence < _SURE and not leaders[at].evidence.embedded
+        ]
+        if self._embedder and narrow:
+            again = index.leaders([asked[at] for at in narrow], self._embedder, [()] * len(narrow), embed_all=True)
+            for at, found in zip(narrow, again, strict=True):
+                matches[at] = self._match(index, asked[at], [], found)
+        return matches
 
     def _match(self, index: Index, asked: ParsedQuestion, owners: list[int], leaders: Leaders) -> Match:
         reading = asked.text
