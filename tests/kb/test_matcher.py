@@ -49,7 +49,7 @@ def entries_of(match):
     return [candidate.entry for candidate in match.candidates]
 
 
-def test_only_questions_that_their_wording_leaves_open_are_embedded():
+def test_only_questions_that_their_wording_leaves_open_are_embedded(monkeypatch):
     class Recording:
         name, calls = model().name, []
 
@@ -62,6 +62,10 @@ def test_only_questions_that_their_wording_leaves_open_are_embedded():
     matches = matcher.match_all([unclear[0], TYRES.question, "我想申请一张发票", unclear[1]], TODAY)
     assert [match.candidates[0].entry for match in matches[1:3]] == [TYRES, INVOICE]
     assert Recording.calls == [unclear]
+    monkeypatch.setattr("kb.matcher._SURE", 1.0)
+    matches = matcher.match_all([TYRES.question, "我想申请一张发票"], TODAY)
+    assert [match.candidates[0].entry for match in matches] == [TYRES, INVOICE]
+    assert Recording.calls[1:] == [["我想申请一张发票"]]
 
 
 def test_a_question_is_matched_alike_alone_and_in_a_batch():
