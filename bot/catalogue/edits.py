@@ -117,12 +117,12 @@ def _currency(
         if options.currency or not options.replace:
             raise FileRefused(place, FileNote("other_currency", one=signed[0], other=wanted))
         wanted = ""
-    if wanted or signed:
+    if signed or options.currency or (wanted and not options.replace):
         return wanted or signed[0]
-    if not reading.foreign_prices:
-        return _USUAL_CURRENCY["zh"]
-    reading.warn(place, FileNote("currency_assumed", currency=_USUAL_CURRENCY[language]))
-    return _USUAL_CURRENCY[language]
+    assumed = wanted or _USUAL_CURRENCY[language if reading.foreign_prices else "zh"]
+    if reading.foreign_prices or assumed != _USUAL_CURRENCY["zh"]:
+        reading.warn(place, FileNote("currency_assumed", currency=assumed))
+    return assumed
 
 
 def _first_of(changes: ProductChanges) -> list[ProductChange]:

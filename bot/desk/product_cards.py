@@ -12,7 +12,7 @@ from bot.wire.agent import StaffSent
 from bot.wire.products import CardToSend
 from graph.goods import ProductCard, Quote
 from graph.selling.cards import card_of, quoted
-from graph.values import Kind, Language, Role
+from graph.values import Kind, Language, Role, Tier
 from kb.catalogue.product import Product
 
 
@@ -33,7 +33,7 @@ def send_card(
         if conversation.agent_id != agent.id:
             raise Refusal("not_yours", "claim the conversation before you reply")
         card = card_of(
-            product if quotes is None else quoted(product, quotes.get(product.id)), conversation.tier, currency
+            product if quotes is None else quoted(product, quotes.get(product.id)), Tier(conversation.tier), currency
         )
         extras: dict[str, object] = {"sender": agent.display_name, "products": (card,)}
         words = _in_words(card, conversation.language)

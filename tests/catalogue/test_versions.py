@@ -47,6 +47,7 @@ async def test_a_catalogues_life(db, tmp_path):
 
     report = bring(db, "id,name,price\nC,Leash,£9\n", replace=True, version=1)
     assert (report.removed, report.currency, prices(db)) == (2, "GBP", {"C": 9})
+    assert "GBP" in bring(db, SHEET, replace=True, dry_run=True).warnings[0]
     (tmp_path / "copy").mkdir()
     with open_database(Settings(data=tmp_path / "copy")) as copy:
         copy_store(db, copy)

@@ -3,11 +3,13 @@ import type * as wire from "./wire";
 /** A shop's address for a page or a picture, if it is one: on the web, or a path from the root. */
 export const webAddress = (address = "") => (/^(https?:\/\/|\/\w)/i.test(address) ? address : undefined);
 
-/** A comparison's text has a line for each product, for channels that cannot show its table. */
-export function besideTable({ text, products = [], comparison }: wire.Message): string {
-  const inTable = (line: string) => comparison && products.some(({ name }) => line.startsWith(`- ${name}`));
+/** A list or a comparison has a line of text for each product, for channels that cannot show its card. */
+export function besideCards({ text, products = [], comparison }: wire.Message): string {
+  const mark = comparison ? /^- / : /^\d+\. /;
+  const onCard = (line: string) =>
+    mark.test(line) && products.some(({ name }) => line.replace(mark, "").startsWith(name));
   return text
     .split("\n")
-    .filter((line) => !inTable(line))
+    .filter((line) => !onCard(line))
     .join("\n");
 }

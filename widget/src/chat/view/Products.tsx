@@ -35,13 +35,19 @@ export function Products({ chat, words, message }: ChatProps & { message: Shown 
     </span>
   );
 
+  const hasPrices = comparison?.some(({ values }) =>
+    products.every(({ price }, at) => values[at]?.includes(price ?? "")),
+  );
+
   return comparison ? (
     <div class="card compared" role="group" aria-label={words.comparison} tabIndex={0}>
       <table>
         <tr>
           <td />
           {products.map((card) => (
-            <th scope="col">{opening(card, "heading", [<Photo {...card} />, <b>{card.name}</b>, price(card)])}</th>
+            <th scope="col">
+              {opening(card, "heading", [<Photo {...card} />, <b>{card.name}</b>, !hasPrices && price(card)])}
+            </th>
           ))}
         </tr>
         {comparison.map(({ label, values }) => (

@@ -1,4 +1,4 @@
-import { besideTable } from "../../core/products";
+import { besideCards } from "../../core/products";
 import { LinkedText, RichText } from "../../core/RichText";
 import type * as wire from "../../core/wire";
 import { canRetry, type Outgoing } from "../state/outbox";
@@ -93,7 +93,7 @@ export function Row(props: Props) {
   const sender = role === "customer" ? words.you : role === "bot" ? words.bot : (message.sender ?? words.agent);
   const notice = role === "system" && !["ticket", "rating", "offer"].includes(kind);
   // An agent's card comes with words only for channels that cannot show it.
-  const text = role === "agent" && message.products ? "" : besideTable(message);
+  const text = role === "agent" && message.products ? "" : besideCards(message);
   const files = outgoing
     ? outgoing.files?.map((file) => <UnsentFile {...props} key={file.key} file={file} />)
     : token && message.attachments?.map((file) => <StoredFile {...props} key={file.id} file={file} token={token} />);

@@ -48,7 +48,7 @@ function Content({ message }: { message: StaffMessage }) {
           {role !== "system" && <Facts of={Object.entries(ticket.details)} />}
         </div>
       )}
-      {message.products && (
+      {role === "bot" && message.products && (
         <ul class="choices" aria-label={productWords.cardsShown}>
           {message.products.map(({ id, name, price }) => (
             <li key={id}>{[name, price].filter(Boolean).join(" · ")}</li>

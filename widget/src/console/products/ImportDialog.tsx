@@ -42,8 +42,13 @@ function Change({ change: { before, after }, currency }: { change: ProductChange
   const kind = !before ? "added" : after ? "changed" : "removed";
   const [was, now] = [before, after].map((each) => new Map(each && factsOf(each, currency)));
   const differing = [...new Set([...was!.keys(), ...now!.keys()])].filter((name) => was!.get(name) !== now!.get(name));
+  const stock = totalStock(product);
   const variants = product.variants?.length;
-  const brief = [priceRange(product, currency), totalStock(product), variants && w.variants(variants)];
+  const brief = [
+    priceRange(product, currency),
+    stock && `${w.columns.stock} ${stock}`,
+    variants && w.variants(variants),
+  ];
   return (
     <li>
       <Badge tone={kind === "added" ? "good" : kind === "removed" ? "bad" : "accent"}>{w.counts[kind]}</Badge>{" "}
@@ -65,7 +70,7 @@ function Report({ report }: { report: ProductImportReport }) {
   const unlistedRows = report.skipped - report.skipped_rows.length;
   return (
     <>
-      <dl class="tallies">
+      <dl class="tallies wrapping">
         {(Object.keys(w.counts) as (keyof typeof w.counts)[]).map((name) => (
           <div key={name} class={name === "removed" && report.removed ? "bad" : undefined}>
             <dt>{w.counts[name]}</dt>

@@ -41,7 +41,7 @@ export function Interest() {
       {({ totals, products }) =>
         products.length ? (
           <>
-            <dl class="tallies product-totals">
+            <dl class="tallies wrapping product-totals">
               {kinds.map(([kind, title]) => (
                 <div key={kind}>
                   <dt>{title}</dt>
