@@ -56,6 +56,15 @@ class Product(Priced):
         """Each way that it can be bought, with the price and stock that hold for it. Never empty."""
         return tuple(map(self._completed, self.variants or (_ONLY_FORM,)))
 
+    def facts(self) -> dict[str, list[str]]:
+        """Each heading's values: its attributes, and what its variants offer."""
+        facts = {heading: [value] for heading, value in self.attributes.items() if value}
+        options: dict[str, dict[str, None]] = {}
+        for variant in self.variants:
+            for heading, value in variant.options.items():
+                options.setdefault(heading, {})[value] = None
+        return facts | {heading: list(values) for heading, values in options.items()}
+
     @property
     def sold_out(self) -> bool:
         if not self.variants:
