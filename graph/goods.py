@@ -8,9 +8,11 @@ from typing import Protocol
 from graph.values import Language, Tier, Value
 from kb.catalogue.index import Catalogue
 from kb.catalogue.product import Priced
+from kb.catalogue.search import Search, Want
 
 COUPON_TOOL = "shop.coupon"
 """The `Effect.tool` that issues a coupon. Its arguments are a `CouponOrder`, dumped with `mode="json"`."""
+_DISCUSSED_KEPT = 6
 
 
 class Quote(Priced):
@@ -94,3 +96,68 @@ class ProductEvent(Value):
     product_id: str = ""
     # The goods or the fact that is missing, or the variant that is out of stock.
     detail: str = ""
+
+
+class Fact(Value):
+    """Something asked about a product."""
+
+    # What to call it, if the catalogue does not say.
+    label: str
+    # Where the answer stands. Failing those, it may be in a text with one of the words, or an amount of this dimension.
+    headings: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    measure: str = ""
+    # Its values are what there is to choose from, as colours are.
+    choice: bool = False
+
+
+class Purpose(StrEnum):
+    TELL = "tell"
+    COMPARE = "compare"
+    RECOMMEND = "recommend"
+    # What the shop sells at all.
+    BROWSE = "browse"
+    # Goods that the catalogue does not have.
+    LACKING = "lacking"
+    BARGAIN = "bargain"
+    BULK = "bulk"
+
+
+class ProductQuery(Value):
+    """A question to the catalogue. It holds no price: those come from the catalogue and the signed tier alone."""
+
+    purpose: Purpose
+    products: tuple[str, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    # Which of their variants are meant.
+    wants: tuple[Want, ...] = ()
+    search: Search | None = None
+    # A new search, which may be answered with a narrowing question.
+    narrows: bool = False
+    missing: str = ""
+    # How many they would buy, if they say.
+    count: int = 0
+
+
+class Shopping(Value):
+    """The goods that the talk is about, by id."""
+
+    # The last list, which "the second" counts in.
+    shown: tuple[str, ...] = ()
+    # What "it" or "they" means.
+    focus: tuple[str, ...] = ()
+    search: Search | None = None
+    facts: tuple[Fact, ...] = ()
+    # Oldest first.
+    discussed: tuple[str, ...] = ()
+    # The product on the customer's page, when it was last seen.
+    page: str = ""
+    # What they have asked a better price for.
+    haggled: tuple[str, ...] | None = None
+
+    def about(self, products: tuple[str, ...]) -> "Shopping":
+        """A search outlives a look at one of its results."""
+        discussed = (*(each for each in self.discussed if each not in products), *products)[-_DISCUSSED_KEPT:]
+        listed = set(products) <= set(self.shown)
+        shown = products if len(products) > 1 else self.shown
+        return self.but(focus=products, discussed=discussed, shown=shown, search=self.search if listed else None)

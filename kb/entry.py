@@ -1,6 +1,7 @@
 """One thing that the knowledge base knows."""
 
 import hashlib
+import re
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 
@@ -11,6 +12,7 @@ from kb.text import has_chinese, phrasing_key
 STALE_AFTER = timedelta(days=183)
 MAX_QUESTION_CHARACTERS = 1000
 MAX_ANSWER_CHARACTERS = 20_000
+_FOR_TIERS = re.compile(r"[\[【] ?tier ?[:：]([a-z ,，、]{1,40})[\]】]", re.IGNORECASE)
 
 
 class EntryKind(StrEnum):
@@ -60,8 +62,12 @@ class Entry(BaseModel):
         chinese = locale.lower().startswith("zh")
         return next((text for text in self.phrasings if has_chinese(text) == chinese), self.question)
 
-    def answer_in(self, locale: str) -> str:
-        return self.answer if locale.lower().startswith("zh") else self.answer_en or self.answer
+    def answer_in(self, locale: str, tier: str = "standard") -> str:
+        """What follows a mark such as `[tier: vip, enterprise]` is the answer for those tiers alone."""
+        written = self.answer if locale.lower().startswith("zh") else self.answer_en or self.answer
+        usual, *marked = _FOR_TIERS.split(written)
+        own = (text for tiers, text in zip(marked[::2], marked[1::2], strict=True) if tier in tiers.lower())
+        return next(own, usual).strip() if marked else written
 
 
 def entry_id(question: str) -> str:
@@ -75,5 +81,7 @@ def check_entry(entry: Entry) -> None:
         raise ValueError(f"a question is longer than {MAX_QUESTION_CHARACTERS:,} characters")
     if max(len(entry.answer), len(entry.answer_en)) > MAX_ANSWER_CHARACTERS:
         raise ValueError(f"the answer is longer than {MAX_ANSWER_CHARACTERS:,} characters")
+    if any(_FOR_TIERS.match(answer.lstrip()) for answer in (entry.answer, entry.answer_en)):
+        raise ValueError("the answer for everybody must come before the first [tier: ...]")
     if entry.valid_from and entry.valid_until and entry.valid_until < entry.valid_from:
         raise ValueError(f"it ends on {entry.valid_until}, before it starts on {entry.valid_from}")

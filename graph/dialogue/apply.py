@@ -7,6 +7,7 @@ from graph.dialogue import answers, changes, runs, talk
 from graph.dialogue import commands as c
 from graph.engine import runner
 from graph.engine.turn_state import TurnState
+from graph.goods import Shopping
 from graph.state.dialogue import Subject
 from graph.state.ticket import Origin
 from graph.values import TicketStatus
@@ -15,6 +16,8 @@ _HANDLERS: Mapping[type, Callable[[Any, Origin, TurnState], Awaitable[None]]] = 
     c.StartRequest: runs.start_request,
     c.AskStatus: runs.start_request,
     c.AskKnowledge: runs.ask_knowledge,
+    c.AskProducts: runs.ask_products,
+    c.Bargain: runs.ask_products,
     c.RequestHandoff: runs.hand_off,
     c.Pick: answers.pick,
     c.SetDetail: answers.set_detail,
@@ -54,5 +57,5 @@ def forget_the_stale(state: TurnState) -> None:
             if not draft.opened:
                 state.put(runner.ended(draft, TicketStatus.CANCELLED))
         state.remember(loose={}, loose_images=(), loose_files=(), unplaced=(), offers=(), tried=(), subject=Subject())
-        state.remember(misses=0, fruitless=0, answered=None, correcting=None, pictured=None)
+        state.remember(misses=0, fruitless=0, answered=None, correcting=None, pictured=None, shopping=Shopping())
     state.remember(heard_at=now)

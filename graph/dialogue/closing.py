@@ -44,6 +44,7 @@ async def close(state: TurnState) -> TurnResult:
         layer=state.layer,
         flags=tuple(dict.fromkeys(state.flags)),
         solved=state.solved,
+        products=tuple(state.product_events),
     )
     return TurnResult(
         dialogue=dialogue,
@@ -154,12 +155,21 @@ def _summary(suggestion: str, state: TurnState) -> Summary:
         entities |= entities_of(ticket, context)
     entities.pop(PROOF, None)
     tried = [
+        *_products_line(state, context),
         *state.dialogue.tried,
         *(context.staff_text("tried.unfinished", ticket) for ticket in unfinished),
         *(_ticket_line(ticket, context) for ticket in tickets),
     ]
     request = context.staff_text("staff.handoff", titles=" / ".join(dict.fromkeys(titles)), words=words)
     return Summary(request=request, entities=entities, tried=tuple(tried), suggested_action=suggestion)
+
+
+def _products_line(state: TurnState, context: Context) -> list[str]:
+    catalogue, discussed = state.catalogue, state.dialogue.shopping.discussed
+    page = catalogue.at(state.turn.customer.context_product or "") if catalogue and not discussed else None
+    products = filter(None, (*map(catalogue.get, reversed(discussed)), page)) if catalogue else ()
+    names = " / ".join(each.name if each.id in each.name else f"{each.name} ({each.id})" for each in products)
+    return [context.staff_text("tried.products", products=names)] if names else []
 
 
 def _ticket_line(ticket: Ticket, context: Context) -> str:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from graph.goods import ProductQuery
 from graph.reading import Act, Intent, Mode, Urgency
 from graph.values import TicketId, Value
 
@@ -57,6 +58,26 @@ class AskKnowledge(Run):
     statement: bool = False
     # It was read with earlier messages.
     continues: bool = False
+    # The catalogue's products that it names, which "it" then means.
+    products: tuple[str, ...] = ()
+
+
+class _AboutGoods(Run):
+    query: ProductQuery
+    # The product on the customer's page.
+    page: str = ""
+
+
+class AskProducts(_AboutGoods):
+    """About one product, between several, or for a recommendation."""
+
+    command: Literal["ask_products"] = "ask_products"
+
+
+class Bargain(_AboutGoods):
+    """For a better price, or one for a bulk order. The price that the customer names is no part of it."""
+
+    command: Literal["bargain"] = "bargain"
 
 
 class RequestHandoff(Run):
@@ -178,6 +199,8 @@ Command = Annotated[
     StartRequest
     | AskStatus
     | AskKnowledge
+    | AskProducts
+    | Bargain
     | RequestHandoff
     | Pick
     | SetDetail

@@ -33,8 +33,16 @@ async def ask_knowledge(command: c.AskKnowledge, message: Origin, state: TurnSta
     fault = message.text if command.fault else subject.fault if command.continues else ""
     if command.continues:
         _drop_guesses(state)
+    if command.products:
+        state.remember(shopping=state.dialogue.shopping.about(command.products))
     await talk_about(command.question, fault, state)
     await begin(message, findings_of(command).but(fault=bool(fault)), state)
+
+
+async def ask_products(command: c.AskProducts | c.Bargain, message: Origin, state: TurnState) -> None:
+    state.remember(shopping=state.dialogue.shopping.but(page=command.page))
+    await talk_about(command.question, "", state)
+    await begin(message, findings_of(command), state)
 
 
 async def hand_off(command: c.RequestHandoff, message: Origin, state: TurnState) -> None:

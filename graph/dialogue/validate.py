@@ -60,6 +60,8 @@ def _faults(command: c.Command, view: View) -> Iterator[str]:
     match command:
         case c.RequestHandoff() if command.intent not in PERSON_FOR:
             yield f"{command.intent} fetches no person"
+        case c.AskProducts() | c.Bargain() if not view.catalogue:
+            yield "there is no catalogue"
         case c.Pick() if command.choice not in [offer.text for offer in view.offers]:
             yield "that was not offered"
         case c.Confirm() | c.Decline() if awaited is not Awaited.CONFIRMATION:

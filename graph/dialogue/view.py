@@ -53,6 +53,7 @@ class View:
         self.customer = state.turn.customer
         self.history = state.turn.history
         self.has_shop = state.ports.shop is not None
+        self.catalogue = state.catalogue
         self.tickets = dict(state.tickets)
         self.focus = state.focus
         self._burst = tuple(state.messages)

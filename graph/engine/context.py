@@ -27,6 +27,7 @@ class Context:
         self.flow = flow
         self.ports: Ports = state.ports
         self.customer: Customer = state.turn.customer
+        self.catalogue = state.catalogue
         self.now = state.turn.now
         self.staff_language = state.ports.policy.staff_language
 
@@ -78,6 +79,8 @@ class Context:
 
     def text(self, text: Text, ticket: Ticket | None = None, /, **values: object) -> str:
         """In the customer's language, filled from `values` and the ticket's facts."""
+        if isinstance(text, str) and self.flow.knows(for_tier := f"{text}.{self.customer.tier}"):
+            text = for_tier
         words = self.flow.words(text, self.language, by_mail=self.customer.by_mail)
         return self._fill(words, self.language, ticket, values)
 

@@ -20,6 +20,8 @@ _SIMPLE_FACTS: dict[str, Callable[[Ticket, TurnState], object]] = {
     "urgency": lambda ticket, _: ticket.findings.urgency,
     "plain": lambda ticket, _: ticket.findings.plain,
     "only_asks": lambda ticket, state: state.flow_of(ticket).only_asks(ticket.findings.request),
+    "about_goods": lambda ticket, _: ticket.findings.query is not None,
+    "catalogue": lambda _, state: bool(state.catalogue),
     "fault": lambda ticket, _: ticket.findings.fault,
     "unchecked": lambda ticket, _: bool(ticket.findings.unchecked),
     "category": lambda ticket, _: ticket.findings.category,

@@ -194,6 +194,7 @@ class _Run:
         for other in step.others:
             state.put(other)
         state.flags += step.flags
+        state.product_events += step.products
         return changed
 
     def _pause(self, name: str, step: Step) -> Awaited:
@@ -212,7 +213,7 @@ class _Run:
                         pause_id=pause.id,
                         tool=write.tool,
                         arguments=write.arguments,
-                        idempotency_key=f"{self.ticket.id}-{pause.id}",
+                        idempotency_key=step.key or f"{self.ticket.id}-{pause.id}",
                     )
                 )
         if isinstance(step, AskCustomer | AwaitReview) and step.wake_after_s:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
+from graph.goods import ProductEvent
 from graph.state.dialogue import Dialogue, Offer
 from graph.state.inputs import Decided, EffectFinished, Released, TimerFired
 from graph.state.ticket import Awaited, PausePrompt, Ticket, TicketFindings, TicketOutcome, Write
@@ -39,6 +40,7 @@ class Step:
     # For the trace.
     read: Mapping[str, JsonValue] = field(default_factory=dict)
     flags: Sequence[str] = ()
+    products: Sequence[ProductEvent] = ()
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class AwaitReview(Step):
 @dataclass(frozen=True)
 class AwaitEffect(Step):
     write: Write
+    # The idempotency key, when the write must happen once across tickets.
+    key: str = ""
 
 
 @dataclass(frozen=True)

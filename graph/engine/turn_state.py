@@ -9,6 +9,7 @@ from typing import Any
 from graph.engine.ports import Ports
 from graph.engine.steps import TransferRequest
 from graph.engine.tables import Rules
+from graph.goods import ProductEvent
 from graph.model.port import ModelTurn
 from graph.shop import Order, ShopUnavailable
 from graph.state.dialogue import Offer
@@ -43,6 +44,9 @@ class TurnState:
         self.transfers: list[tuple[TransferRequest, Ticket]] = []
         self.effects: list[Effect] = []
         self.steps: list[TraceStep] = []
+        self.product_events: list[ProductEvent] = []
+        # One version of it for the whole turn.
+        self.catalogue = ports.goods.catalogue if ports.goods else None
         self.flags: list[str] = []
         self.intent: str | None = None
         self.layer: str | None = None

@@ -139,7 +139,8 @@ def _tables(flow: Flow, tools: Specs) -> Iterator[Fault]:
     for language, texts in tables.texts.items():
         for key, words in texts.items():
             # A built-in text's own placeholders stay available to whatever overrides it.
-            given = PLACEHOLDER.findall(catalogue(language).get(key, ""))
+            usual, _, tier = key.rpartition(".")
+            given = PLACEHOLDER.findall(catalogue(language).get(usual if tier in tuple(Tier) else key, ""))
             for name in PLACEHOLDER.findall(words):
                 if name not in given:
                     yield from _fact(flow, ("texts", language, key), name)

@@ -19,6 +19,13 @@ commands:
   feedback: "says whether the last answer helped. Fields: solved, misunderstood (true if it answered another question)"
   chitchat: "asks for nothing. Fields: act (greeting, thanks, acknowledge, goodbye or small_talk)"
 
+# Only for a shop with a catalogue.
+selling:
+  ask_products: >-
+    asks about the shop's goods before buying: a price, stock, a specification, a comparison or a recommendation.
+    Fields: question (short and plain, in the customer's language, naming the goods)
+  bargain: "asks for a lower price or a coupon, or wants to buy in bulk. Fields: bulk (true or false)"
+
 intents:
   high_risk: reports harm to a person, money or an account, or threatens a regulator, a lawyer or the press
   human: "asks for a person (not: asks about the service's hours, or declines one)"

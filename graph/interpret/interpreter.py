@@ -15,6 +15,7 @@ from graph.interpret.local.evidence import Hypothesis, Situation, Weight
 from graph.interpret.local.interpreter import hypotheses, situation_of
 from graph.interpret.message import read_message
 from graph.interpret.model import Unsure, ask_model
+from graph.interpret.shopping.propose import with_goods
 from graph.interpret.slots import revision_of
 from graph.interpret.told import RETURN_TRACKING
 from graph.model.port import ModelFailed, ModelFailure, ModelTurn
@@ -70,6 +71,8 @@ async def interpret(
         return found._replace(commands=(_attachment_alone(view),))
     situation = await situation_of(message, view, comprehension)
     ranked, evidence = hypotheses(situation), _evidence(situation)
+    if view.catalogue:
+        ranked = with_goods(ranked, typed, message, view)
     # A choice keeps the language that it was offered in.
     language = None if ranked[0].weight == Weight.TAPPED else found.language
     found = found._replace(language=language, weighed=tuple(ranked[:_WEIGHED_SHOWN]))
@@ -90,6 +93,8 @@ def _is_settled(best: Hypothesis, situation: Situation) -> bool:
     message, first = situation.message, best.commands[0]
     if best.weight >= Weight.PICKED or message.only_courtesy or isinstance(first, c.GiveRating):
         return True
+    if isinstance(first, c.AskProducts | c.Bargain):
+        return best.weight > Weight.CLEAR
     if isinstance(first, c.SetDetail):
         return message.reading.bare and first.ticket is not None
     sure = situation.asked.match.decision is Decision.ANSWER

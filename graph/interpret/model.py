@@ -14,6 +14,7 @@ from graph.engine.ports import Comprehension
 from graph.interpret.local.evidence import Situation
 from graph.interpret.message import ParsedMessage
 from graph.interpret.reader import urgency_of
+from graph.interpret.shopping import propose as shopping
 from graph.interpret.slots import details_in
 from graph.interpret.thread import STRENGTH, Asked
 from graph.model.messages import build_messages
@@ -83,7 +84,7 @@ async def _what_is_open(view: View, language: Language) -> dict[str, object]:
         for ticket in view.tickets.values()
     ]
     return {
-        "Commands": _GLOSSARY["commands"],
+        "Commands": _commands(view),
         "Intents": _GLOSSARY["intents"] | described,
         "Requests": requests,
         "Details": {name: flow.label(name, language) for name, row in tables.details.items() if not row.any_of},
@@ -103,15 +104,19 @@ async def _what_is_open(view: View, language: Language) -> dict[str, object]:
     }
 
 
+def _commands(view: View) -> dict[str, str]:
+    return _GLOSSARY["commands"] | (_GLOSSARY["selling"] if view.catalogue else {})
+
+
 def _schema(view: View) -> dict[str, object]:
     text, flag, tables = {"type": "string"}, {"type": "boolean"}, view.flow.tables
     command = object_of(
-        command={"enum": list(_GLOSSARY["commands"])},
+        command={"enum": list(_commands(view))},
         request={"enum": list(tables.requests)} if tables.requests else text,
         details=object_of(**dict.fromkeys(tables.details, text)) | {"required": []},
         wrong={"type": "array", "items": text},
         **dict.fromkeys(("ticket", "intent", "question", "choice", "act"), text),
-        **dict.fromkeys(("fault", "solved", "misunderstood", "also"), flag),
+        **dict.fromkeys(("fault", "solved", "misunderstood", "also", *["bulk"] * bool(view.catalogue)), flag),
     )
     return object_of(
         commands={"type": "array", "items": command | {"required": ["command"]}}, confidence={"type": "number"}
@@ -130,6 +135,10 @@ def _command(fields: Mapping[str, Any], base: c.Run, alone: bool, message: Parse
     details = dict(_details(fields.get("details")))
     if name in ("start_request", "ask_status", "ask_knowledge", "handoff"):
         return _run(name, request, fields, base.but(details=details), alone, message, view)
+    if name in _GLOSSARY["selling"] and view.catalogue:
+        return shopping.from_the_model(
+            name, as_text(fields.get("question")), as_flag(fields.get("bulk")), message, view
+        )
     ticket = _ticket(fields.get("ticket"), view)
     unchecked = _unchecked(details, message, view)
     match name:

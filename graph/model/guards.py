@@ -8,6 +8,7 @@ from graph.model.alignment import flipped, strangers, swapped
 from graph.model.commitments import false_claims, unsupported_promises
 from graph.model.evidence import EvidenceSource, coverage, read_sources
 from graph.model.figures import Figure, find_figures
+from graph.model.product_figures import misplaced_figures
 from graph.model.statements import Statement, find_statements
 from graph.model.values import BlockReason, Question, Sources
 from kb.embedding.embedder import Embedder, EmbeddingUnavailable
@@ -59,6 +60,9 @@ def check_reply(
         blocks += strangers(reply, _vocabulary(worded), asked)
     blocks += [*flipped(reply, worded, asked), *swapped(reply, alike, asked)]
     blocks += [*_figures(text, reply, leaned_on, sources), *unsupported_promises(reply, leaned_on), *distant]
+    blocks += misplaced_figures(
+        reply, sources, [each for source in leaned_on if source.passage for each in source.figures]
+    )
     return tuple(dict.fromkeys(blocks))
 
 

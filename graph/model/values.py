@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from graph.model.port import ModelFailure
 from graph.state.turn import HistoryLine
 from graph.tools import ToolSpec
-from graph.values import Language, Value
+from graph.values import Language, Tier, Value
 from kb.entry import Entry
 
 
@@ -29,9 +29,9 @@ class Passage(Value):
     stale: bool = False
 
     @classmethod
-    def of(cls, entry: Entry, language: Language, today: date) -> Self:
+    def of(cls, entry: Entry, language: Language, today: date, tier: Tier = Tier.STANDARD) -> Self:
         return cls(
-            id=entry.id, title=entry.label(language), text=entry.answer_in(language), stale=entry.is_stale(today)
+            id=entry.id, title=entry.label(language), text=entry.answer_in(language, tier), stale=entry.is_stale(today)
         )
 
 

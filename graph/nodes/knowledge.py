@@ -1,5 +1,7 @@
 """Answer from the knowledge base, in its own words."""
 
+from dataclasses import replace
+
 from pydantic import JsonValue
 
 from graph.engine.context import Context
@@ -9,6 +11,7 @@ from graph.engine.steps import Go, Step
 from graph.lang.languages import language_of
 from graph.model.reply import word_reply
 from graph.model.values import Passage, Question, Sources, Wording
+from graph.nodes.products import AnswerFromCatalogue
 from graph.reading import Mode
 from graph.state.dialogue import Dialogue
 from graph.state.ticket import Ticket
@@ -27,6 +30,10 @@ class Knowledge(Node):
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         findings = ticket.findings
+        if findings.query:
+            # The flow has no `products` node on its way here, as one written before there were any.
+            step = await AnswerFromCatalogue(model=False).run(ticket, context)
+            return replace(step, edge="answered" if step.say else "needs_person")
         match = await context.match(findings.question)
         read = _evidence(findings.question, match)
         entry = _sure_entry(match, findings.entry_id)
@@ -34,7 +41,7 @@ class Knowledge(Node):
             return Go("unsure" if match.decision is Decision.CHOICES else "unknown", read=read)
         if entry.id == context.dialogue.unhelpful:
             return Go("not_helped", read=read)
-        text = entry.answer_in(context.language)
+        text = entry.answer_in(context.language, context.customer.tier)
         source = entry.source or entry.question if entry.is_passage else None
         likely = findings.sure or findings.mode is not Mode.DO
         doable = findings.request if likely and not context.under_way(findings.request) else None
@@ -74,7 +81,7 @@ async def _translated(entry: Entry, ticket: Ticket, context: Context) -> Wording
         return Wording()
     prompt = context.flow.tables.prompts.reply.but(task=_TRANSLATE)
     question = Question(text=ticket.input.text or entry.question, language=context.language)
-    sources = Sources(passages=(Passage.of(entry, context.language, context.today),))
+    sources = Sources(passages=(Passage.of(entry, context.language, context.today, context.customer.tier),))
     return await word_reply(model, prompt, question, sources, embedder=context.ports.embedder)
 
 

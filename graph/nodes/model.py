@@ -10,10 +10,13 @@ from graph.engine.node import Node
 from graph.engine.steps import Go, Step
 from graph.engine.tables import Names, Written
 from graph.model.act import declared_tools, reason_and_act, shop_tools
+from graph.model.product_figures import CATALOGUE_TOOL
 from graph.model.prompts import Prompt
 from graph.model.reply import word_reply
 from graph.model.values import Passage, Question, ReadTool, Sources, ToolResult, Wording
 from graph.nodes.knowledge import answered
+from graph.selling.counter import SalesCounter
+from graph.selling.tool import catalogue_tool, described
 from graph.shop import Claim
 from graph.state.ticket import Ticket
 from graph.state.turn import Reply
@@ -45,9 +48,14 @@ class _Worded(Node):
         findings = ticket.findings
         candidates = (await context.match(findings.question)).candidates if self.knowledge else ()
         entries = [c.entry for c in candidates if not c.entry.needs_person and c.entry.id != context.dialogue.unhelpful]
+        results = dict(findings.results)
+        if (counter := SalesCounter.of(context)) and (in_hand := context.dialogue.shopping.focus):
+            results[CATALOGUE_TOOL] = await described(in_hand, counter)
         return Sources(
-            passages=tuple(Passage.of(entry, context.language, context.today) for entry in entries),
-            results=tuple(ToolResult(tool=name, result=result) for name, result in findings.results.items()),
+            passages=tuple(
+                Passage.of(each, context.language, context.today, context.customer.tier) for each in entries
+            ),
+            results=tuple(ToolResult(tool=name, result=result) for name, result in results.items()),
             own_orders=(*context.dialogue.proofs, *([findings.order.id] if findings.order else ())),
         )
 
@@ -95,6 +103,7 @@ class Reason(_Worded):
     # Whether it may read the customer's own orders, and their tickets.
     orders: bool = True
     history: bool = True
+    catalogue: bool = True
     max_steps: int = Field(default=4, ge=1, le=10)
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
@@ -107,6 +116,8 @@ class Reason(_Worded):
             tools += shop_tools(ports.shop, Claim(customer_id=customer_id), context.language, sources.own_orders)
         if self.history:
             tools.append(_history_tool(context))
+        if self.catalogue and (counter := SalesCounter.of(context)):
+            tools.append(catalogue_tool(counter))
         wording = await reason_and_act(
             model,
             self.prompt.over(context.flow.tables.prompts.act),

@@ -50,6 +50,8 @@ details:
   # What a guest gives to prove that an order is theirs.
   proof: {label: detail.proof, takes: phone, pattern: '(?<![\d-])\d{4}(?![\d-]| \d)'}
   ticket: {label: detail.ticket}
+  coupon_value: {label: detail.coupon_value}
+  coupon_day: {label: detail.coupon_day}
 
 intents:
   high_risk: {title: intent.high_risk, offer: offer.high_risk, urgency: critical}
@@ -267,6 +269,7 @@ nodes:
       none_of_these: {cause: none_of_these}
       risk: {intent: high_risk, sure: true}
       person: {intent: human, sure: true}
+      about_goods: {about_goods: true}
       faq: {plain: true}
       complaint: {intent: complaint, sure: true}
       request: {mode: do, sure: true}
@@ -279,6 +282,7 @@ nodes:
       none_of_these: miss
       risk: risk
       person: person
+      about_goods: product_answer
       faq: faq
       complaint: complaint
       request: earlier_ticket
@@ -316,6 +320,24 @@ nodes:
   miss:
     type: miss
     next: {said: end, too_often: misses}
+
+  # Goods
+  product_answer:
+    type: products
+    next: {answered: end, unsure: product_model, bargain: product_coupon, pressed: product_price, bulk: product_bulk}
+  product_model:
+    type: reason
+    orders: false
+    history: false
+    next: {answered: end, default: product_gap}
+  product_gap: {type: products, model: false, next: end}
+  product_coupon:
+    type: coupon
+    rules: []
+    next: {issued: end, not_allowed: end, failed: product_coupon_failed}
+  product_price: {type: handoff, reason: price}
+  product_bulk: {type: handoff, reason: bulk_order}
+  product_coupon_failed: {type: handoff, reason: coupon_failed}
 
   # Requests
   earlier_ticket:

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from graph.goods import Shopping
 from graph.state.ticket import Ticket, TicketFindings
 from graph.values import Attachment, Language, PauseId, TicketId, Value
 
@@ -43,6 +44,7 @@ class Dialogue(Value):
     heard_at: float = 0
 
     subject: Subject = Subject()
+    shopping: Shopping = Shopping()
 
     # Runs that wait for the customer and have opened no ticket yet.
     drafts: tuple[Ticket, ...] = ()

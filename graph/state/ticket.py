@@ -11,6 +11,7 @@ from typing import Self
 
 from pydantic import Field, JsonValue
 
+from graph.goods import ProductQuery
 from graph.reading import CONFIRM_BELOW, Intent, Mode, Urgency
 from graph.shop import Order
 from graph.values import Attachment, Choice, Kind, PauseId, Proposal, Summary, TicketId, TicketStatus, Value
@@ -115,6 +116,8 @@ class TicketFindings(Value):
     also: bool = False
     # The entry that the customer picked.
     entry_id: str | None = None
+    # What is asked of the catalogue.
+    query: ProductQuery | None = None
     category: str = ""
     details: dict[str, str] = Field(default_factory=dict)
     # Details that were taken as free text, and have not been shown back yet.

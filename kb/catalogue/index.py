@@ -19,6 +19,7 @@ Mask = NDArray[np.bool_]
 _LEVELS = re.compile(r"\s*[/>›»|,，、;；]+\s*")
 # The rest of a long description is not searched.
 DESCRIPTION_READ = 400
+_NAMESAKES = 50
 
 
 class Catalogue:
@@ -39,11 +40,18 @@ class Catalogue:
         codes = [(at, each.id) for at, product in enumerate(every) for each in (*product.variants, product) if each.id]
         keys = ("".join(atoms(code)) for code in normalised([code for _, code in codes]))
         self.codes = dict(zip(keys, (at for at, _ in codes), strict=True))
+        self.by_name: dict[str, tuple[int, ...]] = {}
+        for place, key in enumerate("".join(atoms(name)) for name in names):
+            self.by_name[key] = (*self.by_name.get(key, ())[:_NAMESAKES], place)
         self.categories = _by_category(every)
         self.category_labels = tuple(self.categories)
+        self.category_keys = frozenset(map(key_of, self.categories))
         self.category_index = TextIndex(normalised(self.category_labels))
         self._links = {
-            _page(each.link): at for at, product in enumerate(every) for each in (*product.variants, product) if each.link
+            _page(each.link): at
+            for at, product in enumerate(every)
+            for each in (*product.variants, product)
+            if each.link
         }
         self.available = np.array([not product.sold_out for product in every], bool)
         self.varied = np.array([bool(product.variants) for product in every], bool)

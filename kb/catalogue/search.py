@@ -10,13 +10,34 @@ from pydantic import BaseModel, ConfigDict
 from kb.catalogue.columns import Amounts
 from kb.catalogue.index import Catalogue, Mask, levels_of
 from kb.catalogue.product import Product
+from kb.catalogue.quantities import PEOPLE
 from kb.catalogue.text_index import BREAK, NOWHERE, Places, TextIndex, atoms
 from kb.text import normalise
 
 # Stand among headings for a product's own fields.
 PRICE, MEMBER_PRICE, STOCK, PROMOTION, LINK = "@price", "@member_price", "@stock", "@promotion", "@link"
+# After a model's name, each of these makes another model.
+EDITIONS = ("pro", "max", "plus", "ultra", "mini", "lite", "se", "air")
 # Before a word, each of these says that the product lacks it.
-DENIALS = ("不", "无", "非", "免", "零", "0", "不含", "不加", "不可", "不能", "不带", "不支持", "不适合", "不建议", "no", "non", "not")
+DENIALS = (
+    "不",
+    "无",
+    "非",
+    "免",
+    "零",
+    "0",
+    "不含",
+    "不加",
+    "不可",
+    "不能",
+    "不带",
+    "不支持",
+    "不适合",
+    "不建议",
+    "no",
+    "non",
+    "not",
+)
 _DENIALS = [atoms(denial) for denial in DENIALS]
 
 
@@ -103,6 +124,16 @@ def of_kind(catalogue: Catalogue, words: tuple[str, ...]) -> Mask:
     return found
 
 
+def named_by(catalogue: Catalogue, phrase: tuple[str, ...]) -> Mask:
+    """The products whose name holds the phrase. K17 is the K17 Pro only where there is no plain one."""
+    named = catalogue.mask(catalogue.names.holding(phrase))
+    if named.any() and phrase[-1].isascii():
+        suffixes = (*EDITIONS, "+", *"sxetcik")
+        plain = named & ~catalogue.mask(*(catalogue.names.holding((*phrase, suffix)) for suffix in suffixes))
+        return plain if plain.any() else named
+    return named
+
+
 def kind_of(product: Product) -> tuple[str, ...]:
     """Its narrowest category, or else how its name ends."""
     words = [atom for atom in atoms(normalise(product.name)) if atom.isalpha()]
@@ -160,7 +191,8 @@ def _within(catalogue: Catalogue, want: Want, member: bool) -> Mask:
 
 def _amounts(catalogue: Catalogue, headings: tuple[str, ...], dimension: str) -> list[Amounts]:
     columns = catalogue.columns.by_heading
-    tables = [columns[each].amounts for each in headings if each in columns] if headings else [catalogue.stated]
+    tables = [columns[each].amounts for each in headings if each in columns]
+    tables += [catalogue.stated] if not headings or dimension == PEOPLE else []
     return [table[dimension] for table in tables if dimension in table]
 
 
@@ -171,8 +203,7 @@ def _worded(catalogue: Catalogue, phrases: list[tuple[str, ...]], headings: tupl
     if headings:
         ranges = [columns.by_heading[each].values for each in headings if each in columns.by_heading]
         values, denials = (
-            np.concatenate([NOWHERE, *(_among(found, each) for each in ranges)])
-            for found in (values, denials)
+            np.concatenate([NOWHERE, *(_among(found, each) for each in ranges)]) for found in (values, denials)
         )
     has, lacks = [columns.holders(np.setdiff1d(values, denials))], [columns.holders(denials)]
     for index in () if headings else (catalogue.names, catalogue.descriptions):

@@ -301,3 +301,67 @@ tried.informed: "The customer answered: {answer}"
 tried.not_informed: The customer did not answer
 tried.see_chat: The customer went to a person; see the conversation for an answer
 tried.unsolved: The customer says that it is not solved
+
+# Goods
+product.list_separator: ", "
+product.clause_separator: "; "
+product.line: "{name}: {facts}"
+product.fact: "{heading} {value}"
+product.member_price: "{price} for members (usually {list_price})"
+product.members_only: members have their own price once signed in
+product.promotion: "offer: {promotion}"
+product.no_promotion: no offer at the moment
+product.in_stock: in stock
+product.stock_count: "{count} in stock"
+product.sold_out: out of stock
+product.other_variants: you can have {variants}
+product.no_such: it doesn't come in {wanted}
+product.not_stated: Sorry, our details of {name} don't cover "{facts}", so I can't be sure. A person can check for you.
+product.unknown: not stated
+product.not_now: I can't look that up just now
+product.unconfirmed: I can't get current prices and stock just now, so please check the product's page.
+product.lacking: Sorry, I can't find "{goods}" in our shop.
+product.kinds: Our range includes {kinds}. Which would you like to see?
+product.which_goods: What are you looking for?
+product.see_kind: Show me {goods}
+product.see_any: Show me anything
+product.one_fits: "I'd suggest this one:"
+product.these_fit: "I'd suggest these:"
+product.some_fit: "Quite a few fit. Here are some:"
+product.top_highest: "Of those on sale, this has the highest {heading}:"
+product.top_lowest: "Of those on sale, this has the lowest {heading}:"
+product.unmet: "Our details don't say which fits \"{wanted}\", but you could look at:"
+product.none_fits: Sorry, I can't find anything that fits "{wanted}".
+product.no_other: Sorry, nothing else fits at the moment.
+product.fits_sold_out: "{name} would fit, but is out of stock."
+product.instead: "You could look at this instead:"
+product.which_kind: Which kind are you after?
+product.what_budget: What is your budget?
+product.up_to: Up to {amount}
+product.over: Over {amount}
+product.which_value: Which {heading} would you like?
+product.differences: "Here is how they differ:"
+product.no_difference: "Our details show no difference between them:"
+product.highest: "{name} has the higher {heading}."
+product.lowest: "{name} has the lower {heading}."
+product.suits: "\"{wanted}\" fits {name}."
+product.label_price: price
+product.label_promotion: offer
+product.label_stock: stock
+product.label_description: about
+product.fixed_price: Sorry, I can't change a price. Only the shop's current offers apply.
+product.coupon_title: Coupon
+product.coupon_over: "{amount} off orders of {basket} or more"
+product.coupon_any: "{amount} off"
+product.coupon_asking: I can ask for a coupon for you, though, for {value}. One moment.
+product.coupon_issued: "A coupon for {value} is now in your account.\n{message}"
+product.coupon_code: "Your coupon for {value} has the code {code}.\n{message}"
+detail.coupon_value: coupon
+detail.coupon_day: day of issue
+handoff.price: I can't offer more than that myself, so I'm connecting you to a person.
+handoff.bulk_order: A person sets the price of a bulk order, so I'm connecting you now.
+handoff.coupon_failed: Sorry, I couldn't confirm your coupon. I'm connecting you to a person.
+suggest.price: The customer knows the current offers and wants a lower price. Decide whether to give more.
+suggest.bulk_order: The customer wants to buy in bulk. Confirm the quantity and the stock, and quote a price.
+suggest.coupon_failed: "{ticket.error}\nCheck in the shop's system whether the coupon was issued before you issue another."
+tried.products: "Products discussed: {products}"

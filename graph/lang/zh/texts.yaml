@@ -301,3 +301,67 @@ tried.informed: 客户补充：{answer}
 tried.not_informed: 客户没有回复
 tried.see_chat: 客户已转人工，答复请看对话
 tried.unsolved: 客户表示未解决
+
+# Goods
+product.list_separator: 、
+product.clause_separator: ，
+product.line: "{name}：{facts}"
+product.fact: "{heading} {value}"
+product.member_price: 会员价 {price}（原价 {list_price}）
+product.members_only: 登录的会员另有会员价
+product.promotion: 活动：{promotion}
+product.no_promotion: 目前没有优惠活动
+product.in_stock: 有货
+product.stock_count: 有货，库存 {count} 件
+product.sold_out: 暂时缺货
+product.other_variants: 现在可选 {variants}
+product.no_such: 没有{wanted}
+product.not_stated: 抱歉，商品资料里没有写明 {name} 的“{facts}”，我不能确定，可以请人工客服帮您确认。
+product.unknown: 未写明
+product.not_now: 暂时查不到
+product.unconfirmed: 实时价格和库存暂时查不到，请以商品页面为准。
+product.lacking: 抱歉，店里暂时没有找到“{goods}”。
+product.kinds: 店里有{kinds}等。您想看哪一类？
+product.which_goods: 您想找什么样的商品？
+product.see_kind: 看看{goods}
+product.see_any: 随便看看
+product.one_fits: 为您推荐这款：
+product.these_fit: 为您推荐这几款：
+product.some_fit: 合适的不少，先为您推荐这几款：
+product.top_highest: 在售的里面，{heading}最高的是：
+product.top_lowest: 在售的里面，{heading}最低的是：
+product.unmet: 商品资料里没有写明哪款符合“{wanted}”，下面的供您参考：
+product.none_fits: 抱歉，暂时没有找到符合“{wanted}”的商品。
+product.no_other: 抱歉，暂时没有其他符合要求的了。
+product.fits_sold_out: 符合要求的 {name} 暂时缺货。
+product.instead: 可以先看看同类的：
+product.which_kind: 您想看哪一类？
+product.what_budget: 您的预算大概是多少？
+product.up_to: "{amount} 以内"
+product.over: "{amount} 以上"
+product.which_value: "{heading}您想要哪种？"
+product.differences: 它们的不同之处：
+product.no_difference: 从商品资料看，它们没有区别：
+product.highest: "{name} 的{heading}更高。"
+product.lowest: "{name} 的{heading}更低。"
+product.suits: 符合“{wanted}”的是 {name}。
+product.label_price: 价格
+product.label_promotion: 优惠
+product.label_stock: 库存
+product.label_description: 特点
+product.fixed_price: 抱歉，价格我这边改不了，能用的优惠以店里的活动为准。
+product.coupon_title: 优惠券
+product.coupon_over: 满 {basket} 减 {amount}
+product.coupon_any: 立减 {amount}
+product.coupon_asking: 不过我可以为您申请一张{value} 的优惠券，请稍等。
+product.coupon_issued: "{value} 的优惠券已发到您的账户。\n{message}"
+product.coupon_code: "{value} 的优惠券已为您申请好，券码 {code}。\n{message}"
+detail.coupon_value: 优惠券
+detail.coupon_day: 发券日期
+handoff.price: 更多的优惠我做不了主，为您转接人工客服。
+handoff.bulk_order: 批量购买的价格需要人工客服来定，正在为您转接。
+handoff.coupon_failed: 抱歉，优惠券没能确认发出，为您转接人工客服处理。
+suggest.price: 客户已知道现有活动，仍希望更低的价格。请决定是否再给优惠。
+suggest.bulk_order: 客户想批量购买。请确认数量、库存和报价。
+suggest.coupon_failed: "{ticket.error}\n请先在店铺系统里查看这张券是否已发出，再决定是否补发。"
+tried.products: 聊到的商品：{products}

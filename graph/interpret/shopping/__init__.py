@@ -1,0 +1,1 @@
+"""Reading a message as a question about the catalogue's goods."""

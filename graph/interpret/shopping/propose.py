@@ -1,0 +1,182 @@
+"""The message may be about the catalogue's goods. Their own order, a fault and the shop's policies go elsewhere."""
+
+import re
+from collections.abc import Iterator
+
+from graph.dialogue import commands as c
+from graph.dialogue.view import View
+from graph.goods import ProductQuery, Purpose, Shopping
+from graph.interpret.local.evidence import Hypothesis, Weight, maybe
+from graph.interpret.message import ParsedMessage
+from graph.interpret.shopping.question import ProductQuestion, Shopper
+from graph.reading import EntityKind, Intent, Mode
+from graph.selling.cards import is_member
+from kb.catalogue.index import Catalogue
+from kb.catalogue.quantities import quantities
+from kb.match import Decision
+from kb.text import normalise
+
+# A longer message is a letter, which the rules here would misread.
+_LONGEST = 200
+_LINK = re.compile(r"(?:https?://|www\.)[!-~]+(?<![.,;!?)])")
+_CLAUSE = re.compile(r"[^，,。？?！!；;]+")
+_PAGE_FIELDS = ("product_id", "productId", "product", "sku", "url")
+_MOST_LINKS = 4
+# So many characters that mean nothing here leave a question plain all the same.
+_SLACK = 2
+_ABOUT_A_SALE = frozenset({"in_stock", "price_enquiry", "recommendation", "product_comparison", "colours_styles", None})
+_OVER_A_PHRASING = Weight.FAQ_PHRASING + 0.01
+_PLAIN = Weight.FAQ_PHRASING - 0.01
+_POSSIBLE = Weight.QUESTION + 0.01
+
+
+def with_goods(ranked: list[Hypothesis], typed: str, message: ParsedMessage, view: View) -> list[Hypothesis]:
+    """The hypotheses, with the catalogue's among them. `typed` still has its links."""
+    shopper = _shopper(typed, message, view)
+    if len(message.text) > _LONGEST or message.for_a_person or (message.only_courtesy and not shopper.linked):
+        return ranked
+    question = ProductQuestion(_LINK.sub(" ", "" if message.only_courtesy else message.normalised), shopper)
+    if named := question.named:
+        ranked = [each._replace(commands=tuple(_naming(named, one) for one in each.commands)) for each in ranked]
+    return sorted([*ranked, *_propose(question, message, view, shopper)], key=lambda each: -each.weight)
+
+
+def from_the_model(name: str, rewritten: str, bulk: bool, message: ParsedMessage, view: View) -> c.Command:
+    """The model only rewords. What its words ask of the catalogue is read here. Raises `ValueError`."""
+    shopper = _shopper(message.text, message, view)
+    own = ProductQuestion(message.normalised[:_LONGEST], shopper)
+    if name == "bargain":
+        purpose = Purpose.BULK if bulk else Purpose.BARGAIN
+        return _command(
+            ProductQuery(purpose=purpose, products=own.named or shopper.thread.focus), message.text, shopper
+        )
+    written = normalise(" ".join((message.text, *(each.text for each in view.history))))
+    theirs = ProductQuestion(normalise(rewritten[:_LONGEST]), shopper)
+    # A budget or a quantity of the model's own is not the customer's.
+    amounts = {each[1:3] for each in quantities(written)}
+    faithful = all(each.quantity[1:3] in amounts for each in theirs.tokens if each.quantity)
+    if (query := (theirs.query if faithful else None) or own.query) is None:
+        raise ValueError(f"{name}: it names no goods")
+    return _command(query, message.text, shopper)
+
+
+def _shopper(typed: str, message: ParsedMessage, view: View) -> Shopper:
+    catalogue = view.catalogue
+    assert catalogue
+    linked = (catalogue.at(link) for link in _LINK.findall(typed)[:_MOST_LINKS])
+    language = (None if message.reading.bare else message.reading.language) or view.context().language
+    products = tuple(product.id for product in linked if product)
+    return Shopper(catalogue, _thread(view, catalogue), is_member(view.customer.tier), language, products)
+
+
+def _naming(products: tuple[str, ...], command: c.Command) -> c.Command:
+    return command.but(products=products) if isinstance(command, c.AskKnowledge) else command
+
+
+def _command(query: ProductQuery, text: str, shopper: Shopper) -> c.AskProducts | c.Bargain:
+    kind = c.Bargain if query.purpose in (Purpose.BARGAIN, Purpose.BULK) else c.AskProducts
+    return kind(query=query, question=text, page=shopper.thread.page)
+
+
+def _propose(question: ProductQuestion, message: ParsedMessage, view: View, shopper: Shopper) -> Iterator[Hypothesis]:
+    if _is_after_a_sale(question, message):
+        return
+    if question.policies:
+        yield from _beside_a_policy(message, view, shopper)
+    elif (query := question.query) and (weight := _weight(query, question, message, view)):
+        yield maybe(weight, "about goods", _command(query, message.text, shopper))
+
+
+def _thread(view: View, catalogue: Catalogue) -> Shopping:
+    """The product on their page is in hand, until they speak of another."""
+    thread, customer = view.dialogue.shopping, view.customer
+    hints = (customer.context_product, *(customer.fields.get(name) for name in _PAGE_FIELDS))
+    page = next(filter(None, (catalogue.at(hint) for hint in hints if hint)), None)
+    if page and (page.id != thread.page or not (thread.focus or thread.search)):
+        thread = thread.but(page=page.id, focus=(page.id,), search=None)
+    # An import may have taken a product away.
+    return thread.but(focus=tuple(each for each in thread.focus if catalogue.get(each)))
+
+
+def _is_after_a_sale(question: ProductQuestion, message: ParsedMessage) -> bool:
+    reading = message.reading
+    if question.says("owns") or reading.values(EntityKind.TRACKING) or (message.orders and not question.named):
+        return True
+    troubled = reading.fault or (reading.sure and reading.intent in (Intent.COMPLAINT, Intent.ACCOUNT))
+    asks_for_it = message.wants is not None or (reading.sure and reading.mode is Mode.DO and not question.mentions)
+    return (troubled or asks_for_it) and question.unexplained > 0 and not question.says("seeks", "bargains", "bulk")
+
+
+def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessage, view: View) -> float | None:
+    match, remarks = message.match, [each for each in question.remarks if not each.foreign]
+    sure, busy = match.decision is Decision.ANSWER, view.in_hand is not None or view.question is not None
+    asks = question.seeks or question.says("has", "sells", "compares", "about", "browses", "bargains", "bulk")
+    asks = asks or any(each.fact and not each.want for each in remarks)
+    # While a request is in hand, goods and colours are its details.
+    if (busy or view.dialogue.looked_up) and not (asks and (question.mentions or not busy)):
+        return None
+    if query.purpose is Purpose.LACKING:
+        shopping = asks or question.says("wants") or (question.says("again") and bool(view.dialogue.shopping.discussed))
+        known = sure or bool(match.subjects) or question.says("how") or message.troubled
+        return _PLAIN if shopping and not known and question.unexplained <= _SLACK else None
+    if query.purpose in (Purpose.BULK, Purpose.BARGAIN, Purpose.BROWSE) and not query.products:
+        return None if sure or question.unexplained > 2 * _SLACK or not asks else _POSSIBLE
+    if query.purpose in (Purpose.BULK, Purpose.BARGAIN):
+        return _OVER_A_PHRASING if query.purpose is Purpose.BARGAIN or not sure else None
+    answerable = _is_answerable(query, question)
+    if question.says("how") and not (answerable and (asks or question.says("wants"))):
+        return None
+    if sure and (not answerable or (_faq_names_the_goods(message) and not _is_of_the_moment(query))):
+        return None
+    if match.exact:
+        # 多少钱 is the FAQ's, unless a product is in hand.
+        return _OVER_A_PHRASING if query.products or view.dialogue.shopping.search or question.mentions else None
+    if not (asks or remarks or question.says("wants", "again", "this") or question.named):
+        # Goods alone may lead up to a fault, where the FAQ knows them.
+        return None if match.subjects or question.unexplained else _PLAIN
+    vague = not any(each.goods or each.exact for each in question.mentions) and not view.dialogue.shopping.discussed
+    if answerable and question.unexplained <= (0 if vague and not query.products else _SLACK):
+        return _PLAIN
+    if answerable and question.mentions and not vague and (question.seeks or question.says("wants")):
+        return _PLAIN
+    if message.troubled or (not question.points and not question.says("can") and question.unexplained > _SLACK):
+        return None
+    if not answerable and not question.unexplained and query.facts:
+        return _PLAIN
+    unknown = match.decision is Decision.NONE and (match.topic in _ABOUT_A_SALE or not vague)
+    return _POSSIBLE if (answerable and not vague) or (unknown and not (vague and not query.products)) else None
+
+
+def _is_answerable(query: ProductQuery, question: ProductQuestion) -> bool:
+    """Whether the catalogue has anything to say to it."""
+    if query.purpose is not Purpose.TELL:
+        return True
+    if not query.facts:
+        return question.unexplained <= _SLACK
+    return any(fact.headings for fact in query.facts) or question.is_described
+
+
+def _faq_names_the_goods(message: ParsedMessage) -> bool:
+    entry = message.match.candidates[0].entry
+    asked = normalise(" ".join((entry.category, *entry.phrasings)))
+    return any(normalise(subject) in asked for subject in message.match.subjects)
+
+
+def _is_of_the_moment(query: ProductQuery) -> bool:
+    """Price and stock change, and what is recommended depends on them."""
+    own_fields = any(heading.startswith("@") for fact in query.facts for heading in fact.headings)
+    return own_fields or query.purpose is Purpose.RECOMMEND
+
+
+def _beside_a_policy(message: ParsedMessage, view: View, shopper: Shopper) -> Iterator[Hypothesis]:
+    """多少钱，包邮吗 is two questions."""
+    clauses = _CLAUSE.findall(message.text)
+    if not 1 < len(clauses) <= 4 or message.wants or message.match.exact or view.in_hand:
+        return
+    policies = [clause for clause in clauses if ProductQuestion(normalise(clause), shopper).policies]
+    rest = "，".join(clause for clause in clauses if clause not in policies)
+    question = ProductQuestion(normalise(rest), shopper)
+    query = question.query
+    if query and policies and (query.facts or question.seeks) and not question.unexplained:
+        asked = c.AskKnowledge(question="，".join(policies))
+        yield maybe(_PLAIN, "about goods, and a policy", _command(query, rest, shopper), asked)

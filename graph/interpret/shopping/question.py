@@ -1,0 +1,305 @@
+"""From a message and the goods being talked about to a `ProductQuery`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from graph.goods import Fact, ProductQuery, Purpose, Shopping
+from graph.interpret.shopping.conditions import Remark, RemarkReader
+from graph.interpret.shopping.mentions import Mention, mentions_in
+from graph.interpret.shopping.tokens import tokens_of
+from graph.selling.facts import passages
+from graph.values import Language
+from kb.catalogue.index import Catalogue, Mask
+from kb.catalogue.search import PRICE, STOCK, Ranking, Search, Want, figures_of, find, kind_of, meeting
+
+# No more products than this are answered for one by one, or compared.
+MOST_TOLD = 4
+
+
+@dataclass(frozen=True)
+class Shopper:
+    """What the reading of a message depends on, besides its words."""
+
+    catalogue: Catalogue
+    thread: Shopping
+    member: bool
+    language: Language
+    # The products whose links the message holds.
+    linked: tuple[str, ...] = ()
+
+
+class ProductQuestion:
+    def __init__(self, text: str, shopper: Shopper) -> None:
+        """`text` is normalised."""
+        self._shopper, self._catalogue, self._thread = shopper, shopper.catalogue, shopper.thread
+        self.tokens = tokens_of(text, self._catalogue)
+        self._pointed = self._pointed_at()
+        in_thread = bool(self._thread.focus or self._pointed)
+        self.mentions = mentions_in(self.tokens, self._catalogue, in_thread=in_thread)
+        taken = {at for each in self.mentions for at in each.span}
+        taken |= {at for at, each in enumerate(self.tokens) if each.ordinal is not None}
+        reader = RemarkReader(self.tokens, taken, self._catalogue, self._scope(), shopper.language)
+        self.remarks = reader.remarks()
+        # 保修 is the FAQ's, unless these goods have a heading for it.
+        policies = [each for at, each in enumerate(self.tokens) if each.means("policy") and at not in taken]
+        self.policies = [each for each in policies if not (each.synonyms or reader.answering(each))]
+
+    def says(self, *cues: str) -> bool:
+        return any(token.means(*cues) for token in self.tokens)
+
+    @property
+    def unexplained(self) -> int:
+        """About how many characters of it mean nothing here."""
+        labels = (each.fact.label for each in self.remarks if each.foreign and each.fact)
+        return sum(2 * len(label.split()) if label.isascii() else len(label) for label in labels)
+
+    @property
+    def points(self) -> bool:
+        """Whether it says which goods it means, if only by "this"."""
+        return bool(self.mentions or self._pointed) or self.says("this")
+
+    @property
+    def seeks(self) -> bool:
+        return self.says("seeks", "which", "top", "other")
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        few = (self._ids(each.fitting) for each in self.mentions if each.count == 1 and not each.lacking)
+        return (*self._pointed, *(product for ids in few for product in ids))
+
+    @property
+    def is_described(self) -> bool:
+        """Whether the texts of the goods asked about hold a word or an amount of what is asked."""
+        query = self.query
+        products = filter(None, map(self._catalogue.get, query.products if query else ()))
+        return query is not None and any(passages(each, fact) for each in products for fact in query.facts)
+
+    @cached_property
+    def query(self) -> ProductQuery | None:
+        if lacking := next((each for each in self.mentions if each.lacking), None):
+            instead = Search(goods=lacking.goods) if lacking.goods and lacking.fitting.any() else None
+            return ProductQuery(purpose=Purpose.LACKING, missing=lacking.text, search=instead)
+        if self.says("browses") and not self.mentions:
+            return ProductQuery(purpose=Purpose.BROWSE)
+        if not self.mentions:
+            return self._of_the_thread()
+        if len(self.mentions) > 1 or self._pointed or (self.says("this") and self.says("and", "than")):
+            return self._of_several()
+        mention, focus = self.mentions[0], self._catalogue.mask_of(self._thread.focus)
+        if mention.count == 1 and (mention.exact or not self._is_a_search):
+            return self._of_one(self._ids(mention.fitting)[0])
+        in_focus = self._ids(mention.fitting & focus)
+        if len(in_focus) == 1 and (self.says("this") or not (self._is_a_search or self.says("again", "has", "wants"))):
+            return self._of_one(in_focus[0])
+        return self._of_a_kind(mention)
+
+    @cached_property
+    def _facts(self) -> tuple[Fact, ...]:
+        """Words that nothing knows are the question only when nothing else is."""
+        known = [each.fact for each in self.remarks if each.fact and not each.foreign]
+        foreign = [each.fact for each in self.remarks if each.fact and each.foreign and len(each.fact.label) > 1]
+        return tuple(dict.fromkeys(known or (foreign if self.says("can", "has", "asks") else ())))
+
+    @property
+    def _wants(self) -> tuple[Want, ...]:
+        return tuple(each.want for each in self.remarks if each.want)
+
+    @property
+    def _ranking(self) -> Ranking | None:
+        rankings = [each.ranking for each in self.remarks if each.ranking]
+        return next((each for each in rankings if each.top), next(iter(rankings), None))
+
+    @property
+    def _count(self) -> int:
+        return max((each.count for each in self.remarks), default=0)
+
+    @property
+    def _is_a_search(self) -> bool:
+        return self.seeks or any(each.restricts for each in self.remarks)
+
+    def _pointed_at(self) -> tuple[str, ...]:
+        shown, places = self._thread.shown, [each.ordinal for each in self.tokens if each.ordinal is not None]
+        places += [0] * self.says("first") + [0, 1] * self.says("first_two") + [len(shown) - 1] * self.says("last")
+        pointed = [shown[place] for place in places if 0 <= place < len(shown)]
+        if self.says("these") and not pointed:
+            pointed = list(self._thread.focus if len(self._thread.focus) > 1 else self._thread.discussed[-2:])
+        return tuple(dict.fromkeys((*self._shopper.linked, *pointed)))
+
+    def _scope(self) -> Mask:
+        """The goods whose headings the message's words may mean."""
+        scope = self._catalogue.mask_of(self._pointed or (() if self.mentions else self._thread.focus))
+        for mention in self.mentions:
+            scope |= mention.fitting
+        if not self.mentions and self._thread.search and not self._pointed:
+            scope[find(self._catalogue, Search(goods=self._thread.search.goods), False).places] = True
+        return scope if scope.any() else ~scope
+
+    def _ids(self, mask: Mask) -> tuple[str, ...]:
+        return tuple(self._catalogue.products[place].id for place in np.flatnonzero(mask)[: MOST_TOLD + 1])
+
+    def _of_several(self) -> ProductQuery | None:
+        own = self._thread.focus[:1] if self.says("this") and self.says("and", "than") and not self._pointed else ()
+        if self._pointed and not self.says("and", "than"):
+            # 第二个水壶 and 这两款水壶 name no more than they point at.
+            return self._of_those(self._pointed)
+        exact = [self._ids(each.fitting) for each in self.mentions if each.count == 1]
+        products = [*own, *self._pointed, *(ids[0] for ids in exact)]
+        for mention in (each for each in self.mentions if each.count > 1):
+            left = [each for each in self._ids(mention.fitting) if each not in products]
+            products += left if len(products) + len(left) <= MOST_TOLD - 1 else left[:1]
+        return self._of_those(tuple(dict.fromkeys(products))[:MOST_TOLD])
+
+    def _of_those(self, products: tuple[str, ...]) -> ProductQuery | None:
+        if len(products) == 1:
+            earlier = [each for each in self._thread.discussed if each != products[0]][-1:]
+            if not (earlier and self.says("compares") and not self._ranking):
+                return self._of_one(products[0])
+            products = (*earlier, *products)
+        if haggle := self._haggle(products):
+            return haggle
+        if not self.mentions and self.says("which") and (self._ranking or self._wants):
+            ranking = self._ranking and self._ranking.model_copy(update={"top": True})
+            return self._search(Search(among=products, wants=self._wants, ranking=ranking), narrows=False)
+        chooses = self.says("compares", "which", "than", "seeks") or self._ranking is not None
+        if self._facts and not chooses:
+            return ProductQuery(purpose=Purpose.TELL, products=products, facts=self._facts, wants=self._wants)
+        facts = tuple(each.fact for each in self.remarks if each.fact and not each.foreign)
+        search = Search(wants=self._wants, ranking=self._ranking)
+        return ProductQuery(purpose=Purpose.COMPARE, products=products, facts=facts, search=search)
+
+    def _of_one(self, product_id: str) -> ProductQuery | None:
+        if haggle := self._haggle((product_id,)):
+            return haggle
+        earlier = [each for each in self._thread.focus if each != product_id][:1]
+        if earlier and self.says("compares", "than") and not self.says("has", "seeks", "of"):
+            return self._of_those((*earlier, product_id))
+        other_facts = any(each.fact and not each.want and not each.ranking for each in self.remarks if not each.foreign)
+        grades = any(each.ranking and each.restricts for each in self.remarks)
+        if (self.says("other") and not other_facts) or (grades and (self.seeks or self.says("has", "of", "wants"))):
+            product = self._catalogue.get(product_id)
+            return self._refined(Search(goods=kind_of(product)), (product_id,)) if product else None
+        facts = self._facts or (self._thread.facts if self.says("again") else ())
+        if not facts and not self.says("about") and (self._count or self.says("sells", "has")):
+            facts = (Fact(label="", headings=(STOCK,)), Fact(label="", headings=(PRICE,)))
+        wants = (*self._wants, *(want for each in self.mentions if not each.exact for want in each.wants))
+        if len(self.mentions) == 1 and (unmet := [w for w in self.mentions[0].wants if not self._meets(product_id, w)]):
+            facts = (*(Fact(label=want.said, words=want.words) for want in unmet), *facts)
+        return ProductQuery(purpose=Purpose.TELL, products=(product_id,), facts=facts, wants=wants, count=self._count)
+
+    def _of_a_kind(self, mention: Mention) -> ProductQuery | None:
+        few = self._ids(mention.fitting) if mention.count <= MOST_TOLD else ()
+        if haggle := self._haggle(few):
+            return haggle
+        if few and self.says("compares") and not self._is_a_search:
+            return self._of_those(few)
+        repeats = self.says("again") and not self.remarks
+        facts = self._thread.facts if repeats else self._facts
+        all_met = all(want.strict for want in mention.wants) and all(
+            self._meets(few[0], w) for w in mention.wants if few
+        )
+        if few and facts and all_met and not self._is_a_search and not self.says("has", "wants"):
+            return ProductQuery(purpose=Purpose.TELL, products=few, facts=facts, wants=self._wants)
+        search = Search(goods=mention.goods, wants=(*mention.wants, *self._wants), ranking=self._ranking)
+        if (earlier := self._thread.search) and repeats:
+            search = search.model_copy(
+                update={"ranking": earlier.ranking if earlier.ranking and earlier.ranking.top else None}
+            )
+        in_focus = self._ids(mention.fitting & self._catalogue.mask_of(self._thread.focus))
+        if len(in_focus) == 1 and self.says("other", "more", "than") and not self.says("top"):
+            return self._refined(search, in_focus)
+        return self._search(search, narrows=True)
+
+    def _of_the_thread(self) -> ProductQuery | None:
+        thread, focus = self._thread, self._pointed or self._thread.focus
+        if haggle := self._haggle(focus):
+            return haggle
+        if self._pointed:
+            return self._of_those(focus)
+        if not focus and not thread.search:
+            if self._wants or self._ranking:
+                asks = self.seeks or self.says("has", "wants", "sells")
+                return self._search(Search(wants=self._wants, ranking=self._ranking), narrows=True) if asks else None
+            return ProductQuery(purpose=Purpose.BROWSE) if self.says("seeks") and not self._facts else None
+        top = self._ranking is not None and self._ranking.top
+        if self.says("compares", "which") and len(focus) > 1 and not (top and thread.search):
+            return self._of_those(focus)
+        if self.says("compares", "which") and not self._ranking and not self._wants and len(thread.discussed) > 1:
+            return self._of_those(thread.discussed[-2:])
+        if self._refines(focus):
+            product = self._catalogue.get(focus[0]) if focus else None
+            base = thread.search or Search(goods=kind_of(product) if product else ())
+            return self._refined(base, focus)
+        if not focus or not (self._facts or self._count or self.says("about", "this", "other")):
+            return None
+        if len(focus) == 1:
+            return self._of_one(focus[0])
+        return ProductQuery(purpose=Purpose.TELL, products=focus, facts=self._facts, wants=self._wants)
+
+    def _refines(self, focus: Sequence[str]) -> bool:
+        """Whether it asks for other goods, and not about these."""
+        conditions = [each for each in self.remarks if each.restricts]
+        if not conditions:
+            plain = not any(each.fact and not each.foreign and not each.want for each in self.remarks)
+            return plain and (self.says("other", "seeks") or (self.says("which") and bool(self._wants)))
+        if self.seeks or any(each.ranking or (each.want and PRICE in each.want.headings) for each in conditions):
+            return True
+        if self.says("this") or (self.says("can") and self.says("asks") and not self.says("has")):
+            return False
+        if len(focus) != 1:
+            return True
+        # 有黑色的吗 and 有M码吗 are about the product in hand, which says so if it has none.
+        chooses = all(each.fact and each.fact.choice for each in conditions)
+        met = all(self._meets(focus[0], each.want) for each in conditions if each.want)
+        return not (met or (chooses and not self._thread.search) or not self.says("of", "wants"))
+
+    def _refined(self, base: Search, seen: Sequence[str]) -> ProductQuery:
+        """New conditions replace those on the same thing. "Cheaper" is cheaper than what was just seen."""
+        new = [want for want in self._wants if want not in base.wants]
+        changed = {heading for want in new for heading in want.headings} | {self._ranking and self._ranking.heading}
+        measured = {want.dimension for want in new if want.dimension}
+        kept = (want for want in base.wants if changed.isdisjoint(want.headings) and want.dimension not in measured)
+        ranking = self._ranking or (base.ranking and base.ranking.model_copy(update={"top": False}))
+        without = (*base.without, *seen) if self.says("other") else ()
+        search = Search(goods=base.goods, wants=(*kept, *new), ranking=ranking, without=without)
+        if self._ranking and not self._ranking.top and (beyond := self._beyond(self._ranking, seen)):
+            further = search.model_copy(update={"wants": (*search.wants, beyond), "without": tuple(seen)})
+            if len(seen) == 1 or len(find(self._catalogue, further, self._shopper.member).places):
+                return self._search(further, narrows=False)
+            search = search.model_copy(update={"ranking": self._ranking.model_copy(update={"top": True})})
+        return self._search(search, narrows=False)
+
+    def _beyond(self, ranking: Ranking, seen: Sequence[str]) -> Want | None:
+        figures = figures_of(self._catalogue, ranking, self._shopper.member)[self._catalogue.mask_of(seen)]
+        if not len(figures := figures[~np.isnan(figures)]):
+            return None
+        limit = {"low": figures.max() + 1e-4} if ranking.descending else {"high": figures.min() - 1e-4}
+        headings = (ranking.heading,) if ranking.heading else ()
+        return Want(said="", headings=headings, dimension=ranking.dimension, strict=True, **limit)
+
+    def _search(self, search: Search, *, narrows: bool) -> ProductQuery:
+        facts = tuple(each.fact for each in self.remarks if each.fact and _only_asks(each))
+        return ProductQuery(purpose=Purpose.RECOMMEND, search=search, facts=facts, narrows=narrows, count=self._count)
+
+    def _haggle(self, products: Sequence[str]) -> ProductQuery | None:
+        if self.says("bulk"):
+            return ProductQuery(purpose=Purpose.BULK, products=tuple(products), count=self._count)
+        ranking, looks_further = self._ranking, self.seeks or self.says("has", "of", "than", "compares")
+        cheaper = any(each.restricts and each.ranking == Ranking(heading=PRICE) for each in self.remarks)
+        bids = any(t.quantity and not t.quantity.bound for t in self.tokens) and not self.says("wants", "can")
+        bids = bids and any(PRICE in want.headings for want in self._wants)
+        hints = len(products) == 1 and not looks_further and ((cheaper and ranking is not None) or bids)
+        if self.says("bargains") or hints or (products and self.says("coupons") and not self.says("how")):
+            return ProductQuery(purpose=Purpose.BARGAIN, products=tuple(products), count=self._count)
+        return None
+
+    def _meets(self, product_id: str, want: Want) -> bool:
+        return bool(
+            (meeting(self._catalogue, want, self._shopper.member) & self._catalogue.mask_of([product_id])).any()
+        )
+
+
+def _only_asks(remark: Remark) -> bool:
+    return not (remark.want or remark.ranking or remark.foreign)

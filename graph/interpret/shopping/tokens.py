@@ -1,0 +1,164 @@
+"""A message cut into the words that the catalogue and the lexicon know. Each keeps all that it may mean."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from graph.interpret.shopping.headings import headings_of
+from graph.lang.lexicon import Adjective, lexicon
+from kb.catalogue.index import Catalogue
+from kb.catalogue.quantities import Quantity, quantities
+from kb.catalogue.search import EDITIONS
+from kb.catalogue.text_index import ATOM, BREAK, stem
+from kb.spelling import dictionary_words
+
+_CODE = re.compile(rf"(?<![a-z\d])[a-z]{{1,8}}-?\d{{1,6}}[a-z\d]{{0,6}}(?: ?(?:{'|'.join(EDITIONS)})(?![a-z])|\+)*")
+_ORDINALS = ("一1", "二2两", "三3", "四4", "五5")
+_ORDINAL_WORDS = ("first", "second", "third", "fourth", "fifth")
+_ORDINAL = re.compile(
+    rf"第 ?([{''.join(_ORDINALS)}])(?![\d代]) ?[个款种台件双条只支]?|\b({'|'.join(_ORDINAL_WORDS)})\b"
+)
+_CLAUSE_END = re.compile(r"[,.?!;。~]")
+_LONGEST_WORD, _LONGEST_NAME, _LONGEST_PIECE = 8, 60, 4
+_SHORTEST_NUMERIC_ID = 4
+# What a character is worth in a known word, in a mere piece of a product's text, and in a word that nothing here knows.
+_KNOWN, _PIECE, _FOREIGN = 1.0, 0.85, 0.7
+# So that one long word beats two short ones.
+_CUT = 0.5
+
+
+@dataclass
+class Token:
+    text: str
+    atoms: tuple[str, ...]
+    start: int = 0
+    clause: int = 0
+    cues: set[str] = field(default_factory=set)
+    # The places of the products whose id or whole name it is.
+    products: tuple[int, ...] = ()
+    # As a kind of goods, with its other names.
+    goods: tuple[str, ...] = ()
+    kind: str = ""
+    headings: tuple[str, ...] = ()
+    adjective: Adjective | None = None
+    value: tuple[str, str] | None = None
+    synonyms: tuple[str, ...] = ()
+    quantity: Quantity | None = None
+    ordinal: int | None = None
+    is_code: bool = False
+    in_name: bool = False
+    in_text: bool = False
+
+    def means(self, *cues: str) -> bool:
+        return not self.cues.isdisjoint(cues)
+
+    @property
+    def asks_a_fact(self) -> bool:
+        return bool(self.kind or self.headings)
+
+    @property
+    def in_lexicon(self) -> bool:
+        return bool(self.cues or self.goods or self.asks_a_fact or self.adjective or self.value or self.synonyms)
+
+    @property
+    def known(self) -> bool:
+        found = self.products or self.quantity or self.ordinal is not None
+        return bool(self.in_lexicon or found or self.in_name or self.in_text)
+
+
+def tokens_of(text: str, catalogue: Catalogue) -> list[Token]:
+    """`text` is normalised. Of all ways to cut it, the one that explains most."""
+    found = list(ATOM.finditer(text))
+    ends = [bool(_CLAUSE_END.search(text, a.end(), b.start())) for a, b in zip(found, found[1:], strict=False)]
+    clauses = [sum(ends[:at]) for at in range(len(found))]
+    parts = tuple(stem(each[0]) for each in found)
+    spans = _spans(text, found)
+    best: list[tuple[float, list[Token]]] = [(0, [])] + [(-1, [])] * len(found)
+    for start in range(len(found)):
+        for end, token, worth in _readings(parts, start, spans, clauses, catalogue):
+            size = sum(2 if atom.isascii() else 1 for atom in token.atoms)
+            score = best[start][0] + (worth * size - _CUT if worth else 0)
+            if score > best[end][0]:
+                opens, closes = found[start].start(), found[end - 1].end()
+                if token.quantity:
+                    opens, closes = min(opens, token.quantity.start), max(closes, token.quantity.end)
+                token.text, token.start, token.clause = text[opens:closes], opens, clauses[start]
+                best[end] = score, [*best[start][1], token]
+    return best[-1][1]
+
+
+def _spans(text: str, found: list[re.Match[str]]) -> dict[tuple[int, int], Quantity | int | None]:
+    """The runs of atoms that are an amount, an ordinal, or (None) a model code."""
+    marked: list[tuple[int, int, Quantity | int | None]] = [(each.start, each.end, each) for each in quantities(text)]
+    marked += [(*each.span(), None) for each in _CODE.finditer(text)]
+    for each in _ORDINAL.finditer(text):
+        names = _ORDINALS if each[1] else _ORDINAL_WORDS
+        marked.append((*each.span(), next(at for at, name in enumerate(names) if (each[1] or each[2]) in name)))
+    spans = {}
+    for start, end, meaning in marked:
+        if inside := [at for at, atom in enumerate(found) if start <= atom.start() and atom.end() <= end]:
+            spans[inside[0], inside[-1] + 1] = meaning
+    return spans
+
+
+def _readings(
+    parts: tuple[str, ...],
+    start: int,
+    spans: dict[tuple[int, int], Quantity | int | None],
+    clauses: list[int],
+    catalogue: Catalogue,
+) -> Iterator[tuple[int, Token, float]]:
+    words, in_name, in_text = lexicon(), True, True
+    furthest = max([start + _LONGEST_WORD, *(end for begin, end in spans if begin == start)])
+    for end in range(start + 1, min(len(parts), start + _LONGEST_NAME) + 1):
+        phrase = parts[start:end]
+        key, marked, whole = "".join(phrase), (start, end) in spans, clauses[start] == clauses[end - 1]
+        in_name = in_name and catalogue.names.holds(phrase)
+        if end > furthest and not in_name and not key.isascii():
+            return
+        in_text = in_text and (catalogue.columns.values.holds(phrase) or catalogue.descriptions.holds(phrase))
+        token = _looked_up(key, phrase, catalogue) if whole else Token("", phrase)
+        if not token.cues and not token.goods and (in_name or key.isascii() or len(key) > 2):
+            token.products = _products(key, catalogue)
+        if marked and not token.cues:
+            meaning = spans[start, end]
+            token.is_code = meaning is None
+            token.quantity = meaning if isinstance(meaning, Quantity) else None
+            token.ordinal = meaning if isinstance(meaning, int) else None
+        sure = token.known or token.is_code
+        is_word = len(phrase) == 1 if key.isascii() else len(key) == 2 and key in dictionary_words()
+        # 最大 in a description is still 最 and 大 in a question.
+        grammar = all(atom in words.cues or atom in words.adjectives for atom in phrase)
+        loose = len(phrase) > 1 and any(atom in words.cues for atom in (phrase[0], phrase[-1])) and not is_word
+        if sure or (len(key) > 1 and not grammar):
+            token.in_name = in_name and (sure or not loose or len(phrase) > 2)
+            token.in_text = in_text and (sure or (not loose and len(phrase) <= _LONGEST_PIECE))
+        if sure:
+            yield end, token, _KNOWN + 0.05 * bool(token.products or token.is_code)
+        elif token.in_name or token.in_text:
+            yield end, token, _KNOWN if is_word else _PIECE - 0.1 * loose
+        elif is_word or len(phrase) == 1:
+            yield end, token, _FOREIGN * is_word
+
+
+def _looked_up(key: str, phrase: tuple[str, ...], catalogue: Catalogue) -> Token:
+    words = lexicon()
+    token = Token("", phrase, cues=words.cues.get(key, set()), kind=words.asks.get(key, ""))
+    token.adjective, token.value = words.adjectives.get(key), words.values.get(key)
+    token.synonyms, token.goods = words.qualities.get(key, ()), words.goods.get(key, ())
+    if not token.adjective and (token.kind or token.means("policy") or not token.cues):
+        token.headings = tuple(headings_of(catalogue).named.get(key, ()))
+    if len(key) > 1 and not token.cues and catalogue.category_index.holds((*phrase, BREAK)):
+        labels = (catalogue.category_labels[at] for at in catalogue.category_index.holding((*phrase, BREAK)))
+        whole = key in catalogue.category_keys
+        # 炸锅 ends 空气炸锅, but 气炸锅 is no word, and 办公 in 居家办公 names no goods.
+        if whole or (not token.in_lexicon and (key.isascii() or key in dictionary_words()) and any(labels)):
+            token.goods = (" ".join(phrase) if key.isascii() else key, *token.goods)
+    return token
+
+
+def _products(key: str, catalogue: Catalogue) -> tuple[int, ...]:
+    too_plain = len(key) < (_SHORTEST_NUMERIC_ID if key.isdigit() or key.isalpha() else 2)
+    if not too_plain and (place := catalogue.codes.get(key)) is not None:
+        return (place,)
+    return catalogue.by_name.get(key, ())
