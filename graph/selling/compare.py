@@ -54,7 +54,7 @@ async def compare(query: ProductQuery, counter: SalesCounter, answer: ProductAns
         )
         facts_of_one = counter.listed(said, "clause")
         answer.lines.append(
-            f"{at + 1}. " + (counter.say("line", name=card.name, facts=facts_of_one) if facts_of_one else card.name)
+            "- " + (counter.say("line", name=card.name, facts=facts_of_one) if facts_of_one else card.name)
         )
 
 

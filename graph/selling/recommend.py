@@ -35,8 +35,9 @@ async def recommend(query: ProductQuery, counter: SalesCounter, answer: ProductA
         return _none_fits(search, counter, answer)
     if not fitting:
         return await _sold_out(gone, search, counter, answer) if gone else _none_fits(search, counter, answer)
-    if (ranking := search.ranking) and ranking.top:
-        fitting = _the_best(fitting, ranking, counter)
+    if ranking := search.ranking:
+        # Those beyond what they have seen are all what they asked for.
+        fitting = fitting if search.without and not ranking.top else _the_best(fitting, ranking, counter)
     shown = fitting[:MOST_SHOWN]
     answer.cards = [
         counter.card(each, forms, _reasons(each, forms, search, query.facts, counter)) for each, forms in shown
@@ -129,12 +130,16 @@ def _figure(each: tuple[Product, list[Variant]], ranking: Ranking, counter: Sale
 
 
 def _the_best(fitting: Fitting, ranking: Ranking, counter: SalesCounter) -> Fitting:
+    """The very first, or else the better half: the loudest of three is no quiet one."""
     if ranking.heading == PRICE:
         figures = [_figure(each, ranking, counter) for each in fitting]
     else:
         every = figures_of(counter.catalogue, ranking, counter.member)
         figures = [every[counter.catalogue.places[product.id]] for product, _ in fitting]
-    return [each for each, figure in zip(fitting, figures, strict=True) if figure == figures[0]] or fitting
+    good = figures[: 1 if ranking.top else max(len(figures) // 2, 1)]
+    return [
+        each for each, figure in zip(fitting, figures, strict=True) if any(figure == one for one in good)
+    ] or fitting
 
 
 def _recommended(cards: Sequence[ProductCard], answer: ProductAnswer) -> None:

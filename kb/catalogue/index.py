@@ -79,10 +79,14 @@ class Catalogue:
         return self.mask([self.places[each] for each in product_ids if each in self.places])
 
     def at(self, reference: str) -> Product | None:
-        """By its id, a variant's, or a link to its page with any tracking parameters."""
+        """By its id, a variant's, or a link to its page. That may have more parameters than the sheet's, and a host."""
         place = self.places.get(reference)
         if place is None:
-            pages = (self._links.get(page) for page in _pages(reference)) if "/" in reference else ()
+            pages = (
+                (self._links.get(each) for page in _pages(reference) for each in (page, page[page.find("/") :]))
+                if "/" in reference
+                else ()
+            )
             place = next((each for each in pages if each is not None), self.codes.get(key_of(reference[:100])))
         return None if place is None else self.products[place]
 

@@ -1,7 +1,7 @@
 """What a message says of goods. The same words are a question about one product, and a condition in a search."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
 
 from graph.goods import Fact
@@ -19,6 +19,8 @@ _BY_ITSELF = {"大": "bigness", "小": "bigness", "长": "length", "短": "lengt
 _BY_ITSELF |= {"久": "runtime", "强": "power", "快": "speed", "big": "bigness", "lar": "bigness", "sma": "bigness"}
 _BY_ITSELF |= {"lon": "length", "sho": "length", "fas": "speed"}
 _PIECES = frozenset([*"个件台套只双条箱份把本瓶盒包袋支张罐", "pcs", "piece", "unit"])
+# 三个月 alone is an age, and no shelf life.
+_ONLY_BY_NAME = ("shelf_life", "warranty", "dispatch")
 _SIZES = ("码", "号")
 _SMALLEST_BUDGET = 10
 _NOTHING = Token("", ())
@@ -35,6 +37,8 @@ class Remark:
     count: int = 0
     # Neither the catalogue nor the lexicon knows the words.
     foreign: bool = False
+    # Among the message's tokens.
+    at: int = 0
 
 
 class RemarkReader:
@@ -49,13 +53,13 @@ class RemarkReader:
 
     def remarks(self) -> list[Remark]:
         """An amount or an adjective takes the heading beside it, so they go first."""
-        found: list[tuple[int, Remark]] = []
+        found: list[Remark] = []
         for read in (self._amount, self._adjective, self._heading, self._words):
             for at, token in enumerate(self._tokens):
                 if at not in self._taken and (remark := read(at, token)):
                     self._taken.add(at)
-                    found.append((at, remark))
-        return [remark for _, remark in sorted(found, key=lambda each: each[0])]
+                    found.append(replace(remark, at=at))
+        return sorted(found, key=lambda each: each.at)
 
     def answering(self, token: Token) -> tuple[str, ...]:
         own = self._headings.filled(token.headings, self._scope)
@@ -81,7 +85,8 @@ class RemarkReader:
         if headings and not dimension:
             dimension = self._headings.dimension_of(headings[0], self._scope) or ""
         measuring = tuple(self._headings.measuring(dimension, self._scope))
-        headings = tuple(each for each in headings if each in measuring or not dimension) or measuring
+        unasked = tuple(each for each in measuring if self._headings.kind_of.get(each) not in _ONLY_BY_NAME)
+        headings = tuple(each for each in headings if each in measuring or not dimension) or unasked
         if dimension in _PIECES and not self._is_met(token, amount, headings, dimension):
             return Remark(count=int(amount.low))
         if beside is not None and not amount.bound and not self._is_met(token, amount, headings, dimension):
@@ -126,8 +131,9 @@ class RemarkReader:
             return Remark(fact)
         leading = (before, self._near(at, -2)) if before.means("more", "too", "filler") else (before,)
         reverse = any(each.means("not", "too") or each.text == "不" for each in leading)
-        top = adjective.degree == "top" or before.means("top") or (before.asks_a_fact and leading[0] is not _NOTHING)
-        top = top and (adjective.degree == "top" or before.means("top") or self._near(at, -2).means("top"))
+        top = (
+            adjective.degree == "top" or before.means("top") or (before.asks_a_fact and self._near(at, -2).means("top"))
+        )
         graded = top or reverse or bool(adjective.degree) or before.means("more", "compares") or after.means("more")
         restricts = graded or self._is_attributive(max(at, beside or 0))
         descending = adjective.descending != reverse
@@ -192,9 +198,18 @@ class RemarkReader:
             self._taken.add(at + 1)
         in_values = self._met(want.model_copy(update={"headings": tuple(self._catalogue.columns.by_heading)}))
         strict = negated or is_choice or kind == "material" or (in_values and not token.synonyms)
-        changes = {"headings": headings * is_choice, "negated": negated, "strict": strict}
+        named = [heading for word in want.words for heading in self._headings.named.get(word, ())]
+        flags = self._headings.filled(
+            (each for each in named if self._catalogue.columns.by_heading[each].is_flag), self._scope
+        )
+        changes = {
+            "headings": headings * is_choice,
+            "flags": flags,
+            "negated": negated,
+            "strict": strict or bool(flags),
+        }
         want = want.model_copy(update=changes | {"said": self._near(at, -1).text * negated + token.text})
-        fact = self._fact(kind, headings, "" if headings else token.text, want.words)
+        fact = self._fact(kind, headings or flags, "" if headings else token.text, want.words)
         useful = token.synonyms or token.goods or strict or self._met(want)
         return Remark(fact, want if useful else None, restricts=bool(useful), foreign=not useful)
 

@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from graph.interpret.shopping.tokens import Token
+from graph.interpret.shopping.tokens import CLASSES, Token
 from kb.catalogue.index import Catalogue, Mask
 from kb.catalogue.search import Want, meeting, named_by, of_kind
 from kb.text import has_chinese
 
-# Chinese names of goods end in their class, so 咖啡 and one of these is not coffee.
-_CLASSES = frozenset(
-    "机器仪锅杯壶灯箱柜床椅桌垫枕鞋靴衣裤裙衫帽袜镜刷笔霜膜粮砂琴扇炉煲瓶伞巾毯帘锁秤壳套架盖芯车球表盒袋包棒罩"
-)
 _OPENERS = ("seeks", "wants", "has", "sells", "which", "of", "and", "than", "compares", "about")
 
 
@@ -67,6 +63,8 @@ def term(token: Token, *, strict: bool = False) -> Want:
 def _names(token: Token) -> bool:
     if token.products or token.goods:
         return True
+    if not token.known and len(token.text) == 2 and token.text[-1] in CLASSES:
+        return True
     if token.is_code:
         return token.in_name or not token.in_text
     return token.in_name and not (token.cues or token.asks_a_fact or token.adjective or token.quantity or token.value)
@@ -110,7 +108,7 @@ def _continues(token: Token, before: Token, named: bool) -> bool:
     """The 14 of 小米14, or the 壳 of 手机壳."""
     if token.quantity:
         return named and not token.quantity.dimension and not token.quantity.bound and not before.is_code
-    return token.text in _CLASSES and not token.known and (named or (not before.cues and len(before.text) > 1))
+    return token.text in CLASSES and not token.known and (named or (not before.cues and len(before.text) > 1))
 
 
 def _resolved(span: range, tokens: list[Token], catalogue: Catalogue) -> Mention:
@@ -132,7 +130,7 @@ def _resolved(span: range, tokens: list[Token], catalogue: Catalogue) -> Mention
         met = named_by(catalogue, token.atoms) if token.is_code else meeting(catalogue, want, False)
         if (fitting & met).any() and (token.known or len(token.text) > 1):
             fitting, kept = fitting & met, [*kept, want]
-        elif token.is_code or token.quantity or token.text in _CLASSES or _is_a_brand(token, run):
+        elif token.is_code or token.quantity or token.text in CLASSES or _is_a_brand(token, run):
             lacking = True
         elif token.known:
             # It is a condition, which the answer will say that nothing meets.

@@ -118,9 +118,22 @@ def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessa
     if query.purpose is Purpose.LACKING:
         shopping = asks or question.says("wants") or (question.says("again") and bool(view.dialogue.shopping.discussed))
         known = sure or bool(match.subjects) or question.says("how") or message.troubled
-        return _PLAIN if shopping and not known and question.unexplained <= _SLACK else None
+        if not question.mentions and not question.says("sells"):
+            unplaced = match.decision is Decision.NONE and match.topic in _ABOUT_A_SALE and not message.reading.request
+            return _POSSIBLE if unplaced and not known and asks else None
+        return (
+            _PLAIN
+            if shopping and not known and question.unexplained <= _SLACK + len(query.missing) * (not question.mentions)
+            else None
+        )
     if query.purpose in (Purpose.BULK, Purpose.BARGAIN, Purpose.BROWSE) and not query.products:
-        return None if sure or question.unexplained > 2 * _SLACK or not asks else _POSSIBLE
+        return (
+            None
+            if sure or question.unexplained > 2 * _SLACK or not asks
+            else _POSSIBLE
+            if question.unexplained or query.purpose is not Purpose.BROWSE
+            else _PLAIN
+        )
     if query.purpose in (Purpose.BULK, Purpose.BARGAIN):
         return _OVER_A_PHRASING if query.purpose is Purpose.BARGAIN or not sure else None
     answerable = _is_answerable(query, question)
@@ -134,6 +147,8 @@ def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessa
     if not (asks or remarks or question.says("wants", "again", "this") or question.named):
         # Goods alone may lead up to a fault, where the FAQ knows them.
         return None if match.subjects or question.unexplained else _PLAIN
+    if not (question.points or remarks) and question.unexplained and not question.says("can", "has"):
+        return None
     vague = not any(each.goods or each.exact for each in question.mentions) and not view.dialogue.shopping.discussed
     if answerable and question.unexplained <= (0 if vague and not query.products else _SLACK):
         return _PLAIN
@@ -143,6 +158,11 @@ def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessa
         return None
     if not answerable and not question.unexplained and query.facts:
         return _PLAIN
+    if query.products and question.named and question.says("can", "has"):
+        # The FAQ's guesses come as choices under the answer.
+        return _POSSIBLE
+    if vague and query.search and match.decision is Decision.NONE and any(each.want for each in remarks):
+        return _POSSIBLE
     unknown = match.decision is Decision.NONE and (match.topic in _ABOUT_A_SALE or not vague)
     return _POSSIBLE if (answerable and not vague) or (unknown and not (vague and not query.products)) else None
 

@@ -17,6 +17,8 @@ from kb.catalogue.search import PRICE, STOCK, Ranking, Search, Want, figures_of,
 
 # No more products than this are answered for one by one, or compared.
 MOST_TOLD = 4
+# Of a name in Chinese characters, and in Latin letters.
+_LONGEST_GOODS = (5, 24)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class ProductQuestion:
         self._pointed = self._pointed_at()
         in_thread = bool(self._thread.focus or self._pointed)
         self.mentions = mentions_in(self.tokens, self._catalogue, in_thread=in_thread)
+        for token in (each for each in self.tokens if each.means("still")):
+            of_a_list = self._thread.search and not (self.mentions or self._pointed or len(self.tokens) > 2)
+            token.cues, token.kind = ({"other"}, "") if of_a_list else (set(), "stock")
         taken = {at for each in self.mentions for at in each.span}
         taken |= {at for at, each in enumerate(self.tokens) if each.ordinal is not None}
         reader = RemarkReader(self.tokens, taken, self._catalogue, self._scope(), shopper.language)
@@ -85,11 +90,12 @@ class ProductQuestion:
         if self.says("browses") and not self.mentions:
             return ProductQuery(purpose=Purpose.BROWSE)
         if not self.mentions:
-            return self._of_the_thread()
+            return self._unknown_goods() or self._of_the_thread()
         if len(self.mentions) > 1 or self._pointed or (self.says("this") and self.says("and", "than")):
             return self._of_several()
         mention, focus = self.mentions[0], self._catalogue.mask_of(self._thread.focus)
-        if mention.count == 1 and (mention.exact or not self._is_a_search):
+        described = self.seeks or any(each.restricts and each.at < mention.span.start for each in self.remarks)
+        if mention.count == 1 and (mention.exact or not described):
             return self._of_one(self._ids(mention.fitting)[0])
         in_focus = self._ids(mention.fitting & focus)
         if len(in_focus) == 1 and (self.says("this") or not (self._is_a_search or self.says("again", "has", "wants"))):
@@ -110,7 +116,8 @@ class ProductQuestion:
     @property
     def _ranking(self) -> Ranking | None:
         rankings = [each.ranking for each in self.remarks if each.ranking]
-        return next((each for each in rankings if each.top), next(iter(rankings), None))
+        first = next((each for each in rankings if each.top), next(iter(rankings), None))
+        return first.model_copy(update={"top": True}) if first and self.says("which") else first
 
     @property
     def _count(self) -> int:
@@ -140,6 +147,19 @@ class ProductQuestion:
     def _ids(self, mask: Mask) -> tuple[str, ...]:
         return tuple(self._catalogue.products[place].id for place in np.flatnonzero(mask)[: MOST_TOLD + 1])
 
+    def _unknown_goods(self) -> ProductQuery | None:
+        """In 卖不卖X and X有卖吗, X is goods, whatever it is."""
+        in_hand = self._thread.focus or self._pointed
+        asks = self.says("sells") or (not in_hand and self.says("has", "seeks", "wants") and not self.says("can"))
+        if not asks or len(self.remarks) != 1 or not (remark := self.remarks[0]).foreign or not remark.fact:
+            return None
+        named = remark.fact.label
+        return (
+            ProductQuery(purpose=Purpose.LACKING, missing=named)
+            if 1 < len(named) <= _LONGEST_GOODS[named.isascii()]
+            else None
+        )
+
     def _of_several(self) -> ProductQuery | None:
         own = self._thread.focus[:1] if self.says("this") and self.says("and", "than") and not self._pointed else ()
         if self._pointed and not self.says("and", "than"):
@@ -161,8 +181,7 @@ class ProductQuestion:
         if haggle := self._haggle(products):
             return haggle
         if not self.mentions and self.says("which") and (self._ranking or self._wants):
-            ranking = self._ranking and self._ranking.model_copy(update={"top": True})
-            return self._search(Search(among=products, wants=self._wants, ranking=ranking), narrows=False)
+            return self._search(Search(among=products, wants=self._wants, ranking=self._ranking), narrows=False)
         chooses = self.says("compares", "which", "than", "seeks") or self._ranking is not None
         if self._facts and not chooses:
             return ProductQuery(purpose=Purpose.TELL, products=products, facts=self._facts, wants=self._wants)
@@ -223,7 +242,7 @@ class ProductQuestion:
                 asks = self.seeks or self.says("has", "wants", "sells")
                 return self._search(Search(wants=self._wants, ranking=self._ranking), narrows=True) if asks else None
             return ProductQuery(purpose=Purpose.BROWSE) if self.says("seeks") and not self._facts else None
-        top = self._ranking is not None and self._ranking.top
+        top = any(each.ranking and each.ranking.top for each in self.remarks)
         if self.says("compares", "which") and len(focus) > 1 and not (top and thread.search):
             return self._of_those(focus)
         if self.says("compares", "which") and not self._ranking and not self._wants and len(thread.discussed) > 1:

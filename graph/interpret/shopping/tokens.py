@@ -25,6 +25,12 @@ _SHORTEST_NUMERIC_ID = 4
 _KNOWN, _PIECE, _FOREIGN = 1.0, 0.85, 0.7
 # So that one long word beats two short ones.
 _CUT = 0.5
+_AMOUNTS = ("bigness", "capacity", "dimensions", "net", "count", "length", "height")
+_THE_LESS_THE_BETTER = ("price", "noise", "weight")
+# Chinese names of goods end in their class, so 咖啡 and one of these is not coffee.
+CLASSES = frozenset(
+    "机器仪锅杯壶灯箱柜床椅桌垫枕鞋靴衣裤裙衫帽袜镜刷笔霜膜粮砂琴扇炉煲瓶伞巾毯帘锁秤壳套架盖芯车球表盒袋包棒罩"
+)
 
 
 @dataclass
@@ -84,7 +90,23 @@ def tokens_of(text: str, catalogue: Catalogue) -> list[Token]:
                     opens, closes = min(opens, token.quantity.start), max(closes, token.quantity.end)
                 token.text, token.start, token.clause = text[opens:closes], opens, clauses[start]
                 best[end] = score, [*best[start][1], token]
-    return best[-1][1]
+    return _compounded(best[-1][1])
+
+
+def _compounded(tokens: list[Token]) -> list[Token]:
+    """电池多大 asks about the battery alone, and 续航好 for much of it."""
+    kept: list[Token] = []
+    for token in tokens:
+        before = kept[-1] if kept and kept[-1].clause == token.clause and kept[-1].asks_a_fact else None
+        if before and token.asks_a_fact and not (before.kind and lexicon().kinds[before.kind].own_field):
+            shared = tuple(heading for heading in before.headings if heading in token.headings)
+            if shared or (token.kind in _AMOUNTS and before.kind not in _AMOUNTS):
+                before.headings = shared or before.headings
+                continue
+        if before and token.means("good", "best"):
+            token.adjective = Adjective("", before.kind not in _THE_LESS_THE_BETTER, "top" * token.means("best"))
+        kept.append(token)
+    return kept
 
 
 def _spans(text: str, found: list[re.Match[str]]) -> dict[tuple[int, int], Quantity | int | None]:
@@ -144,15 +166,23 @@ def _readings(
 def _looked_up(key: str, phrase: tuple[str, ...], catalogue: Catalogue) -> Token:
     words = lexicon()
     token = Token("", phrase, cues=words.cues.get(key, set()), kind=words.asks.get(key, ""))
+    if token.cues - {"policy"}:
+        token.kind = ""
     token.adjective, token.value = words.adjectives.get(key), words.values.get(key)
     token.synonyms, token.goods = words.qualities.get(key, ()), words.goods.get(key, ())
     if not token.adjective and (token.kind or token.means("policy") or not token.cues):
         token.headings = tuple(headings_of(catalogue).named.get(key, ()))
-    if len(key) > 1 and not token.cues and catalogue.category_index.holds((*phrase, BREAK)):
+    if (
+        (len(key) > 1 or key in CLASSES - set("机器"))
+        and not token.cues
+        and catalogue.category_index.holds((*phrase, BREAK))
+    ):
         labels = (catalogue.category_labels[at] for at in catalogue.category_index.holding((*phrase, BREAK)))
         whole = key in catalogue.category_keys
         # 炸锅 ends 空气炸锅, but 气炸锅 is no word, and 办公 in 居家办公 names no goods.
-        if whole or (not token.in_lexicon and (key.isascii() or key in dictionary_words()) and any(labels)):
+        if whole or (
+            not token.in_lexicon and (key.isascii() or key in CLASSES or key in dictionary_words()) and any(labels)
+        ):
             token.goods = (" ".join(phrase) if key.isascii() else key, *token.goods)
     return token
 

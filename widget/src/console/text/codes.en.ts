@@ -37,6 +37,9 @@ export const codes = {
     model: "Model asked for a person",
     unverified: "Order check failed",
     shop_unavailable: "Shop unreachable",
+    price: "Wants a lower price",
+    bulk_order: "Bulk order",
+    coupon_failed: "Coupon not issued",
     not_received: "Parcel not received",
     not_solved: "Not solved",
     too_late: "Changed after a decision",
@@ -50,6 +53,8 @@ export const codes = {
     left_message: "Left a message",
   } as Names,
   detailNames: {
+    coupon_value: "Coupon",
+    coupon_day: "Day of issue",
     order: "Order",
     tracking: "Tracking no.",
     phone: "Phone",

@@ -36,6 +36,9 @@ export const codes: typeof english = {
     model: "模型建议人工",
     unverified: "订单核验未通过",
     shop_unavailable: "店铺系统不可用",
+    price: "希望更低的价格",
+    bulk_order: "批量购买",
+    coupon_failed: "优惠券未发出",
     not_received: "显示签收但未收到",
     not_solved: "问题未解决",
     too_late: "审核后又有更正",
@@ -49,6 +52,8 @@ export const codes: typeof english = {
     left_message: "客户留言",
   },
   detailNames: {
+    coupon_value: "优惠券",
+    coupon_day: "发券日期",
     order: "订单号",
     tracking: "运单号",
     phone: "手机号",

@@ -18,6 +18,8 @@ export const why = {
   } as Names,
   commandsTitle: "What it took the customer to mean",
   commands: {
+    ask_products: "Ask about goods",
+    bargain: "Bargain",
     start_request: "Start a request",
     ask_status: "Ask how it stands",
     ask_knowledge: "Ask a question",

@@ -18,6 +18,8 @@ export const why: typeof en = {
   },
   commandsTitle: "它认为顾客的用意是",
   commands: {
+    ask_products: "咨询商品",
+    bargain: "议价",
     start_request: "办理业务",
     ask_status: "查询进度",
     ask_knowledge: "咨询问题",

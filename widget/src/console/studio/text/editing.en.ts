@@ -140,6 +140,7 @@ export const editingEn = {
   usedFor: "Used for",
   placeholdersHint: "Keep the parts in {braces}: the bot fills them in.",
   textGroups: {
+    product: "Goods",
     talk: "Small talk",
     image: "Images",
     video: "Videos",
@@ -202,6 +203,8 @@ export const editingEn = {
   flowEnds: "End",
   otherBranches: (count: number) => `${count} branches not taken`,
   nodeTypes: {
+    products: "Look in the catalogue",
+    coupon: "Issue a coupon",
     condition: "Choose a branch",
     reply: "Say",
     knowledge: "Look in the FAQ",

@@ -127,6 +127,7 @@ export const editingZh: typeof editingEn = {
   usedFor: "用途",
   placeholdersHint: "请保留 {花括号} 里的内容，机器人会自动填入。",
   textGroups: {
+    product: "商品",
     talk: "寒暄",
     image: "图片",
     video: "视频",
@@ -184,6 +185,8 @@ export const editingZh: typeof editingEn = {
   flowEnds: "结束",
   otherBranches: (count) => `未走的 ${count} 个分支`,
   nodeTypes: {
+    products: "查商品",
+    coupon: "发优惠券",
     condition: "条件分支",
     reply: "发送话术",
     knowledge: "查知识库",
