@@ -12,7 +12,7 @@ from kb.contrast.numbers import Number, numbers, other_number, without_numbers
 from kb.entry import Entry
 from kb.kinds import goods_in
 from kb.pinyin import sound
-from kb.products import Fit, Product, Products
+from kb.products import Fit, ModelCode, Products
 from kb.related_terms import related_terms
 from kb.topics import library
 from kb.words import Thesaurus
@@ -31,7 +31,7 @@ class ParsedQuestion:
         self._products = products
 
     @cached_property
-    def models(self) -> frozenset[Product]:
+    def models(self) -> frozenset[ModelCode]:
         return self._products.named_in(self.text)
 
     @cached_property

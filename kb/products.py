@@ -30,7 +30,7 @@ _SHOP_NAMES = ""
 _ENTRIES_OF_AN_ONLY_KIND = 3
 
 
-class Product(NamedTuple):
+class ModelCode(NamedTuple):
     series: str
     model: str
 
@@ -47,9 +47,9 @@ class Fit(Enum):
 
 
 class _Mentions(NamedTuple):
-    in_question: frozenset[Product]
-    stated: frozenset[Product]
-    anywhere: frozenset[Product]
+    in_question: frozenset[ModelCode]
+    stated: frozenset[ModelCode]
+    anywhere: frozenset[ModelCode]
 
 
 class Products:
@@ -59,8 +59,8 @@ class Products:
         self._names = any_of(normalise(word.text) for word in words if word.product)
         self._series = {series for entry in entries for series in _series_of(entry)} - _CURRENCIES
         self._mentions: dict[int, _Mentions] = {}
-        self._spellings: dict[Product, str] = {}
-        self._written = {Product(_SHOP_NAMES, normalise(word.text)): word.text for word in words if word.product}
+        self._spellings: dict[ModelCode, str] = {}
+        self._written = {ModelCode(_SHOP_NAMES, normalise(word.text)): word.text for word in words if word.product}
         self._kind_of_series: dict[str, set[str]] = defaultdict(set)
         headings = [Heading(thesaurus.standardise(e.question), thesaurus.standardise(e.category)) for e in entries]
         self.kinds = Kinds([heading for heading, entry in zip(headings, entries, strict=True) if not entry.is_passage])
@@ -82,7 +82,7 @@ class Products:
         models = sorted(self._written[product] for product in self.named_in(text) if product in self._written)
         return (*models, *self.kinds.named_in(text))
 
-    def kinds_in(self, text: str, models: frozenset[Product]) -> frozenset[str]:
+    def kinds_in(self, text: str, models: frozenset[ModelCode]) -> frozenset[str]:
         """The kinds of goods that a standardised text names, or else that its models are of."""
         implied = (kind for model in models for kind in self._kind_of_series.get(model.series, ()))
         return frozenset(self.kinds.named_in(text) or implied)
@@ -99,17 +99,17 @@ class Products:
         question = self._thesaurus.standardise(self._entries[position].question)
         return self._of_a_kind[position] or bool(self.named_in(question))
 
-    def named_in(self, text: str) -> frozenset[Product]:
+    def named_in(self, text: str) -> frozenset[ModelCode]:
         """`text` is standardised."""
         codes = {product for found in _CODE.finditer(text) if (product := self._product(found))}
-        return frozenset(codes | {Product(_SHOP_NAMES, name) for name in self._names.findall(text)})
+        return frozenset(codes | {ModelCode(_SHOP_NAMES, name) for name in self._names.findall(text)})
 
     def respell(self, text: str) -> str:
         """Write "qh200" and "qh 200" as the FAQ writes them, and a kind of goods in full."""
         text = self.kinds.respell(text)
-        return _CODE.sub(lambda found: self._spellings.get(self._product(found) or Product("", ""), found[0]), text)
+        return _CODE.sub(lambda found: self._spellings.get(self._product(found) or ModelCode("", ""), found[0]), text)
 
-    def fit(self, asked: frozenset[Product], position: int) -> Fit:
+    def fit(self, asked: frozenset[ModelCode], position: int) -> Fit:
         """How the entry at `position` suits a question that names these products."""
         if not asked:
             return Fit.FINE
@@ -126,16 +126,16 @@ class Products:
             return Fit.DOUBTFUL
         return Fit.FINE
 
-    def _product(self, found: re.Match[str]) -> Product | None:
+    def _product(self, found: re.Match[str]) -> ModelCode | None:
         if found["series"] in _CURRENCIES or (" " in found["gap"] and found["series"] not in self._series):
             return None
-        return Product(found["series"], re.sub("[ -]", "", found["number"]).replace("plus", "+"))
+        return ModelCode(found["series"], re.sub("[ -]", "", found["number"]).replace("plus", "+"))
 
     def _mentioned(self, position: int) -> _Mentions:
         if position not in self._mentions:
             entry = self._entries[position]
 
-            def named(*texts: str) -> frozenset[Product]:
+            def named(*texts: str) -> frozenset[ModelCode]:
                 return self.named_in(self._thesaurus.standardise(" ; ".join(texts)))
 
             stated = named(entry.question, entry.answer, entry.answer_en, *entry.keywords)

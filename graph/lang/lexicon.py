@@ -18,6 +18,7 @@ class AttributeKind:
     headings: list[str] = field(default_factory=list)
     own_field: str = ""
     measure: str = ""
+    ranked_by: str = ""
     fallbacks: tuple[str, ...] = ()
     choice: bool = False
 
@@ -66,6 +67,7 @@ def _add_kind(found: Lexicon, kind: AttributeKind, row: Mapping[str, Any], langu
     kind.labels[language] = row["label"]
     kind.headings += headings
     kind.own_field, kind.measure = row.get("field", kind.own_field), row.get("measure", kind.measure)
+    kind.ranked_by = row.get("ranked_by", kind.ranked_by)
     kind.fallbacks, kind.choice = tuple(row.get("else", kind.fallbacks)), row.get("choice", kind.choice)
     # 长 alone is a heading, but in a question it is an adjective.
     found.asks |= {key_of(word): kind.name for word in (*(each for each in headings if len(each) > 1), *asks)}

@@ -32,7 +32,8 @@ async def recommend(query: ProductQuery, counter: SalesCounter, answer: ProductA
     answer.shopping = answer.shopping.but(search=None if search.among else search, facts=query.facts)
     if found.unmet and not search.goods and len(found.unmet) == len(search.wants) and not search.ranking:
         # With no kind of goods, nothing is left of the question.
-        return _none_fits(search, counter, answer)
+        _none_fits(search, counter, answer)
+        return browse(ProductQuery(purpose=Purpose.BROWSE), counter, answer)
     if not fitting:
         return await _sold_out(gone, search, counter, answer) if gone else _none_fits(search, counter, answer)
     if ranking := search.ranking:
@@ -136,9 +137,10 @@ def _the_best(fitting: Fitting, ranking: Ranking, counter: SalesCounter) -> Fitt
     else:
         every = figures_of(counter.catalogue, ranking, counter.member)
         figures = [every[counter.catalogue.places[product.id]] for product, _ in fitting]
-    good = figures[: 1 if ranking.top else max(len(figures) // 2, 1)]
+    half = 0 if ranking.top else len(figures) // 2
+    good = {figures[0], *figures[:half]} - ({figures[half]} - {figures[0]})
     return [
-        each for each, figure in zip(fitting, figures, strict=True) if any(figure == one for one in good)
+        each for each, figure in zip(fitting, figures, strict=True) if figure in good and not np.isnan(figure)
     ] or fitting
 
 

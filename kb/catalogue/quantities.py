@@ -31,7 +31,7 @@ _SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10_000, "亿": 100_000_000
 _WORDS = {word: number for number, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
 _SCALE = "[十百万亿]|千(?![克瓦米帕卡焦])"
 _NUMBER = (
-    rf"(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{1,9}}(?!\d))(?:\.\d+)?(?:(?:{_SCALE})\d?(?!\d)|k(?=\ ?[以左内多]))?"
+    rf"(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{1,9}}(?!\d))(?:\.\d+)?(?:(?:{_SCALE})\d?(?!\d)|k(?![a-z]))?"
     rf"|[一二三四五六七八九两十百千](?:[零一二三四五六七八九]|(?<=[一千万零])两(?![的装重])|{_SCALE}){{0,8}}(?:点[零一二三四五六七八九]+)?"
     rf"|[半俩仨]|\b(?:{'|'.join(_WORDS)})\b"
 )
@@ -115,6 +115,9 @@ def _quantity(found: re.Match[str]) -> Quantity | None:
     written, unit = found["low"], found["unit"] or found["first"]
     if not unit and not written[0].isdigit() and not (len(written) > 1 and _SCALES.keys() & set(written)):
         # 一下, 十分 and "this one" count nothing.
+        return None
+    if written.endswith("k") and not any(map(found.group, ("at_most", "at_least", "sign", "under", "over", "near"))):
+        # 3k is a budget only with a bound. Otherwise it is a screen's or a lamp's.
         return None
     dimension, size = _unit(unit) if unit else (MONEY if found["sign"] else "", 1)
     low, high = _value(written)

@@ -22,7 +22,7 @@ _PIECES = frozenset([*"个件台套只双条箱份把本瓶盒包袋支张罐", 
 # 三个月 alone is an age, and no shelf life.
 _ONLY_BY_NAME = ("shelf_life", "warranty", "dispatch")
 _SIZES = ("码", "号")
-_SMALLEST_BUDGET = 10
+_SMALLEST_BUDGET, _ROUND = 10, 50
 _NOTHING = Token("", ())
 
 
@@ -68,7 +68,7 @@ class RemarkReader:
         return of_kind if of_kind[:1] and of_kind[0].startswith("@") and not exact else own or of_kind
 
     def _amount(self, at: int, token: Token) -> Remark | None:
-        if not (amount := token.quantity):
+        if not (amount := token.quantity) or token.cues or (token.synonyms and token.text.isascii()):
             return None
         beside = next((each for each in self._around(at) if self._measures(self._tokens[each], amount)), None)
         headings = () if beside is None else self.answering(self._tokens[beside])
@@ -104,8 +104,9 @@ class RemarkReader:
     def _budget(self, at: int, token: Token, amount: Quantity) -> Remark | None:
         if amount.high < _SMALLEST_BUDGET and not (amount.dimension or amount.bound):
             return Remark(count=int(amount.low))
-        if not amount.bound and amount.low == amount.high:
-            # Whoever names a price has about that much.
+        quoted = amount.low % _ROUND and (self._catalogue.prices(False)[self._scope] == amount.low).any()
+        if not amount.bound and amount.low == amount.high and not quoted:
+            # Whoever names a price that nothing has, has that much to spend.
             amount = amount._replace(bound="at_most")
         return Remark(self._fact("price", (PRICE,)), _within(token, amount, (PRICE,), MONEY), restricts=True)
 
@@ -138,7 +139,8 @@ class RemarkReader:
         restricts = graded or self._is_attributive(max(at, beside or 0))
         descending = adjective.descending != reverse
         if ranking := self._ranking(headings, kind or "", descending, top):
-            return Remark(fact, ranking=ranking, restricts=restricts)
+            named = Want(said=fact.label, words=fact.words) if not (ranking.heading or fact.measure) else None
+            return Remark(fact, named, ranking, restricts=restricts)
         words = [word for word, each in lexicon().adjectives.items() if each.kind and each[:2] == (kind, descending)]
         said = label + token.text if beside is not None and beside < at else token.text + label
         words = words if adjective.kind else [said, token.text + label, label + token.text] * bool(label) or [label]
@@ -151,7 +153,7 @@ class RemarkReader:
         for heading in (each for each in headings if not each.startswith("@")):
             if (dimension := self._headings.dimension_of(heading, self._scope)) is not None:
                 return Ranking(heading=heading, dimension=dimension, descending=descending, top=top)
-        measure = lexicon().kinds[kind].measure if kind else ""
+        measure = (lexicon().kinds[kind].measure or lexicon().kinds[kind].ranked_by) if kind else ""
         if (stated := self._catalogue.stated.get(measure)) and self._scope[stated.places].any():
             return Ranking(heading="", dimension=measure, descending=descending, top=top)
         return None
@@ -210,7 +212,7 @@ class RemarkReader:
         }
         want = want.model_copy(update=changes | {"said": self._near(at, -1).text * negated + token.text})
         fact = self._fact(kind, headings or flags, "" if headings else token.text, want.words)
-        useful = token.synonyms or token.goods or strict or self._met(want)
+        useful = token.synonyms or token.value or token.goods or strict or self._met(want)
         return Remark(fact, want if useful else None, restricts=bool(useful), foreign=not useful)
 
     def _fact(self, kind: str, headings: tuple[str, ...], label: str = "", words: tuple[str, ...] = ()) -> Fact:

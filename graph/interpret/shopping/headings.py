@@ -7,9 +7,11 @@ from weakref import WeakKeyDictionary
 from graph.lang.lexicon import lexicon
 from kb.catalogue.index import Catalogue, Mask
 from kb.catalogue.text_index import atoms
+from kb.pinyin import sound
 from kb.spelling import dictionary_words
-from kb.text import normalise
+from kb.text import has_chinese, normalise
 
+_SHORTEST_RESPELT, _LONGEST_RESPELT = 3, 5
 _BRACKETS = "([【"
 
 
@@ -20,6 +22,8 @@ class Headings:
         # By the key of a whole heading, or of a word in one.
         self.named: dict[str, list[str]] = defaultdict(list)
         self.kind_of: dict[str, str] = {}
+        kinds = (key for key in catalogue.category_keys if has_chinese(key) and len(key) >= _SHORTEST_RESPELT)
+        self._by_sound = {tuple(map(sound, key)): key for key in sorted(kinds)}
         words = {atoms(word): kind.name for kind in lexicon().kinds.values() for word in kind.headings}
         for heading in sorted(self._columns, key=len):
             plain = normalise(heading)
@@ -32,6 +36,15 @@ class Headings:
                 self.of_kind[kind].append(heading)
             for key in dict.fromkeys("".join(piece) for piece in pieces if piece == parts or _is_telling(piece)):
                 self.named[key].append(heading)
+
+    def respelt(self, text: str) -> str:
+        """With a kind of goods for what sounds like it: 羽绒服 for 羽容服."""
+        sounds = [sound(character) for character in text] if self._by_sound and has_chinese(text) else []
+        for start in range(len(sounds)):
+            for end in range(start + _SHORTEST_RESPELT, min(start + _LONGEST_RESPELT, len(sounds)) + 1):
+                if (meant := self._by_sound.get(tuple(sounds[start:end]))) and set(meant) & set(text[start:end]):
+                    text = text[:start] + meant + text[end:]
+        return text
 
     def answering(self, kind: str, scope: Mask) -> tuple[str, ...]:
         """The kind's own headings, or else those with its unit, or else the next best kind's."""

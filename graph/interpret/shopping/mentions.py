@@ -39,7 +39,10 @@ def mentions_in(tokens: list[Token], catalogue: Catalogue, *, in_thread: bool) -
 
     def standing(each: Mention) -> tuple[bool, ...]:
         after_of = each.span.start > 0 and tokens[each.span.start - 1].means("of")
-        return each.exact, bool(each.goods) or each.lacking, bool(each.goods) and after_of, not each.lacking
+        # 星河12的手机壳 is a case.
+        owns = any(other.goods and other.span.start == each.span.stop + 1 for other in candidates)
+        exact = each.exact and not (owns and tokens[each.span.stop].means("of"))
+        return exact, bool(each.goods) or each.lacking, bool(each.goods) and after_of, not each.lacking
 
     at = next(at for at, each in enumerate(found) if each is max(candidates, key=standing))
     first = last = at
@@ -159,7 +162,8 @@ def _is_said_of_another(mention: Mention, tokens: list[Token], in_thread: bool) 
         if token.means(*_OPENERS) or token.text == "the":
             return False
         if token.means("can"):
-            return True
+            # An English question opens with its verb.
+            return not (token is near[0] and token.text in ("is", "are", "does"))
     return False
 
 

@@ -24,7 +24,14 @@ _PAGE_FIELDS = ("product_id", "productId", "product", "sku", "url")
 _MOST_LINKS = 4
 # So many characters that mean nothing here leave a question plain all the same.
 _SLACK = 2
-_ABOUT_A_SALE = frozenset({"in_stock", "price_enquiry", "recommendation", "product_comparison", "colours_styles", None})
+# The library's topics that a catalogue may answer, and none.
+_ABOUT_GOODS = frozenset(
+    {
+        *("in_stock", "restock", "quality", "material", "size_advice", "dimensions", "colours_styles", "shelf_life"),
+        *("production_date", "taste", "ingredients", "suitable_for", "weight_quantity", "origin", "recommendation"),
+        *("product_comparison", "whats_included", "price_enquiry", "promotions", "free_gifts", None),
+    }
+)
 _OVER_A_PHRASING = Weight.FAQ_PHRASING + 0.01
 _PLAIN = Weight.FAQ_PHRASING - 0.01
 _POSSIBLE = Weight.QUESTION + 0.01
@@ -104,67 +111,107 @@ def _is_after_a_sale(question: ProductQuestion, message: ParsedMessage) -> bool:
         return True
     troubled = reading.fault or (reading.sure and reading.intent in (Intent.COMPLAINT, Intent.ACCOUNT))
     asks_for_it = message.wants is not None or (reading.sure and reading.mode is Mode.DO and not question.mentions)
-    return (troubled or asks_for_it) and question.unexplained > 0 and not question.says("seeks", "bargains", "bulk")
+    # The classifier knows no catalogue, and takes some questions about goods for faults.
+    shops = question.says("seeks", "bargains", "bulk") or (
+        question.named and question.says("can") and question.says("asks") and not asks_for_it
+    )
+    return (troubled or asks_for_it) and question.unexplained > 0 and not shops
 
 
 def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessage, view: View) -> float | None:
-    match, remarks = message.match, [each for each in question.remarks if not each.foreign]
-    sure, busy = match.decision is Decision.ANSWER, view.in_hand is not None or view.question is not None
+    """The less surely the message names goods, the more of it must make sense as a question about them."""
     asks = question.seeks or question.says("has", "sells", "compares", "about", "browses", "bargains", "bulk")
-    asks = asks or any(each.fact and not each.want for each in remarks)
+    asks = asks or any(each.fact and not each.want and not each.foreign for each in question.remarks)
+    busy = view.in_hand is not None or view.question is not None
     # While a request is in hand, goods and colours are its details.
     if (busy or view.dialogue.looked_up) and not (asks and (question.mentions or not busy)):
         return None
     if query.purpose is Purpose.LACKING:
-        shopping = asks or question.says("wants") or (question.says("again") and bool(view.dialogue.shopping.discussed))
-        known = sure or bool(match.subjects) or question.says("how") or message.troubled
-        if not question.mentions and not question.says("sells"):
-            unplaced = match.decision is Decision.NONE and match.topic in _ABOUT_A_SALE and not message.reading.request
-            return _POSSIBLE if unplaced and not known and asks else None
-        return (
-            _PLAIN
-            if shopping and not known and question.unexplained <= _SLACK + len(query.missing) * (not question.mentions)
-            else None
-        )
-    if query.purpose in (Purpose.BULK, Purpose.BARGAIN, Purpose.BROWSE) and not query.products:
-        return (
-            None
-            if sure or question.unexplained > 2 * _SLACK or not asks
-            else _POSSIBLE
-            if question.unexplained or query.purpose is not Purpose.BROWSE
-            else _PLAIN
-        )
+        return _weight_of_a_lack(query, question, message, view)
     if query.purpose in (Purpose.BULK, Purpose.BARGAIN):
-        return _OVER_A_PHRASING if query.purpose is Purpose.BARGAIN or not sure else None
-    answerable = _is_answerable(query, question)
-    if question.says("how") and not (answerable and (asks or question.says("wants"))):
+        return _weight_of_a_bargain(query, question, message)
+    answerable, sure = _is_answerable(query, question), message.match.decision is Decision.ANSWER
+    if question.says("how") and not (answerable and asks and not question.unexplained):
         return None
     if sure and (not answerable or (_faq_names_the_goods(message) and not _is_of_the_moment(query))):
         return None
+    if question.named or any(each.goods or each.exact for each in question.mentions):
+        return _weight_with_goods(question, message, asks, answerable)
+    if message.troubled and question.unexplained:
+        return None
+    if query.products or view.dialogue.shopping.discussed or question.mentions:
+        return _weight_in_the_thread(query, question, message, asks, answerable)
+    if query.purpose is Purpose.BROWSE:
+        return None if sure or question.unexplained else _PLAIN
+    # With no goods named, only a wish for something that the catalogue has makes it a search.
+    wishes = question.seeks or question.says("buys") or (question.says("has", "wants") and question.says("of", "can"))
+    if sure or not wishes or not question.finds or question.unexplained > _SLACK:
+        return None
+    return _POSSIBLE if question.unexplained else _PLAIN
+
+
+def _weight_with_goods(question: ProductQuestion, message: ParsedMessage, asks: bool, answerable: bool) -> float | None:
+    match, remarks = message.match, [each for each in question.remarks if not each.foreign]
     if match.exact:
-        # 多少钱 is the FAQ's, unless a product is in hand.
-        return _OVER_A_PHRASING if query.products or view.dialogue.shopping.search or question.mentions else None
+        return _OVER_A_PHRASING if question.named or question.seeks or remarks else None
     if not (asks or remarks or question.says("wants", "again", "this") or question.named):
         # Goods alone may lead up to a fault, where the FAQ knows them.
         return None if match.subjects or question.unexplained else _PLAIN
-    if not (question.points or remarks) and question.unexplained and not question.says("can", "has"):
+    if not (asks or remarks or question.named) and question.unexplained > _SLACK and not question.says("buys"):
         return None
-    vague = not any(each.goods or each.exact for each in question.mentions) and not view.dialogue.shopping.discussed
-    if answerable and question.unexplained <= (0 if vague and not query.products else _SLACK):
+    if answerable and (question.unexplained <= _SLACK or question.seeks or question.says("buys")):
         return _PLAIN
-    if answerable and question.mentions and not vague and (question.seeks or question.says("wants")):
-        return _PLAIN
-    if message.troubled or (not question.points and not question.says("can") and question.unexplained > _SLACK):
+    if message.troubled and not question.says("can"):
         return None
-    if not answerable and not question.unexplained and query.facts:
+    if not question.unexplained or (answerable and question.named):
         return _PLAIN
-    if query.products and question.named and question.says("can", "has"):
-        # The FAQ's guesses come as choices under the answer.
+    # The FAQ's guesses come as choices under "the catalogue does not say".
+    whether = bool(question.named) and question.says("can", "has")
+    return _POSSIBLE if answerable or whether or _is_unplaced(message) else None
+
+
+def _weight_in_the_thread(
+    query: ProductQuery, question: ProductQuestion, message: ParsedMessage, asks: bool, answerable: bool
+) -> float | None:
+    reading, remarks = message.reading, [each for each in question.remarks if not each.foreign]
+    if not (asks or remarks or question.mentions) and (reading.act or not question.says("this", "can")):
+        return None
+    strays = query.purpose is Purpose.TELL and answerable and question.unanswered
+    if not question.unexplained and not strays and (answerable or reading.question or question.says("asks", "again")):
+        # 多少钱 is the FAQ's, unless a product is in hand.
+        return _OVER_A_PHRASING if answerable else None if message.match.exact else _PLAIN
+    if message.match.exact or reading.request or message.match.topic not in _ABOUT_GOODS:
+        return None
+    if answerable and remarks and question.unexplained <= _SLACK and (question.points or _is_unplaced(message)):
         return _POSSIBLE
-    if vague and query.search and match.decision is Decision.NONE and any(each.want for each in remarks):
-        return _POSSIBLE
-    unknown = match.decision is Decision.NONE and (match.topic in _ABOUT_A_SALE or not vague)
-    return _POSSIBLE if (answerable and not vague) or (unknown and not (vague and not query.products)) else None
+    whether = question.says("can", "has") and question.says("asks") and bool(query.facts)
+    return _POSSIBLE if whether and _is_unplaced(message) and question.unexplained <= 3 * _SLACK else None
+
+
+def _weight_of_a_lack(
+    query: ProductQuery, question: ProductQuestion, message: ParsedMessage, view: View
+) -> float | None:
+    match = message.match
+    if match.decision is Decision.ANSWER or match.subjects or question.says("how") or message.troubled:
+        return None
+    if not question.mentions:
+        return _PLAIN if question.says("sells") else _POSSIBLE if _is_unplaced(message) else None
+    priced = any(each.fact and each.fact.headings and not each.foreign for each in question.remarks)
+    shopping = priced or question.says("has", "sells", "buys", "seeks", "compares")
+    shopping = shopping or (question.says("again", "wants") and not question.remarks)
+    return _PLAIN if shopping and question.unexplained <= _SLACK * question.says("buys", "seeks", "sells") else None
+
+
+def _weight_of_a_bargain(query: ProductQuery, question: ProductQuestion, message: ParsedMessage) -> float | None:
+    sure, said = message.match.decision is Decision.ANSWER, question.says("bargains", "bulk")
+    if query.purpose is Purpose.BULK or not query.products:
+        return None if sure or not said or message.reading.request else _PLAIN if query.products else _POSSIBLE
+    plain = question.named or not question.unexplained or (said and not message.reading.request)
+    return _OVER_A_PHRASING if plain and (said or not question.says("how")) else None
+
+
+def _is_unplaced(message: ParsedMessage) -> bool:
+    return message.unplaced and message.match.topic in _ABOUT_GOODS
 
 
 def _is_answerable(query: ProductQuery, question: ProductQuestion) -> bool:
@@ -172,8 +219,8 @@ def _is_answerable(query: ProductQuery, question: ProductQuestion) -> bool:
     if query.purpose is not Purpose.TELL:
         return True
     if not query.facts:
-        return question.unexplained <= _SLACK
-    return any(fact.headings for fact in query.facts) or question.is_described
+        return not question.unexplained or (bool(question.named) and question.unexplained <= _SLACK)
+    return len(question.unanswered) < len(query.facts)
 
 
 def _faq_names_the_goods(message: ParsedMessage) -> bool:

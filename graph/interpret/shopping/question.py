@@ -51,6 +51,9 @@ class ProductQuestion:
         # 保修 is the FAQ's, unless these goods have a heading for it.
         policies = [each for at, each in enumerate(self.tokens) if each.means("policy") and at not in taken]
         self.policies = [each for each in policies if not (each.synonyms or reader.answering(each))]
+        if self.unexplained or self.says("how") or not self.says("has", "wants"):
+            # They ask how coupons work, and not for one.
+            self.policies += [each for each in self.tokens if each.means("coupons")]
 
     def says(self, *cues: str) -> bool:
         return any(token.means(*cues) for token in self.tokens)
@@ -75,12 +78,20 @@ class ProductQuestion:
         few = (self._ids(each.fitting) for each in self.mentions if each.count == 1 and not each.lacking)
         return (*self._pointed, *(product for ids in few for product in ids))
 
+    @cached_property
+    def unanswered(self) -> list[Fact]:
+        """What is asked that the goods have neither a heading nor a word for."""
+        products = list(filter(None, map(self._catalogue.get, self.query.products if self.query else ())))
+        facts = self.query.facts if self.query else ()
+        return [fact for fact in facts if not (fact.headings or any(passages(each, fact) for each in products))]
+
     @property
-    def is_described(self) -> bool:
-        """Whether the texts of the goods asked about hold a word or an amount of what is asked."""
-        query = self.query
-        products = filter(None, map(self._catalogue.get, query.products if query else ()))
-        return query is not None and any(passages(each, fact) for each in products for fact in query.facts)
+    def finds(self) -> bool:
+        """Whether some product meets what it is looking for."""
+        if not (search := self.query and self.query.search):
+            return False
+        found = find(self._catalogue, search, self._shopper.member)
+        return len(found.places) > 0 and (len(found.unmet) < len(search.wants) or not search.wants)
 
     @cached_property
     def query(self) -> ProductQuery | None:
@@ -150,7 +161,7 @@ class ProductQuestion:
     def _unknown_goods(self) -> ProductQuery | None:
         """In 卖不卖X and X有卖吗, X is goods, whatever it is."""
         in_hand = self._thread.focus or self._pointed
-        asks = self.says("sells") or (not in_hand and self.says("has", "seeks", "wants") and not self.says("can"))
+        asks = self.says("sells") or (not in_hand and self.says("seeks", "buys") and not self.says("can"))
         if not asks or len(self.remarks) != 1 or not (remark := self.remarks[0]).foreign or not remark.fact:
             return None
         named = remark.fact.label
@@ -253,8 +264,9 @@ class ProductQuestion:
             return self._refined(base, focus)
         if not focus or not (self._facts or self._count or self.says("about", "this", "other")):
             return None
-        if len(focus) == 1:
-            return self._of_one(focus[0])
+        meant = [each for each in focus if all(self._meets(each, want) for want in self._wants)]
+        if len(focus) == 1 or (len(meant) == 1 and self.says("this", "of")):
+            return self._of_one((meant or focus)[0])
         return ProductQuery(purpose=Purpose.TELL, products=focus, facts=self._facts, wants=self._wants)
 
     def _refines(self, focus: Sequence[str]) -> bool:
@@ -310,7 +322,7 @@ class ProductQuestion:
         bids = any(t.quantity and not t.quantity.bound for t in self.tokens) and not self.says("wants", "can")
         bids = bids and any(PRICE in want.headings for want in self._wants)
         hints = len(products) == 1 and not looks_further and ((cheaper and ranking is not None) or bids)
-        if self.says("bargains") or hints or (products and self.says("coupons") and not self.says("how")):
+        if self.says("bargains") or hints or (products and self.says("coupons")):
             return ProductQuery(purpose=Purpose.BARGAIN, products=tuple(products), count=self._count)
         return None
 

@@ -74,6 +74,7 @@ class Token:
 
 def tokens_of(text: str, catalogue: Catalogue) -> list[Token]:
     """`text` is normalised. Of all ways to cut it, the one that explains most."""
+    text = headings_of(catalogue).respelt(text)
     found = list(ATOM.finditer(text))
     ends = [bool(_CLAUSE_END.search(text, a.end(), b.start())) for a, b in zip(found, found[1:], strict=False)]
     clauses = [sum(ends[:at]) for at in range(len(found))]
@@ -103,6 +104,15 @@ def _compounded(tokens: list[Token]) -> list[Token]:
             if shared or (token.kind in _AMOUNTS and before.kind not in _AMOUNTS):
                 before.headings = shared or before.headings
                 continue
+        if token.quantity and token.quantity.dimension == "折":
+            token.cues = {"bargains"}
+        if kept and len(kept[-1].text) == 1 and kept[-1].value and not kept[-1].text.isascii() and not token.known:
+            # The 金 of 金额 is no colour.
+            kept[-1] = Token(kept[-1].text, kept[-1].atoms, kept[-1].start, kept[-1].clause)
+        if len(kept) > 1 and kept[-1].text in "不没" and not kept[-2].known and token.text.startswith(kept[-2].text):
+            # 透不透 asks whether, of whatever it is.
+            kept[-2:] = [Token(kept[-1].text, kept[-1].atoms, kept[-1].start, token.clause, {"can", "asks"})]
+            token.text = token.text if len(token.text) > 1 else f"{token.text}不{token.text}"
         if before and token.means("good", "best"):
             token.adjective = Adjective("", before.kind not in _THE_LESS_THE_BETTER, "top" * token.means("best"))
         kept.append(token)

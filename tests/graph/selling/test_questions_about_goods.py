@@ -1,7 +1,7 @@
 import pytest
 
 from tests.graph.selling.goods import HERE, Stocked
-from tests.graph.stage import commands, play, words
+from tests.graph.stage import play, words
 
 
 def _rows(file):
@@ -18,7 +18,7 @@ SHOPS = _rows(HERE / "questions.txt")
 
 
 def is_right(result, cards, has, lacks):
-    ours = any(each["command"] in ("ask_products", "bargain") for each in commands(result))
+    ours = any(step.type == "products" for step in result.trace.steps)
     shown = {card.id for reply in result.replies for card in reply.products}
     if cards == "elsewhere":
         return not ours
