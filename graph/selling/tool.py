@@ -16,7 +16,7 @@ _MOST_VARIANTS = 12
 _LONGEST_WORDS = 100
 _SPEC = ToolSpec(
     name=CATALOGUE_TOOL,
-    description="The shop's products that have all these words, with this customer's price. Recommend none that is sold out.",
+    description="The products that have all these words, at this customer's price. Recommend none that is sold out.",
     parameters={"type": "object", "properties": {"words": {"type": "string", "description": "a few, with spaces"}}},
 )
 

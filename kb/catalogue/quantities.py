@@ -28,7 +28,8 @@ _UNITS = _read_units()
 _UNIT = "(?:{})(?:(?<![a-z])|s?(?![a-z]))".format("|".join(sorted(_UNITS, key=len, reverse=True)))
 _DIGITS = dict(zip("零一二三四五六七八九两俩仨", (*range(10), 2, 2, 3), strict=True))
 _SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10_000, "亿": 100_000_000}
-_WORDS = {word: number for number, word in enumerate("one two three four five six seven eight nine ten".split(), 1)}
+_ENGLISH = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_WORDS = {word: number for number, word in enumerate(_ENGLISH, 1)}
 _SCALE = "[十百万亿]|千(?![克瓦米帕卡焦])"
 _NUMBER = (
     rf"(?:\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d{{1,9}}(?!\d))(?:\.\d+)?(?:(?:{_SCALE})\d?(?!\d)|k(?![a-z]))?"
@@ -36,7 +37,8 @@ _NUMBER = (
     rf"|[半俩仨]|\b(?:{'|'.join(_WORDS)})\b"
 )
 _QUANTITY = re.compile(
-    rf"""(?:(?P<at_most>[<≤≦]=?|[小低少]于|不[到足满]|不要?能?(?:超过?|高于|大于)|别超过?|最多|预算(?:只有|就|是|在|有|大概)?
+    rf"""(?:(?P<at_most>[<≤≦]=?|[小低少]于|不[到足满]|不要?能?(?:超过?|高于|大于)|别超过?|最多
+        |预算(?:只有|就|是|在|有|大概)?
         |\b(?:under|below|within|less\ than|up\ to|at\ most|no\ more\ than|budget(?:\ is|\ of)?))
       |(?P<at_least>[>≥≧]=?|[大高多]于|超过|至少|起码|最少|不[低少小]于|\b(?:over|above|more\ than|at\ least))
       |(?P<about>大[约概]|约|\b(?:about|around)))?\ ?

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,7 +92,7 @@ class TextIndex:
             return NOWHERE
         if len(codes) == 1:
             return self._between(codes[0] << _BITS, codes[0] + 1 << _BITS)
-        pairs = [left << _BITS | right for left, right in zip(codes, codes[1:], strict=False)]
+        pairs = [left << _BITS | right for left, right in pairwise(codes)]
         rarest = min((self._between(pair, pair + 1) for pair in pairs), key=len)
         if len(pairs) == 1 or not len(rarest):
             return rarest

@@ -259,7 +259,7 @@ class RemarkReader:
     def _is_denied(self, at: int) -> bool:
         before = self._near(at, -1)
         refused = before.means("not") or (before.text == "不" and self._near(at, -2).text != self._tokens[at].text[:1])
-        return (refused and not self._near(at, 1).text == "吗") or self._near(at, 1).means("dislikes")
+        return (refused and self._near(at, 1).text != "吗") or self._near(at, 1).means("dislikes")
 
     def _met(self, want: Want) -> bool:
         return bool((meeting(self._catalogue, want, False) & self._scope).any())

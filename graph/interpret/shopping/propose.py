@@ -144,7 +144,14 @@ def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessa
     if query.purpose is Purpose.BROWSE:
         return None if sure or question.unexplained else _PLAIN
     # With no goods named, only a wish for something that the catalogue has makes it a search.
-    wishes = question.seeks or question.says("buys") or (question.says("has", "wants") and question.says("of", "can"))
+    wishes = (
+        question.seeks
+        or question.says("buys")
+        or (
+            question.says("has", "wants")
+            and (question.says("of", "can") or not question.unexplained or _is_unplaced(message))
+        )
+    )
     if sure or not wishes or not question.finds or question.unexplained > _SLACK:
         return None
     return _POSSIBLE if question.unexplained else _PLAIN
@@ -185,7 +192,11 @@ def _weight_in_the_thread(
     if answerable and remarks and question.unexplained <= _SLACK and (question.points or _is_unplaced(message)):
         return _POSSIBLE
     whether = question.says("can", "has") and question.says("asks") and bool(query.facts)
-    return _POSSIBLE if whether and _is_unplaced(message) and question.unexplained <= 3 * _SLACK else None
+    return (
+        _POSSIBLE
+        if whether and message.match.decision is Decision.NONE and question.unexplained <= 3 * _SLACK
+        else None
+    )
 
 
 def _weight_of_a_lack(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from graph.interpret.shopping.headings import headings_of
 from graph.lang.lexicon import Adjective, lexicon
@@ -76,7 +77,7 @@ def tokens_of(text: str, catalogue: Catalogue) -> list[Token]:
     """`text` is normalised. Of all ways to cut it, the one that explains most."""
     text = headings_of(catalogue).respelt(text)
     found = list(ATOM.finditer(text))
-    ends = [bool(_CLAUSE_END.search(text, a.end(), b.start())) for a, b in zip(found, found[1:], strict=False)]
+    ends = [bool(_CLAUSE_END.search(text, a.end(), b.start())) for a, b in pairwise(found)]
     clauses = [sum(ends[:at]) for at in range(len(found))]
     parts = tuple(stem(each[0]) for each in found)
     spans = _spans(text, found)
