@@ -28,7 +28,8 @@ class AnswerFromCatalogue(Node):
         about = context.dialogue.but(shopping=shopping.about(query.products)) if query.products else None
         if query.purpose is Purpose.BULK or query.count >= self.bulk_from:
             return Go("bulk", dialogue=about, read={"count": query.count})
-        if query.purpose is Purpose.BARGAIN and context.earlier.shopping.haggled == query.products:
+        # A burst of messages is one try.
+        if query.purpose is Purpose.BARGAIN and context.earlier.shopping.haggled == shopping.haggled == query.products:
             return Go("pressed", dialogue=context.dialogue.but(shopping=shopping.but(haggled=None)))
         answer = await answer_query(query, counter)
         lacks_a_fact = any(each.kind is ProductEventKind.MISSING_FACT for each in answer.events)

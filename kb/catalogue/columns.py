@@ -47,7 +47,7 @@ def amounts_of(found: Iterable[tuple[int, Quantity]]) -> dict[str, Amounts]:
     return {name: Amounts(table[0].astype(np.int32), *map(np.copy, table[1:])) for name, table in tables.items()}
 
 
-class Column(NamedTuple):
+class AttributeColumn(NamedTuple):
     heading: str
     # The products that fill it, and those of them that say no.
     filled: Places
@@ -68,7 +68,7 @@ class Columns:
             for heading, values in product.facts().items():
                 for value in values:
                     holders[heading][value].append(place)
-        self.by_heading: dict[str, Column] = {}
+        self.by_heading: dict[str, AttributeColumn] = {}
         texts: list[str] = []
         lists = [places for values in holders.values() for places in values.values()]
         ends = np.cumsum([0, *map(len, lists)])
@@ -84,7 +84,7 @@ class Columns:
             amounts = {dimension: self._spread(rows) for dimension, rows in amounts_of(read).items()}
             is_flag = 2 * (len(noes) + sum(map(says_yes, values))) > len(values)
             filled = flat[ends[numbers.start] : ends[numbers.stop]]
-            self.by_heading[heading] = Column(heading, filled, self.holders(noes), amounts, is_flag, numbers)
+            self.by_heading[heading] = AttributeColumn(heading, filled, self.holders(noes), amounts, is_flag, numbers)
             texts += ["" if says_no(value) else value for value in values]
         self.values = TextIndex(texts)
 

@@ -83,14 +83,14 @@ class Search(_Frozen):
     without: tuple[str, ...] = ()
 
 
-class Found(NamedTuple):
+class Matching(NamedTuple):
     # Best first, and those that the catalogue has in stock before the rest.
     places: Places
     # What no product of the kind is said to have.
     unmet: tuple[Want, ...]
 
 
-def find(catalogue: Catalogue, search: Search, member: bool) -> Found:
+def find(catalogue: Catalogue, search: Search, member: bool) -> Matching:
     fitting = scope_of(catalogue, search) & ~catalogue.mask_of(search.without)
     for want in search.wants:
         fitting &= meeting(catalogue, want, member) if want.strict else True
@@ -103,7 +103,7 @@ def find(catalogue: Catalogue, search: Search, member: bool) -> Found:
     if ranking := search.ranking:
         figures = figures_of(catalogue, ranking, member)[places]
         keys.insert(0, -figures if ranking.descending else figures)
-    return Found(places[np.lexsort(keys)].astype(np.int32), tuple(unmet))
+    return Matching(places[np.lexsort(keys)].astype(np.int32), tuple(unmet))
 
 
 def scope_of(catalogue: Catalogue, search: Search) -> Mask:

@@ -16,9 +16,12 @@ from kb.catalogue.index import Catalogue
 from kb.catalogue.product import Product, Variant
 from tests.graph.stage import open_stage
 
-KINDS = "连衣裙 羽绒服 跑鞋 双肩包 保温杯 台灯 耳机 充电宝 猫粮 绿茶 面霜 办公椅 帐篷 积木 炒锅 枕头 风扇 键盘 行李箱 洗发水".split()  # noqa: SIM905
-STYLES = "轻便 经典 加厚 迷你 静音 家用 户外 复古 简约 专业 儿童 旅行".split()  # noqa: SIM905
-POINTS = "适合出差旅行 宿舍也能用 送长辈很合适 做工扎实耐用 可折叠收纳 防水防尘 适合三到五人 新手容易上手 夏天透气不闷 一年质保".split()  # noqa: SIM905
+_KINDS = """连衣裙 羽绒服 跑鞋 双肩包 保温杯 台灯 耳机 充电宝 猫粮 绿茶
+面霜 办公椅 帐篷 积木 炒锅 枕头 风扇 键盘 行李箱 洗发水"""
+_STYLES = "轻便 经典 加厚 迷你 静音 家用 户外 复古 简约 专业 儿童 旅行"
+_POINTS = """适合出差旅行 宿舍也能用 送长辈很合适 做工扎实耐用 可折叠收纳
+防水防尘 适合三到五人 新手容易上手 夏天透气不闷 一年质保"""
+KINDS, STYLES, POINTS = (words.split() for words in (_KINDS, _STYLES, _POINTS))
 COLOURS = ("黑色", "白色", "蓝色", "粉色", "墨绿", "灰色")
 QUESTIONS = (
     "{code}多少钱",

@@ -164,13 +164,16 @@ def _weight_with_goods(question: ProductQuestion, message: ParsedMessage, asks: 
     if not (asks or remarks or question.says("wants", "again", "this") or question.named):
         # Goods alone may lead up to a fault, where the FAQ knows them.
         return None if match.subjects or question.unexplained else _PLAIN
-    if not (asks or remarks or question.named) and question.unexplained > _SLACK and not question.says("buys"):
+    if not (asks or remarks or question.named) and question.unexplained and not question.says("buys"):
         return None
-    if answerable and (question.unexplained <= _SLACK or question.seeks or question.says("buys")):
+    if answerable and question.unexplained <= _SLACK:
         return _PLAIN
+    if answerable and (question.named or question.seeks or question.says("buys")):
+        # Enough against the FAQ, but a language model may make more of the rest.
+        return Weight.CLEAR
     if message.troubled and not question.says("can"):
         return None
-    if not question.unexplained or (answerable and question.named):
+    if not question.unexplained:
         return _PLAIN
     # The FAQ's guesses come as choices under "the catalogue does not say".
     whether = bool(question.named) and question.says("can", "has")
@@ -181,7 +184,13 @@ def _weight_in_the_thread(
     query: ProductQuery, question: ProductQuestion, message: ParsedMessage, asks: bool, answerable: bool
 ) -> float | None:
     reading, remarks = message.reading, [each for each in question.remarks if not each.foreign]
-    if not (asks or remarks or question.mentions) and (reading.act or not question.says("this", "can")):
+    if (
+        not (asks or remarks or question.mentions)
+        and not question.says("can")
+        and (reading.act or not question.says("this"))
+    ):
+        return None
+    if query.purpose is Purpose.RECOMMEND and not (asks or question.says("of", "again") or question.meets_all):
         return None
     strays = query.purpose is Purpose.TELL and answerable and question.unanswered
     if not question.unexplained and not strays and (answerable or reading.question or question.says("asks", "again")):

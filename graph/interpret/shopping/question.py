@@ -86,6 +86,11 @@ class ProductQuestion:
         return [fact for fact in facts if not (fact.headings or any(passages(each, fact) for each in products))]
 
     @property
+    def meets_all(self) -> bool:
+        """Whether the catalogue has a word or an amount for each of its conditions."""
+        return all(want.dimension or meeting(self._catalogue, want, False).any() for want in self._wants)
+
+    @property
     def finds(self) -> bool:
         """Whether some product meets what it is looking for."""
         if not (search := self.query and self.query.search):
@@ -320,7 +325,7 @@ class ProductQuestion:
         ranking, looks_further = self._ranking, self.seeks or self.says("has", "of", "than", "compares")
         cheaper = any(each.restricts and each.ranking == Ranking(heading=PRICE) for each in self.remarks)
         bids = any(t.quantity and not t.quantity.bound for t in self.tokens) and not self.says("wants", "can")
-        bids = bids and any(PRICE in want.headings for want in self._wants)
+        bids = bids and len(self.tokens) > 1 and any(PRICE in want.headings for want in self._wants)
         hints = len(products) == 1 and not looks_further and ((cheaper and ranking is not None) or bids)
         if self.says("bargains") or hints or (products and self.says("coupons")):
             return ProductQuery(purpose=Purpose.BARGAIN, products=tuple(products), count=self._count)

@@ -102,7 +102,7 @@ async def test_bargaining_gets_the_real_promotion_and_then_a_person_who_sees_the
     assert handoff.reason == "price" and "暖冬长款羽绒服 (DN10) / 法式碎花连衣裙" in handoff.summary.tried[0]
 
 
-@pytest.mark.parametrize("text", ["云朵T恤要200件多少钱", "DN10批发什么价"])
+@pytest.mark.parametrize("text", ["云朵T恤要200件多少钱", "DN10我们公司要五十件"])
 async def test_a_person_prices_a_bulk_order(shop, text):
     assert (await shop().say(text)).handoff.reason == "bulk_order"
 

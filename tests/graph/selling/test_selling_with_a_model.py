@@ -23,7 +23,7 @@ async def test_a_plain_question_costs_no_call(stage):
 async def test_the_model_rewords_and_may_bring_in_no_amount(stage, question, shown):
     asked = says({"commands": [{"command": "ask_products", "question": question}], "confidence": 0.9})
     async with model_that(asked) as (model, _):
-        result = await stage.talk(model=model, goods=Stocked("clothes")).say("肚子上肉肉藏不住，连衣裙里头救救孩子吧")
+        result = await stage.talk(model=model, goods=Stocked("clothes")).say("肚子肉肉想藏一藏，推荐条连衣裙")
     assert result.trace.layer == "model" and commands(result)[0]["command"] == "ask_products"
     ids = [card.id for card in result.replies[0].products]
     assert ids == shown
