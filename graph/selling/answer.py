@@ -1,5 +1,7 @@
 """From a `ProductQuery` to a step of the flow."""
 
+from pydantic import JsonValue
+
 from graph.engine.offers import entry_offer, person_offer
 from graph.engine.steps import Go
 from graph.goods import ProductEventKind, ProductQuery, Purpose
@@ -48,6 +50,7 @@ async def as_step(edge: str, question: str, answer: ProductAnswer, counter: Sale
     )
     # An honest "the catalogue does not say" is no failure to understand, so it counts towards no handoff.
     changes = {"answered": "", "unhelpful": None, "looked_up": None, "focus": None, "unplaced": ()}
+    read: dict[str, JsonValue] = {"catalogue": counter.catalogue.version, "products": [c.id for c in answer.cards]}
     return Go(
         edge,
         say=[reply],
@@ -55,8 +58,7 @@ async def as_step(edge: str, question: str, answer: ProductAnswer, counter: Sale
         dialogue=context.dialogue.but(shopping=answer.shopping, misses=0, fruitless=0, **changes),
         products=answer.events,
         tried=context.staff_text("tried.missed", text=question) if not answer.answers else "",
-        read={"catalogue": counter.catalogue.version, "products": [card.id for card in answer.cards]}
-        | ({"error": counter.failure} if counter.failure else {}),
+        read=read | {"error": counter.failure} if counter.failure else read,
         flags=["tool_failed"] * bool(counter.failure),
     )
 

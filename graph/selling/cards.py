@@ -12,7 +12,7 @@ _NOTE_LENGTH = 80
 
 
 def is_member(tier: Tier) -> bool:
-    return tier is not Tier.STANDARD
+    return tier != Tier.STANDARD
 
 
 def money(amount: Decimal, currency: str) -> str:

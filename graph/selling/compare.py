@@ -20,10 +20,10 @@ async def compare(query: ProductQuery, counter: SalesCounter, answer: ProductAns
     for product in products:
         answer.note(ProductEventKind.ASKED, product.id)
     stock = {True: counter.say("in_stock"), False: counter.say("sold_out"), None: ""}
-    facts = [product.facts() for product in products]
+    facts = [product.specifications() for product in products]
     rows = {
         counter.say("label_price"): [counter.price(card) for card in cards],
-        **{heading: [" / ".join(each.get(heading, ())) for each in facts] for own in facts for heading in own},
+        **{heading: [each.get(heading, "") for each in facts] for own in facts for heading in own},
         counter.say("label_promotion"): [card.promotion for card in cards],
         counter.say("label_stock"): [stock[card.in_stock] for card in cards],
         counter.say("label_description"): [card.note for card in cards],

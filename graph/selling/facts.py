@@ -26,7 +26,7 @@ def passages(product: Product, fact: Fact) -> list[tuple[str, str]]:
     if found := [(heading, values[heading]) for heading in fact.headings if heading in values]:
         return found[:_MOST_PASSAGES]
     clauses = filter(None, map(str.strip, _CLAUSES.split(product.description[:_LONGEST_DESCRIPTION])))
-    texts = [*values.items(), *(("", clause) for clause in clauses)]
+    texts = [*product.specifications().items(), *(("", clause) for clause in clauses)]
     found = [(heading, text) for heading, text in texts if holds(text, fact.words)]
     for heading, text in (*texts, ("", product.name)) if fact.measure and not found else ():
         if not heading and any(each.dimension == fact.measure for each in quantities(normalise(text))):

@@ -48,8 +48,8 @@ def narrowing_question(places: Places, search: Search, counter: SalesCounter) ->
         return counter.say("what_budget"), [offer(want.said, wants=(*search.wants, want)) for want in wants]
     values: dict[str, Counter[str]] = defaultdict(Counter)
     for product in products:
-        for heading, written in product.facts().items():
-            values[heading].update({value for each in written for value in _LIST.split(each) if value})
+        for heading, written in product.specifications().items():
+            values[heading].update(dict.fromkeys(filter(None, _LIST.split(written)), 1))
     usable = [heading for heading, seen in values.items() if heading not in settled and _divides(seen, len(products))]
     if not usable:
         return "", []

@@ -49,8 +49,8 @@ def _tell_of(
         facts = [each for each in facts if covered.isdisjoint(each.headings) and not _is_among(each, chosen)]
         facts = [*facts, *(Fact(label="", headings=(own,)) for own in (STOCK, PRICE))]
     elif not facts and not parts:
-        values = list(product.facts().items())[:_MOST_ATTRIBUTES]
-        attributes = (counter.say("fact", heading=heading, value=" / ".join(each)) for heading, each in values)
+        values = list(product.specifications().items())[:_MOST_ATTRIBUTES]
+        attributes = (counter.say("fact", heading=heading, value=each) for heading, each in values)
         answer.lines += filter(None, [counter.line(card), counter.listed(attributes, "clause")])
         answer.answers = True
         return

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kb.catalogue.columns import Columns, amounts_of
-from kb.catalogue.product import Product
+from kb.catalogue.product import Product, Variant
 from kb.catalogue.quantities import quantities
 from kb.catalogue.text_index import NOWHERE, Places, TextIndex, atoms, key_of, normalised
 from kb.text import normalise
@@ -33,11 +33,13 @@ class Catalogue:
         self.columns = Columns(every)
         names = normalised([product.name for product in every])
         descriptions = normalised([product.description[:DESCRIPTION_READ] for product in every])
-        self.names, self.descriptions = TextIndex(names), TextIndex(descriptions)
+        aliases = normalised([product.aliases for product in every])
+        self.names = TextIndex([f"{name};{others}" for name, others in zip(names, aliases, strict=True)])
+        self.descriptions = TextIndex(descriptions)
         told = (f"{name}; {description}" for name, description in zip(names, descriptions, strict=True))
         # The amounts that names and descriptions state, such as 适合三到五人.
         self.stated = amounts_of((at, each) for at, text in enumerate(told) for each in quantities(text) if each[0])
-        codes = [(at, each.id) for at, product in enumerate(every) for each in (*product.variants, product) if each.id]
+        codes = [(at, each.id) for at, product in enumerate(every) for each in _with_variants(product) if each.id]
         keys = ("".join(atoms(code)) for code in normalised([code for _, code in codes]))
         self.codes = dict(zip(keys, (at for at, _ in codes), strict=True))
         self.by_name: dict[str, tuple[int, ...]] = {}
@@ -48,10 +50,7 @@ class Catalogue:
         self.category_keys = frozenset(map(key_of, self.categories))
         self.category_index = TextIndex(normalised(self.category_labels))
         self._links = {
-            _page(each.link): at
-            for at, product in enumerate(every)
-            for each in (*product.variants, product)
-            if each.link
+            _page(each.link): at for at, product in enumerate(every) for each in _with_variants(product) if each.link
         }
         self.available = np.array([not product.sold_out for product in every], bool)
         self.varied = np.array([bool(product.variants) for product in every], bool)
@@ -122,6 +121,10 @@ def _by_category(products: Sequence[Product]) -> dict[str, Places]:
         for level in dict.fromkeys(levels_of(product.category)):
             places[level].append(place)
     return {label: np.array(found, np.int32) for label, found in places.items()}
+
+
+def _with_variants(product: Product) -> tuple[Product | Variant, ...]:
+    return (*product.variants, product)
 
 
 def _least_prices(product: Product) -> list[float]:

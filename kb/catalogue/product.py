@@ -4,6 +4,9 @@ from decimal import Decimal
 
 from pydantic import BaseModel, ConfigDict
 
+_OTHER_NAMES = ("别名", "别称", "俗称", "简称", "英文名", "alias", "aliases")
+_FOR_FINDING = (*_OTHER_NAMES, "sku", "关键词", "keywords")
+
 
 class Priced(BaseModel):
     """Price and stock. None is not known, and is never guessed."""
@@ -64,6 +67,15 @@ class Product(Priced):
             for heading, value in variant.options.items():
                 options.setdefault(heading, {})[value] = None
         return facts | {heading: list(values) for heading, values in options.items()}
+
+    def specifications(self) -> dict[str, str]:
+        """The facts worth listing unasked: not those that only help to find it."""
+        facts = self.facts().items()
+        return {heading: " / ".join(values) for heading, values in facts if heading.casefold() not in _FOR_FINDING}
+
+    @property
+    def aliases(self) -> str:
+        return ";".join(value for heading, value in self.attributes.items() if heading.casefold() in _OTHER_NAMES)
 
     @property
     def sold_out(self) -> bool:

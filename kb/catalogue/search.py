@@ -180,7 +180,9 @@ def _within(catalogue: Catalogue, want: Want, member: bool) -> Mask:
     low, high = want.limits
     if PRICE in want.headings:
         prices = catalogue.prices(member)
-        return (prices <= high) & ((prices >= low) | catalogue.varied)
+        # A dearer variant may reach a lower limit that the least price does not.
+        within: Mask = (prices <= high) & ((prices >= low) | catalogue.varied)
+        return within
     found = []
     for each in _amounts(catalogue, want.headings, want.dimension or ""):
         # "For 3 years and up" suits a child of 5, but "at most 45dB" promises nothing under 40.

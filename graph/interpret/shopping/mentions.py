@@ -127,7 +127,8 @@ def _resolved(span: range, tokens: list[Token], catalogue: Catalogue) -> Mention
     if run != [head] and whole.any() and (whole.sum() == 1 or not head or coded):
         wants = tuple(term(each, strict=True) for each in run if each is not head)
         return Mention(span, text, goods, wants, whole, exact=coded or (whole.sum() == 1 and len(text) > 3))
-    kept, lacking = [], not fitting.any()
+    kept: list[Want] = []
+    lacking = not fitting.any()
     for token in (each for each in run if each is not head):
         want = term(token, strict=True)
         met = named_by(catalogue, token.atoms) if token.is_code else meeting(catalogue, want, False)

@@ -81,7 +81,7 @@ def tokens_of(text: str, catalogue: Catalogue) -> list[Token]:
     clauses = [sum(ends[:at]) for at in range(len(found))]
     parts = tuple(stem(each[0]) for each in found)
     spans = _spans(text, found)
-    best: list[tuple[float, list[Token]]] = [(0, [])] + [(-1, [])] * len(found)
+    best: list[tuple[float, list[Token]]] = [(-1 if at else 0, []) for at in range(len(found) + 1)]
     for start in range(len(found)):
         for end, token, worth in _readings(parts, start, spans, clauses, catalogue):
             size = sum(2 if atom.isascii() else 1 for atom in token.atoms)
