@@ -2,6 +2,7 @@
 
 import asyncio
 import csv
+import math
 import os
 import random
 import statistics
@@ -12,8 +13,9 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import Connection, func, insert, select
 
+from bot.desk import search_index
 from bot.store import customers, tickets
 from bot.store.conversations import ConversationRow
 from bot.store.customers import CustomerRow
@@ -27,7 +29,8 @@ from graph.values import TicketStatus
 from tests.support.server import DEMO_FAQ, Server
 from tests.support.services import Postgres
 
-TICKETS, AT_ONCE, RUNS = 100_000, 1000, 7
+# The first `MADE` are made one by one, and the rest are copies with other ids and later times.
+TICKETS, MADE, RUNS = 100_000, 1000, 5
 OPEN_SHARE, YEAR_S = 0.03, 365 * 86400
 WORDS = [
     "杯子有裂纹，想退一部分钱",
@@ -51,7 +54,7 @@ REQUESTS = {
     "Customers, the latest first": "/customers",
     "Customers with a tag": "/customers?tag=复购",
     "Customers who are blocked": "/customers?blocked=true",
-    "Customers by a phone number": "/customers?q=138 0000 0007",
+    "Customers by a phone number": "/customers?q=138-0000-0007",
     "Customers by two words that none has": "/customers?q=无人机 drone",
     "The customers' tags in use": "/customer-tags",
     "A customer's tickets": "/customers/user-7/tickets",
@@ -64,12 +67,12 @@ SEARCHES = {
 }
 
 
-def fill(conn, staff_ids, first):
+def fill(conn, staff_ids):
     """Copies of a ticket that the flow made, so that each has a state of the real size."""
-    chance, now = random.Random(first), time.time()
+    chance, now = random.Random(1), time.time()
     (like,) = tickets.in_review(conn)
     state, rows, states = tickets.state_of(conn, like.outline.id).model_dump_json(), [], []
-    for number in range(first, first + AT_ONCE):
+    for number in range(MADE):
         at, is_open = now - YEAR_S * (1 - number / TICKETS), chance.random() < OPEN_SHARE
         outline = like.outline.but(
             id=new_ticket_id(),
@@ -93,12 +96,12 @@ def fill(conn, staff_ids, first):
     conn.execute(insert(tables.ticket_states), states)
 
 
-def fill_conversations(conn, first):
+def fill_conversations(conn):
     """Each has its own customer, two questions of the demo's FAQ with their answers, a complaint and a reply."""
-    chance, now, rows = random.Random(first), time.time(), {tables.conversations: [], tables.log: [], records: []}
+    chance, now, rows = random.Random(1), time.time(), {tables.conversations: [], tables.log: [], records: []}
     with DEMO_FAQ.open(encoding="utf-8-sig") as file:
         faq = [(row["标准问题"], row["标准答案"]) for row in csv.DictReader(file)]
-    for number in range(first, first + AT_ONCE):
+    for number in range(MADE):
         key, at = f"{number:024x}", now - YEAR_S * (1 - number / TICKETS)
         given = f"user-{number}", f"顾客{number}", f"138{number:08}"
         own, tags = customers.identity_id(IdentityKind.ACCOUNT, given[0]), chance.sample(TAGS, chance.randrange(2))
@@ -115,6 +118,32 @@ def fill_conversations(conn, first):
             rows[tables.log].append({"conversation_id": key, "position": place + 1, "at": at} | said)
     for table, its in rows.items():
         conn.execute(insert(table), its)
+
+
+def multiply(db):
+    old = time.time() - YEAR_S / 2
+    for table, made in [
+        (tables.tickets, f"created_at < {old}"),
+        (tables.ticket_states, "ticket_id IN (SELECT id FROM made_tickets)"),
+        (tables.conversations, f"created_at < {old}"),
+        (tables.log, f"at < {old}"),
+        (conversation_words, f"updated_at < {old}"),
+        (records, f"created_at < {old}"),
+    ]:
+        name = table.name
+        db.write_now(Connection.exec_driver_sql, f"CREATE TABLE made_{name} AS SELECT * FROM {name} WHERE {made}")
+        for copies in range(1, TICKETS // MADE, 11):
+            selects = (", ".join(copied(one.name, copy) for one in table.c) for copy in range(copies, copies + 11))
+            rows = " UNION ALL ".join(f"SELECT {columns} FROM made_{name}" for columns in selects)
+            db.write_now(Connection.exec_driver_sql, f"INSERT INTO {name} ({', '.join(table.c.keys())}) {rows}")
+
+
+def copied(column, copy):
+    if column in ("id", "conversation_id", "ticket_id", "identity_id"):
+        return f"'{copy:02}-' || {column}"
+    if column == "outline":
+        return f"replace(outline, ticket_id, '{copy:02}-' || ticket_id)"
+    return f"{column} + {copy * YEAR_S * MADE / TICKETS}" if column == "at" or column.endswith("_at") else column
 
 
 def cpu_s(pid):
@@ -138,19 +167,18 @@ async def measure(env, *others):
                 return sum(cpu_s(process.pid) for process in (server.process, *others))
 
             with server.store() as db:
-                for first in range(0, TICKETS, AT_ONCE):
-                    await db.write(fill, [agent.id, None, *"abcdefghijk"], first)
-                    await db.write(fill_conversations, first)
-                behind = select(func.count(tables.conversations.c.index_at))
-                while await db.read(lambda conn: conn.scalar(behind)):  # noqa: ASYNC110
-                    await asyncio.sleep(5)
+                await db.write(fill, [agent.id, None, *"abcdefghijk"])
+                await db.write(fill_conversations)
+                while await search_index.index_newest(db, math.inf):
+                    pass
+                await asyncio.to_thread(multiply, db)
                 if others:
                     # As autovacuum soon would.
                     await db.write(lambda conn: conn.exec_driver_sql("ANALYZE"))
                 length = await db.read(
                     lambda conn: conn.scalar(select(func.avg(func.length(conversation_words.c.words))))
                 )
-            print(f"{length:.0f} characters a conversation; {spent():.0f} s of CPU until all were indexed")
+            print(f"{length:.0f} characters a conversation")
             calls = {name: partial(agent.http, "GET", path) for name, path in REQUESTS.items()}
             calls |= {name: partial(agent.call, "browse", query=query) for name, query in SEARCHES.items()}
             for name, call in calls.items():

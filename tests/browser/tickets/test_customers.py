@@ -57,10 +57,11 @@ async def test_a_lead_notes_merges_and_blocks_a_customer_and_wraps_up(desk, new_
     await dialog.get_by_label("催发货").check()
     await audit(dialog)
     await console.submit()
+    await expect(console.conversation).to_be_hidden()
     assert (await admin.about("open", guest))["wrap_up"] == "催发货"
 
     await console.go("customers")
-    await console.search.fill(name)
+    await page.get_by_label(either("搜索客户", "Search customers")).fill(name)
     await expect(page.locator(".customer-rows > li")).to_have_count(1)
     await page.get_by_role("link", name=name).click()
     await expect(page.get_by_role("heading", level=1)).to_have_text(name)
