@@ -57,7 +57,7 @@ def _page(conn: Connection, request: Browse) -> ConversationPage:
     words = words_of(request.query)
     found = _having(conn, words, request) if words else _newest(conn, request)
     rows = sorted(map(views.row, found), key=lambda row: -row.updated_at)[: request.limit]
-    matches = {row.session_id: one for row in rows if words and (one := _excerpt(conn, row.session_id, words))}
+    matches = _excerpts(conn, [row.session_id for row in rows], words) if words else {}
     return ConversationPage(conversations=rows, more=len(found) > request.limit, matches=matches)
 
 
@@ -83,19 +83,16 @@ def _having(conn: Connection, words: list[str], request: Browse) -> list[Convers
     return conversations.where(conn, _c.id.in_(keys))
 
 
-def _excerpt(conn: Connection, conversation_id: str, words: list[str]) -> Excerpt | None:
-    """Of the message that has the most of the words, and among equals the first."""
-    best: list[tuple[int, int]] = []
-    text = ""
-    for said in conn.scalars(
-        select(_said.text).where(_said.conversation_id == conversation_id).order_by(_said.position)
-    ):
-        folded = fold(said)
+def _excerpts(conn: Connection, keys: list[str], words: list[str]) -> dict[str, Excerpt]:
+    """For each conversation, of the message that has the most of the words, and among equals the first."""
+    messages = select(_said.conversation_id, _said.text).where(_said.conversation_id.in_(keys))
+    most: dict[str, int] = {}
+    excerpts = {}
+    for key, text in conn.execute(messages.order_by(_said.conversation_id, _said.position)):
+        folded = fold(text)
         spans = [found.span() for word in words if (found := find_word(folded, word))]
-        if len(spans) > len(best):
-            best, text = spans, said
-    if not best:
-        return None
-    start, end = min(best)
-    before = text[:start] if start <= CHARS_BEFORE else f"…{text[start - CHARS_BEFORE : start]}"
-    return Excerpt(before=before, found=text[start:end], after=text[end : end + CHARS_AFTER])
+        if len(spans) > most.get(key, 0):
+            most[key], (start, end) = len(spans), min(spans)
+            before = text[:start] if start <= CHARS_BEFORE else f"…{text[start - CHARS_BEFORE : start]}"
+            excerpts[key] = Excerpt(before=before, found=text[start:end], after=text[end : end + CHARS_AFTER])
+    return excerpts

@@ -5,11 +5,12 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from sqlalchemy import ColumnElement, Connection
+from sqlalchemy import ColumnElement, Connection, func
 
 WORDS_SEARCHED = 6
 # The console calls a guest by the end of their id: 访客 E257. The mark keeps that apart from other numbers.
-_VISITOR, _VISITOR_MARK = re.compile(r"(?:访客|\bvisitor) *(?=[0-9a-f]{4}\b)"), "§"
+# It is ASCII, which SQLite finds faster.
+_VISITOR, _VISITOR_MARK = re.compile(r"(?:访客|\bvisitor) *(?=[0-9a-f]{4}\b)"), "\x01"
 # Copied along with a number or a name.
 _AROUND_A_WORD = "#№:,.;!?。、\"'“”‘’「」()[]【】<>"
 _PHONE = re.compile(r"(?<!\d)\d+(?:[ -]\d+)+")
@@ -64,7 +65,7 @@ def has_word(conn: Connection, column: ColumnElement[str], word: str) -> ColumnE
     if conn.dialect.name == "sqlite":
         # Its LIKE would fold the case of each row again.
         return column.bool_op("GLOB")("*" + re.sub(r"[*?\[]", r"[\g<0>]", word) + "*")
-    return column.contains(word, autoescape=True)
+    return func.strpos(column, word) > 0
 
 
 def find_word(folded: str, word: str) -> re.Match[str] | None:
