@@ -74,6 +74,22 @@ def test_a_sheet_reads_alike_however_it_was_saved(saved):
     assert read(saved(CLOTHES)) == read(CLOTHES)
 
 
+def test_headings_that_only_end_like_known_ones():
+    header = "课程编号,品牌名称,课程名称,所属分类,颜色分类,日常售价,金卡会员专属价,剩余数量,"
+    header += "适用活动,本月活动,一句话卖点,供应商名称"
+    assert read(f"{header}\nC1,山野,露营入门,户外,绿,300,270,8,徒步,两人九折,半天学会,某厂\n")["C1"] == Product(
+        id="C1",
+        name="露营入门",
+        category="户外",
+        price=300,
+        member_price=270,
+        stock=8,
+        promotion="两人九折",
+        description="半天学会",
+        attributes={"品牌名称": "山野", "颜色分类": "绿", "适用活动": "徒步"},
+    )
+
+
 def test_a_shopify_export():
     bag, trail_map = read(SHOPIFY).values()
     assert forms(bag) == [("Regular", 129, 4), ("Long", 139, 0)]
@@ -173,6 +189,8 @@ def test_replacing_spares_the_product_of_a_bad_row():
     old, reading = read(CLOTHES), ProductReading(skip_bad_rows=True)
     new = read("款号,名称,价格\nP02,直筒裤,一百\nN03,围巾,59\n", old.values(), reading=reading, replace=True)
     assert (new.keys(), new["P02"], len(reading.skipped)) == ({"P02", "N03"}, old["P02"], 1)
+    slip = CLOTHES.replace(",1399,", ",千三,")
+    assert read(slip, old.values(), reading=ProductReading(skip_bad_rows=True)) == old
 
 
 @pytest.mark.parametrize("form", ["csv", "xlsx", "jsonl"])

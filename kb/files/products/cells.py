@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from kb.files.cells import day
@@ -57,6 +58,8 @@ _TAG = re.compile(r"</?(p|div|br|li|ul|ol|h\d|tr|td|table|span|strong|b|i|em|a|i
 _UNSEEN = re.compile(r"<(script|style)\b.*?(</\1>|$)", re.IGNORECASE | re.DOTALL)
 _BREAK = re.compile(r"</(p|div|li|h\d|tr)>|<br[^<>]*>", re.IGNORECASE)
 MOST = 10**9
+# A long sheet repeats its figures.
+_REMEMBERED = 4096
 
 
 class BadCell(Exception):
@@ -79,6 +82,7 @@ def is_blank(text: str) -> bool:
     return len(text) < 5 and text.lower() in _BLANKS
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def currencies_in(text: str) -> tuple[str, ...]:
     """Those that its sign may stand for, the likeliest first."""
     signs = _SIGN.findall(_plain(text).replace("_", " "))
@@ -91,6 +95,7 @@ def decimal_mark(texts: Iterable[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def price(text: str, mark: str) -> TypedPrice:
     typed = _SIGN.sub("", _plain(text)).strip()
     if is_blank(typed) or _NO_PRICE.fullmatch(typed):
@@ -109,6 +114,7 @@ def discount(text: str) -> Decimal | None:
     return Decimal(f"0.{found[1]}{found[2] or 0}") if found else None
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def stock_level(text: str, mark: str) -> StockLevel | None:
     """None for goods that are ordered ahead, of which neither "in stock" nor "out of stock" is true."""
     typed = _plain(text)

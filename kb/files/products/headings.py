@@ -74,6 +74,20 @@ _NAMES = {
     ProductColumn.STOCK_POLICY: "variantinventorypolicy continuesellingwhenoutofstock",
 }
 _KNOWN = {name: (meaning, rank) for meaning, names in _NAMES.items() for rank, name in enumerate(names.split())}
+# A heading that only ends like a known one counts where no other column has its meaning.
+_ENDINGS = {
+    ProductColumn.MEMBER_PRICE: re.compile("(会员|vip|member).*(价格?|price)$"),
+    ProductColumn.PRICE: re.compile("(售价|价格|单价|官方价|官网价|门店价|日常价|含税价|price)$"),
+    ProductColumn.STOCK: re.compile("(库存[数量]*|(剩余|在售|可售|现货)数量|stock)$"),
+    ProductColumn.PROMOTION: re.compile("(?<!适用)(?<!适合)(优惠|促销|活动|promotions?)(方案|内容|说明)?$"),
+    ProductColumn.DESCRIPTION: re.compile("(卖点|简介|介绍|描述|亮点|推荐语|description)$"),
+    ProductColumn.CATEGORY: re.compile("(?<!颜色)(?<!安全)(分类|类别|品类|类目|category)(名称)?$"),
+    ProductColumn.CODE: re.compile("(编号|编码|货号|(?<!bar)code|sku)$"),
+    ProductColumn.NAME: re.compile("(?<!品牌)(?<!店铺)(?<!规格)(?<!厂家)(名称|品名|标题|[^别]名|name|title)$"),
+    ProductColumn.PICTURE: re.compile("(图片?(链接|地址|url)?|image(url)?)$"),
+    ProductColumn.LINK: re.compile("(?<!视频)(链接|网址|link|url)$"),
+}
+_GUESSED = 1000
 _OWNER = re.compile("^(商品|产品|宝贝|货品|货物|图书|菜品|product|item|goods)")
 _LEVEL = re.compile("[一二三四1-4]级(分类|类目|品类|类别)|[大中小子]类|子分类|sub(category)|category[1-4]")
 _NUMBERED = re.compile(r"(图片|主图|image|picture|卖点|优惠)\d+")
@@ -154,6 +168,9 @@ def _read_header(row: Row, hidden: Collection[int]) -> ProductHeader:
     found = {at: _meaning(header.headings[at], name) for at, name in names.items() if at not in paired}
     other = ProductColumn.UNUSED if _ALL_CODES & set(names.values()) else ProductColumn.ATTRIBUTE
     for at, (meaning, rank) in sorted(found.items(), key=lambda item: (item[0] in hidden, item[1][1])):
+        rivals = _CODES if meaning is ProductColumn.CODE else (meaning,)
+        if rank == _GUESSED and meaning is not ProductColumn.UNUSED and header.columns.keys() & rivals:
+            meaning = ProductColumn.ATTRIBUTE
         taken = header.columns.get(meaning, [])
         if at in hidden and (taken or meaning not in (ProductColumn.NAME, *_CODES)):
             header.hidden.append(at)
@@ -170,6 +187,9 @@ def _read_header(row: Row, hidden: Collection[int]) -> ProductHeader:
         ):
             meaning = ProductColumn.ATTRIBUTE
         header.columns.setdefault(other if meaning is ProductColumn.ATTRIBUTE else meaning, []).append(at)
+    # A row of goods may well end like a heading or two.
+    if header.recognised < 3 and all(rank == _GUESSED for _, rank in found.values()):
+        header.columns.clear()
     _settle(header, found)
     return header
 
@@ -184,7 +204,7 @@ def _settle(header: ProductHeader, found: dict[int, tuple[ProductColumn, int]]) 
         )
         columns.setdefault(free, []).extend(code)
     # Beside a former price, such as 原价, the sale price is what customers pay.
-    former = [at for at in columns.get(ProductColumn.PRICE, ()) if found[at][1] >= _KNOWN["标价"][1]]
+    former = [at for at in columns.get(ProductColumn.PRICE, ()) if _GUESSED > found[at][1] >= _KNOWN["标价"][1]]
     if ProductColumn.SALE_PRICE in columns and ProductColumn.PRICE not in columns:
         columns[ProductColumn.PRICE] = columns.pop(ProductColumn.SALE_PRICE)
     elif ProductColumn.SALE_PRICE in columns and former:
@@ -219,7 +239,10 @@ def _meaning(heading: str, name: str) -> tuple[ProductColumn, int]:
         if known := _KNOWN.get(each) or _KNOWN.get(_OWNER.sub("", each)):
             # Alone, these two head a column of row numbers as often as one of codes.
             return (ProductColumn.UNUSED, 0) if each in ("no", "number") else known
-    return ProductColumn.UNUSED if not name or _UNUSED.search(name) else ProductColumn.ATTRIBUTE, len(_KNOWN)
+    if not name or _UNUSED.search(name):
+        return ProductColumn.UNUSED, _GUESSED
+    likely = (meaning for meaning, ending in _ENDINGS.items() if len(name) < 24 and ending.search(name))
+    return next(likely, ProductColumn.ATTRIBUTE), _GUESSED
 
 
 def _name(heading: str) -> str:

@@ -20,7 +20,8 @@ class ProductMerge:
         """A whole sheet lists all of a product's variants. Any other leaves those that it does not name."""
         for product_id, rows in self._grouped(offers).items():
             try:
-                self._add(product_id, self._distinct(rows), whole)
+                lost_a_row = not self._reading.spared.isdisjoint(filter(None, (product_id, rows[0].text("name"))))
+                self._add(product_id, self._distinct(rows), whole and not lost_a_row)
             except FileRefused as refused:
                 assert isinstance(refused.cause, FileNote)
                 self._reading.reject(refused.place, refused.cause)

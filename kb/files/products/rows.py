@@ -59,7 +59,7 @@ class ProductSheet:
             self._at = None
             if row.number in left_out:
                 # The variants below a hidden product must not go to the one above it.
-                if self._text(row, ProductColumn.NAME) or self._is_struck(row):
+                if self._is_named(row) or self._is_struck(row):
                     self._last = None
                 continue
             try:
@@ -70,8 +70,13 @@ class ProductSheet:
                 self._reading.spared.update(
                     _cell(row, self._columns[each][0]) for each in _NEEDED[:3] if each in self._columns
                 )
-                if self._text(row, ProductColumn.NAME):
+                if self._is_named(row):
                     self._last = None
+                elif self._last:
+                    self._reading.spared.update(self._last.text(name) for name in ("id", "name"))
+
+    def _is_named(self, row: Row) -> bool:
+        return any(_cell(row, at) for at in self._columns.get(ProductColumn.NAME, ()))
 
     def _check_header(self) -> None:
         header, reading = self._header, self._reading

@@ -16,7 +16,7 @@ function asText(value: unknown): string {
 
 /** What the page says of itself, cut to the server's limits so that one long value cannot lose the rest. */
 export function pageContext(host: Host): wire.PageContext {
-  const { orderId, productId, ...others } = host.context;
+  const { orderId, ...others } = host.context;
   const fields = Object.entries(others)
     .map(([name, value]) => [clip(name, 128), clip(asText(value), 500)] as const)
     .filter(([name, value]) => name && value);
@@ -24,7 +24,7 @@ export function pageContext(host: Host): wire.PageContext {
     url: clip(host.page ? document.referrer : location.href, 2000) || undefined,
     title: host.page ? undefined : clip(document.title, 300),
     order_id: clip(asText(orderId).trim(), 128) || undefined,
-    product_id: clip(asText(productId).trim(), 128) || undefined,
+    product_id: clip(asText(others.productId).trim(), 128) || undefined,
     fields: Object.fromEntries(fields.slice(0, MAX_FIELDS)),
   };
 }

@@ -5,7 +5,6 @@ import { CustomerData } from "../customers/CustomerData";
 import { useDesk } from "../desk/desk";
 import type { Opened } from "../desk/opened";
 import { ProductsPanel } from "../products/ProductsPanel";
-import { w as productWords } from "../products/words";
 import { slots } from "../registry";
 import { named, t } from "../text/catalogue";
 import { dateAndTime, when } from "../text/format";
@@ -85,7 +84,6 @@ function Customer({ detail }: { detail: Detail }) {
               of={[
                 [t.page, (context.url || context.title) && <PageLink context={context} />],
                 [named(t.detailNames, "order"), context.order_id],
-                [productWords.pageProduct, context.product_id],
                 ...Object.entries(context.fields ?? {}),
               ]}
             />

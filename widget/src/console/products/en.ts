@@ -89,5 +89,4 @@ export const en = {
   send: "Send",
   sendCard: (name: string) => `Send the card of ${name}`,
   cardsShown: "Product cards",
-  pageProduct: "Product",
 };

@@ -79,5 +79,4 @@ export const zh: typeof en = {
   send: "发送",
   sendCard: (name) => `发送“${name}”的卡片`,
   cardsShown: "商品卡片",
-  pageProduct: "商品",
 };
