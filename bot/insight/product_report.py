@@ -33,7 +33,7 @@ def product_report(conn: Connection, period: Period, catalogue: Catalogue | None
         counts[product_id][kind] = count
     totals = select(_e.kind, _CONVERSATIONS).where(*within).group_by(_e.kind)
     return ProductReport(
-        totals=dict(conn.execute(totals).tuples().all()),
+        totals=dict(conn.execute(totals).all()),
         products=[ProductUse(id=each, name=name(each), counts=counts[each]) for each in ids],
         gaps=[
             gap.model_copy(update={"name": name(gap.product_id)}) for kind in _GAPS for gap in _gaps(conn, kind, within)
