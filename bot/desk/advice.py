@@ -37,7 +37,7 @@ async def suggestions(dialogues: DialogueService, conversation_id: str) -> Sugge
                 suggestions=[
                     Suggestion(
                         question=entry.label(conversation.language),
-                        answer=entry.answer_in(conversation.language),
+                        answer=entry.answer_in(conversation.language, conversation.tier),
                         stale=entry.is_stale(today),
                     )
                     for entry in (candidate.entry for candidate in match.candidates[:SUGGESTED])

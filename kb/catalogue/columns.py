@@ -16,6 +16,8 @@ from kb.catalogue.text_index import NOWHERE, Places, TextIndex, normalised
 
 _NO = re.compile(r"否|无|没有?|不(?:[支可能含带是防适需配送].{0,6})?|非|no|n|none|false|not \w+|[×✗✘x]|")
 _YES = re.compile(r"(?:是|有|支持|可以?|能|含|带|yes|y|true|√)(?:[,(].*)?")
+# SPF50 is more than SPF30.
+_RATING = re.compile(r"^(?:spf|upf|ipx?|cadr|ra)(?=\d)")
 _LONGEST_VALUE = 300
 
 
@@ -79,7 +81,7 @@ class Columns:
             numbers = range(len(texts), len(texts) + len(values))
             noes = [number for number, value in zip(numbers, values, strict=True) if says_no(value)]
             read = (
-                (number, each) for number, value in enumerate(values, len(texts)) for each in quantities(value, plain)
+                (number, each) for number, value in enumerate(values, len(texts)) for each in quantities(_RATING.sub("", value), plain)
             )
             amounts = {dimension: self._spread(rows) for dimension, rows in amounts_of(read).items()}
             is_flag = 2 * (len(noes) + sum(map(says_yes, values))) > len(values)

@@ -143,6 +143,7 @@ class RemarkReader:
             return Remark(fact, named, ranking, restricts=restricts)
         words = [word for word, each in lexicon().adjectives.items() if each.kind and each[:2] == (kind, descending)]
         said = label + token.text if beside is not None and beside < at else token.text + label
+        words += () if reverse else token.synonyms
         words = words if adjective.kind else [said, token.text + label, label + token.text] * bool(label) or [label]
         want = Want(said=before.text * reverse + said, words=tuple(dict.fromkeys(filter(None, words))))
         return Remark(fact, want, restricts=restricts)
@@ -191,6 +192,8 @@ class RemarkReader:
             words = [each.text for each in self._tokens[at:end]]
             said = (" " if token.text.isascii() else "").join(words)
             fact, governed = Fact(label=said, words=(said,)), self._near(at, -1).means("can", "has")
+            if governed and len(said) == 1 and self._met(verb := Want(said=said, words=(said,))):
+                return Remark(fact, verb, restricts=True)
             wanted = len(said) > 1 and (governed or token.is_code) and self._is_attributive(end - 1)
             return Remark(fact, Want(said=said, words=(said,), strict=True) if wanted else None, foreign=True)
         kind = token.value[0] if token.value else ""

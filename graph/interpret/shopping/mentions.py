@@ -24,6 +24,8 @@ class Mention:
     exact: bool = False
     # It is named as goods are, and the catalogue has none.
     lacking: bool = False
+    # A word that nothing knows stands before the goods. It may be a brand that the shop lacks.
+    foreign: bool = False
 
     @property
     def count(self) -> int:
@@ -134,14 +136,14 @@ def _resolved(span: range, tokens: list[Token], catalogue: Catalogue) -> Mention
         met = named_by(catalogue, token.atoms) if token.is_code else meeting(catalogue, want, False)
         if (fitting & met).any() and (token.known or len(token.text) > 1):
             fitting, kept = fitting & met, [*kept, want]
-        elif token.is_code or token.quantity or token.text in CLASSES or _is_a_brand(token, run):
+        elif token.is_code or token.quantity or token.text in CLASSES:
             lacking = True
         elif token.known:
             # It is a condition, which the answer will say that nothing meets.
             kept.append(want.model_copy(update={"strict": not token.synonyms}))
     if not head and not kept:
         fitting, lacking = catalogue.mask(), True
-    return Mention(span, text, goods, tuple(kept), fitting, exact=coded and not lacking, lacking=lacking)
+    return Mention(span, text, goods, tuple(kept), fitting, coded and not lacking, lacking, any(_is_a_brand(each, run) for each in run))
 
 
 def _is_a_brand(token: Token, run: list[Token]) -> bool:

@@ -212,7 +212,7 @@ def _weight_of_a_lack(
     query: ProductQuery, question: ProductQuestion, message: ParsedMessage, view: View
 ) -> float | None:
     match = message.match
-    if match.decision is Decision.ANSWER or match.subjects or question.says("how") or message.troubled:
+    if match.decision is Decision.ANSWER or match.subjects or question.says("how") or (message.troubled and question.unexplained):
         return None
     if not question.mentions:
         return _PLAIN if question.says("sells") else _POSSIBLE if _is_unplaced(message) else None

@@ -100,7 +100,7 @@ class ProductQuestion:
 
     @cached_property
     def query(self) -> ProductQuery | None:
-        if lacking := next((each for each in self.mentions if each.lacking), None):
+        if lacking := next((each for each in self.mentions if each.lacking or self._is_of_another_brand(each)), None):
             instead = Search(goods=lacking.goods) if lacking.goods and lacking.fitting.any() else None
             return ProductQuery(purpose=Purpose.LACKING, missing=lacking.text, search=instead)
         if self.says("browses") and not self.mentions:
@@ -162,6 +162,9 @@ class ProductQuestion:
 
     def _ids(self, mask: Mask) -> tuple[str, ...]:
         return tuple(self._catalogue.products[place].id for place in np.flatnonzero(mask)[: MOST_TOLD + 1])
+
+    def _is_of_another_brand(self, mention: Mention) -> bool:
+        return mention.foreign and not (mention.wants or self._is_a_search)
 
     def _unknown_goods(self) -> ProductQuery | None:
         """In 卖不卖X and X有卖吗, X is goods, whatever it is."""

@@ -105,6 +105,9 @@ def _compounded(tokens: list[Token]) -> list[Token]:
             if shared or (token.kind in _AMOUNTS and before.kind not in _AMOUNTS):
                 before.headings = shared or before.headings
                 continue
+        if kept and kept[-1].text == "包" and (token.means("policy") or token.asks_a_fact):
+            # In 包安装 it is a verb.
+            kept[-1].cues, kept[-1].goods = {"can"}, ()
         if token.quantity and token.quantity.dimension == "折":
             token.cues = {"bargains"}
         if kept and len(kept[-1].text) == 1 and kept[-1].value and not kept[-1].text.isascii() and not token.known:
