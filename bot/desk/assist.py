@@ -22,7 +22,7 @@ from graph.model.restating import summarise, translate
 from graph.model.values import Passage, Question, Sources, ToolResult, Wording
 from graph.state.ticket import TicketOutline
 from graph.state.turn import HistoryLine
-from graph.values import Kind, Language, Role
+from graph.values import Kind, Language, Role, Tier
 from kb.text import normalise
 
 LINES_READ = 60
@@ -34,7 +34,8 @@ async def draft(dialogues: DialogueService, model: ModelTurn, conversation_id: s
     lines, language = await dialogues.db.read(_transcript, conversation_id)
     if not (questions := _open_questions(lines)):
         return Assistance()
-    passages = await _passages(dialogues, questions, language)
+    tier = (await dialogues.db.read(read_conversation, conversation_id)).tier
+    passages = await _passages(dialogues, questions, language, tier)
     try:
         orders = [view for view in (await advice.orders(dialogues, conversation_id, language)).orders if view.owned]
     except Refusal as refusal:
@@ -112,12 +113,14 @@ def _open_questions(lines: Sequence[HistoryLine]) -> list[str]:
     return [line.text for line in unanswered if line.role == Role.CUSTOMER][: advice.QUESTIONS_TRIED][::-1]
 
 
-async def _passages(dialogues: DialogueService, questions: Sequence[str], language: Language) -> tuple[Passage, ...]:
+async def _passages(
+    dialogues: DialogueService, questions: Sequence[str], language: Language, tier: Tier
+) -> tuple[Passage, ...]:
     """Each question's best candidate comes before any second best, and the latest question's first."""
     today = datetime.now(dialogues.settings.timezone).date()
     matches = [(await dialogues.match(question)).candidates for question in reversed(questions)]
     entries = {found.entry.id: found.entry for found in chain(*zip_longest(*matches)) if found}
-    passages = (Passage.of(entry, language, today) for entry in entries.values())
+    passages = (Passage.of(entry, language, today, tier) for entry in entries.values())
     return tuple(passage for passage in passages if passage.text)[:MAX_PASSAGES]
 
 

@@ -15,7 +15,7 @@ from graph.interpret.local.evidence import Hypothesis, Situation, Weight
 from graph.interpret.local.interpreter import hypotheses, situation_of
 from graph.interpret.message import read_message
 from graph.interpret.model import Unsure, ask_model
-from graph.interpret.shopping.propose import with_goods
+from graph.interpret.shopping.propose import read_goods
 from graph.interpret.slots import revision_of
 from graph.interpret.told import RETURN_TRACKING
 from graph.model.port import ModelFailed, ModelFailure, ModelTurn
@@ -69,10 +69,9 @@ async def interpret(
         return found._replace(commands=(_given(sent, reading, view),))
     if has_attachment and not typed:
         return found._replace(commands=(_attachment_alone(view),))
-    situation = await situation_of(message, view, comprehension)
-    ranked, evidence = hypotheses(situation), _evidence(situation)
-    if view.catalogue:
-        ranked = with_goods(ranked, typed, message, view)
+    goods = read_goods(typed, message, view)
+    situation = await situation_of(message, view, comprehension, alone=goods.is_plain)
+    ranked, evidence = goods.among(hypotheses(situation)), _evidence(situation)
     # A choice keeps the language that it was offered in.
     language = None if ranked[0].weight == Weight.TAPPED else found.language
     found = found._replace(language=language, weighed=tuple(ranked[:_WEIGHED_SHOWN]))

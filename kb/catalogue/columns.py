@@ -81,7 +81,9 @@ class Columns:
             numbers = range(len(texts), len(texts) + len(values))
             noes = [number for number, value in zip(numbers, values, strict=True) if says_no(value)]
             read = (
-                (number, each) for number, value in enumerate(values, len(texts)) for each in quantities(_RATING.sub("", value), plain)
+                (number, each)
+                for number, value in enumerate(values, len(texts))
+                for each in quantities(_RATING.sub("", value), plain)
             )
             amounts = {dimension: self._spread(rows) for dimension, rows in amounts_of(read).items()}
             is_flag = 2 * (len(noes) + sum(map(says_yes, values))) > len(values)

@@ -2,24 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
+from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from kb.catalogue.columns import Columns, amounts_of
 from kb.catalogue.product import Product, Variant
-from kb.catalogue.quantities import quantities
+from kb.catalogue.quantities import Quantity, may_state_an_amount, quantities
 from kb.catalogue.text_index import NOWHERE, Places, TextIndex, atoms, key_of, normalised
 from kb.text import normalise
 
 Mask = NDArray[np.bool_]
 
+_CLAUSE_END = re.compile(r"[;。!]|,(?!\d)")
 _LEVELS = re.compile(r"\s*[/>›»|,，、;；]+\s*")
 # The rest of a long description is not searched.
 DESCRIPTION_READ = 400
 _NAMESAKES = 50
+_MASKS_KEPT = 128
 
 
 class Catalogue:
@@ -36,9 +40,8 @@ class Catalogue:
         aliases = normalised([product.aliases for product in every])
         self.names = TextIndex([f"{name};{others}" for name, others in zip(names, aliases, strict=True)])
         self.descriptions = TextIndex(descriptions)
-        told = (f"{name}; {description}" for name, description in zip(names, descriptions, strict=True))
         # The amounts that names and descriptions state, such as 适合三到五人.
-        self.stated = amounts_of((at, each) for at, text in enumerate(told) for each in quantities(text) if each[0])
+        self.stated = amounts_of(_stated(names, descriptions))
         codes = [(at, each.id) for at, product in enumerate(every) for each in _with_variants(product) if each.id]
         keys = ("".join(atoms(code)) for code in normalised([code for _, code in codes]))
         self.codes = dict(zip(keys, (at for at, _ in codes), strict=True))
@@ -55,6 +58,8 @@ class Catalogue:
         self.available = np.array([not product.sold_out for product in every], bool)
         self.varied = np.array([bool(product.variants) for product in every], bool)
         self.promoted = np.array([bool(product.promotion) for product in every], bool)
+        # A message's conditions are looked up as it is read, and again as it is answered.
+        self.recent_masks: LRUCache[Hashable, Mask] = LRUCache(_MASKS_KEPT)
         self._prices = np.array([_least_prices(product) for product in every], float).reshape(-1, 2)
 
     def __len__(self) -> int:
@@ -123,12 +128,23 @@ def _by_category(products: Sequence[Product]) -> dict[str, Places]:
     return {label: np.array(found, np.int32) for label, found in places.items()}
 
 
+def _stated(names: Sequence[str], descriptions: Sequence[str]) -> Iterator[tuple[int, Quantity]]:
+    """Most clauses recur, or have no unit in them."""
+
+    @lru_cache(maxsize=20_000)
+    def read(clause: str) -> list[Quantity]:
+        return [each for each in quantities(clause) if each.dimension] if may_state_an_amount(clause) else []
+
+    for place, texts in enumerate(zip(names, descriptions, strict=True)):
+        yield from ((place, each) for text in texts for clause in _CLAUSE_END.split(text) for each in read(clause))
+
+
 def _with_variants(product: Product) -> tuple[Product | Variant, ...]:
     return (*product.variants, product)
 
 
 def _least_prices(product: Product) -> list[float]:
-    forms = product.forms() if product.variants else (product,)
+    forms = product.forms() if any(each.price or each.member_price for each in product.variants) else (product,)
     offered = [form for form in forms if form.available is not False] or forms
     prices = ([form.price_for(member) for form in offered] for member in (False, True))
     return [min((float(price) for price in each if price is not None), default=np.nan) for each in prices]

@@ -57,6 +57,9 @@ _STARTS = re.compile(rf"[\d一二三四五六七八九两十百千半俩仨]|\b(
 _HOUSEHOLDS = {"大家庭": (5, 10), "全家": (3, 6), "小家庭": (2, 3), "单人": (1, 1), "独居": (1, 1), "单身": (1, 1)}
 _HOUSEHOLDS |= {"双人": (2, 2), "情侣": (2, 2), "人多": (5, 10), "一大家": (5, 10)}
 _HOUSEHOLD = re.compile(rf"{'|'.join(_HOUSEHOLDS)}|(?:一家|family of )({_NUMBER})(?:口人?|个?人)?")
+_WITH_A_UNIT = re.compile(
+    rf"(?:[\d一二三四五六七八九两十百千万半多]|\b(?:{'|'.join(_WORDS)}))[ -]?{_UNIT}|{_HOUSEHOLD.pattern}"
+)
 _IN_HEADING = re.compile(rf"[(\[/](?:单位:?)? ?({_UNIT}) ?[)\]]?$")
 _OF_DATA = re.compile("内存|存储|储存|运存|硬盘|显存|闪存|storage|memory|ram|rom")
 _OF_PEOPLE = re.compile("人数|people|persons|serves")
@@ -85,14 +88,19 @@ def quantities(text: str, heading: str = "") -> list[Quantity]:
     """Both are normalised. A number with no unit takes the heading's, or that of the last side in 120x60cm."""
     found = list(_households(text))
     if _STARTS.search(text):
-        taken = [range(each.start, each.end) for each in found]
-        matches = (each for each in _QUANTITY.finditer(text) if not any(each.start("low") in span for span in taken))
+        taken = {at for each in found for at in range(each.start, each.end)}
+        matches = (each for each in _QUANTITY.finditer(text) if each.start("low") not in taken)
         found += filter(None, map(_quantity, matches))
     for place in reversed(range(len(found) - 1)):
         this, after = found[place], found[place + 1]
         if not this.dimension and after.dimension == "length" and text[this.end : after.start].strip() in tuple("x×*"):
             found[place] = _in_unit(this, after.dimension, after.size)
     return [_under(heading, each) for each in found] if heading else found
+
+
+def may_state_an_amount(text: str) -> bool:
+    """A quick look for one with a unit."""
+    return _WITH_A_UNIT.search(text) is not None
 
 
 def _under(heading: str, quantity: Quantity) -> Quantity:
@@ -155,11 +163,15 @@ def _unit(written: str) -> tuple[str, float]:
 
 def _exact(number: float) -> float:
     """So that 1.1kg equals 1100g, and 60 minutes an hour."""
-    return float(f"{number:.5g}") if number % 1 and abs(number) < 1000 else round(number, 2)
+    if not number % 1:
+        return number
+    return float(f"{number:.5g}") if abs(number) < 1000 else round(number, 2)
 
 
 def _value(written: str) -> tuple[float, float]:
     """Both ends, since 三四百 is a range."""
+    if written.isdecimal():
+        return (float(written),) * 2
     if written in _WORDS or written == "半":
         return (_WORDS.get(written, 0.5),) * 2
     if digits := re.match(r"([\d,.]+)(\D?)(\d?)", written):

@@ -113,7 +113,7 @@ def scope_of(catalogue: Catalogue, search: Search) -> Mask:
 
 def of_kind(catalogue: Catalogue, words: tuple[str, ...]) -> Mask:
     """A kind ends its category or its name: 手机 is not 手机壳, unless the shop has nothing nearer."""
-    phrases = [atoms(normalise(word)) for word in words]
+    phrases = [atoms(normalise(word)) for word in dict.fromkeys(words)]
     found = catalogue.mask(*(catalogue.in_categories((*phrase, BREAK)) for phrase in phrases))
     found |= catalogue.mask(*(catalogue.names.holding((*phrase, BREAK)) for phrase in phrases if len(phrase) > 1))
     if not catalogue.mask(*map(catalogue.in_categories, phrases)).any():
@@ -142,6 +142,13 @@ def kind_of(product: Product) -> tuple[str, ...]:
 
 
 def meeting(catalogue: Catalogue, want: Want, member: bool) -> Mask:
+    """Call it from one thread, and do not change what it returns."""
+    if (mask := catalogue.recent_masks.get((want, member))) is None:
+        mask = catalogue.recent_masks[want, member] = _meeting(catalogue, want, member)
+    return mask
+
+
+def _meeting(catalogue: Catalogue, want: Want, member: bool) -> Mask:
     if want.dimension is not None:
         return _within(catalogue, want, member)
     if PROMOTION in want.flags:

@@ -14,9 +14,12 @@ from kb.match import Decision
 _PROPOSERS = (choices.propose, answers.propose, changes.propose, verdicts.propose, fresh.propose)
 
 
-async def situation_of(message: ParsedMessage, view: View, comprehension: Comprehension) -> Situation:
+async def situation_of(
+    message: ParsedMessage, view: View, comprehension: Comprehension, *, alone: bool = False
+) -> Situation:
+    """`alone` spares the FAQ the tries with earlier messages, each of which costs an embedding."""
     reading = message.reading
-    may_ask = len(reading.parts) == 1 and not message.for_a_person and reading.layer != "rules"
+    may_ask = len(reading.parts) == 1 and not message.for_a_person and reading.layer != "rules" and not alone
     asked = await in_context(message, view, comprehension) if may_ask else Asked(message.text, message.match)
     questions: tuple[Asked, ...] = (asked,)
     if len(reading.parts) > 1:

@@ -143,7 +143,16 @@ def _resolved(span: range, tokens: list[Token], catalogue: Catalogue) -> Mention
             kept.append(want.model_copy(update={"strict": not token.synonyms}))
     if not head and not kept:
         fitting, lacking = catalogue.mask(), True
-    return Mention(span, text, goods, tuple(kept), fitting, coded and not lacking, lacking, any(_is_a_brand(each, run) for each in run))
+    return Mention(
+        span,
+        text,
+        goods,
+        tuple(kept),
+        fitting,
+        coded and not lacking,
+        lacking,
+        any(_is_a_brand(each, run) for each in run),
+    )
 
 
 def _is_a_brand(token: Token, run: list[Token]) -> bool:

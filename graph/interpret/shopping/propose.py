@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from graph.dialogue import commands as c
 from graph.dialogue.view import View
@@ -37,15 +38,36 @@ _PLAIN = Weight.FAQ_PHRASING - 0.01
 _POSSIBLE = Weight.QUESTION + 0.01
 
 
-def with_goods(ranked: list[Hypothesis], typed: str, message: ParsedMessage, view: View) -> list[Hypothesis]:
-    """The hypotheses, with the catalogue's among them. `typed` still has its links."""
+class GoodsReading(NamedTuple):
+    """What a message may mean, if it is about goods."""
+
+    hypotheses: tuple[Hypothesis, ...] = ()
+    named: tuple[str, ...] = ()
+
+    @property
+    def is_plain(self) -> bool:
+        return any(each.weight > Weight.CLEAR for each in self.hypotheses)
+
+    def among(self, ranked: list[Hypothesis]) -> list[Hypothesis]:
+        if self.named:
+            ranked = [
+                each._replace(commands=tuple(_naming(self.named, one) for one in each.commands)) for each in ranked
+            ]
+        return sorted([*ranked, *self.hypotheses], key=lambda each: -each.weight) if self.hypotheses else ranked
+
+
+_NOT_ABOUT_GOODS = GoodsReading()
+
+
+def read_goods(typed: str, message: ParsedMessage, view: View) -> GoodsReading:
+    """`typed` still has its links."""
+    if not view.catalogue or len(message.text) > _LONGEST or message.for_a_person:
+        return _NOT_ABOUT_GOODS
     shopper = _shopper(typed, message, view)
-    if len(message.text) > _LONGEST or message.for_a_person or (message.only_courtesy and not shopper.linked):
-        return ranked
+    if message.only_courtesy and not shopper.linked:
+        return _NOT_ABOUT_GOODS
     question = ProductQuestion(_LINK.sub(" ", "" if message.only_courtesy else message.normalised), shopper)
-    if named := question.named:
-        ranked = [each._replace(commands=tuple(_naming(named, one) for one in each.commands)) for each in ranked]
-    return sorted([*ranked, *_propose(question, message, view, shopper)], key=lambda each: -each.weight)
+    return GoodsReading(tuple(_propose(question, message, view, shopper)), question.named)
 
 
 def from_the_model(name: str, rewritten: str, bulk: bool, message: ParsedMessage, view: View) -> c.Command:
@@ -122,8 +144,8 @@ def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessa
     """The less surely the message names goods, the more of it must make sense as a question about them."""
     asks = question.seeks or question.says("has", "sells", "compares", "about", "browses", "bargains", "bulk")
     asks = asks or any(each.fact and not each.want and not each.foreign for each in question.remarks)
-    busy = view.in_hand is not None or view.question is not None
-    # While a request is in hand, goods and colours are its details.
+    busy = bool(view.in_hand or view.question or view.dialogue.subject.fault)
+    # While a request or a fault is in hand, goods and colours are its details.
     if (busy or view.dialogue.looked_up) and not (asks and (question.mentions or not busy)):
         return None
     if query.purpose is Purpose.LACKING:
@@ -212,11 +234,16 @@ def _weight_of_a_lack(
     query: ProductQuery, question: ProductQuestion, message: ParsedMessage, view: View
 ) -> float | None:
     match = message.match
-    if match.decision is Decision.ANSWER or match.subjects or question.says("how") or (message.troubled and question.unexplained):
+    if (
+        match.decision is Decision.ANSWER
+        or match.subjects
+        or question.says("how")
+        or (message.troubled and question.unexplained)
+    ):
         return None
     if not question.mentions:
         return _PLAIN if question.says("sells") else _POSSIBLE if _is_unplaced(message) else None
-    priced = any(each.fact and each.fact.headings and not each.foreign for each in question.remarks)
+    priced = any(each.fact and each.fact.headings and not each.want for each in question.remarks)
     shopping = priced or question.says("has", "sells", "buys", "seeks", "compares")
     shopping = shopping or (question.says("again", "wants") and not question.remarks)
     return _PLAIN if shopping and question.unexplained <= _SLACK * question.says("buys", "seeks", "sells") else None

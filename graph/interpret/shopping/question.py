@@ -327,7 +327,7 @@ class ProductQuestion:
             return ProductQuery(purpose=Purpose.BULK, products=tuple(products), count=self._count)
         ranking, looks_further = self._ranking, self.seeks or self.says("has", "of", "than", "compares")
         cheaper = any(each.restricts and each.ranking == Ranking(heading=PRICE) for each in self.remarks)
-        bids = any(t.quantity and not t.quantity.bound for t in self.tokens) and not self.says("wants", "can")
+        bids = any(t.quantity and not t.quantity.bound for t in self.tokens) and not self.says("wants", "is")
         bids = bids and len(self.tokens) > 1 and any(PRICE in want.headings for want in self._wants)
         hints = len(products) == 1 and not looks_further and ((cheaper and ranking is not None) or bids)
         if self.says("bargains") or hints or (products and self.says("coupons")):

@@ -55,7 +55,7 @@ _NAMES = {
     ProductColumn.SALE_PRICE: """促销价 活动价 优惠价 折扣价 折后价 特价 秒杀价 到手价 券后价 saleprice specialprice
         promoprice discountprice discountedprice offerprice""",
     ProductColumn.CURRENCY: "币种 货币 currency currencycode",
-    ProductColumn.STOCK: """库存 可售库存 可用库存 库存数量 库存数 库存量 现货库存 当前库存 剩余库存 总库存
+    ProductColumn.STOCK: """库存 可售数量 可售库存 可用库存 库存数量 库存数 库存量 现货库存 当前库存 剩余库存 总库存
         现货 存货 余量 stock variantinventoryqty inventoryquantity inventory stockquantity stockqty stocklevel
         quantityavailable quantityinstock qtyinstock unitsinstock onhand qtyonhand available
         库存状态 库存情况 是否有货 有无现货 是否现货 有货 instock stockstatus availability 数量 quantity qty num""",

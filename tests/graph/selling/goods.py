@@ -1,4 +1,4 @@
-"""Four fictional shops' goods, model-written, behind the graph's port."""
+"""Five fictional shops' goods, model-written, behind the graph's port."""
 
 from functools import cache
 from pathlib import Path

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.graph.selling.goods import HERE, Stocked
@@ -35,3 +37,19 @@ async def test_questions_are_answered_from_the_catalogue(stage, shop):
         if not is_right(result, *expected):
             wrong[turns] = words(result)
     assert wrong == {}
+
+
+async def test_no_jumble_of_words_fails_recommends_what_is_sold_out_or_tells_a_guest_the_member_price(stage):
+    chance, goods = random.Random(3), Stocked("clothes")
+    pieces = [line[start : start + 4] for line, *_ in SHOPS["clothes"] for start in range(0, len(line), 3)]
+    pieces += ["0", "9" * 30, "-5度", "{name}", "第五个", "1e9元", "http://[", "+", "\x00"]
+    answered = 0
+    for _ in range(25):
+        talk = stage.talk(goods=goods)
+        for _ in range(4):
+            result = await talk.say("".join(chance.sample(pieces, chance.randrange(1, 4))))
+            recommended = {each.product_id for each in result.trace.products if each.kind == "recommended"}
+            assert "flow_failed" not in result.trace.flags and "DN12" not in recommended
+            assert not any(f"¥{price}" in words(result) for price in (799, 359, 499, 629))
+            answered += bool(result.trace.products)
+    assert answered > 12
