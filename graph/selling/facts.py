@@ -2,22 +2,31 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from graph.goods import Fact
 from kb.catalogue.product import Product, Variant
 from kb.catalogue.quantities import quantities
 from kb.catalogue.search import PRICE, Want
 from kb.catalogue.text_index import atoms
-from kb.text import normalise
+from kb.text import has_chinese, normalise
 
 _CLAUSES = re.compile(r"[，。；;！!\n]|,(?!\d)|\.(?: |$)")
+_IN_ANY_HEADING = frozenset(
+    "是否可不有无的适用合量度数性型类式方等级期时间主要最大小品产地保质材料重面水电机防能分成含长高色"
+)
 _MOST_PASSAGES = 3
 _LONGEST_DESCRIPTION = 2000
 
 
 def holds(text: str, words: Iterable[str]) -> bool:
-    spaced = f" {' '.join(atoms(normalise(text)))} "
-    return any(f" {' '.join(phrase)} " in spaced for word in words if (phrase := atoms(word)))
+    spaced = _spaced(text)
+    return any(phrase in spaced for phrase in map(_spaced, words) if phrase.strip())
+
+
+@lru_cache(maxsize=4096)
+def _spaced(text: str) -> str:
+    return f" {' '.join(atoms(normalise(text)))} "
 
 
 def passages(product: Product, fact: Fact) -> list[tuple[str, str]]:
@@ -32,6 +41,12 @@ def passages(product: Product, fact: Fact) -> list[tuple[str, str]]:
         if not heading and any(each.dimension == fact.measure for each in quantities(normalise(text))):
             found.append((heading, text))
     return found[:_MOST_PASSAGES] or [("", product.name)] * holds(product.name, fact.words)
+
+
+def near_headings(product: Product, asked: Sequence[str]) -> list[tuple[str, str]]:
+    """Those that share a telling character with the words, as 冲泡次数 does with 耐泡. They may not be the answer."""
+    telling = {each for each in "".join(asked) if has_chinese(each)} - _IN_ANY_HEADING
+    return [cell for cell in product.specifications().items() if telling & set(cell[0])][:1]
 
 
 def fitting_forms(product: Product, wants: Sequence[Want], member: bool) -> list[Variant]:

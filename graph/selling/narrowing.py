@@ -18,7 +18,7 @@ from kb.catalogue.search import PRICE, Search, Want
 from kb.catalogue.text_index import Places
 from kb.text import normalise
 
-_SAMPLE = 60
+_SAMPLE = 40
 _MOST_ANSWERS = 4
 _LONGEST_ANSWER = 12
 _LIST = re.compile(r"\s*[/、,，;；]\s*")

@@ -105,7 +105,9 @@ async def _fitting(places: np.ndarray, search: Search, counter: SalesCounter) ->
     likely: list[str] = []
     short: list[str] = []
     for product in listed:
-        if forms := fitting_forms(product, strict, counter.member):
+        if not product.variants:
+            (short if product.sold_out else likely).append(product.id)
+        elif forms := fitting_forms(product, strict, counter.member):
             (likely if any(form.available is not False for form in forms) else short).append(product.id)
         if len(likely) == _QUOTED:
             break

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from graph.goods import Fact, ProductEventKind, ProductQuery
 from graph.selling.cards import shortened
 from graph.selling.counter import ProductAnswer, SalesCounter
-from graph.selling.facts import fitting_forms, offers, passages, varies_in
+from graph.selling.facts import fitting_forms, near_headings, offers, passages, varies_in
 from graph.selling.recommend import add_alternatives
 from kb.catalogue.product import Product, Variant
 from kb.catalogue.search import LINK, MEMBER_PRICE, PRICE, PROMOTION, STOCK, Want
@@ -65,8 +65,13 @@ def _tell_of(
         name = f"{product.name} {forms[0].label}" if chosen and len(forms) == 1 else product.name
         answer.lines.append(counter.say("line", name=name, facts=counter.listed(parts, "clause")))
         answer.answers = True
+    if not (parts or missing):
+        missing = [counter.say("label_price"), counter.say("label_stock")]
     if missing:
         answer.lines.append(counter.say("not_stated", name=product.name, facts=counter.listed(missing)))
+        if near := near_headings(product, missing):
+            cells = (counter.say("fact", heading=heading, value=value) for heading, value in near)
+            answer.lines.append(counter.say("related", facts=counter.listed(cells, "clause")))
         for label in dict.fromkeys(missing):
             answer.note(ProductEventKind.MISSING_FACT, product.id, label)
 

@@ -1,6 +1,8 @@
 """Which of many short texts hold a phrase. Chinese is matched by character, and Latin letters by whole word."""
 
 import re
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -78,32 +80,40 @@ class TextIndex:
         self._places = (every.astype(np.uint32) & (1 << _BITS) - 1).view(np.int32)
         every >>= _BITS
         starts = np.flatnonzero(_firsts(every))
-        self._pairs = every[starts].astype(np.int64)
-        self._starts = np.append(starts, len(every))
+        self._pairs = array("Q", every[starts].tobytes())
+        self._starts = array("q", np.append(starts, len(every)).astype(np.int64).tobytes())
 
     def holds(self, phrase: Iterable[str]) -> bool:
-        return len(self.holding(phrase, first=True)) > 0
+        wanted, rarest = self._candidates(phrase)
+        texts = self._texts
+        return len(rarest) > 0 and (len(wanted) <= 2 or any(wanted in texts[place] for place in rarest.data))
 
-    def holding(self, phrase: Iterable[str], *, first: bool = False) -> Places:
+    def holding(self, phrase: Iterable[str]) -> Places:
         """The phrase is given as atoms. A place may be listed more than once."""
-        wanted = "".join(self._letters.get(atom, _SEPARATOR) if "!" < atom < "\x80" else atom for atom in phrase)
-        codes = [ord(letter) for letter in wanted]
-        if not codes or _SEPARATOR in wanted:
-            return NOWHERE
-        if len(codes) == 1:
-            return self._between(codes[0] << _BITS, codes[0] + 1 << _BITS)
-        pairs = [left << _BITS | right for left, right in pairwise(codes)]
-        rarest = min((self._between(pair, pair + 1) for pair in pairs), key=len)
-        if len(pairs) == 1 or not len(rarest):
+        wanted, rarest = self._candidates(phrase)
+        if len(wanted) <= 2 or not len(rarest):
             return rarest
         texts = self._texts
-        if first:
-            return next((np.array([place]) for place in rarest.tolist() if wanted in texts[place]), NOWHERE)
-        return np.array([place for place in rarest.tolist() if wanted in texts[place]], np.int32)
+        return np.array([place for place in rarest.data if wanted in texts[place]], np.int32)
 
-    def _between(self, low: int, high: int) -> Places:
-        pairs = self._pairs
-        return self._places[self._starts[pairs.searchsorted(low)] : self._starts[pairs.searchsorted(high)]]
+    def _candidates(self, phrase: Iterable[str]) -> tuple[str, Places]:
+        """The phrase as it is written here, and the texts that hold its rarest pair."""
+        wanted = "".join([self._letters.get(atom, _SEPARATOR) if "!" < atom < "\x80" else atom for atom in phrase])
+        if not wanted or _SEPARATOR in wanted:
+            return wanted, NOWHERE
+        if len(wanted) == 1:
+            start, end = self._between(ord(wanted) << _BITS, ord(wanted) + 1 << _BITS)
+        else:
+            start, end = 0, len(self._places) + 1
+            for left, right in pairwise(wanted):
+                pair = ord(left) << _BITS | ord(right)
+                low, high = self._between(pair, pair + 1)
+                if high - low < end - start:
+                    start, end = low, high
+        return wanted, self._places[start:end]
+
+    def _between(self, low: int, high: int) -> tuple[int, int]:
+        return self._starts[bisect_left(self._pairs, low)], self._starts[bisect_left(self._pairs, high)]
 
     def _letter(self, found: re.Match[str]) -> str:
         word = found[0]

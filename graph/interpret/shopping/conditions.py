@@ -192,6 +192,12 @@ class RemarkReader:
             words = [each.text for each in self._tokens[at:end]]
             said = (" " if token.text.isascii() else "").join(words)
             fact, governed = Fact(label=said, words=(said,)), self._near(at, -1).means("can", "has")
+            if (
+                len(said) == 1
+                and self._near(at, -1).means("asks")
+                and (named := self._headings.ending(said, self._scope))
+            ):
+                return Remark(fact.but(headings=named))
             if governed and len(said) == 1 and self._met(verb := Want(said=said, words=(said,))):
                 return Remark(fact, verb, restricts=True)
             wanted = len(said) > 1 and (governed or token.is_code) and self._is_attributive(end - 1)

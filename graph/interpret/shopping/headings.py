@@ -55,6 +55,10 @@ class Headings:
         choices = (self.of_kind.get(kind, ()), unclaimed, *(self.of_kind.get(other, ()) for other in row.fallbacks))
         return next(filter(None, (self.filled(each, scope) for each in choices)), ())
 
+    def ending(self, character: str, scope: Mask) -> tuple[str, ...]:
+        """键轴, for 什么轴."""
+        return self.filled((heading for heading in self._columns if heading.endswith(character)), scope)
+
     def filled(self, headings: Iterable[str], scope: Mask) -> tuple[str, ...]:
         return tuple(heading for heading in headings if scope[self._columns[heading].filled].any())
 

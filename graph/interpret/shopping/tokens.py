@@ -152,7 +152,13 @@ def _readings(
         in_name = in_name and catalogue.names.holds(phrase)
         if end > furthest and not in_name and not key.isascii():
             return
-        in_text = in_text and (catalogue.columns.values.holds(phrase) or catalogue.descriptions.holds(phrase))
+        in_text = (
+            in_text
+            and end <= furthest
+            and (catalogue.columns.values.holds(phrase) or catalogue.descriptions.holds(phrase))
+        )
+        if not (in_name or in_text or marked or len(phrase) <= 2 or _is_listed(key, catalogue)):
+            continue
         token = _looked_up(key, phrase, catalogue) if whole else Token("", phrase)
         if not token.cues and not token.goods and (in_name or key.isascii() or len(key) > 2):
             token.products = _products(key, catalogue)
@@ -175,6 +181,13 @@ def _readings(
             yield end, token, _KNOWN if is_word else _PIECE - 0.1 * loose
         elif is_word or len(phrase) == 1:
             yield end, token, _FOREIGN * is_word
+
+
+def _is_listed(key: str, catalogue: Catalogue) -> bool:
+    """Most runs of a message's characters are no word, and are passed over at this cost."""
+    words = lexicon()
+    lists = (words.cues, words.asks, words.adjectives, words.values, words.qualities, words.goods)
+    return any(key in each for each in (*lists, catalogue.codes, catalogue.category_keys, headings_of(catalogue).named))
 
 
 def _looked_up(key: str, phrase: tuple[str, ...], catalogue: Catalogue) -> Token:

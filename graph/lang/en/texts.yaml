@@ -317,6 +317,7 @@ product.sold_out: out of stock
 product.other_variants: you can have {variants}
 product.no_such: it doesn't come in {wanted}
 product.not_stated: Sorry, our details of {name} don't cover "{facts}", so I can't be sure. A person can check for you.
+product.related: "They do say: {facts}"
 product.unknown: not stated
 product.not_now: I can't look that up just now
 product.unconfirmed: I can't get current prices and stock just now, so please check the product's page.

@@ -317,6 +317,7 @@ product.sold_out: 暂时缺货
 product.other_variants: 现在可选 {variants}
 product.no_such: 没有{wanted}
 product.not_stated: 抱歉，商品资料里没有写明 {name} 的“{facts}”，我不能确定，可以请人工客服帮您确认。
+product.related: 资料里相关的有：{facts}
 product.unknown: 未写明
 product.not_now: 暂时查不到
 product.unconfirmed: 实时价格和库存暂时查不到，请以商品页面为准。
