@@ -30,7 +30,7 @@ from bot.wire.products import (
     ProductExport,
     ProductImportReport,
     ProductList,
-    ProductQuery,
+    ProductListQuery,
     ProductReport,
     ProductUpload,
 )
@@ -91,7 +91,7 @@ async def restore_catalogue_version(call: Call, version: str, body: CatalogueSee
 
 
 @routes.add("GET", "/products", Access.STAFF)
-async def list_products(call: Call, query: ProductQuery) -> ProductList:
+async def list_products(call: Call, query: ProductListQuery) -> ProductList:
     """With `q`, the best 200 matches. The figures are the catalogue's own, not the shop's live ones."""
     if (catalogue := await _latest(call)) is None:
         return ProductList(items=[])

@@ -107,7 +107,7 @@ class ProductExport(Payload):
     template: bool = False
 
 
-class ProductQuery(PageQuery):
+class ProductListQuery(PageQuery):
     q: Annotated[Text, Field(max_length=200)] = ""
 
 

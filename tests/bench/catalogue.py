@@ -68,17 +68,29 @@ def resident_mb():
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
 
 
-async def measure(stage, conversations, **ports):
-    spent, answered = [], 0
+async def measure(stage, conversations, goods):
+    """Any message is embedded, classified and matched. That is timed first, and the turn then finds it done."""
+    spent, answered, comprehension = (
+        {"reading the message": [], "the rest of the turn": []},
+        0,
+        stage.ports.comprehension,
+    )
     for conversation in conversations:
-        talk = stage.talk(**ports)
+        talk = stage.talk(goods=goods)
         for text in conversation.split(" > "):
             began = time.process_time()
+            await comprehension.read(text)
+            await comprehension.match(text)
+            read = time.process_time()
             result = await talk.say(text)
-            spent.append((time.process_time() - began) * 1000)
+            for times, seconds in zip(spent.values(), (read - began, time.process_time() - read), strict=True):
+                times.append(seconds * 1000)
             answered += any(step.type == "products" for step in result.trace.steps)
-    p95 = statistics.quantiles(spent, n=20)[-1]
-    return f"median {statistics.median(spent):.1f} ms, p95 {p95:.1f} ms; {answered} of {len(spent)} from the catalogue"
+    spent["both"] = [sum(parts) for parts in zip(*spent.values(), strict=True)]
+    lines = [f"{answered} of {len(spent['both'])} questions were answered from the catalogue. CPU, in ms:"]
+    for name, times in spent.items():
+        lines.append(f"{name}: median {statistics.median(times):.1f}, p95 {statistics.quantiles(times, n=20)[-1]:.1f}")
+    return "\n".join(lines)
 
 
 async def main(count, rounds):
@@ -104,8 +116,7 @@ async def main(count, rounds):
             await measure(stage, conversations(1), goods=goods)
             gc.collect()
             gc.freeze()
-            print("a whole turn, with the catalogue:", await measure(stage, conversations(rounds), goods=goods))
-            print("like messages, with none:", await measure(stage, conversations(rounds)))
+            print(await measure(stage, conversations(rounds), goods))
 
 
 if __name__ == "__main__":

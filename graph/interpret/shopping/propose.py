@@ -182,7 +182,7 @@ def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessa
 def _weight_with_goods(question: ProductQuestion, message: ParsedMessage, asks: bool, answerable: bool) -> float | None:
     match, remarks = message.match, [each for each in question.remarks if not each.foreign]
     if match.exact:
-        return _OVER_A_PHRASING if question.named or question.seeks or remarks else None
+        return None
     if not (asks or remarks or question.says("wants", "again", "this") or question.named):
         # Goods alone may lead up to a fault, where the FAQ knows them.
         return None if match.subjects or question.unexplained else _PLAIN
@@ -251,6 +251,8 @@ def _weight_of_a_lack(
 
 def _weight_of_a_bargain(query: ProductQuery, question: ProductQuestion, message: ParsedMessage) -> float | None:
     sure, said = message.match.decision is Decision.ANSWER, question.says("bargains", "bulk")
+    if message.match.exact and question.mentions:
+        return None
     if query.purpose is Purpose.BULK or not query.products:
         return None if sure or not said or message.reading.request else _PLAIN if query.products else _POSSIBLE
     plain = question.named or not question.unexplained or (said and not message.reading.request)

@@ -1623,7 +1623,7 @@ export interface ProductList {
   currency?: string;
 }
 
-export interface ProductQuery {
+export interface ProductListQuery {
   cursor?: string;
   limit?: number;
   q?: string;
