@@ -119,7 +119,7 @@ async def test_an_erased_customer_leaves_nothing_and_the_figures_stay_right(desk
     await erased.after(5).is_told(desk.lin, "这事不归我管")
     await erased.after(5).is_closed(desk.lin)
     assert [gap.count for gap in listed(desk)] == [2]
-    kept = desk.db.read_now(privacy.export, [erased.id]).tables
+    kept = desk.db.read_now(privacy.export, [erased.id]).rows
     assert {"insight_gaps", "insight_questions", "insight_findings", "insight_visits"} <= kept.keys()
     (story,) = desk.db.read_now(read_stories, [erased.id])
 

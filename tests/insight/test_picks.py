@@ -60,7 +60,7 @@ async def test_a_dismissed_suggestion_does_not_come_back(desk):
 async def test_a_suggestion_is_exported_and_erased_with_its_customer(desk):
     played = await picked(desk)
     assert len(suggested(desk)) == 1
-    [kept] = desk.db.read_now(privacy.export, [played.id]).tables["insight_questions"]
+    [kept] = desk.db.read_now(privacy.export, [played.id]).rows["insight_questions"]
     assert (kept["text"], kept["entry_id"]) == (VAGUE, entry_id(RED))
     await desk.customer().act(privacy.erase, [played.id])
     assert suggested(desk) == []

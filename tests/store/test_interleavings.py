@@ -27,7 +27,8 @@ from bot.wire.staff import NewStaff
 from tests.support.clients import until
 from tests.support.server import DEMO_FAQ
 
-SEEDS, CUSTOMERS, STEPS = range(4), 4, 120
+LEAST_STORMS, MOST_STORMS, CUSTOMERS, STEPS = 4, 20, 4, 120
+EVERYTHING = {"message", "button", "decided", "timer", "released"}
 
 
 class Storm:
@@ -176,10 +177,13 @@ async def test_nothing_acknowledged_is_lost_doubled_or_crossed(store, store_sett
     agent = store.write_now(add_account, NewStaff(name="agent", password="x" * 8), "hash").id
     dialogues, happened = await DialogueService.open(store, settings), Counter()
     try:
-        for seed in SEEDS:
+        for seed in range(MOST_STORMS):
             storm = Storm(store, settings, dialogues, agent, seed)
             await storm.run()
             happened += sum(map(storm.check, storm.sent), Counter())
+            # What a storm gets to do depends on the machine's speed.
+            if seed + 1 >= LEAST_STORMS and happened.keys() >= EVERYTHING:
+                break
     finally:
         await dialogues.close()
-    assert happened.keys() >= {"message", "button", "decided", "timer", "released"}
+    assert happened.keys() >= EVERYTHING

@@ -81,6 +81,7 @@ async def test_a_vanished_agents_customer_goes_back_after_the_grace_period_but_n
 async def test_with_nobody_in_the_team_online_one_offer_is_made_and_a_message_stays_in_the_queue(office):
     desk = office()
     desk.agent("expert", teams=["experts"])
+    desk.store.write_now(staff.change, desk.agent("away", teams=["frontline"]), away=True)
     served, alone = await desk.waiting(team="experts"), await desk.waiting()
     await desk.keep_up()
     await desk.keep_up()

@@ -118,7 +118,7 @@ async def test_views_are_ones_own_unless_a_supervisor_shares_them(server):
 
 
 async def test_work_that_nobody_serves_is_everybodys(start_server):
-    server = await start_server(settings="[timing]\nsweep_s = 0.2\n[desk]\ngrace_s = 0.5")
+    server = await start_server(settings="[timing]\nsweep_s = 0.2")
     admin, agent = await server.agent(role="admin", teams=["frontline"]), await server.agent(teams=["frontline"])
     expert, customer = await server.agent(teams=["experts"]), await server.customer()
     assert await refusal(admin.http("DELETE", "/teams/management")) == "team_in_flow"

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from tests.browser.widget_page import WidgetPage
 from tests.support.clients import until
 
-QUESTION, ANSWER = "附近哪里可以停摩托车", "大楼东侧有免费的摩托车位。"
+QUESTION, ANSWER = "楼下能停摩托车吗", "大楼东侧有免费的摩托车位。"
 
 
 async def test_a_missed_question_becomes_a_gap_is_fixed_replayed_published_and_then_answered(
