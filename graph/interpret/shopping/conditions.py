@@ -209,9 +209,9 @@ class RemarkReader:
             self._taken.add(at + 1)
         in_values = self._met(want.model_copy(update={"headings": tuple(self._catalogue.columns.by_heading)}))
         strict = negated or is_choice or kind == "material" or (in_values and not token.synonyms)
-        named = [heading for word in want.words for heading in self._headings.named.get(word, ())]
+        headed = [heading for word in want.words for heading in self._headings.named.get(word, ())]
         flags = self._headings.filled(
-            (each for each in named if self._catalogue.columns.by_heading[each].is_flag), self._scope
+            (each for each in headed if self._catalogue.columns.by_heading[each].is_flag), self._scope
         )
         changes = {
             "headings": headings * is_choice,

@@ -238,7 +238,10 @@ class ProductQuestion:
         all_met = all(want.strict for want in mention.wants) and all(
             self._meets(few[0], w) for w in mention.wants if few
         )
-        if few and facts and all_met and not self._is_a_search and not self.says("has", "wants"):
+        # 茶壶能进洗碗机吗 is a search only if one of them can.
+        whether = self.says("can") and self.says("asks") and not (self.seeks or self.says("of"))
+        tells = not self._is_a_search or (whether and not any(self._meets(one, w) for one in few for w in self._wants))
+        if few and facts and all_met and tells and not self.says("has", "wants"):
             return ProductQuery(purpose=Purpose.TELL, products=few, facts=facts, wants=self._wants)
         search = Search(goods=mention.goods, wants=(*mention.wants, *self._wants), ranking=self._ranking)
         if (earlier := self._thread.search) and repeats:
