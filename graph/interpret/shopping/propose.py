@@ -217,8 +217,8 @@ def _weight_in_the_thread(
     strays = query.purpose is Purpose.TELL and answerable and question.unanswered
     if not question.unexplained and not strays and (answerable or reading.question or question.says("asks", "again")):
         # 多少钱 is the FAQ's, unless a product is in hand.
-        return _OVER_A_PHRASING if answerable else None if message.match.exact else _PLAIN
-    if message.match.exact or reading.request or message.match.topic not in _ABOUT_GOODS:
+        return _OVER_A_PHRASING if answerable else None if message.match.exact or reading.act else _PLAIN
+    if message.match.exact or reading.act or reading.request or message.match.topic not in _ABOUT_GOODS:
         return None
     if answerable and remarks and question.unexplained <= _SLACK and (question.points or _is_unplaced(message)):
         return _POSSIBLE
