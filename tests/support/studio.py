@@ -6,7 +6,8 @@ from tests.support.clients import Agent
 from tests.support.server import PASSWORD
 
 # So that a publish is taken up at once.
-BRISK = {"KEFU_TIMING__SWEEP_S": "0.1"}
+# Not less: sweeping would then keep the server so busy that its background work gave way.
+BRISK = {"KEFU_TIMING__SWEEP_S": "0.4"}
 
 
 class Lead(Agent):
