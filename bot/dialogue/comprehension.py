@@ -10,7 +10,7 @@ from graph.reading import Reading
 from kb.match import Match
 
 # Larger batches save little, and cost memory and the first message's time.
-_BATCH = 16
+_BATCH = 32
 # While one batch is embedded, which frees the GIL, the other is matched and read.
 BATCHES_AT_ONCE = 2
 

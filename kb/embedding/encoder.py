@@ -13,8 +13,8 @@ from pydantic import BaseModel
 from kb.embedding.embedder import Vectors
 
 # Memory grows with the tokens in a batch, padding included, and speed hardly does past this.
+# Each batch costs most of a short text by itself, so fewer texts are not split between cores.
 _MOST_TOKENS = 256
-_FEWEST_TOKENS = 64
 
 
 class Recipe(BaseModel):
@@ -31,7 +31,7 @@ class Encoder:
         self._recipe = Recipe.model_validate_json((folder / "recipe.json").read_bytes())
         self._tokenize = _tokenizer(folder)
         # Short texts gain little from threads within a batch, so each core takes whole batches.
-        self._workers = workers = min(os.cpu_count() or 1, 4)
+        workers = min(os.cpu_count() or 1, 4)
         self._pool = ThreadPoolExecutor(workers, "kefu-embed")
         _use_widest_instructions()
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=workers, intra_threads=1)
@@ -40,8 +40,7 @@ class Encoder:
         if not texts:
             return self.embed([""])[:0]
         tokens = [self._tokens(text) for text in texts]
-        share = min(max(sum(map(len, tokens)) // self._workers, _FEWEST_TOKENS), _MOST_TOKENS)
-        batches = list(_batches(tokens, share))
+        batches = list(_batches(tokens))
         run = map if len(batches) == 1 else self._pool.map
         pooled = np.concatenate(list(run(self._pooled, ([tokens[at] for at in batch] for batch in batches))))
         vectors: Vectors = pooled[np.argsort(np.concatenate(batches))]
@@ -67,11 +66,11 @@ def _use_widest_instructions() -> None:
             os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
 
 
-def _batches(tokens: Sequence[Sequence[int]], most_tokens: int) -> Iterator[list[int]]:
+def _batches(tokens: Sequence[Sequence[int]]) -> Iterator[list[int]]:
     """Positions of texts of like length, so that little of a batch is padding."""
     batch: list[int] = []
     for at in sorted(range(len(tokens)), key=lambda at: len(tokens[at])):
-        if batch and (len(batch) + 1) * len(tokens[at]) > most_tokens:
+        if batch and (len(batch) + 1) * len(tokens[at]) > _MOST_TOKENS:
             yield batch
             batch = []
         batch.append(at)
