@@ -70,8 +70,8 @@ class Services:
             goods=self.goods,
         )
 
-    async def tickets_of(self, customer_id: str) -> Sequence[TicketOutline]:
-        return await self._db.read(tickets.of_customer, customer_id)
+    async def tickets_of(self, customer_id: str, detail: str = "") -> Sequence[TicketOutline]:
+        return await self._db.read(tickets.of_customer, customer_id, detail)
 
     async def close(self) -> None:
         await self.tools.close()

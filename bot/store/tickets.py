@@ -81,10 +81,13 @@ def of_conversation(conn: Connection, conversation_id: str, limit: int = 100) ->
     return fetch(conn, EVERY.where(_c.conversation_id == conversation_id).order_by(_c.created_at.desc()).limit(limit))
 
 
-def of_customer(conn: Connection, customer_id: str, limit: int = 20) -> list[TicketOutline]:
-    """The tickets that a signed-in customer knows of, in any conversation, newest first."""
+def of_customer(conn: Connection, customer_id: str, detail: str = "", limit: int = 20) -> list[TicketOutline]:
+    """The tickets that a signed-in customer knows of, in any conversation, newest first. Only those with `detail`."""
     theirs = select(conversations.c.id).where(conversations.c.customer_id == customer_id)
     query = EVERY.where(_c.conversation_id.in_(theirs), ~_c.internal).order_by(_c.created_at.desc()).limit(limit)
+    if detail:
+        # Quotes in a value are escaped, so this finds only a key.
+        query = query.where(_s.outline.contains(f'"{detail}":', autoescape=True))
     return [stored.outline for stored in fetch(conn, query)]
 
 

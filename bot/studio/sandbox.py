@@ -28,7 +28,7 @@ _TURN_DEADLINE_S = 60
 class _NoRecords:
     """A trial starts from nothing: the customer's real tickets would change what it is told."""
 
-    async def tickets_of(self, customer_id: str) -> Sequence[TicketOutline]:
+    async def tickets_of(self, customer_id: str, detail: str = "") -> Sequence[TicketOutline]:
         return ()
 
 

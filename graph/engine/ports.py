@@ -23,8 +23,8 @@ class Comprehension(Protocol):
 
 
 class Records(Protocol):
-    async def tickets_of(self, customer_id: str) -> Sequence[TicketOutline]:
-        """From all of this customer's conversations, newest first."""
+    async def tickets_of(self, customer_id: str, detail: str = "") -> Sequence[TicketOutline]:
+        """The latest from all of this customer's conversations, newest first. With `detail`, of those that have it."""
 
 
 @dataclass(frozen=True, slots=True)

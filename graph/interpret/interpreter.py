@@ -70,7 +70,7 @@ async def interpret(
     if has_attachment and not typed:
         return found._replace(commands=(_attachment_alone(view),))
     goods = read_goods(typed, message, view)
-    situation = await situation_of(message, view, comprehension, alone=goods.is_plain)
+    situation = await situation_of(message, view, comprehension, alone=goods.stands_alone(message))
     ranked, evidence = goods.among(hypotheses(situation)), _evidence(situation)
     # A choice keeps the language that it was offered in.
     language = None if ranked[0].weight == Weight.TAPPED else found.language

@@ -48,9 +48,8 @@ class IssueCoupon(Node):
         forms = [form for each in await counter.current(query.products) for form in each.forms()]
         prices = [price for form in forms if form.available is not False and (price := form.price_for(counter.member))]
         basket = min(prices, default=Decimal(0)) * max(query.count, 1)
-        last = _last_coupon(
-            [*(each.outline() for each in context.tickets), *await context.ports.records.tickets_of(customer.id)]
-        )
+        stored = await context.ports.records.tickets_of(customer.id, DAY)
+        last = _last_coupon([*(each.outline() for each in context.tickets), *stored])
         days = (context.today - date.fromisoformat(last.details[DAY])).days if last else None
         read: dict[str, JsonValue] = {"tier": customer.tier, "basket": str(basket), "days_since_last": days}
         allowed = (
@@ -107,4 +106,6 @@ class IssueCoupon(Node):
 
 def _last_coupon(tickets: Sequence[TicketOutline]) -> TicketOutline | None:
     """One that failed counts too: the shop may have issued it, or a person after them."""
-    return max((each for each in tickets if DAY in each.details), key=lambda each: each.details[DAY], default=None)
+    coupons = (each for each in tickets if DAY in each.details)
+    # Two conversations may each have a ticket for one coupon, and both must pick the same.
+    return max(coupons, key=lambda each: (each.details[DAY], each.id), default=None)

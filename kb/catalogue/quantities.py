@@ -43,7 +43,7 @@ _QUANTITY = re.compile(
         |\b(?:under|below|within|less\ than|up\ to|at\ most|no\ more\ than|budget(?:\ is|\ of)?))
       |(?P<at_least>[>≥≧]=?|[大高多]于|超过|至少|起码|最少|不[低少小]于|\b(?:over|above|more\ than|at\ least))
       |(?P<about>大[约概]|约|\b(?:about|around)))?\ ?
-    (?P<minus>(?<![a-z\d%])-(?=\d+\ ?[°度])|零下)?(?P<sign>[¥$€£]\ ?)?
+    (?P<minus>(?<![a-z\d%])-(?=\d+\ ?[°度])|^-(?=\d)|零下)?(?P<sign>[¥$€£]\ ?)?
     (?:(?<=[\dm]x)|(?<![a-z\d.第])(?<![a-z]-)|(?<!第)(?=[^\x00-\x7f]))(?P<low>{_NUMBER})
     (?:\ ?(?P<first>{_UNIT})?\ ?(?:[-~—到至]|to)\ ?[¥$€£]?(?P<high>{_NUMBER}))?
     (?P<odd>[多来几](?![少钱大重久长高宽厚岁]))?(?:[\ -]?(?P<unit>{_UNIT}))?
@@ -94,7 +94,7 @@ def quantities(text: str, heading: str = "") -> list[Quantity]:
     for place in reversed(range(len(found) - 1)):
         this, after = found[place], found[place + 1]
         if not this.dimension and after.dimension == "length" and text[this.end : after.start].strip() in tuple("x×*"):
-            found[place] = _in_unit(this, after.dimension, after.size)
+            found[place] = in_unit(this, after.dimension, after.size)
     return [_under(heading, each) for each in found] if heading else found
 
 
@@ -109,11 +109,11 @@ def _under(heading: str, quantity: Quantity) -> Quantity:
     if quantity.dimension:
         return quantity
     if unit := _IN_HEADING.search(heading):
-        return _under(heading, _in_unit(quantity, *_unit(unit[1])))
+        return _under(heading, in_unit(quantity, *_unit(unit[1])))
     return quantity._replace(dimension=PEOPLE) if _OF_PEOPLE.search(heading) else quantity
 
 
-def _in_unit(bare: Quantity, dimension: str, size: float) -> Quantity:
+def in_unit(bare: Quantity, dimension: str, size: float) -> Quantity:
     return bare._replace(dimension=dimension, low=_exact(bare.low * size), high=_exact(bare.high * size), size=size)
 
 

@@ -96,7 +96,12 @@ def find(catalogue: Catalogue, search: Search, member: bool) -> Matching:
         fitting &= meeting(catalogue, want, member) if want.strict else True
     scores, unmet = np.zeros(len(catalogue), np.int8), []
     for want in (want for want in search.wants if not want.strict):
-        scores += (met := meeting(catalogue, want, member) & fitting)
+        met = meeting(catalogue, want, member) & fitting
+        if len(want.words) > 1 and not want.negated and _is_in_kind(catalogue, want, fitting):
+            # Every 婴儿推车 is for a baby, so only the customer's own word tells them apart.
+            own = meeting(catalogue, want.model_copy(update={"words": want.words[:1]}), member) & fitting
+            met = own if (own & catalogue.available).any() else met
+        scores += met
         unmet += [] if met.any() else [want]
     places = np.flatnonzero(fitting & (scores == scores.max(initial=0)))
     keys: list[NDArray[np.float64] | Mask] = [~catalogue.available[places]]
@@ -104,6 +109,11 @@ def find(catalogue: Catalogue, search: Search, member: bool) -> Matching:
         figures = figures_of(catalogue, ranking, member)[places]
         keys.insert(0, -figures if ranking.descending else figures)
     return Matching(places[np.lexsort(keys)].astype(np.int32), tuple(unmet))
+
+
+def _is_in_kind(catalogue: Catalogue, want: Want, products: Mask) -> bool:
+    filed = catalogue.mask(*(catalogue.in_categories(atoms(word)) for word in want.words))
+    return bool(filed[products].all())
 
 
 def scope_of(catalogue: Catalogue, search: Search) -> Mask:
@@ -169,6 +179,9 @@ def _meeting(catalogue: Catalogue, want: Want, member: bool) -> Mask:
     listing = [
         each.filled for each in columns.values() if each.heading in want.headings or len(_among(named, each.values))
     ]
+    if not listing and any(map(catalogue.names.holds, phrases)):
+        # So is a name, where only names say it.
+        return ~has
     return lacks | (catalogue.mask(*listing) & ~has)
 
 

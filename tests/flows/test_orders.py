@@ -1,11 +1,14 @@
 """Requests on the customer's own order, through real sockets and the demo shop."""
 
 import asyncio
+import json
 
 import pytest
 from aiohttp import web
+from sqlalchemy import insert, select
 
 from bot.demo.orders import sample_orders
+from bot.store.tables.conversations import ticket_states, tickets
 from tests.llm.endpoint import hang
 from tests.shop.running import CUSTOMER, DELIVERED, GUESTS, GUESTS_PROOF, PAID, SECRET, SHIPPED, UNPAID, demo_api
 from tests.support.clients import until
@@ -20,10 +23,13 @@ secret = "{secret}"
 retry_after_s = [0]
 timeout_s = 2
 deadline_s = 2
+coupons = true
 
 [flow]
+use = "flow.yaml"
 order_guesses_per_day = 6
 """
+FLOW = "extends: shop\nnodes: {product_coupon: {rules: [{name: members, tiers: [vip], amount: 30}]}}"
 
 
 class Shop:
@@ -47,7 +53,9 @@ async def running(tmp_path_factory):
     folder, shop = tmp_path_factory.mktemp("orders"), Shop()
     async with demo_api(folder, shop.middleware) as (url, shop.ledger):
         settings = SETTINGS.format(url=url, secret=SECRET)
-        async with Server(folder / "data", settings=settings) as shop.server:
+        shop.server = Server(folder / "data", settings=settings)
+        (shop.server.data / "flow.yaml").write_text(FLOW, encoding="utf-8")
+        async with shop.server:
             yield shop
 
 
@@ -311,3 +319,36 @@ async def test_a_crash_between_approval_and_result_leaves_one_refund(shop, shop_
     assert (len(keys), len(set(keys))) == (2, 1)
     assert (shop.changes(DELIVERED), shop.ledger.order(DELIVERED).refunded) == (["refund"], 96)
     assert words(customer.messages).count("已原路退回") == 1
+
+
+def bury(conn, conversation_id):
+    """Puts 25 newer tickets on top of the conversation's coupon."""
+    row = conn.execute(select(tickets).where(tickets.c.conversation_id == conversation_id)).one()._asdict()
+    state = conn.execute(select(ticket_states).where(ticket_states.c.ticket_id == row["id"])).one()._asdict()
+    for number in range(1, 26):
+        conn.execute(insert(tickets), row | {"id": f"newer{number}", "created_at": row["created_at"] + number})
+        newer = {name: text.replace(row["id"], f"newer{number}") for name, text in state.items()}
+        conn.execute(insert(ticket_states), {name: text.replace("coupon_day", "day") for name, text in newer.items()})
+
+
+async def test_a_coupon_is_issued_once_through_a_lost_answer_and_many_later_tickets(shop):
+    issued = []
+
+    async def losing_the_first_answer(request, handler):
+        answer = await handler(request)
+        if not request.path.endswith("/coupons"):
+            return answer
+        issued.append(json.loads(answer.text)["code"])
+        return answer if len(issued) > 1 else web.Response(status=502)
+
+    shop.fault, admin = losing_the_first_answer, await shop.server.agent(role="admin")
+    await admin.http("POST", "/catalogue/import?name=a.csv", data="名称,价格\n折叠梯,260\n工具箱,90\n".encode())
+    customer = await shop.customer("bargainer", tier="vip")
+    await customer.ask("折叠梯能便宜点吗")
+    await until(lambda: len(issued) == 2)
+    await customer.sees(issued[0])
+    with shop.server.store() as db:
+        db.write_now(bury, customer.session_id)
+    said = " ".join(reply["text"] for reply in await customer.ask("工具箱能便宜点吗"))
+    assert "¥90" in said and "¥30" not in said and issued == [issued[0]] * 2
+    await admin.http("POST", "/catalogue/versions/0/restore", json={})

@@ -11,18 +11,21 @@ from graph.interpret.shopping.tokens import Token
 from graph.lang.lexicon import lexicon
 from graph.values import Language
 from kb.catalogue.index import Catalogue, Mask
-from kb.catalogue.quantities import DATA, MASS, MONEY, PEOPLE, Quantity
+from kb.catalogue.quantities import DATA, MASS, MONEY, PEOPLE, Quantity, in_unit, quantities
 from kb.catalogue.search import PRICE, PROMOTION, Ranking, Want, meeting
+from kb.text import normalise
 
 # What an adjective is about when it stands alone.
 _BY_ITSELF = {"大": "bigness", "小": "bigness", "长": "length", "短": "length", "高": "height", "低": "height"}
 _BY_ITSELF |= {"久": "runtime", "强": "power", "快": "speed", "big": "bigness", "lar": "bigness", "sma": "bigness"}
 _BY_ITSELF |= {"lon": "length", "sho": "length", "fas": "speed"}
-_PIECES = frozenset([*"个件台套只双条箱份把本瓶盒包袋支张罐", "pcs", "piece", "unit"])
+_PIECES = frozenset([*"个件台套只双条箱份把本瓶盒包袋支张罐副辆顶根桶", "pcs", "piece", "unit"])
 # 三个月 alone is an age, and no shelf life.
 _ONLY_BY_NAME = ("shelf_life", "warranty", "dispatch")
 _SIZES = ("码", "号")
 _SMALLEST_BUDGET, _ROUND = 10, 50
+# In 我175, a number below this is a height.
+_ONESELF, _TALLEST = ("我", "本人"), 220
 _NOTHING = Token("", ())
 
 
@@ -73,6 +76,8 @@ class RemarkReader:
         beside = next((each for each in self._around(at) if self._measures(self._tokens[each], amount)), None)
         headings = () if beside is None else self.answering(self._tokens[beside])
         self._taken |= set() if beside is None else {beside}
+        if not (headings or amount.dimension) and self._near(at, -1).text in _ONESELF and amount.high < _TALLEST:
+            headings = self._headings.answering("stature", self._scope)
         dimension, sizes = amount.dimension, self._headings.answering("size", self._scope)
         if dimension in _SIZES or (not dimension and not headings and self._is_met(token, amount, sizes, "")):
             headings = sizes
@@ -82,17 +87,32 @@ class RemarkReader:
             return self._budget(at, token, amount)
         if dimension == MASS and amount.size == 1 and any(self._headings.measuring(DATA, self._scope)):
             dimension = DATA if amount.low.is_integer() and int(amount.low).bit_count() <= 2 else MASS
+        if dimension == MASS and not amount.bound and beside is None and (loads := self._bearing(token, amount)):
+            self._take_whom(at)
+            want = _within(token, amount._replace(bound="at_least"), loads, MASS)
+            return Remark(self._fact("load", loads), want, restricts=True)
+        if amount.high < 0 and not amount.bound:
+            # Goods for fifteen below will do at ten below.
+            amount = amount._replace(bound="at_most")
         if headings and not dimension:
             dimension = self._headings.dimension_of(headings[0], self._scope) or ""
+            amount = self._as_in_the_sheet(amount, headings[0], dimension)
         measuring = tuple(self._headings.measuring(dimension, self._scope))
         unasked = tuple(each for each in measuring if self._headings.kind_of.get(each) not in _ONLY_BY_NAME)
         headings = tuple(each for each in headings if each in measuring or not dimension) or unasked
         if dimension in _PIECES and not self._is_met(token, amount, headings, dimension):
             return Remark(count=int(amount.low))
-        if beside is not None and not amount.bound and not self._is_met(token, amount, headings, dimension):
+        of_whom = any(self._headings.kind_of.get(each) in ("age", "stature") for each in headings)
+        if (
+            beside is not None
+            and not (amount.bound or of_whom)
+            and not self._is_met(token, amount, headings, dimension)
+        ):
             # 续航10小时 is met by 12.
             amount = amount._replace(bound="at_least")
         want = _within(token, amount, headings, dimension)
+        if of_whom:
+            self._take_whom(at)
         if dimension == PEOPLE or not headings:
             # Whom goods suit is seldom a column, and a sheet that is silent on it rules nothing out.
             suits = dimension in (PEOPLE, "time", "area") and not (headings and self._met(want))
@@ -100,6 +120,26 @@ class RemarkReader:
         measured = (kind for kind in lexicon().kinds.values() if kind.measure == dimension)
         label = next((kind.labels[self._language] for kind in measured), token.text)
         return Remark(Fact(label=label, headings=headings, measure=dimension), want, restricts=True)
+
+    def _as_in_the_sheet(self, bare: Quantity, heading: str, dimension: str) -> Quantity:
+        """The 45 of 容量45以上 is in the unit that these goods' cells are in."""
+        places = self._catalogue.columns.by_heading[heading].filled
+        cells = (
+            cell for at in places[self._scope[places]][:3] for cell in self._catalogue.products[at].facts()[heading]
+        )
+        written = (each for cell in cells for each in quantities(normalise(cell), normalise(heading)))
+        return in_unit(bare, dimension, next((each.size for each in written if each.dimension == dimension), 1))
+
+    def _bearing(self, token: Token, amount: Quantity) -> tuple[str, ...]:
+        """More than any of the goods weighs is what they must bear."""
+        weights = self._headings.answering("weight", self._scope)
+        as_heavy = weights and self._met(_within(token, amount._replace(bound="at_least"), weights, MASS))
+        loads = () if as_heavy else self._headings.answering("load", self._scope)
+        return tuple(each for each in loads if self._headings.dimension_of(each, self._scope) == MASS)
+
+    def _take_whom(self, at: int) -> None:
+        """In 两岁宝宝 the age says it all."""
+        self._taken |= {each for each in self._around(at) if {"baby", "child"} & set(self._tokens[each].synonyms)}
 
     def _budget(self, at: int, token: Token, amount: Quantity) -> Remark | None:
         if amount.high < _SMALLEST_BUDGET and not (amount.dimension or amount.bound):
@@ -168,7 +208,11 @@ class RemarkReader:
         words = tuple(dict.fromkeys((token.text, *token.synonyms)))
         own = lexicon().kinds[token.kind] if token.kind else None
         fact = self._fact(token.kind, headings, token.text if not own or token.text in own.headings else "", words)
-        if before.means("asks", "other") or before.kind == "bigness" or (own and own.own_field not in ("", PROMOTION)):
+        if (
+            before.means("asks", "other", "how")
+            or before.kind == "bigness"
+            or (own and own.own_field not in ("", PROMOTION))
+        ):
             return Remark(fact)
         negated, columns = self._is_denied(at), self._catalogue.columns.by_heading
         is_flag = any(columns[heading].is_flag for heading in headings if heading in columns)

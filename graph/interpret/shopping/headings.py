@@ -13,6 +13,8 @@ from kb.text import has_chinese, normalise
 
 _SHORTEST_RESPELT, _LONGEST_RESPELT = 3, 5
 _BRACKETS = "([【"
+# 防水等级 and 保温效果 are about water and warmth.
+_OF_ANYTHING = ("grade", "effect")
 
 
 class Headings:
@@ -31,6 +33,7 @@ class Headings:
             pieces = list(_pieces(parts))
             # 电池容量 is a battery's, and 屏幕尺寸 a screen's.
             known = [piece for piece in pieces if piece in words and (len("".join(piece)) > 1 or piece == parts[-1:])]
+            known = [piece for piece in known if words[piece] not in _OF_ANYTHING] or known
             if known:
                 self.kind_of[heading] = kind = words[max(reversed(known), key=lambda piece: len("".join(piece)))]
                 self.of_kind[kind].append(heading)
@@ -91,5 +94,8 @@ def _pieces(parts: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
 def _is_telling(piece: tuple[str, ...]) -> bool:
     word = "".join(piece)
     if word in lexicon().cues or word in lexicon().goods:
+        return False
+    if len(piece) == 2 and piece[0] in lexicon().cues and piece[1] in lexicon().adjectives:
+        # The 最大 of 最大承重 is a superlative in a question.
         return False
     return len(word) > 2 if word.isascii() else len(word) > 2 or (len(word) == 2 and word in dictionary_words())

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
 
 from graph.interpret.shopping.tokens import CLASSES, Token
 from kb.catalogue.index import Catalogue, Mask
 from kb.catalogue.search import Want, meeting, named_by, of_kind
-from kb.text import has_chinese
+from kb.catalogue.text_index import atoms
+from kb.text import has_chinese, normalise
 
+_LONGEST_LIST, _NAMES_READ = 12, 20
 _OPENERS = ("seeks", "wants", "has", "sells", "which", "of", "and", "than", "compares", "about")
 
 
@@ -34,7 +39,7 @@ class Mention:
 
 def mentions_in(tokens: list[Token], catalogue: Catalogue, *, in_thread: bool) -> list[Mention]:
     """The message's subject, and whatever is set beside it by "and" or "than"."""
-    found = [_resolved(span, tokens, catalogue) for span in _runs(tokens)]
+    found = [_resolved(span, tokens, catalogue) for run in _runs(tokens) for span in _names_in(run, tokens, catalogue)]
     free = [each for each in found if not _is_said_of_another(each, tokens, in_thread)]
     if not (candidates := free or ([] if in_thread else [each for each in found if not each.lacking])):
         return []
@@ -99,6 +104,39 @@ def _runs(tokens: list[Token]) -> Iterator[range]:
         if end > start:
             yield range(start, end)
         start = max(end, start + 1)
+
+
+def _names_in(run: range, tokens: list[Token], catalogue: Catalogue) -> list[range]:
+    """A run that is no product's name may be several with nothing between, or one beside a bid or a stray word."""
+
+    def named(start: int, stop: int) -> Mask:
+        return named_by(catalogue, tuple(atom for each in tokens[start:stop] for atom in each.atoms))
+
+    if not 1 < len(run) <= _LONGEST_LIST or named(run.start, run.stop).any():
+        return [run]
+    first, last = tokens[run.start], tokens[run.stop - 1]
+    if last.quantity and _ends_a_name(tokens[run.stop - 2], named(run.start, run.stop - 1), catalogue):
+        return _names_in(run[:-1], tokens, catalogue)
+    stray = len(first.text) == 1 and not first.known and named(run.start + 1, run.stop).sum() == 1
+    if (stray and not tokens[run.start + 1].goods) or (first.adjective and len(first.text) == 1):
+        return _names_in(run[1:], tokens, catalogue)
+    pieces: list[range] = []
+    products = catalogue.mask()
+    while (start := pieces[-1].stop if pieces else run.start) < run.stop:
+        stop = next((stop for stop in range(run.stop, start, -1) if named(start, stop).sum() == 1), None)
+        # A kind or a quality after a name is said of it.
+        if stop is None or (products & named(start, stop)).any() or all(t.in_lexicon for t in tokens[start:stop]):
+            return [run]
+        pieces.append(range(start, stop))
+        products |= named(start, stop)
+    return pieces
+
+
+def _ends_a_name(token: Token, named: Mask, catalogue: Catalogue) -> bool:
+    """No number follows it in these products' names, as 14 follows 小米."""
+    names = (atoms(normalise(catalogue.products[place].name)) for place in np.flatnonzero(named)[:_NAMES_READ])
+    numbered = (a == token.atoms[-1] and b[0].isdigit() for name in names for a, b in pairwise(name))
+    return bool(named.any()) and not any(numbered)
 
 
 def _is_a_limit(token: Token) -> bool:
@@ -183,4 +221,6 @@ def _are_listed(left: Mention, right: Mention, tokens: list[Token]) -> bool:
     between = tokens[left.span.stop : right.span.start]
     if any(each.means("and", "than") for each in between):
         return sum(not each.cues for each in between) <= 1 or (left.exact and right.exact)
+    if not between and left.count == right.count == 1:
+        return bool((left.fitting != right.fitting).any())
     return (left.exact or left.lacking) and right.exact and not any(each.means("can") for each in between)

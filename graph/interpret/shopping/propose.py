@@ -44,9 +44,10 @@ class GoodsReading(NamedTuple):
     hypotheses: tuple[Hypothesis, ...] = ()
     named: tuple[str, ...] = ()
 
-    @property
-    def is_plain(self) -> bool:
-        return any(each.weight > Weight.CLEAR for each in self.hypotheses)
+    def stands_alone(self, message: ParsedMessage) -> bool:
+        """Goods spoken of earlier add nothing to a plain question, nor to an answerable one that names its own."""
+        names_its_own = bool(self.named) and message.answerable and not message.reading.follow_up
+        return names_its_own or any(each.weight > Weight.CLEAR for each in self.hypotheses)
 
     def among(self, ranked: list[Hypothesis]) -> list[Hypothesis]:
         if self.named:
@@ -108,7 +109,7 @@ def _command(query: ProductQuery, text: str, shopper: Shopper) -> c.AskProducts 
 
 
 def _propose(question: ProductQuestion, message: ParsedMessage, view: View, shopper: Shopper) -> Iterator[Hypothesis]:
-    if _is_after_a_sale(question, message):
+    if _is_after_a_sale(question, message) or _is_a_claim(question, message):
         return
     if question.policies:
         yield from _beside_a_policy(message, view, shopper)
@@ -138,6 +139,16 @@ def _is_after_a_sale(question: ProductQuestion, message: ParsedMessage) -> bool:
         question.named and question.says("can") and question.says("asks") and not asks_for_it
     )
     return (troubled or asks_for_it) and question.unexplained > 0 and not shops
+
+
+def _is_a_claim(question: ProductQuestion, message: ParsedMessage) -> bool:
+    """Each word of "it's cheaper now, can I have the difference" could be a shopper's, but the whole is not."""
+    reading = message.reading
+    if not reading.sure or reading.intent not in (Intent.REFUND, Intent.LOGISTICS):
+        return False
+    if question.says("seeks", "which", "bargains", "bulk", "these") or len(question.named) > 1:
+        return False
+    return question.says("fell") or (message.answerable and not question.points and not question.says("has"))
 
 
 def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessage, view: View) -> float | None:

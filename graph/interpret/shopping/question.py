@@ -13,12 +13,26 @@ from graph.interpret.shopping.tokens import tokens_of
 from graph.selling.facts import passages
 from graph.values import Language
 from kb.catalogue.index import Catalogue, Mask
-from kb.catalogue.search import PRICE, STOCK, Ranking, Search, Want, figures_of, find, kind_of, meeting
+from kb.catalogue.search import (
+    PRICE,
+    STOCK,
+    Ranking,
+    Search,
+    Want,
+    figures_of,
+    find,
+    kind_of,
+    meeting,
+    named_by,
+    of_kind,
+)
 
 # No more products than this are answered for one by one, or compared.
 MOST_TOLD = 4
 # Of a name in Chinese characters, and in Latin letters.
 _LONGEST_GOODS = (5, 24)
+# Chinese names of parts end in one of these.
+_PARTS = frozenset("子杆轮带链线盖底柄手架垫套芯腿脚背板管绳扣把罩壳胎座圈网篷钉轴叉簧")
 
 
 @dataclass(frozen=True)
@@ -38,12 +52,15 @@ class ProductQuestion:
         """`text` is normalised."""
         self._shopper, self._catalogue, self._thread = shopper, shopper.catalogue, shopper.thread
         self.tokens = tokens_of(text, self._catalogue)
-        self._pointed = self._pointed_at()
+        self._pointed = self._pointed_at() or self._sibling()
         in_thread = bool(self._thread.focus or self._pointed)
         self.mentions = mentions_in(self.tokens, self._catalogue, in_thread=in_thread)
         for token in (each for each in self.tokens if each.means("still")):
             of_a_list = self._thread.search and not (self.mentions or self._pointed or len(self.tokens) > 2)
             token.cues, token.kind = ({"other"}, "") if of_a_list else (set(), "stock")
+        for token in (each for each in self.tokens if each.means("arrives")):
+            if not (self._scope() & self._catalogue.available).any():
+                token.cues, token.kind = set(), "stock"
         taken = {at for each in self.mentions for at in each.span}
         taken |= {at for at, each in enumerate(self.tokens) if each.ordinal is not None}
         reader = RemarkReader(self.tokens, taken, self._catalogue, self._scope(), shopper.language)
@@ -116,14 +133,27 @@ class ProductQuestion:
         in_focus = self._ids(mention.fitting & focus)
         if len(in_focus) == 1 and (self.says("this") or not (self._is_a_search or self.says("again", "has", "wants"))):
             return self._of_one(in_focus[0])
+        if self._facts and not (self._is_a_search or self._wants) and len(by_name := self._so_named(mention)) == 1:
+            return self._of_one(by_name[0])
         return self._of_a_kind(mention)
 
     @cached_property
     def _facts(self) -> tuple[Fact, ...]:
         """Words that nothing knows are the question only when nothing else is."""
-        known = [each.fact for each in self.remarks if each.fact and not each.foreign]
+        known = [self._of_its_part(each, each.fact) for each in self.remarks if each.fact and not each.foreign]
         foreign = [each.fact for each in self.remarks if each.fact and each.foreign and len(each.fact.label) > 1]
         return tuple(dict.fromkeys(known or (foreign if self.says("can", "has", "asks") else ())))
+
+    def _of_its_part(self, remark: Remark, fact: Fact) -> Fact:
+        """The tent's material is not its poles', nor a stroller's size its wheels'."""
+        before = next((each for each in reversed(self.remarks) if each.at < remark.at), None)
+        part = before.fact.label if before and before.foreign and before.fact else ""
+        if not before or len(part) != 2 or part[-1] not in _PARTS or remark.want or remark.ranking:
+            return fact
+        apart = self.tokens[before.at].clause != self.tokens[remark.at].clause
+        if apart or any(each.span.start > before.at for each in self.mentions) or "@" in "".join(fact.headings):
+            return fact
+        return Fact(label=part + fact.label, words=(part,))
 
     @property
     def _wants(self) -> tuple[Want, ...]:
@@ -151,6 +181,18 @@ class ProductQuestion:
             pointed = list(self._thread.focus if len(self._thread.focus) > 1 else self._thread.discussed[-2:])
         return tuple(dict.fromkeys((*self._shopper.linked, *pointed)))
 
+    def _sibling(self) -> tuple[str, ...]:
+        """After the 小米14, 15呢 is the 小米15."""
+        said = [each for each in self.tokens if not each.cues]
+        product = self._catalogue.get(self._thread.focus[0]) if self._thread.focus else None
+        if not (product and self.says("again") and len(said) == 1 and said[0].text.isdecimal()):
+            return ()
+        kin = self._ids(named_by(self._catalogue, said[0].atoms) & of_kind(self._catalogue, kind_of(product)))
+        if len(kin) != 1:
+            return ()
+        said[0].cues = {"filler"}
+        return kin
+
     def _scope(self) -> Mask:
         """The goods whose headings the message's words may mean."""
         scope = self._catalogue.mask_of(self._pointed or (() if self.mentions else self._thread.focus))
@@ -162,6 +204,12 @@ class ProductQuestion:
 
     def _ids(self, mask: Mask) -> tuple[str, ...]:
         return tuple(self._catalogue.products[place].id for place in np.flatnonzero(mask)[: MOST_TOLD + 1])
+
+    def _so_named(self, mention: Mention) -> tuple[str, ...]:
+        """书桌 means any desk, but first the one that is called so."""
+        phrase = tuple(atom for at in mention.span for atom in self.tokens[at].atoms)
+        is_filed = len(self._catalogue.in_categories(phrase)) > 0
+        return () if is_filed else self._ids(mention.fitting & named_by(self._catalogue, phrase))
 
     def _is_of_another_brand(self, mention: Mention) -> bool:
         return mention.foreign and not (mention.wants or self._is_a_search)
@@ -264,6 +312,8 @@ class ProductQuestion:
                 asks = self.seeks or self.says("has", "wants", "sells")
                 return self._search(Search(wants=self._wants, ranking=self._ranking), narrows=True) if asks else None
             return ProductQuery(purpose=Purpose.BROWSE) if self.says("seeks") and not self._facts else None
+        if len(focus) > 1 and (picked := self._picked_out(focus)):
+            return picked
         top = any(each.ranking and each.ranking.top for each in self.remarks)
         if self.says("compares", "which") and len(focus) > 1 and not (top and thread.search):
             return self._of_those(focus)
@@ -279,6 +329,20 @@ class ProductQuestion:
         if len(focus) == 1 or (len(meant) == 1 and self.says("this", "of")):
             return self._of_one((meant or focus)[0])
         return ProductQuery(purpose=Purpose.TELL, products=focus, facts=self._facts, wants=self._wants)
+
+    def _picked_out(self, focus: Sequence[str]) -> ProductQuery | None:
+        """贵的那个 is one of those in hand."""
+        remark = next((each for each in self.remarks if each.ranking), None)
+        after = self.tokens[remark.at + 1 : remark.at + 3] if remark else []
+        if not (remark and remark.ranking and len(after) == 2 and after[0].means("of") and after[1].means("this")):
+            return None
+        places = [self._catalogue.places[each] for each in focus if each in self._catalogue.places]
+        figures = figures_of(self._catalogue, remark.ranking, self._shopper.member)[places]
+        if not places or np.isnan(figures).any():
+            return None
+        best = self._catalogue.products[places[figures.argmax() if remark.ranking.descending else figures.argmin()]]
+        facts = tuple(each for each in self._facts if each != remark.fact)
+        return ProductQuery(purpose=Purpose.TELL, products=(best.id,), facts=facts, wants=self._wants)
 
     def _refines(self, focus: Sequence[str]) -> bool:
         """Whether it asks for other goods, and not about these."""
@@ -306,9 +370,11 @@ class ProductQuestion:
         ranking = self._ranking or (base.ranking and base.ranking.model_copy(update={"top": False}))
         without = (*base.without, *seen) if self.says("other") else ()
         search = Search(goods=base.goods, wants=(*kept, *new), ranking=ranking, without=without)
-        if self._ranking and not self._ranking.top and (beyond := self._beyond(self._ranking, seen)):
+        # 轻一点的，3公斤以下 says how much lighter.
+        limited = self._ranking and any(self._ranking.heading in want.headings for want in new)
+        if self._ranking and not (self._ranking.top or limited) and (beyond := self._beyond(self._ranking, seen)):
             further = search.model_copy(update={"wants": (*search.wants, beyond), "without": tuple(seen)})
-            if len(seen) == 1 or len(find(self._catalogue, further, self._shopper.member).places):
+            if len(seen) == 1 or self._has_in_stock(further):
                 return self._search(further, narrows=False)
             search = search.model_copy(update={"ranking": self._ranking.model_copy(update={"top": True})})
         return self._search(search, narrows=False)
@@ -323,6 +389,14 @@ class ProductQuestion:
 
     def _search(self, search: Search, *, narrows: bool) -> ProductQuery:
         facts = tuple(each.fact for each in self.remarks if each.fact and _only_asks(each))
+        rough = [each.text for each in self.tokens if each.quantity and each.quantity.bound == "about"]
+        if rough and not self._has_in_stock(search):
+            # With nothing near their budget, less will do.
+            wants = (
+                want.model_copy(update={"low": None}) if want.said in rough and PRICE in want.headings else want
+                for want in search.wants
+            )
+            search = search.model_copy(update={"wants": tuple(wants)})
         return ProductQuery(purpose=Purpose.RECOMMEND, search=search, facts=facts, narrows=narrows, count=self._count)
 
     def _haggle(self, products: Sequence[str]) -> ProductQuery | None:
@@ -330,12 +404,15 @@ class ProductQuestion:
             return ProductQuery(purpose=Purpose.BULK, products=tuple(products), count=self._count)
         ranking, looks_further = self._ranking, self.seeks or self.says("has", "of", "than", "compares")
         cheaper = any(each.restricts and each.ranking == Ranking(heading=PRICE) for each in self.remarks)
-        bids = any(t.quantity and not t.quantity.bound for t in self.tokens) and not self.says("wants", "is")
+        bids = any(t.quantity and not t.quantity.bound for t in self.tokens) and not self.says("wants", "is", "again")
         bids = bids and len(self.tokens) > 1 and any(PRICE in want.headings for want in self._wants)
         hints = len(products) == 1 and not looks_further and ((cheaper and ranking is not None) or bids)
         if self.says("bargains") or hints or (products and self.says("coupons")):
             return ProductQuery(purpose=Purpose.BARGAIN, products=tuple(products), count=self._count)
         return None
+
+    def _has_in_stock(self, search: Search) -> bool:
+        return bool(self._catalogue.available[find(self._catalogue, search, self._shopper.member).places].any())
 
     def _meets(self, product_id: str, want: Want) -> bool:
         return bool(

@@ -26,6 +26,7 @@ _SHORTEST_NUMERIC_ID = 4
 _KNOWN, _PIECE, _FOREIGN = 1.0, 0.85, 0.7
 # So that one long word beats two short ones.
 _CUT = 0.5
+_FILLER = {"filler"}
 _AMOUNTS = ("bigness", "capacity", "dimensions", "net", "count", "length", "height")
 _THE_LESS_THE_BETTER = ("price", "noise", "weight")
 # Chinese names of goods end in their class, so 咖啡 and one of these is not coffee.
@@ -102,7 +103,7 @@ def _compounded(tokens: list[Token]) -> list[Token]:
         before = kept[-1] if kept and kept[-1].clause == token.clause and kept[-1].asks_a_fact else None
         if before and token.asks_a_fact and not (before.kind and lexicon().kinds[before.kind].own_field):
             shared = tuple(heading for heading in before.headings if heading in token.headings)
-            if shared or (token.kind in _AMOUNTS and before.kind not in _AMOUNTS):
+            if shared or token.kind == "bigness" or (token.kind in _AMOUNTS and before.kind not in _AMOUNTS):
                 before.headings = shared or before.headings
                 continue
         if kept and kept[-1].text == "包" and (token.means("policy") or token.asks_a_fact):
@@ -172,6 +173,8 @@ def _readings(
         # 最大 in a description is still 最 and 大 in a question.
         grammar = all(atom in words.cues or atom in words.adjectives for atom in phrase)
         loose = len(phrase) > 1 and any(atom in words.cues for atom in (phrase[0], phrase[-1])) and not is_word
+        # The 戴 of 头戴 is a filler only by itself.
+        loose = loose and not (in_name and all(words.cues.get(atom, _FILLER) == _FILLER for atom in phrase))
         if sure or (len(key) > 1 and not grammar):
             token.in_name = in_name and (sure or not loose or len(phrase) > 2)
             token.in_text = in_text and (sure or (not loose and len(phrase) <= _LONGEST_PIECE))

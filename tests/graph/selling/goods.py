@@ -1,4 +1,4 @@
-"""Five fictional shops' goods, model-written, behind the graph's port."""
+"""Six fictional shops' goods, model-written, behind the graph's port."""
 
 from functools import cache
 from pathlib import Path

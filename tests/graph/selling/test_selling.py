@@ -9,6 +9,8 @@ from graph.goods import COUPON_TOOL, Quote
 from graph.shop import ShopUnavailable
 from graph.state.turn import Customer
 from graph.tools import ToolSpec
+from kb.catalogue.index import Catalogue
+from kb.catalogue.product import Product
 from tests.graph.selling.goods import Stocked
 from tests.graph.stage import choices, commands, kinds, play, words
 
@@ -123,7 +125,7 @@ async def test_two_conversations_share_one_coupon(shop):
     at_once = [(await talk.say("DN10能便宜点吗")).effects[0].idempotency_key for talk in (one, other)]
     assert at_once[0] == at_once[1]
 
-    async def tickets_of(_):
+    async def tickets_of(*_):
         return [ticket.outline() for ticket in one.tickets.values()]
 
     afterwards = shop(COUPONS, VIP, tools=ISSUES_COUPONS, records=SimpleNamespace(tickets_of=tickets_of))
@@ -158,3 +160,8 @@ async def test_a_text_can_differ_by_tier(shop):
 
 async def test_without_a_catalogue_nothing_is_read_as_goods(stage):
     assert commands(await stage.talk().say("推荐个一百以内的水杯"))[0]["command"] == "ask_knowledge"
+
+
+async def test_a_question_that_names_its_goods_is_not_joined_to_earlier_ones(stage):
+    goods = SimpleNamespace(catalogue=Catalogue([Product(id="t", name="青瓷茶壶", category="茶壶")]))
+    assert "可以放进洗碗机" in words(await play(stage.talk(goods=goods), "控温水壶有多大", "青瓷壶能放洗碗机吗？"))
