@@ -175,7 +175,8 @@ class RemarkReader:
         top = (
             adjective.degree == "top" or before.means("top") or (before.asks_a_fact and self._near(at, -2).means("top"))
         )
-        graded = top or reverse or bool(adjective.degree) or before.means("more", "compares") or after.means("more")
+        graded = top or reverse or bool(adjective.degree) or before.means("more", "compares")
+        graded = graded or token.means("more") or after.means("more")
         restricts = graded or self._is_attributive(max(at, beside or 0))
         descending = adjective.descending != reverse
         if ranking := self._ranking(headings, kind or "", descending, top):

@@ -146,7 +146,7 @@ class ProductQuestion:
 
     def _of_its_part(self, remark: Remark, fact: Fact) -> Fact:
         """The tent's material is not its poles', nor a stroller's size its wheels'."""
-        before = next((each for each in reversed(self.remarks) if each.at < remark.at), None)
+        before = next((each for each in reversed(self.remarks) if each.fact and each.at < remark.at), None)
         part = before.fact.label if before and before.foreign and before.fact else ""
         if not before or len(part) != 2 or part[-1] not in _PARTS or remark.want or remark.ranking:
             return fact
@@ -264,7 +264,9 @@ class ProductQuestion:
             return self._of_those((*earlier, product_id))
         other_facts = any(each.fact and not each.want and not each.ranking for each in self.remarks if not each.foreign)
         grades = any(each.ranking and each.restricts for each in self.remarks)
-        if (self.says("other") and not other_facts) or (grades and (self.seeks or self.says("has", "of", "wants"))):
+        # 最高能到多少 asks for this one's limit.
+        seeks = self.says("seeks", "which", "other", "has", "of", "wants") or (self.seeks and not self.says("asks"))
+        if (self.says("other") and not other_facts) or (grades and seeks):
             product = self._catalogue.get(product_id)
             return self._refined(Search(goods=kind_of(product)), (product_id,)) if product else None
         facts = self._facts or (self._thread.facts if self.says("again") else ())
