@@ -61,6 +61,7 @@ _WITH_A_UNIT = re.compile(
     rf"(?:[\d一二三四五六七八九两十百千万半多]|\b(?:{'|'.join(_WORDS)}))[ -]?{_UNIT}|{_HOUSEHOLD.pattern}"
 )
 _IN_HEADING = re.compile(rf"[(\[/](?:单位:?)? ?({_UNIT}) ?[)\]]?$")
+_COUNTED = re.compile("([键档页层片抽粒门孔格座])数量?$")
 _OF_DATA = re.compile("内存|存储|储存|运存|硬盘|显存|闪存|storage|memory|ram|rom")
 _OF_PEOPLE = re.compile("人数|people|persons|serves")
 
@@ -108,7 +109,7 @@ def _under(heading: str, quantity: Quantity) -> Quantity:
         return quantity._replace(dimension=DATA)
     if quantity.dimension:
         return quantity
-    if unit := _IN_HEADING.search(heading):
+    if unit := _IN_HEADING.search(heading) or _COUNTED.search(heading):
         return _under(heading, in_unit(quantity, *_unit(unit[1])))
     return quantity._replace(dimension=PEOPLE) if _OF_PEOPLE.search(heading) else quantity
 

@@ -154,7 +154,9 @@ class RemarkReader:
         if not (adjective := token.adjective):
             return None
         before, after = self._near(at, -1), self._near(at, 1)
-        if token.text == "多" and after.adjective:
+        # In 差别大吗 it is the difference that is big.
+        of_the_difference = before.means("compares") and not adjective.kind and after.means("asks")
+        if (token.text == "多" and after.adjective) or of_the_difference:
             return Remark()
         beside = None if adjective.kind else next((each for each in self._around(at) if self._is_heading(each)), None)
         kind = adjective.kind or (self._tokens[beside].kind if beside is not None else _BY_ITSELF.get(token.text[:3]))

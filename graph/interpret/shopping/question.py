@@ -310,6 +310,8 @@ class ProductQuestion:
         if self._pointed:
             return self._of_those(focus)
         if not focus and not thread.search:
+            if described := self._described():
+                return described
             if self._wants or self._ranking:
                 asks = self.seeks or self.says("has", "wants", "sells")
                 return self._search(Search(wants=self._wants, ranking=self._ranking), narrows=True) if asks else None
@@ -332,11 +334,24 @@ class ProductQuestion:
             return self._of_one((meant or focus)[0])
         return ProductQuery(purpose=Purpose.TELL, products=focus, facts=self._facts, wants=self._wants)
 
+    def _described(self) -> ProductQuery | None:
+        """28寸的那个, where only one is."""
+        for remark in self.remarks:
+            if remark.want and self._is_before_this(remark):
+                products = self._ids(meeting(self._catalogue, remark.want, self._shopper.member))
+                facts = tuple(each for each in self._facts if each != remark.fact)
+                if len(products) == 1:
+                    return ProductQuery(purpose=Purpose.TELL, products=products, facts=facts)
+        return None
+
+    def _is_before_this(self, remark: Remark) -> bool:
+        after = self.tokens[remark.at + 1 : remark.at + 3]
+        return len(after) == 2 and after[0].means("of") and after[1].means("this")
+
     def _picked_out(self, focus: Sequence[str]) -> ProductQuery | None:
         """贵的那个 is one of those in hand."""
         remark = next((each for each in self.remarks if each.ranking), None)
-        after = self.tokens[remark.at + 1 : remark.at + 3] if remark else []
-        if not (remark and remark.ranking and len(after) == 2 and after[0].means("of") and after[1].means("this")):
+        if not (remark and remark.ranking and self._is_before_this(remark)):
             return None
         places = [self._catalogue.places[each] for each in focus if each in self._catalogue.places]
         figures = figures_of(self._catalogue, remark.ranking, self._shopper.member)[places]

@@ -214,6 +214,9 @@ def _looked_up(key: str, phrase: tuple[str, ...], catalogue: Catalogue) -> Token
             not token.in_lexicon and (key.isascii() or key in CLASSES or key in dictionary_words()) and any(labels)
         ):
             token.goods = (" ".join(phrase) if key.isascii() else key, *token.goods)
+    if key[1:] == "子" and key[0] in CLASSES and not token.goods and catalogue.category_index.holds((key[0], BREAK)):
+        # 箱子 is any 箱.
+        token.goods = (key[0],)
     return token
 
 
