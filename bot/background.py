@@ -12,11 +12,14 @@ MOST, LEAST = 0.5, 0.01
 BUSY = 0.25
 LEASE_S = 10
 _SHORTEST_NAP_S, _LONGEST_NAP_S = 0.01, 0.25
+# A first batch loads much, and a hundred times that would keep the reports empty for a minute.
+_LONGEST_REST_S = 4
 
 
 async def rest_after(worked_s: float) -> None:
     """The busier the process is meanwhile, the longer this takes. Turns that only wait for a model do not count."""
-    while worked_s > 0:
+    until = time.perf_counter() + max(worked_s, _LONGEST_REST_S)
+    while worked_s > 0 and time.perf_counter() < until:
         began, used = time.perf_counter(), time.process_time()
         await asyncio.sleep(min(max(worked_s, _SHORTEST_NAP_S), _LONGEST_NAP_S))
         slept = time.perf_counter() - began

@@ -144,7 +144,7 @@ async def test_long_numbers_and_formulas_are_exported_as_typed(any_desk):
     assert [row[3] for row in rows[:0:-1]] == typed
 
 
-@pytest.mark.parametrize(("load", "least", "most"), [(0, 0.1, 0.12), (0.15, 0.4, 0.45), (0.3, 9.9, 10)])
+@pytest.mark.parametrize(("load", "least", "most"), [(0, 0.1, 0.12), (0.15, 0.4, 0.45), (0.3, 4, 4.1)])
 async def test_the_rest_after_a_batch_grows_with_the_load(monkeypatch, load, least, most):
     now = 0.0
 

@@ -206,6 +206,8 @@ def test_each_figure_opens_its_own_conversations(day):
         "model": {"worded", "blocked", "failed"},
         "model_failed": {"failed"},
         "guard_blocked": {"blocked"},
+        "tag:unused": set(),
+        "wrap_up:unused": set(),
     }
     assert {figure.partition(":")[0] for figure in expected} == set(FIGURES)
     assert {figure: {day.names[one.session_id] for one in behind(day, figure).items} for figure in expected} == expected

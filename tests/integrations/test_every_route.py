@@ -27,6 +27,8 @@ ODD_TEXTS = [
     "0001-01-01",
 ]
 ODD_VALUES = [*ODD_TEXTS, None, True, -1, 0, 2**70, 1e300, [], [None], {}, {"": {}}]
+# Validation is the same on any database. These get past it, and PostgreSQL is stricter than SQLite about them.
+ODD_TO_POSTGRES = ["\0", "9" * 30, "x" * 3000, "0001-01-01", 2**70]
 ODD_BODIES = [b"", b"{", b"[]", b"null", b"\xff\xfe", b'{"a":' * 500, b'{"name":"\\ud800"}']
 
 
@@ -38,12 +40,14 @@ async def walk(request, tmp_path_factory):
         Server(tmp_path_factory.mktemp("walk") / "data", env=env) as server,
         aiohttp.ClientSession(server.url) as http,
     ):
-        yield await Walk().start(server, http)
+        yield await Walk().start(server, http, on_postgres)
 
 
 class Walk:
-    async def start(self, server, http):
+    async def start(self, server, http, on_postgres):
         self.server, self.http = server, http
+        self.odd_values, self.odd_bodies = (ODD_TO_POSTGRES, []) if on_postgres else (ODD_VALUES, ODD_BODIES)
+        self.odd_texts = [odd for odd in self.odd_values if isinstance(odd, str)]
         self.admin, self.agent = await server.agent(role="admin"), await server.agent()
         self.supervisor = await server.agent(role="supervisor")
         self.customer = await server.customer()
@@ -99,15 +103,16 @@ class Walk:
         }
         content = operation.get("requestBody", {}).get("content", {})
         if content:
-            yield from (usual | {"data": body} for body in ODD_BODIES)
+            yield from (usual | {"data": body} for body in self.odd_bodies)
         if schema := content.get("application/json", {}).get("schema"):
             usual["json"] = self.plausible(schema)
             for name in self.schemas[schema["$ref"].rpartition("/")[2]]["properties"]:
-                yield from (usual | {"json": usual["json"] | {name: odd}} for odd in chance.sample(ODD_VALUES, 8))
-        for one, odd in itertools.product(queries, ODD_TEXTS):
+                some = chance.sample(self.odd_values, min(len(self.odd_values), 8))
+                yield from (usual | {"json": usual["json"] | {name: odd}} for odd in some)
+        for one, odd in itertools.product(queries, self.odd_texts):
             yield usual | {"params": usual["params"] | {one["name"]: odd}}
         if "{" in path:
-            yield from (usual | {"part": odd} for odd in ODD_TEXTS)
+            yield from (usual | {"part": odd} for odd in self.odd_texts)
         yield usual
 
 

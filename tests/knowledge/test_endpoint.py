@@ -100,6 +100,8 @@ async def test_a_refused_text_pauses_embedding_only_if_every_text_is_refused(sta
 
 
 async def test_questions_are_matched_by_keywords_while_the_endpoint_is_down(provider, tmp_path):
+    # A question that its wording settles would not need the endpoint.
+    vague = "骑着感觉软软的是不是气不够"
     with open_database(settings := Settings(data=tmp_path)) as db:
         for entry in SHOP:
             await db.write(save_entry, entry, "editor")
@@ -107,9 +109,9 @@ async def test_questions_are_matched_by_keywords_while_the_endpoint_is_down(prov
         assert (await asyncio.to_thread(live.match, "推荐一部电影")).decision is Decision.NONE
         assert live.cached("推荐一部电影")
         provider.failure = lambda: web.Response(status=503)
-        match = await asyncio.to_thread(live.match, "轮胎应该打多少气")
+        match = await asyncio.to_thread(live.match, vague)
     assert match.candidates[0].entry.question == "轮胎气压打多少"
-    assert live.cached("轮胎应该打多少气") is None
+    assert live.cached(vague) is None
 
 
 @pytest.mark.parametrize("silent", [False, True])

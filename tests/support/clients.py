@@ -14,13 +14,15 @@ PATIENCE_S = 30
 
 async def until(condition, seconds=PATIENCE_S):
     """The condition's first true value. It may be a plain or an async function."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while True:
         found = condition()
         if found := await found if asyncio.iscoroutine(found) else found:
             return found
-        assert time.monotonic() < deadline, f"still not true after {seconds} s"
-        await asyncio.sleep(0.02)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"still not true after {seconds} s"
+        # Asking without pause would keep a server too busy for its background work.
+        await asyncio.sleep(min(0.02 + waited / 10, 0.3))
 
 
 class Refused(Exception):

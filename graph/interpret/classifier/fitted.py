@@ -5,6 +5,7 @@ import logging
 import uuid
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -31,6 +32,9 @@ def load_classifier(examples: Sequence[Example], embedder: Embedder | None) -> C
     try:
         with path.open("rb") as file, np.load(file) as saved:
             weights = ClassifierWeights(**saved)
+        # Weights in use must outlast those of a lead's drafts.
+        with suppress(OSError):
+            path.touch()
     except (OSError, ValueError, EOFError, zipfile.BadZipFile):
         texts = [normalise(example.text) for example in examples]
         vectors = _vectors(embedder, texts) if embedder else None

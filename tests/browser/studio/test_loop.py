@@ -1,7 +1,5 @@
 """The support lead's loop, from a miss to an answer."""
 
-import asyncio
-
 from playwright.async_api import expect
 
 from tests.browser.widget_page import WidgetPage
@@ -21,8 +19,6 @@ async def test_a_missed_question_becomes_a_gap_is_fixed_replayed_published_and_t
     missed = await (await chat.sees(role="bot", kind="miss")).locator(".text, .rich").first.inner_text()
 
     async def is_a_gap():
-        # Gaps are grouped when the server is not busy, so asking without pause would hold them up.
-        await asyncio.sleep(0.5)
         return any(gap["phrasings"][0]["text"] == QUESTION for gap in await colleague.items("/gaps"))
 
     await until(is_a_gap)

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from pydantic import ValidationError
 
@@ -133,6 +135,19 @@ class Unreliable:
         if self.down:
             raise EmbeddingUnavailable("the endpoint is down")
         return self.embedder.embed(texts)
+
+
+def test_weights_in_use_outlast_those_of_many_drafts(cache, monkeypatch):
+    monkeypatch.setattr(fitted, "_KEPT", 2)
+    fitted.load_classifier(FEW, None)
+    [live] = cache.rglob("*.npz")
+    os.utime(live, (0, 0))
+    fitted.load_classifier([*FEW, Example("小狗", Label("pet"))], None)
+    [draft] = set(cache.rglob("*.npz")) - {live}
+    os.utime(draft, (1, 1))
+    fitted.load_classifier(FEW, None)
+    fitted.load_classifier([*FEW, Example("小猫", Label("pet"))], None)
+    assert (live.exists(), draft.exists()) == (True, False)
 
 
 def test_only_messages_that_their_wording_leaves_unclear_are_embedded_and_those_together(embedder):
