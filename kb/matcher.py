@@ -78,27 +78,35 @@ class Matcher:
 
     def match_all(self, texts: Sequence[str], today: date) -> list[Match]:
         """Cheaper than one at a time, because the texts are embedded and voted on together."""
+        return self._match_all(texts, today, self._embedder)
+
+    def skim(self, text: str, today: date) -> Match:
+        """By wording alone."""
+        return self._match_all([text], today, None)[0]
+
+    def _match_all(self, texts: Sequence[str], today: date, embedder: Embedder | None) -> list[Match]:
         index = self.prepare(today)
         if index is None or not texts:
             return [Match(Decision.NONE, version=self.version) for _ in texts]
         texts = [text[:MAX_QUESTION_CHARACTERS] for text in texts]
-        return [match for at in range(0, len(texts), _BATCH) for match in self._batch(index, texts[at : at + _BATCH])]
+        batches = (texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
+        return [match for batch in batches for match in self._batch(index, batch, embedder)]
 
-    def _batch(self, index: Index, texts: Sequence[str]) -> list[Match]:
+    def _batch(self, index: Index, texts: Sequence[str], embedder: Embedder | None) -> list[Match]:
         asked = [ParsedQuestion(index.read(text), index.products) for text in texts]
         owners = [
             index.phrasings.owners(text) or (index.phrasings.owners(question.text) if question.text != text else [])
             for text, question in zip(texts, asked, strict=True)
         ]
-        leaders = index.leaders(asked, self._embedder, owners)
+        leaders = index.leaders(asked, embedder, owners)
         matches = [self._match(index, *question) for question in zip(asked, owners, leaders, strict=True)]
         narrow = [
             at
             for at, match in enumerate(matches)
             if match.decision is Decision.ANSWER and match.confidence < _SURE and not leaders[at].evidence.embedded
         ]
-        if self._embedder and narrow:
-            again = index.leaders([asked[at] for at in narrow], self._embedder, [()] * len(narrow), embed_all=True)
+        if embedder and narrow:
+            again = index.leaders([asked[at] for at in narrow], embedder, [()] * len(narrow), embed_all=True)
             for at, found in zip(narrow, again, strict=True):
                 matches[at] = self._match(index, asked[at], [], found)
         return matches

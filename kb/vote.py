@@ -88,7 +88,7 @@ class Vote:
             self._weights = self._weights_by_wording if vectors is None else self._solve(self._everyone, targets)
 
     def tally(self, texts: Sequence[str], embedder: Embedder | None, unsettled: Callable[[Floats], Rows]) -> Tally:
-        """The texts are normalised, and `embedder` is None if and only if the vote has no vectors.
+        """The texts are normalised, and without an `embedder` their wording alone decides.
 
         Embedding a text costs ten times all the rest. So they are voted on by wording first, and `unsettled` says from
         those scores which of them need their meaning too.

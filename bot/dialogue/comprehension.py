@@ -29,6 +29,8 @@ class KnowledgeIndex(Protocol):
 
     def match_all(self, texts: Sequence[str]) -> list[Match]: ...
 
+    def skim(self, text: str) -> Match: ...
+
 
 class BatchedComprehension:
     """Messages that arrive while one batch is worked on make up the next. A cached text never leaves the loop."""
@@ -48,6 +50,13 @@ class BatchedComprehension:
 
     async def match(self, text: str) -> Match:
         return self._knowledge.cached(text) or (await self._done(_Job(text, read=False)))[1]
+
+    async def skim(self, text: str) -> tuple[Reading, Match]:
+        if (reading := self._reader.cached(text)) and (match := self._knowledge.cached(text)):
+            return reading, match
+        return await asyncio.get_running_loop().run_in_executor(
+            self._thread, lambda: (self._reader.skim(text), self._knowledge.skim(text))
+        )
 
     async def _done(self, job: _Job) -> _Done:
         if job not in self._waiting:

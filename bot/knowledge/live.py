@@ -124,12 +124,20 @@ class LiveKnowledge:
     def match(self, text: str) -> Match:
         return self.match_all([text])[0]
 
-    def match_all(self, texts: Sequence[str]) -> list[Match]:
-        """Cheaper than one at a time, because the texts are embedded together."""
+    def skim(self, text: str) -> Match:
+        """By wording alone, and so not remembered."""
+        edition = self._loaded()
+        return edition.matcher.skim(text, edition.day)
+
+    def _loaded(self) -> _Edition:
         if self._edition is None:
             self.refresh()
-        edition = self._edition
-        assert edition is not None
+        assert self._edition is not None
+        return self._edition
+
+    def match_all(self, texts: Sequence[str]) -> list[Match]:
+        """Cheaper than one at a time, because the texts are embedded together."""
+        edition = self._loaded()
         with self._caching:
             found = {text: edition.matches[text] for text in texts if text in edition.matches}
         new = [text for text in dict.fromkeys(texts) if text not in found]

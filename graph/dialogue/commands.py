@@ -66,6 +66,8 @@ class _AboutGoods(Run):
     query: ProductQuery
     # The product on the customer's page.
     page: str = ""
+    # The kinds of goods and the models that the FAQ knows in the question.
+    subjects: tuple[str, ...] = ()
 
 
 class AskProducts(_AboutGoods):

@@ -41,7 +41,7 @@ async def ask_knowledge(command: c.AskKnowledge, message: Origin, state: TurnSta
 
 async def ask_products(command: c.AskProducts | c.Bargain, message: Origin, state: TurnState) -> None:
     state.remember(shopping=state.dialogue.shopping.but(page=command.page))
-    await talk_about(command.question, "", state)
+    _make_subject(command.question, command.subjects, "", state)
     await begin(message, findings_of(command), state)
 
 
@@ -54,8 +54,12 @@ async def fetch_person(cause: Cause, text: str, state: TurnState, details: c.Det
 
 
 async def talk_about(question: str, fault: str, state: TurnState) -> None:
-    """Make it the subject. The goods stay the subject until others are named."""
-    goods, named = state.dialogue.subject.goods, (await state.match(question)).subjects
+    _make_subject(question, (await state.match(question)).subjects, fault, state)
+
+
+def _make_subject(question: str, named: tuple[str, ...], fault: str, state: TurnState) -> None:
+    """The goods stay the subject until others are named."""
+    goods = state.dialogue.subject.goods
     if named and goods[-1:] != (named,):
         goods = (*goods, named)[-_NAMINGS_KEPT:]
     state.remember(subject=Subject(goods=goods, question=question, fault=fault))

@@ -21,6 +21,9 @@ class Comprehension(Protocol):
 
     async def match(self, text: str) -> Match: ...
 
+    async def skim(self, text: str) -> tuple[Reading, Match]:
+        """By wording alone, unless more is known of the text already. It costs no embedding."""
+
 
 class Records(Protocol):
     async def tickets_of(self, customer_id: str, detail: str = "") -> Sequence[TicketOutline]:

@@ -13,9 +13,8 @@ from graph.engine.tables import ITEMS
 from graph.interpret.items import items_in
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight
 from graph.interpret.local.interpreter import hypotheses, situation_of
-from graph.interpret.message import read_message
 from graph.interpret.model import Unsure, ask_model
-from graph.interpret.shopping.propose import read_goods
+from graph.interpret.shopping.propose import read_with_goods
 from graph.interpret.slots import revision_of
 from graph.interpret.told import RETURN_TRACKING
 from graph.model.port import ModelFailed, ModelFailure, ModelTurn
@@ -62,14 +61,13 @@ async def interpret(
     sent: CustomerMessage, view: View, comprehension: Comprehension, model: ModelTurn | None
 ) -> Interpretation:
     typed, has_attachment = sent.text.strip(), bool(sent.image_ids or sent.files)
-    message = await read_message(typed, has_attachment, comprehension, at_question=view.question is not None)
+    message, goods = await read_with_goods(typed, has_attachment, view, comprehension)
     reading = message.reading
     found = Interpretation((), reading, reading.layer, None if reading.bare else reading.language)
     if sent.request in view.flow.tables.requests:
         return found._replace(commands=(_given(sent, reading, view),))
     if has_attachment and not typed:
         return found._replace(commands=(_attachment_alone(view),))
-    goods = read_goods(typed, message, view)
     situation = await situation_of(message, view, comprehension, alone=goods.stands_alone(message))
     ranked, evidence = goods.among(hypotheses(situation)), _evidence(situation)
     # A choice keeps the language that it was offered in.

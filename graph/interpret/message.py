@@ -89,10 +89,13 @@ def _told(text: str, found: tuple[Entity, ...]) -> tuple[Entity, ...]:
 
 
 async def read_message(
-    typed: str, has_attachment: bool, comprehension: Comprehension, *, at_question: bool
+    typed: str, has_attachment: bool, comprehension: Comprehension, *, at_question: bool, skim: bool = False
 ) -> ParsedMessage:
     text, only_courtesy, _ = core_of(typed)
-    reading, match = await comprehension.read(text or typed), await comprehension.match(text)
+    if skim and text:
+        reading, match = await comprehension.skim(text)
+    else:
+        reading, match = await comprehension.read(text or typed), await comprehension.match(text)
     # Doubt about "thanks" or "yes" means that something else was said.
     doubted = not reading.sure and reading.act not in (None, Act.DONT_KNOW, Act.FAILED)
     # "Won't connect" looks like a mere verdict, unless it names goods or the FAQ knows it.

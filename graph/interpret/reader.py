@@ -75,6 +75,10 @@ class Reader:
             self._recent[text] = reading
         return reading
 
+    def skim(self, text: str) -> Reading:
+        """By wording alone, and so not remembered."""
+        return self._read(text, None)
+
     def read_all(self, texts: Sequence[str]) -> list[Reading]:
         """Cheaper than one at a time: those that need it are embedded together, and found in the embedder's memory."""
         cores = (without_pinyin(normalise(core_of(text).text)) for text in texts if not self.cached(text))

@@ -69,28 +69,17 @@ def resident_mb():
 
 
 async def measure(stage, conversations, goods):
-    """Any message is embedded, classified and matched. That is timed first, and the turn then finds it done."""
-    spent, answered, comprehension = (
-        {"reading the message": [], "the rest of the turn": []},
-        0,
-        stage.ports.comprehension,
-    )
+    """Whole turns, from the message's text to the reply."""
+    spent, answered = [], 0
     for conversation in conversations:
         talk = stage.talk(goods=goods)
         for text in conversation.split(" > "):
             began = time.process_time()
-            await comprehension.read(text)
-            await comprehension.match(text)
-            read = time.process_time()
             result = await talk.say(text)
-            for times, seconds in zip(spent.values(), (read - began, time.process_time() - read), strict=True):
-                times.append(seconds * 1000)
+            spent.append((time.process_time() - began) * 1000)
             answered += any(step.type == "products" for step in result.trace.steps)
-    spent["both"] = [sum(parts) for parts in zip(*spent.values(), strict=True)]
-    lines = [f"{answered} of {len(spent['both'])} questions were answered from the catalogue. CPU, in ms:"]
-    for name, times in spent.items():
-        lines.append(f"{name}: median {statistics.median(times):.1f}, p95 {statistics.quantiles(times, n=20)[-1]:.1f}")
-    return "\n".join(lines)
+    times = f"median {statistics.median(spent):.1f} ms of CPU, p95 {statistics.quantiles(spent, n=20)[-1]:.1f}"
+    return f"{answered} of {len(spent)} questions were answered from the catalogue: {times}"
 
 
 async def main(count, rounds):

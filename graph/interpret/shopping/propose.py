@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from graph.dialogue import commands as c
 from graph.dialogue.view import View
+from graph.engine.ports import Comprehension
 from graph.goods import ProductQuery, Purpose, Shopping
 from graph.interpret.local.evidence import Hypothesis, Weight, maybe
-from graph.interpret.message import ParsedMessage
+from graph.interpret.message import ParsedMessage, read_message
 from graph.interpret.shopping.question import ProductQuestion, Shopper
 from graph.reading import EntityKind, Intent, Mode
 from graph.selling.cards import is_member
@@ -44,10 +46,14 @@ class GoodsReading(NamedTuple):
     hypotheses: tuple[Hypothesis, ...] = ()
     named: tuple[str, ...] = ()
 
+    @property
+    def is_plain(self) -> bool:
+        return any(each.weight > Weight.CLEAR for each in self.hypotheses)
+
     def stands_alone(self, message: ParsedMessage) -> bool:
         """Goods spoken of earlier add nothing to a plain question, nor to an answerable one that names its own."""
         names_its_own = bool(self.named) and message.answerable and not message.reading.follow_up
-        return names_its_own or any(each.weight > Weight.CLEAR for each in self.hypotheses)
+        return names_its_own or self.is_plain
 
     def among(self, ranked: list[Hypothesis]) -> list[Hypothesis]:
         if self.named:
@@ -60,15 +66,29 @@ class GoodsReading(NamedTuple):
 _NOT_ABOUT_GOODS = GoodsReading()
 
 
-def read_goods(typed: str, message: ParsedMessage, view: View) -> GoodsReading:
-    """`typed` still has its links."""
-    if not view.catalogue or len(message.text) > _LONGEST or message.for_a_person:
-        return _NOT_ABOUT_GOODS
+async def read_with_goods(
+    typed: str, has_attachment: bool, view: View, comprehension: Comprehension
+) -> tuple[ParsedMessage, GoodsReading]:
+    """A message whose every word the catalogue explains is not embedded, which would cost more than all the rest."""
+    read = partial(read_message, typed, has_attachment, comprehension, at_question=view.question is not None)
+    if not view.catalogue:
+        return await read(), _NOT_ABOUT_GOODS
+    message = await read(skim=True)
     shopper = _shopper(typed, message, view)
-    if message.only_courtesy and not shopper.linked:
-        return _NOT_ABOUT_GOODS
+    if len(message.text) > _LONGEST or (message.only_courtesy and not shopper.linked):
+        return await read(), _NOT_ABOUT_GOODS
     question = ProductQuestion(_LINK.sub(" ", "" if message.only_courtesy else message.normalised), shopper)
-    return GoodsReading(tuple(_propose(question, message, view, shopper)), question.named)
+
+    def weighed(message: ParsedMessage) -> tuple[ParsedMessage, GoodsReading]:
+        if message.for_a_person:
+            return message, _NOT_ABOUT_GOODS
+        return message, GoodsReading(tuple(_propose(question, message, view, shopper)), question.named)
+
+    # A fault or a danger may be told in a description's words, and is found by its meaning.
+    is_calm = not message.troubled and message.reading.intent == Intent.CONSULT and not message.reading.fault
+    if is_calm and not question.unexplained and not question.policies and (skimmed := weighed(message))[1].is_plain:
+        return skimmed
+    return weighed(await read())
 
 
 def from_the_model(name: str, rewritten: str, bulk: bool, message: ParsedMessage, view: View) -> c.Command:
@@ -77,9 +97,7 @@ def from_the_model(name: str, rewritten: str, bulk: bool, message: ParsedMessage
     own = ProductQuestion(message.normalised[:_LONGEST], shopper)
     if name == "bargain":
         purpose = Purpose.BULK if bulk else Purpose.BARGAIN
-        return _command(
-            ProductQuery(purpose=purpose, products=own.named or shopper.thread.focus), message.text, shopper
-        )
+        return _command(ProductQuery(purpose=purpose, products=own.named or shopper.thread.focus), message, shopper)
     written = normalise(" ".join((message.text, *(each.text for each in view.history))))
     theirs = ProductQuestion(normalise(rewritten[:_LONGEST]), shopper)
     # A budget or a quantity of the model's own is not the customer's.
@@ -87,7 +105,7 @@ def from_the_model(name: str, rewritten: str, bulk: bool, message: ParsedMessage
     faithful = all(each.quantity[1:3] in amounts for each in theirs.tokens if each.quantity)
     if (query := (theirs.query if faithful else None) or own.query) is None:
         raise ValueError(f"{name}: it names no goods")
-    return _command(query, message.text, shopper)
+    return _command(query, message, shopper)
 
 
 def _shopper(typed: str, message: ParsedMessage, view: View) -> Shopper:
@@ -103,9 +121,9 @@ def _naming(products: tuple[str, ...], command: c.Command) -> c.Command:
     return command.but(products=products) if isinstance(command, c.AskKnowledge) else command
 
 
-def _command(query: ProductQuery, text: str, shopper: Shopper) -> c.AskProducts | c.Bargain:
+def _command(query: ProductQuery, message: ParsedMessage, shopper: Shopper) -> c.AskProducts | c.Bargain:
     kind = c.Bargain if query.purpose in (Purpose.BARGAIN, Purpose.BULK) else c.AskProducts
-    return kind(query=query, question=text, page=shopper.thread.page)
+    return kind(query=query, question=message.text, page=shopper.thread.page, subjects=message.match.subjects)
 
 
 def _propose(question: ProductQuestion, message: ParsedMessage, view: View, shopper: Shopper) -> Iterator[Hypothesis]:
@@ -114,7 +132,7 @@ def _propose(question: ProductQuestion, message: ParsedMessage, view: View, shop
     if question.policies:
         yield from _beside_a_policy(message, view, shopper)
     elif (query := question.query) and (weight := _weight(query, question, message, view)):
-        yield maybe(weight, "about goods", _command(query, message.text, shopper))
+        yield maybe(weight, "about goods", _command(query, message, shopper))
 
 
 def _thread(view: View, catalogue: Catalogue) -> Shopping:
@@ -306,4 +324,4 @@ def _beside_a_policy(message: ParsedMessage, view: View, shopper: Shopper) -> It
     query = question.query
     if query and policies and (query.facts or question.seeks) and not question.unexplained:
         asked = c.AskKnowledge(question="，".join(policies))
-        yield maybe(_PLAIN, "about goods, and a policy", _command(query, rest, shopper), asked)
+        yield maybe(_PLAIN, "about goods, and a policy", _command(query, message, shopper).but(question=rest), asked)

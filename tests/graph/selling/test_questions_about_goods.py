@@ -53,3 +53,13 @@ async def test_no_jumble_of_words_fails_recommends_what_is_sold_out_or_tells_a_g
             assert not any(f"¥{price}" in words(result) for price in (799, 359, 499, 629))
             answered += bool(result.trace.products)
     assert answered > 12
+
+
+async def test_only_a_message_that_the_catalogue_leaves_unexplained_is_read_in_full(stage, monkeypatch):
+    comprehension, read = stage.ports.comprehension, []
+    in_full = comprehension.read
+    monkeypatch.setattr(comprehension, "read", lambda text: read.append(text) or in_full(text))
+    plain, troubled = "推荐个1873以内的手机", "手机充着电突然冒烟了"
+    assert is_right(await play(stage.talk(goods=Stocked("phones")), plain), "*", "", "")
+    assert (await play(stage.talk(goods=Stocked("phones")), troubled)).handoff
+    assert read == [troubled]
