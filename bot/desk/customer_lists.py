@@ -1,12 +1,12 @@
 """Finding customers, and reading a record."""
 
-import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from bot.conversation import views
+from bot.desk.tagging import has_tag, tags_in_lists
 from bot.desk.ticket_lists import with_names
 from bot.store import conversations, customers, tickets
 from bot.store.conversations import ConversationRow
@@ -29,7 +29,6 @@ from bot.wire.customers import (
 from bot.wire.paging import PageQuery
 from bot.wire.tickets import TagList
 
-TAGS_OFFERED = 100
 _c, _chat, _ticket = tables.customers.c, chat_tables.conversations.c, chat_tables.tickets.c
 
 
@@ -70,18 +69,14 @@ def tickets_of(conn: Connection, name: str, page: PageQuery) -> CustomerTickets:
 
 
 def tags_in_use(conn: Connection) -> TagList:
-    used: Counter[str] = Counter()
-    tagged = select(_c.tags, func.count()).where(_c.tags.is_not(None), _c.merged_into.is_(None))
-    for tags, count in conn.execute(tagged.group_by(_c.tags)):
-        used.update(dict.fromkeys(to_list(tags), count))
-    return TagList(items=[tag for tag, _ in used.most_common(TAGS_OFFERED)])
+    return tags_in_lists(conn, _c.tags, _c.tags.is_not(None), _c.merged_into.is_(None))
 
 
 def _conditions(conn: Connection, query: CustomerQuery) -> Iterator[ColumnElement[bool]]:
     if query.blocked is not None:
         yield _c.blocked_at.is_not(None) if query.blocked else _c.blocked_at.is_(None)
     if query.tag:
-        yield _c.tags.contains(json.dumps(query.tag, ensure_ascii=False), autoescape=True)
+        yield has_tag(_c.tags, query.tag)
     if by_id := customers.record_of(conn, query.q.strip()):
         yield _c.id == by_id[0].id
         return

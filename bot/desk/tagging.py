@@ -1,6 +1,9 @@
-"""A conversation's tags, and why it was closed."""
+"""Tags, and why a conversation was closed."""
 
-from sqlalchemy import Connection, delete, func, insert, select
+import json
+from collections import Counter
+
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from bot.conversation.work import Work
 from bot.refusal import Refusal
@@ -22,6 +25,18 @@ def tags_of(conn: Connection, conversation_id: str) -> list[str]:
 def tags_in_use(conn: Connection) -> TagList:
     most_used = select(_t.tag).group_by(_t.tag).order_by(func.count().desc(), _t.tag)
     return TagList(items=list(conn.scalars(most_used.limit(TAGS_OFFERED))))
+
+
+def tags_in_lists(conn: Connection, lists: ColumnElement[str], *wanted: ColumnElement[bool]) -> TagList:
+    """As `tags_in_use`, where each row keeps its tags as a JSON list."""
+    used: Counter[str] = Counter()
+    for tags, count in conn.execute(select(lists, func.count()).where(*wanted).group_by(lists)):
+        used.update(dict.fromkeys(json.loads(tags), count))
+    return TagList(items=[tag for tag, _ in used.most_common(TAGS_OFFERED)])
+
+
+def has_tag(lists: ColumnElement[str], tag: str) -> ColumnElement[bool]:
+    return lists.contains(json.dumps(tag, ensure_ascii=False), autoescape=True)
 
 
 def change_tags(work: Work, conversation_id: str, change: TagChange) -> TagList:

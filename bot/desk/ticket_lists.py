@@ -3,16 +3,17 @@
 import json
 import secrets
 import time
-from collections import Counter
 from collections.abc import Iterator
 
 from sqlalchemy import ColumnElement, Connection, Double, cast, delete, func, insert, select
 
 from bot.conversation import ticketing, views
 from bot.desk.access import may_take
+from bot.desk.tagging import has_tag, tags_in_lists
 from bot.refusal import Refusal
 from bot.store import tickets
 from bot.store.paging import newest_first, next_cursor
+from bot.store.search import WORDS_SEARCHED
 from bot.store.tables import conversations as tables
 from bot.store.tickets import StoredTicket
 from bot.texts import text
@@ -32,8 +33,6 @@ from graph.values import LANGUAGES
 from kb.text import normalise
 
 MOST_SAVED_VIEWS = 30
-TAGS_OFFERED = 100
-WORDS_SEARCHED = 6
 # Later than any time that can be given.
 _NEVER = 2.0**32
 _c, _chat, _v = tables.tickets.c, tables.conversations.c, tables.ticket_views.c
@@ -68,10 +67,7 @@ def detail(conn: Connection, me: Staff, ticket_id: str) -> TicketDetail:
 
 
 def tags_in_use(conn: Connection) -> TagList:
-    used: Counter[str] = Counter()
-    for tags, count in conn.execute(select(_c.tags, func.count()).where(_c.tags != "[]").group_by(_c.tags)):
-        used.update(dict.fromkeys(json.loads(tags), count))
-    return TagList(items=[tag for tag, _ in used.most_common(TAGS_OFFERED)])
+    return tags_in_lists(conn, _c.tags, _c.tags != "[]")
 
 
 def saved_views(conn: Connection, me: Staff) -> SavedViewList:
@@ -122,7 +118,7 @@ def _conditions(me: Staff, wanted: TicketFilter) -> Iterator[ColumnElement[bool]
     if wanted.customer_id:
         yield _c.conversation_id.in_(select(_chat.id).where(_chat.customer_id == wanted.customer_id))
     if wanted.tag:
-        yield _c.tags.contains(json.dumps(wanted.tag, ensure_ascii=False), autoescape=True)
+        yield has_tag(_c.tags, wanted.tag)
     for word in _words(wanted.q):
         yield _c.words.contains(word, autoescape=True)
 
