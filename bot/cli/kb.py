@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from bot.cli.options import DEFAULT_DATA, DataOption
-from bot.cli.output import emit, opened, progress_bar, say, tolerate_any_character
+from bot.cli.output import emit, export_format, opened, progress_bar, say, tolerate_any_character, write_export
 from bot.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -214,18 +214,11 @@ def _write(
 ) -> None:
     from kb.files.write import Format, Language, write_entries
 
-    form = form or (output.suffix.lower().removeprefix(".") if output else Format.JSONL)
-    if form not in list(Format):
-        raise Refusal("bad_format", f"name the file .xlsx, .csv or .jsonl, not {output}")
-    if form == Format.XLSX and output is None and sys.stdout.isatty():
-        raise Refusal("bad_format", "a workbook cannot be shown here; name a file with --output")
+    chosen = Format(export_format(form, output, Format.JSONL))
     try:
-        written = write_entries(entries, Format(form), Language(language), template=is_template)
-        if output is None:
-            return emit(written)
-        output.write_bytes(written)
+        written = write_entries(entries, chosen, Language(language), template=is_template)
     except ValueError as error:
         raise Refusal("bad_format", str(error)) from error
-    except OSError as error:
-        raise Refusal("bad_file", f"cannot write {output or 'the output'}: {error.strerror}") from error
-    return say(f"Wrote {len(entries)} entries to {output}")
+    write_export(written, output)
+    if output:
+        say(f"Wrote {len(entries)} entries to {output}")

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bot.refusal import Refusal
+
 if TYPE_CHECKING:
     from bot.settings import Settings
     from bot.store.database import Database
@@ -56,6 +58,25 @@ def emit(data: bytes) -> None:
     """Files and JSON are UTF-8 whatever the terminal's encoding."""
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
+
+
+def export_format(chosen: str | None, output: Path | None, usual: str) -> str:
+    form = chosen or (output.suffix.lower().removeprefix(".") if output else usual)
+    if form not in ("xlsx", "csv", "jsonl"):
+        raise Refusal("bad_format", f"name the file .xlsx, .csv or .jsonl, not {output}")
+    if form == "xlsx" and output is None and sys.stdout.isatty():
+        raise Refusal("bad_format", "a workbook cannot be shown here; name a file with --output")
+    return form
+
+
+def write_export(written: bytes, output: Path | None) -> None:
+    try:
+        if output is None:
+            emit(written)
+        else:
+            output.write_bytes(written)
+    except OSError as error:
+        raise Refusal("bad_file", f"cannot write {output or 'the output'}: {error.strerror}") from error
 
 
 def say(text: str) -> None:

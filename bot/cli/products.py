@@ -1,6 +1,5 @@
 """`kefu products`: the catalogue."""
 
-import sys
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from bot.cli.options import DEFAULT_DATA, DataOption
-from bot.cli.output import emit, opened, progress_bar, say, tolerate_any_character
+from bot.cli.output import export_format, opened, progress_bar, say, tolerate_any_character, write_export
 from bot.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -78,18 +77,11 @@ def export(
     from bot.catalogue.edits import export_file
     from bot.wire.products import ProductExport
 
-    chosen = form or (output.suffix.lower().removeprefix(".") if output else "csv")
-    if chosen not in ("xlsx", "csv", "jsonl"):
-        raise Refusal("bad_format", f"name the file .xlsx, .csv or .jsonl, not {output}")
-    if chosen == "xlsx" and output is None and sys.stdout.isatty():
-        raise Refusal("bad_format", "a workbook cannot be shown here; name a file with --output")
+    chosen = export_format(form, output, "csv")
     with opened(data) as (settings, db):
         options = ProductExport.model_validate({"format": chosen, "template": template})
         written = export_file(db, options, settings.language)
-    try:
-        emit(written) if output is None else output.write_bytes(written)
-    except OSError as error:
-        raise Refusal("bad_file", f"cannot write {output or 'the output'}: {error.strerror}") from error
+    write_export(written, output)
 
 
 @app.command()
