@@ -249,7 +249,9 @@ def test_a_large_faq_votes_on_a_shortlist_to_the_same_effect(monkeypatch, embedd
     embedder, texts = model() if embedded else None, [*REWORDED, "太压多少和事", "zzz"]
     everyone = Matcher([*filler, *SHOP], embedder).match_all(texts, TODAY)
     monkeypatch.setattr(vote, "ALL_VOTE_UP_TO", 100)
-    shortlisted = Matcher([*filler, *SHOP], embedder).match_all(texts, TODAY)
+    large = Matcher([*filler, *SHOP], embedder)
+    shortlisted = large.match_all(texts, TODAY)
+    assert entries_of(large.skim("我想申请一张发票", TODAY))[0] == INVOICE
     assert [entries_of(match)[0] for match in shortlisted[:-1]] == [*REWORDED.values(), TYRES]
     assert shortlisted[-1].decision is Decision.NONE
     assert [m.confidence for m in shortlisted] == pytest.approx([m.confidence for m in everyone], abs=0.2)

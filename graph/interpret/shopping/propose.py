@@ -9,6 +9,7 @@ from graph.dialogue import commands as c
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
 from graph.goods import ProductQuery, Purpose, Shopping
+from graph.interpret.courtesy import core_of
 from graph.interpret.local.evidence import Hypothesis, Weight, maybe
 from graph.interpret.message import ParsedMessage, read_message
 from graph.interpret.shopping.question import ProductQuestion, Shopper
@@ -71,11 +72,11 @@ async def read_with_goods(
 ) -> tuple[ParsedMessage, GoodsReading]:
     """A message whose every word the catalogue explains is not embedded, which would cost more than all the rest."""
     read = partial(read_message, typed, has_attachment, comprehension, at_question=view.question is not None)
-    if not view.catalogue:
+    if not view.catalogue or len(core_of(typed).text) > _LONGEST:
         return await read(), _NOT_ABOUT_GOODS
     message = await read(skim=True)
     shopper = _shopper(typed, message, view)
-    if len(message.text) > _LONGEST or (message.only_courtesy and not shopper.linked):
+    if message.only_courtesy and not shopper.linked:
         return await read(), _NOT_ABOUT_GOODS
     question = ProductQuestion(_LINK.sub(" ", "" if message.only_courtesy else message.normalised), shopper)
 
@@ -178,7 +179,7 @@ def _weight(query: ProductQuery, question: ProductQuestion, message: ParsedMessa
     if (busy or view.dialogue.looked_up) and not (asks and (question.mentions or not busy)):
         return None
     if query.purpose is Purpose.LACKING:
-        return _weight_of_a_lack(query, question, message, view)
+        return _weight_of_a_lack(question, message)
     if query.purpose in (Purpose.BULK, Purpose.BARGAIN):
         return _weight_of_a_bargain(query, question, message)
     answerable, sure = _is_answerable(query, question), message.match.decision is Decision.ANSWER
@@ -259,9 +260,7 @@ def _weight_in_the_thread(
     )
 
 
-def _weight_of_a_lack(
-    query: ProductQuery, question: ProductQuestion, message: ParsedMessage, view: View
-) -> float | None:
+def _weight_of_a_lack(question: ProductQuestion, message: ParsedMessage) -> float | None:
     match = message.match
     if (
         match.decision is Decision.ANSWER
