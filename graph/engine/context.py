@@ -116,7 +116,10 @@ class Context:
         def value_of(name: str) -> str:
             if name in values or ticket is None:
                 return spell(values.get(name))
-            return spell(fact(name, ticket, self._state, self.flow, language))
+            value = fact(name, ticket, self._state, self.flow, language)
+            if isinstance(value, list):
+                return self.flow.words("product.list_separator", language).join(map(spell, value))
+            return spell(value)
 
         return filled(words, value_of)
 
@@ -130,4 +133,4 @@ class Context:
         if whole := PLACEHOLDER.fullmatch(value):
             typed: JsonValue = to_jsonable_python(self.fact(whole[1], ticket))
             return typed
-        return self._fill(value, self.language, ticket, {})
+        return filled(value, lambda name: spell(self.fact(name, ticket)))

@@ -14,6 +14,8 @@ from graph.state.ticket import Ticket
 
 END = "end"
 DEFAULT = "default"
+# The outcomes by which a node says that it got nothing.
+FAILURES = frozenset(("failed", "unavailable", "unanswered", "unknown", "unsure", "not_helped", "nothing"))
 
 
 class Fork(Written):
@@ -21,8 +23,10 @@ class Fork(Written):
 
     parallel: tuple[str, ...] = Field(min_length=2)
     join: str
-    # Which value stands when two branches set the same result or detail differently.
-    merge: Literal["first", "last", "fail"]
+    # With `first`, the first branch to arrive without failing is kept, and the others are cancelled.
+    wait: Literal["all", "first"] = "all"
+    # What stands when two branches set the same result or detail differently.
+    merge: Literal["first", "last", "append", "fail"] = "fail"
 
 
 class Node(Written):

@@ -2,17 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping
 from time import perf_counter
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from pydantic_core import to_jsonable_python
 
 from graph.engine.context import Context
 from graph.engine.definition import Flow
 from graph.engine.dispatch import dispatched, priority_of
-from graph.engine.node import DEFAULT, END, Fork
-from graph.engine.steps import AskCustomer, AwaitEffect, AwaitReview, Go, Signal, Step, TransferRequest
+from graph.engine.merging import merged
+from graph.engine.node import DEFAULT, END, FAILURES, Fork
+from graph.engine.steps import AskCustomer, AwaitEffect, AwaitReview, Go, Signal, Step, Stuck, TransferRequest
 from graph.engine.turn_state import TurnState
 from graph.state.inputs import Released
 from graph.state.ticket import Awaited, Pause, Ticket, new_pause_id
@@ -20,8 +20,6 @@ from graph.state.turn import Effect
 from graph.values import Kind, TicketStatus, Value
 
 log = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 _TRIED_KEPT = 20
 _STATUS_WHILE = {
@@ -34,10 +32,9 @@ _STATUS_WHILE = {
 }
 # The node of a pause that the runner made itself, when the flow could not go on.
 _NOWHERE = ""
-
-
-class Stuck(Exception):
-    """The run cannot go on."""
+# The type of the trace's step that says whether a branch of a race `won`, `failed` or was `cancelled`.
+BRANCH_STEP = "branch"
+_CANNOT_WAIT = "a parallel branch cannot wait or write"
 
 
 def context_of(ticket: Ticket, state: TurnState) -> Context:
@@ -85,6 +82,8 @@ class _Run:
         # The turn was given whole flows. Only the runner may see their nodes.
         self.flow = cast(Flow, self.context.flow)
         self.steps_left = self.flow.tables.limits.steps
+        # Why the latest step that could fail did, if it did. A branch that ends so wins no race.
+        self.failure = ""
 
     async def finish(self, signal: Signal | None) -> None:
         pause = self.ticket.control.pause
@@ -131,7 +130,7 @@ class _Run:
                 self.ticket = self.ticket.but(
                     control=self.ticket.control.but(pause=None), outcome=self.ticket.outcome.but(error=why)
                 )
-                target = node.on_failure
+                target, self.failure = node.on_failure, why
             if target is None:
                 return
             name, signal = target, None
@@ -158,6 +157,10 @@ class _Run:
         self.state.trace(name, node.name, decided, began, ticket_id=self.ticket.id, **facts)
         if not isinstance(step, Go):
             return None
+        if step.edge in FAILURES:
+            self.failure = f"{name}: {step.outcome.error if step.outcome and step.outcome.error else step.edge}"
+        elif not FAILURES.isdisjoint(node.outcomes):
+            self.failure = ""
         if target := node.next.get(step.edge) or node.next.get(DEFAULT):
             return target
         raise Stuck(f"no edge for `{step.edge}`")
@@ -232,9 +235,16 @@ class _Run:
             self.state.say(reply, offers)
 
     async def _fork(self, fork: Fork) -> str:
-        branches = [_Run(self.ticket, self.state) for _ in fork.parallel]
-        for branch in branches:
-            branch.steps_left = self.steps_left
+        await (self._race(fork) if fork.wait == "first" else self._gather(fork))
+        return fork.join
+
+    def _branch(self, state: TurnState) -> "_Run":
+        branch = _Run(self.ticket, state)
+        branch.steps_left = self.steps_left
+        return branch
+
+    async def _gather(self, fork: Fork) -> None:
+        branches = [self._branch(self.state) for _ in fork.parallel]
         walks = (branch._walk(name, fork.join) for branch, name in zip(branches, fork.parallel, strict=True))
         for failure in await asyncio.gather(*walks, return_exceptions=True):
             if failure:
@@ -242,28 +252,55 @@ class _Run:
         self.steps_left = min(branch.steps_left for branch in branches)
         if paused := {branch.ticket.control.pause.id for branch in branches if branch.ticket.control.pause}:
             self.state.effects = [effect for effect in self.state.effects if effect.pause_id not in paused]
-            raise Stuck("a parallel branch cannot wait or write")
-        before, found = self.ticket.findings, [branch.ticket.findings for branch in branches]
-        findings = before.but(
-            details=_merge(before.details, [each.details for each in found], fork),
-            results=_merge(before.results, [each.results for each in found], fork),
-        )
+            raise Stuck(_CANNOT_WAIT)
+        findings = merged(self.ticket.findings, [branch.ticket.findings for branch in branches], fork)
         error = "; ".join(dict.fromkeys(b.ticket.outcome.error for b in branches if b.ticket.outcome.error))
         self.ticket = self.ticket.but(findings=findings, outcome=self.ticket.outcome.but(error=error))
-        return fork.join
+        self.failure = next((branch.failure for branch in branches if branch.failure), "")
 
+    async def _race(self, fork: Fork) -> None:
+        """Each branch works on a copy of the turn, and only the winner's is kept."""
+        dialogue, began = self.state.dialogue, perf_counter()
+        branches = {name: self._branch(self.state.scratch()) for name in fork.parallel}
+        verdicts: dict[str, str] = {}
 
-def _merge(before: Mapping[str, T], branches: list[dict[str, T]], fork: Fork) -> dict[str, T]:
-    merged: dict[str, T] = {}
-    for branch in branches:
-        for key, value in branch.items():
-            if key in before and before[key] == value:
-                continue
-            if fork.merge == "fail" and merged.get(key, value) != value:
-                raise Stuck(f"parallel branches disagree on `{key}`")
-            if fork.merge == "last" or key not in merged:
-                merged[key] = value
-    return {**before, **merged}
+        async def attempt(name: str, branch: _Run) -> None:
+            try:
+                await branch._walk(name, fork.join)
+            except Stuck as stuck:
+                branch.failure = str(stuck)
+            if branch.ticket.control.pause:
+                branch.failure = _CANNOT_WAIT
+            if branch.failure:
+                verdicts[name] = "failed"
+            elif "won" not in verdicts.values():
+                verdicts[name] = "won"
+                for other in tasks.keys() - {name}:
+                    tasks[other].cancel()
+
+        async with asyncio.TaskGroup() as group:
+            tasks = {name: group.create_task(attempt(name, branch)) for name, branch in branches.items()}
+        self.steps_left = min(branch.steps_left for branch in branches.values())
+        winner = next((name for name, verdict in verdicts.items() if verdict == "won"), None)
+        for name, branch in branches.items():
+            if name != winner:
+                self._trace_loser(name, branch, verdicts.get(name, "cancelled"))
+        if winner is None:
+            raise Stuck("every branch failed: " + "; ".join(branch.failure for branch in branches.values()))
+        read = {"after_ms": round((perf_counter() - began) * 1000)}
+        self.state.trace(winner, BRANCH_STEP, "won", ticket_id=self.ticket.id, read=read)
+        self.state.adopt(branches[winner].state, dialogue)
+        self.ticket, self.failure = branches[winner].ticket, ""
+
+    def _trace_loser(self, name: str, branch: "_Run", verdict: str) -> None:
+        """As one step, so that no report takes what it found for something that the customer was told."""
+        steps = branch.state.steps
+        read: dict[str, Any] = {"path": [f"{step.node} → {step.decided}" for step in steps]}
+        if verdict == "failed":
+            read["error"] = branch.failure
+            self.state.flags += branch.state.flags
+        tokens = sum(step.tokens for step in steps)
+        self.state.trace(name, BRANCH_STEP, verdict, ticket_id=self.ticket.id, read=read, tokens=tokens)
 
 
 def _difference(before: Value, after: Value) -> dict[str, Any]:

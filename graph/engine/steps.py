@@ -13,6 +13,10 @@ from graph.state.turn import Reply
 from graph.values import Summary
 
 
+class Stuck(Exception):
+    """The run cannot go on."""
+
+
 @dataclass(frozen=True, slots=True)
 class TransferRequest:
     """A wish for a person. A turn grants only its most urgent one."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from datetime import date, datetime
 from time import perf_counter
 from typing import Any
@@ -12,7 +13,7 @@ from graph.engine.tables import Rules
 from graph.goods import ProductEvent
 from graph.model.port import ModelTurn
 from graph.shop import Order, ShopUnavailable
-from graph.state.dialogue import Offer
+from graph.state.dialogue import Dialogue, Offer
 from graph.state.ticket import Awaited, Ticket
 from graph.state.turn import Effect, Reply, TraceStep, Turn
 from graph.values import Choice, Holder, Kind, Language, TicketId
@@ -83,6 +84,29 @@ class TurnState:
     def branch(self, turn: Turn) -> "TurnState":
         """On the same flows and ports, for a run whose results may be thrown away."""
         return TurnState(turn, self.flow, self._older, self.ports)
+
+    def scratch(self) -> "TurnState":
+        """For a branch that may be cancelled: it knows what this does, and what it does stays there until adopted."""
+        twin = copy(self)
+        # The turn has one deadline and one budget.
+        twin._model = self.model
+        twin.tickets, twin.changed, twin.offers = dict(self.tickets), set(), ()
+        twin.replies, twin.transfers, twin.effects = [], [], []
+        twin.steps, twin.product_events, twin.flags = [], [], []
+        return twin
+
+    def adopt(self, scratch: "TurnState", dialogue: Dialogue) -> None:
+        """`dialogue` is as it was when the scratch was made. Another branch may have changed it since."""
+        self.remember(**{name: value for name, value in scratch.dialogue if value != getattr(dialogue, name)})
+        for changed in scratch.changed:
+            self.put(scratch.tickets[changed])
+        self.replies += [reply for reply in scratch.replies if reply not in self.replies]
+        self.offers = scratch.offers or self.offers
+        self.transfers += scratch.transfers
+        self.steps += scratch.steps
+        self.product_events += scratch.product_events
+        self.flags += scratch.flags
+        self.knowledge_version = scratch.knowledge_version or self.knowledge_version
 
     def flow_of(self, ticket: Ticket) -> Rules:
         """A paused run finishes on the version that it began with."""

@@ -15,7 +15,8 @@ def mermaid(flow: Flow) -> str:
     for name, node in flow.nodes.items():
         for edge, target in node.next.items():
             if isinstance(target, Fork):
-                label = _label(f"parallel, join at {target.join}, merge {target.merge}")
+                how = "first wins" if target.wait == "first" else f"merge {target.merge}"
+                label = _label(f"parallel, join at {target.join}, {how}")
                 lines += [f'{ids[name]} ==>|"{label}"| {ids[branch]}' for branch in target.parallel]
             elif edge == DEFAULT and len(node.next) == 1:
                 lines.append(f"{ids[name]} --> {ids[target]}")

@@ -54,7 +54,7 @@ JOINS = ("c: {type: reply, say: hi, next: d}", "d: {type: reply, say: hi, next: 
         ((SAYS, "b: [unclosed"), 6, "not valid YAML"),
         ((FORKS, "b: {type: tool, tool: pay, next: d}", *JOINS), 5, "cannot be in a parallel branch"),
         ((FORKS, "b: {type: reply, say: hi, next: end}", *JOINS), 5, "ends a parallel branch of `a` before `d`"),
-        (("a: {type: condition, next: {parallel: [a, a], join: a}}",), 4, "merge` is missing"),
+        (("a: {type: condition, next: {parallel: [a, a]}}",), 4, "join` is missing"),
     ],
 )
 def test_a_fault_is_named_with_its_line(nodes, line, message):

@@ -50,7 +50,9 @@ def flow_of(*nodes):
 
 
 def tools_at(url, **tools):
-    declared = {name: ToolSettings(url=f"{url}/{name}", retry_after_s=(), **more) for name, more in tools.items()}
+    declared = {
+        name: ToolSettings(**{"url": f"{url}/{name}", "retry_after_s": ()} | more) for name, more in tools.items()
+    }
     return connected(settings_for(""), declared)
 
 

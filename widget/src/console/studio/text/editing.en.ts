@@ -228,6 +228,7 @@ export const editingEn = {
     remedies: "Offer remedies",
     interpret: "Decide what it means",
     runner: "Run the flow",
+    branch: "Parallel branch",
     understand: "Read the message",
     agent_request: "An agent's request",
     router: "Route the message",

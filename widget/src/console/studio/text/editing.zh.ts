@@ -210,6 +210,7 @@ export const editingZh: typeof editingEn = {
     remedies: "给出售后方案",
     interpret: "判断用意",
     runner: "运行流程",
+    branch: "并行分支",
     understand: "理解消息",
     agent_request: "客服代为发起",
     router: "分派消息",
