@@ -7,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from bot.refusal import FieldFault, Refusal
+from bot.texts import in_every_language
 from bot.wire.base import Error, ErrorField
 
 M = TypeVar("M", bound=BaseModel)
@@ -40,6 +41,7 @@ def parsed(model: type[M], data: object) -> M:
 def as_error(error: Exception) -> Error:
     if isinstance(error, Refusal):
         fields = [ErrorField(**fault._asdict()) for fault in error.faults]
-        return Error(code=error.code, message=error.message, fields=fields or None)
+        words = in_every_language(error.note) if error.note else None
+        return Error(code=error.code, message=error.message, fields=fields or None, words=words)
     log.error("a handler failed", exc_info=error)
     return Error(code="internal", message="something went wrong on the server; try again")

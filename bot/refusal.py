@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from kb.notes import Wordable, worded
+
 
 class FieldFault(NamedTuple):
     """What is wrong with one field, as values that a form can put into its reader's words."""
@@ -16,8 +18,10 @@ class FieldFault(NamedTuple):
 class Refusal(Exception):
     """Work that Kefu declines: a stable code for programs, and a message that names the cause."""
 
-    def __init__(self, code: str, message: str, faults: tuple[FieldFault, ...] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, code: str, message: str | Wordable, faults: tuple[FieldFault, ...] = ()) -> None:
         self.code = code
-        self.message = message
+        self.message = worded(message, "en")
+        # With this, a client gets the message in every language.
+        self.note = None if isinstance(message, str) else message
+        super().__init__(self.message)
         self.faults = faults

@@ -16,14 +16,26 @@ FlowOption = Annotated[str | None, typer.Option(help=FLOW_HELP, show_default=Fal
 
 
 @app.command()
-def check(flow: FlowArgument = None, data: DataOption = DEFAULT_DATA) -> None:
-    """Name the line of each fault: an unknown node, a dead end, an unbounded loop."""
+def check(
+    flow: FlowArgument = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on a warning too.")] = False,
+    data: DataOption = DEFAULT_DATA,
+) -> None:
+    """Name the line of each fault: an unknown node, a dead end, an unbounded loop, a request with no examples."""
     from bot.cli.offline import flow_named
+    from bot.flows import files
     from bot.settings import load_settings
 
-    found = flow_named(flow, load_settings(data))
+    settings = load_settings(data)
+    name = flow or files.flow_in_use(settings)
+    found = flow_named(name, settings)
+    warnings = files.warnings_of(name, files.source_of(name), found)
+    for warning in warnings:
+        typer.echo(warning, err=True)
+    verdict = f"can run, with {len(warnings)} warning{'s' * (len(warnings) > 1)}" if warnings else "is sound"
     counts = f"{len(found.nodes)} nodes, {len(found.tables.requests)} requests"
-    typer.echo(f"{found.tables.name} is sound: {counts}, version {found.version}")
+    typer.echo(f"{found.tables.name} {verdict}: {counts}, version {found.version}")
+    raise typer.Exit(1 if strict and warnings else 0)
 
 
 @app.command()

@@ -6,14 +6,17 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 from bot.refusal import Refusal
 from bot.settings import Settings
 from graph.engine.definition import Flow
 from graph.engine.node import Node
 from graph.flow.extending import SHIPPED, shipped_text
-from graph.flow.load import NodeTypes, load_flow
-from graph.flow.source import FlowInvalid
+from graph.flow.faults import FlowInvalid, Problem
+from graph.flow.load import NodeTypes, flow_warnings, load_flow
+from graph.flow.source import Source
+from graph.lang.catalogue import FlowNote
 from graph.nodes.builtin import BUILT_IN
 from graph.tools import ToolSpec
 
@@ -45,7 +48,22 @@ def checked(name: str, source: str, types: NodeTypes, tools: Mapping[str, ToolSp
 
 
 def refusal_of(name: str | Path, invalid: FlowInvalid) -> Refusal:
-    return Refusal("bad_flow", "\n".join(f"{name}:{problem.line}: {problem.message}" for problem in invalid.problems))
+    return Refusal("bad_flow", _Listing(str(name), invalid.problems))
+
+
+def warnings_of(name: str, source: str, flow: Flow) -> list[str]:
+    return [f"{name}:{each.line}: warning: {each.message}" for each in flow_warnings(flow, Source(source))]
+
+
+class _Listing(NamedTuple):
+    file: str
+    problems: list[Problem]
+
+    def worded(self, language: str) -> str:
+        lines = (
+            FlowNote("at", file=self.file, line=each.line, cause=each.cause).worded(language) for each in self.problems
+        )
+        return "\n".join(dict.fromkeys(lines))
 
 
 def node_types(settings: Settings) -> NodeTypes:

@@ -9,11 +9,11 @@ from sqlalchemy import Connection
 from bot.dialogue.service import DialogueService
 from bot.flows import files, versions
 from bot.studio import draft
-from bot.studio.flow_views import form_of, graph_of
+from bot.studio.flow_views import form_of, graph_of, problems_of
 from bot.studio.yaml_edit import with_setting
-from bot.wire.flows import FlowEdit, FlowProblem, FlowSetting, FlowView
+from bot.wire.flows import FlowEdit, FlowSetting, FlowView
 from graph.engine.definition import Flow
-from graph.flow.load import load_flow
+from graph.flow.load import flow_warnings, load_flow
 from graph.flow.source import FlowInvalid, Source
 
 # Stands where the command line names the file.
@@ -28,7 +28,7 @@ def examined(dialogues: DialogueService, source: str, settings: Sequence[FlowSet
         source = _with_settings(source, settings)
         return _view(dialogues, source)
     except FlowInvalid as invalid:
-        return FlowView(source=source, problems=[FlowProblem(**vars(problem)) for problem in invalid.problems])
+        return FlowView(source=source, problems=problems_of(invalid.problems))
 
 
 def sound(dialogues: DialogueService, source: str, settings: Sequence[FlowSetting] = ()) -> tuple[str, Flow]:
@@ -54,9 +54,11 @@ def _loaded(dialogues: DialogueService, source: str) -> Flow:
 
 @lru_cache(_REMEMBERED)
 def _view(dialogues: DialogueService, source: str) -> FlowView:
-    flow = _loaded(dialogues, source)
-    graph, form = graph_of(flow, Source(source)), form_of(flow, dialogues.tools.specs)
-    return FlowView(source=source, problems=[], graph=graph, form=form)
+    flow, parsed = _loaded(dialogues, source), Source(source)
+    graph, form = graph_of(flow, parsed), form_of(flow, dialogues.tools.specs)
+    return FlowView(
+        source=source, problems=[], warnings=problems_of(flow_warnings(flow, parsed)), graph=graph, form=form
+    )
 
 
 def _with_settings(source: str, settings: Sequence[FlowSetting]) -> str:

@@ -1,11 +1,23 @@
 """A flow's drawing and its common settings, as data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import get_args
 
-from bot.wire.flows import FlowEdge, FlowForm, FlowGraph, FlowIntent, FlowNode, FlowPrompt, FlowRequest, FlowText
+from bot.texts import in_every_language
+from bot.wire.flows import (
+    FlowEdge,
+    FlowForm,
+    FlowGraph,
+    FlowIntent,
+    FlowNode,
+    FlowProblem,
+    FlowPrompt,
+    FlowRequest,
+    FlowText,
+)
 from graph.engine.definition import Flow
 from graph.engine.node import DEFAULT, Fork, Node
+from graph.flow.faults import Problem
 from graph.flow.source import Source
 from graph.lang.catalogue import Text, catalogue
 from graph.shop import ACTION_TOOL
@@ -59,6 +71,13 @@ def form_of(flow: Flow, tools: Mapping[str, ToolSpec]) -> FlowForm:
         prompts={name: FlowPrompt(**prompt.model_dump()) for name, prompt in tables.prompts},
         texts=[FlowText(key=key, **in_both(key, key)) for key in keys],
     )
+
+
+def problems_of(problems: Iterable[Problem]) -> list[FlowProblem]:
+    return [
+        FlowProblem(line=each.line, message=each.message, words=in_every_language(each.cause), path=list(each.path))
+        for each in problems
+    ]
 
 
 def _edges(name: str, node: Node) -> Iterator[FlowEdge]:

@@ -12,7 +12,7 @@ from graph.dialogue.commands import Run
 from graph.dialogue.runs import begin, findings_of
 from graph.engine.node import DEFAULT, END
 from graph.engine.turn_state import TurnState
-from graph.flow.check import unknown
+from graph.flow.faults import unknown
 from graph.interpret.interpreter import Interpretation
 from graph.interpret.slots import details_in
 from graph.reading import Mode

@@ -2,16 +2,24 @@
 
 from collections.abc import Mapping
 
-from graph.lang.catalogue import load_catalogue
-from graph.values import Language
+from graph.values import LANGUAGES, Language
+from kb.notes import Note, Wordable, worded
+
+
+class ServerNote(Note):
+    catalogue = ("bot.texts", "{language}.yaml")
 
 
 def catalogue(language: Language) -> Mapping[str, str]:
-    return load_catalogue(__package__, f"{language}.yaml")
+    return ServerNote.texts(language)
 
 
 def text(language: Language, key: str, **values: object) -> str:
     return catalogue(language)[key].format(**values)
+
+
+def in_every_language(said: str | Wordable) -> dict[str, str]:
+    return {language: worded(said, language) for language in LANGUAGES}
 
 
 def section(language: Language, name: str) -> dict[str, str]:

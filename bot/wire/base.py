@@ -38,6 +38,8 @@ class Error(Payload):
     message: str
     # With `invalid`.
     fields: list[ErrorField] | None = None
+    # The message by language, where it says more than the code does.
+    words: dict[str, str] | None = None
 
 
 class Image(Payload):

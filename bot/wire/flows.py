@@ -74,15 +74,21 @@ class FlowForm(Payload):
 
 
 class FlowProblem(Payload):
+    """`message` is in English, and `words` has it by language. `path` leads to the value at fault, such as
+    `["nodes", "greet", "next"]`. The value may be missing, or come from the flow that this one extends."""
+
     line: int
     message: str
+    words: dict[str, str]
+    path: list[str | int]
 
 
 class FlowView(Payload):
-    """A flow with problems has no graph and no form."""
+    """A flow with problems has no graph and no form. One with only warnings can be saved and published."""
 
     source: str
     problems: list[FlowProblem]
+    warnings: list[FlowProblem] = []
     graph: FlowGraph | None = None
     form: FlowForm | None = None
 

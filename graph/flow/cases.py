@@ -7,8 +7,10 @@ from typing import Literal, Self
 from pydantic import Field, JsonValue, TypeAdapter, ValidationError
 
 from graph.engine.tables import Names, Written
-from graph.flow.load import field_faults
-from graph.flow.source import FlowInvalid, Problem, Source
+from graph.flow.faults import FlowInvalid, Problem
+from graph.flow.library_faults import field_faults
+from graph.flow.source import Source
+from graph.lang.catalogue import FlowNote
 from graph.rehearsal import Move, NotNow, Rehearsal, TakeTurn
 from graph.state.turn import Customer, TurnResult
 from graph.values import Kind, Language, TicketStatus, Tier
@@ -62,7 +64,7 @@ class Cases:
     def read(cls, text: str) -> Self:
         source = Source(text)
         if not source.data or not isinstance(source.data, list):
-            raise FlowInvalid([Problem(1, "this must be a list of conversations, each with a `name` and `steps`")])
+            raise FlowInvalid([Problem(1, FlowNote("not_cases"))])
         try:
             return cls(source, TypeAdapter(list[Case]).validate_python(source.data))
         except ValidationError as error:

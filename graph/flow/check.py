@@ -1,7 +1,6 @@
 """Faults that can be found without running a flow."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
 from pydantic import JsonValue
@@ -10,8 +9,8 @@ from graph.engine.conditions import Condition
 from graph.engine.definition import Flow
 from graph.engine.facts import FACTS, TICKET_FACTS
 from graph.engine.node import DEFAULT, END, Fork, Node
-from graph.flow.source import Path
-from graph.lang.catalogue import KEY, PLACEHOLDER, Text, catalogue
+from graph.flow.faults import Fault, Path, unknown
+from graph.lang.catalogue import KEY, PLACEHOLDER, FlowNote, Text, catalogue
 from graph.nodes.ask import Ask
 from graph.nodes.handoff import HandOff
 from graph.nodes.model import Reason
@@ -22,7 +21,6 @@ from graph.state.ticket import Cause
 from graph.tools import ToolSpec
 from graph.values import LANGUAGES, Tier
 
-Fault = tuple[Path, str]
 Specs = Mapping[str, ToolSpec] | None
 
 
@@ -30,11 +28,6 @@ def faults_in(flow: Flow, tools: Specs) -> list[Fault]:
     # The shape is judged only once every edge leads somewhere.
     edges = list(_edges(flow)) or [*_loops(flow), *_forks(flow, tools)]
     return [*edges, *_tables(flow, tools), *_parameters(flow, tools)]
-
-
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    close = get_close_matches(name, list(known), n=1)
-    return f"unknown {what} `{name}`" + (f"; did you mean `{close[0]}`?" if close else "")
 
 
 def successors(node: Node) -> Iterator[str]:
@@ -55,7 +48,7 @@ def _edges(flow: Flow) -> Iterator[Fault]:
     places = [*flow.nodes, END]
     yield from _named(("start",), "node", [flow.tables.start], flow.nodes)
     if END in flow.nodes:
-        yield ("nodes", END), f"`{END}` ends a run, and cannot name a node"
+        yield ("nodes", END), FlowNote("named_end", end=END)
     for name, node in flow.nodes.items():
         path = ("nodes", name)
         yield from _named((*path, "on_failure"), "node", [node.on_failure], places)
@@ -66,9 +59,9 @@ def _edges(flow: Flow) -> Iterator[Fault]:
             else:
                 yield from _named((*path, "next", edge), "node", [target], places)
         if not node.next:
-            yield path, f"dead end: `{name}` has no `next`; write `next: {END}` to finish there"
+            yield path, FlowNote("no_next", name=name, end=END)
         elif DEFAULT not in node.next and (open_ends := [edge for edge in node.edges() if edge not in node.next]):
-            yield (*path, "next"), f"dead end: `{name}` has no edge for `{'`, `'.join(open_ends)}`"
+            yield (*path, "next"), FlowNote("no_edge", name=name, outcomes="`, `".join(open_ends))
 
 
 def _loops(flow: Flow) -> Iterator[Fault]:
@@ -81,7 +74,7 @@ def _loops(flow: Flow) -> Iterator[Fault]:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
         loop = error.args[1][::-1]
-        yield ("nodes", loop[0]), f"unbounded loop: {' -> '.join(loop)}; give one of these nodes `max_visits`"
+        yield ("nodes", loop[0]), FlowNote("loop", loop=" -> ".join(loop))
 
 
 def _forks(flow: Flow, tools: Specs) -> Iterator[Fault]:
@@ -97,9 +90,9 @@ def _forks(flow: Flow, tools: Specs) -> Iterator[Fault]:
                 inside = flow.nodes[here]
                 spec = (tools or {}).get(inside.tool or "") if isinstance(inside, CallTool) else None
                 if inside.pauses or (spec and spec.writes):
-                    yield ("nodes", here), f"`{here}` waits or writes, so it cannot be in a parallel branch of `{name}`"
+                    yield ("nodes", here), FlowNote("waits_in_branch", name=here, fork=name)
                 elif END in (onward := list(successors(inside))):
-                    yield ("nodes", here), f"`{here}` ends a parallel branch of `{name}` before `{fork.join}`"
+                    yield ("nodes", here), FlowNote("ends_in_branch", name=here, fork=name, join=fork.join)
                 else:
                     ahead += onward
 
@@ -112,12 +105,14 @@ def _tables(flow: Flow, tools: Specs) -> Iterator[Fault]:
         yield from _condition(flow, ("dispatch", index), rule.when)
     for name, detail in tables.details.items():
         yield from _named(("details", name, "any_of"), "detail", detail.any_of, tables.details)
-        for text in (detail.label, detail.ask, detail.again, *detail.choices):
-            yield from _text(flow, ("details", name), text)
+        for field in ("label", "ask", "again"):
+            yield from _text(flow, ("details", name, field), getattr(detail, field))
+        for index, choice in enumerate(detail.choices):
+            yield from _text(flow, ("details", name, "choices", index), choice)
     for name, intent in tables.intents.items():
         yield from _named(("intents", name, "request"), "request", [intent.request], tables.requests)
-        for text in (intent.title, intent.offer):
-            yield from _text(flow, ("intents", name), text)
+        for field in ("title", "offer"):
+            yield from _text(flow, ("intents", name, field), getattr(intent, field))
     for name, row in tables.requests.items():
         path = ("requests", name)
         yield from _named((*path, "intent"), "intent", [row.intent], [*Intent, *tables.intents])
@@ -131,7 +126,7 @@ def _tables(flow: Flow, tools: Specs) -> Iterator[Fault]:
             yield from _named((*path, "tool"), "tool", [row.tool], [*tools, *SHOP_TOOLS])
             spec = tools.get(row.tool) if row.tool and row.tool not in SHOP_TOOLS else None
             if spec and not spec.writes and not row.answer:
-                yield path, f"request `{name}` reads with `{row.tool}`, so it needs an `answer` to say"
+                yield (*path, "answer"), FlowNote("no_answer", name=name, tool=row.tool)
         if row.approval_unless:
             yield from _condition(flow, (*path, "approval_unless"), row.approval_unless)
         for field in ("title", "offer", "answer"):
@@ -173,7 +168,7 @@ def _askable(flow: Flow, path: Path, details: Iterable[str]) -> Iterator[Fault]:
         if (detail := flow.tables.details.get(name)) is None:
             yield path, unknown("detail", name, flow.tables.details)
         elif not (detail.takes or detail.pattern or detail.free_text or detail.any_of or detail.choices):
-            yield ("details", name), f"no answer can give `{name}`: set `takes`, `pattern`, `choices` or `free_text`"
+            yield ("details", name), FlowNote("unaskable", name=name)
 
 
 def _text(flow: Flow, path: Path, text: Text | None) -> Iterator[Fault]:

@@ -3,8 +3,9 @@
 from importlib.resources import files
 from typing import Any
 
-from graph.flow.check import unknown
-from graph.flow.source import FlowInvalid, Problem, Source
+from graph.flow.faults import FlowInvalid, Problem, unknown
+from graph.flow.source import Source
+from graph.lang.catalogue import FlowNote
 
 SHIPPED = ("shop", "helpdesk")
 
@@ -41,7 +42,7 @@ def shipped_text(name: str) -> str:
 
 def extended(source: Source) -> dict[str, Any]:
     if not isinstance(source.data, dict):
-        raise FlowInvalid([Problem(1, "a flow is a mapping with `name`, `start` and `nodes`, or with `extends`")])
+        raise FlowInvalid([Problem(1, FlowNote("not_a_flow"))])
     own = dict(source.data)
     base = own.pop("extends", None)
     if base is None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,9 +10,13 @@ from pydantic import ValidationError
 from graph.engine.definition import Flow
 from graph.engine.node import Node
 from graph.engine.tables import Tables
-from graph.flow.check import Fault, faults_in, unknown
+from graph.flow.check import faults_in
 from graph.flow.extending import extended
-from graph.flow.source import FlowInvalid, Path, Problem, Source
+from graph.flow.faults import Fault, FlowInvalid, Problem, in_order, unknown
+from graph.flow.library_faults import field_faults
+from graph.flow.source import Source
+from graph.flow.warnings import warnings_in
+from graph.lang.catalogue import FlowNote
 from graph.nodes.builtin import BUILT_IN
 from graph.tools import ToolSpec
 
@@ -26,34 +30,21 @@ def load_flow(text: str, types: NodeTypes = BUILT_IN, tools: Mapping[str, ToolSp
     if flow:
         faults += faults_in(flow, tools)
     if faults or not flow:
-        raise FlowInvalid([source.problem(path, message) for path, message in faults])
+        raise FlowInvalid([source.problem(*fault) for fault in faults])
     return flow
+
+
+def flow_warnings(flow: Flow, source: Source) -> list[Problem]:
+    """Of a flow that was loaded from this source."""
+    return in_order(source.problem(*fault) for fault in warnings_in(flow))
 
 
 def restore_flow(document: Mapping[str, Any], types: NodeTypes = BUILT_IN) -> Flow:
     """A stored version, which was checked when it was stored."""
     flow, faults = _build(dict(document), types)
     if not flow:
-        raise FlowInvalid([Problem(1, message) for _, message in faults])
+        raise FlowInvalid([Problem(1, cause, path) for path, cause in faults])
     return flow
-
-
-def field_faults(error: ValidationError, path: Path) -> Iterator[Fault]:
-    seen: set[Path] = set()
-    for found in error.errors():
-        # Pydantic names each member of a union that it tried.
-        where = (*path, *(part for part in found["loc"] if part != "str" and "[" not in str(part)))
-        if where in seen:
-            continue
-        seen.add(where)
-        name = ".".join(map(str, where))
-        match found["type"]:
-            case "extra_forbidden":
-                yield where, f"`{name}` is not a known key"
-            case "missing":
-                yield where, f"`{name}` is missing"
-            case _:
-                yield where, f"`{name}`: {found['msg']}"
 
 
 def _build(document: dict[str, Any], types: NodeTypes) -> tuple[Flow | None, list[Fault]]:
@@ -61,11 +52,11 @@ def _build(document: dict[str, Any], types: NodeTypes) -> tuple[Flow | None, lis
     nodes: dict[str, Node] = {}
     written = document.get("nodes")
     if not isinstance(written, dict) or not written:
-        return None, [(("nodes",), "`nodes` must map each node's name to its settings")]
+        return None, [(("nodes",), FlowNote("no_nodes"))]
     for name, fields in written.items():
         path = ("nodes", name)
         if not isinstance(fields, dict) or not isinstance(kind := fields.get("type"), str):
-            faults.append((path, f"node `{name}` has no `type`"))
+            faults.append((path, FlowNote("no_type", name=name)))
         elif kind not in types:
             faults.append(((*path, "type"), unknown("node type", kind, types)))
         else:

@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
-from importlib.resources import files
-
-import yaml
 
 from graph.values import Language
+from kb.notes import Note, load_catalogue
 
 Text = str | dict[Language, str]
 """A key into the catalogue such as `ask.order`, the words themselves, or the words for each language."""
@@ -17,6 +14,12 @@ PLACEHOLDER = re.compile(r"\{([a-z_]\w*(?:\.[\w-]+)*)\}")
 _BLANK_LINES = re.compile(r"\n{2,}")
 
 
+class FlowNote(Note):
+    """What is wrong with a flow. A validator may raise one in a `ValueError`."""
+
+    catalogue = ("graph.lang", "{language}/faults.yaml")
+
+
 def catalogue(language: Language) -> Mapping[str, str]:
     return load_catalogue(__package__, f"{language}/texts.yaml")
 
@@ -24,12 +27,6 @@ def catalogue(language: Language) -> Mapping[str, str]:
 def mail_catalogue(language: Language) -> Mapping[str, str]:
     """Other words for the texts that would read as chat in a mail."""
     return load_catalogue(__package__, f"{language}/mail.yaml")
-
-
-@cache
-def load_catalogue(package: str, file: str) -> Mapping[str, str]:
-    texts: dict[str, str] = yaml.safe_load((files(package) / file).read_bytes())
-    return texts
 
 
 def filled(words: str, value_of: Callable[[str], str | None]) -> str:

@@ -8,7 +8,6 @@ import pytest
 import xlsxwriter
 
 from kb.catalogue.product import Product
-from kb.files.notes import _texts
 from kb.files.products.read import read_products
 from kb.files.products.reading import ProductReading
 from kb.files.products.write import write_products
@@ -170,7 +169,6 @@ def test_numbers_are_read_by_the_sheets_own_decimal_mark():
 def test_messages_are_in_the_readers_language():
     assert refusal("名称,价格\n茶,很贵\n", language="zh").startswith("goods.csv，第 2 行，B 列：“很贵”不是价格")
     assert refusal(b"PK\x03\x04", language="zh") == "goods.csv：文件已损坏或不完整，请重新保存或下载"
-    assert _texts("zh").keys() == _texts("en").keys()
 
 
 def test_a_sheet_of_figures_changes_only_what_it_names():

@@ -1,5 +1,6 @@
 import type { Ack } from "../core/calls";
 import type { ErrorField } from "../core/wire";
+import { language } from "./preferences";
 import { t } from "./text/catalogue";
 import { describeProblem } from "./text/problems";
 
@@ -9,6 +10,7 @@ export class Failure extends Error {
     readonly code: string,
     message = code,
     readonly fields: ErrorField[] = [],
+    readonly words?: Record<string, string>,
   ) {
     super(message);
   }
@@ -30,10 +32,15 @@ export function explain(error: unknown, form?: HTMLFormElement): string {
   // A list that loses its one bad item is then reported as too short as well.
   const causes = error.fields.filter(({ field }) => !error.fields.some((other) => other.field.startsWith(`${field}.`)));
   const problems = causes.map(({ field, problem, limit }) => describeProblem(problem, limit, labelOf(field, form)));
-  return [...new Set(problems)].join(" ") || (t.errors[error.code] ?? error.message);
+  return [...new Set(problems)].join(" ") || (error.words?.[language.value] ?? t.errors[error.code] ?? error.message);
+}
+
+/** What the server has worded in every language, such as a flow's fault, in the reader's. */
+export function inWords({ message, words }: { message: string; words: Record<string, string> }): string {
+  return words[language.value] ?? message;
 }
 
 export function accepted<T>(ack: Ack<T>): T {
-  if (!ack.ok) throw new Failure(ack.error.code, ack.error.message, ack.error.fields);
+  if (!ack.ok) throw new Failure(ack.error.code, ack.error.message, ack.error.fields, ack.error.words);
   return ack;
 }

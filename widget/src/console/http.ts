@@ -10,7 +10,7 @@ export const BASE = new URL(".", location.href);
 
 async function refusal(response: Response): Promise<Failure> {
   const body = (await response.json().catch(() => null)) as { error?: wire.Error } | null;
-  if (body?.error) return new Failure(body.error.code, body.error.message, body.error.fields);
+  if (body?.error) return new Failure(body.error.code, body.error.message, body.error.fields, body.error.words);
   // Not Kefu's answer but a proxy's.
   return new Failure(response.status === 413 ? "too_large" : "offline");
 }

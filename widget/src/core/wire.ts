@@ -837,6 +837,7 @@ export interface Error {
   code: string;
   message: string;
   fields?: ErrorField[];
+  words?: { [key: string]: string };
 }
 
 /** A path such as `policies.0.name`, a problem such as `string_too_long`, and the limit that was passed. */
@@ -1017,6 +1018,7 @@ export interface FlowCheck {
 export interface FlowDraft {
   source: string;
   problems: FlowProblem[];
+  warnings?: FlowProblem[];
   graph?: FlowGraph;
   form?: FlowForm;
   revision: string;
@@ -1070,9 +1072,12 @@ export interface FlowNode {
   line?: number;
 }
 
+/** `message` is in English, and `words` has it by language. `path` leads to the value at fault, such as `["nodes", "greet", "next"]`. The value may be missing, or come from the flow that this one extends. */
 export interface FlowProblem {
   line: number;
   message: string;
+  words: { [key: string]: string };
+  path: (string | number)[];
 }
 
 export interface FlowPrompt {
@@ -1109,10 +1114,11 @@ export interface FlowTexts {
   after: string;
 }
 
-/** A flow with problems has no graph and no form. */
+/** A flow with problems has no graph and no form. One with only warnings can be saved and published. */
 export interface FlowView {
   source: string;
   problems: FlowProblem[];
+  warnings?: FlowProblem[];
   graph?: FlowGraph;
   form?: FlowForm;
 }

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { DiffItem, FlowDraft, FlowNode, FlowView } from "../../../core/wire";
 import { saveFile } from "../../download";
-import { explain } from "../../failure";
+import { explain, inWords } from "../../failure";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";
 import { Badge } from "../../ui/Badge";
@@ -45,6 +45,7 @@ function Editing({ loaded }: { loaded: FlowDraft }) {
     [settled],
   );
   const problems = checked.value?.problems ?? [];
+  const warnings = checked.value?.warnings ?? [];
   // While the text has a fault, the last good drawing stays.
   const [graph, setGraph] = useState(saved.graph);
   useEffect(() => setGraph((last) => checked.value?.graph ?? last), [checked.value]);
@@ -111,12 +112,16 @@ function Editing({ loaded }: { loaded: FlowDraft }) {
           />
           <div class="faults" role="status">
             {checked.error !== undefined && <p class="bad">{explain(checked.error)}</p>}
-            {problems.map(({ line, message }) => (
-              <button key={`${line} ${message}`} class="bad" onClick={() => showLine(box.current, line, true)}>
-                <b>{s.line(line)}</b> {message}
+            {[...problems, ...warnings].map((each, index) => (
+              <button
+                key={index}
+                class={problems.length ? "bad" : "warn"}
+                onClick={() => showLine(box.current, each.line, true)}
+              >
+                <b>{s.line(each.line)}</b> {inWords(each)}
               </button>
             ))}
-            {!problems.length && checked.error === undefined && <p class="good">{s.noFaults}</p>}
+            {!problems.length && !warnings.length && checked.error === undefined && <p class="good">{s.noFaults}</p>}
           </div>
         </div>
         {graph ? (

@@ -1,0 +1,73 @@
+"""What is probably a mistake in a flow that can run. None of it stops a flow from loading."""
+
+from collections.abc import Iterator, Sequence
+
+from graph.engine.conditions import Condition
+from graph.engine.definition import Flow
+from graph.flow.faults import SEPARATOR, Fault, Path, run_together
+from graph.lang.catalogue import KEY, FlowNote
+from graph.reading import Request
+from graph.shop import TRACKING_TOOL
+
+# A sentence has commas too. Among other examples, only one in this many pieces is taken for a list.
+_PIECES = 5
+
+
+def warnings_in(flow: Flow) -> list[Fault]:
+    return [*_unreached(flow), *_lists(flow)]
+
+
+def _unreached(flow: Flow) -> Iterator[Fault]:
+    tables = flow.tables
+    # The built-in requests come with examples.
+    reached = {*Request, *tables.menu, *(intent.request for intent in tables.intents.values())}
+    reached |= {other for row in tables.requests.values() for other in row.instead.values()}
+    # These are chosen for what they do, whatever they are called.
+    reached |= {flow.chasing, *map(flow.needing, ("return_tracking", "address")), flow.with_tool(TRACKING_TOOL)}
+    for name, row in tables.requests.items():
+        if name not in reached and not row.remedy and not any(example.strip() for example in row.examples):
+            yield ("requests", name, "examples"), FlowNote("no_examples", name=name)
+
+
+def _lists(flow: Flow) -> Iterator[Fault]:
+    """Lists of free words. In a list of names, items that are run together are an unknown name, and so a fault."""
+    tables = flow.tables
+    for name, request in tables.requests.items():
+        yield from _sentences(("requests", name, "examples"), request.examples)
+    for name, intent in tables.intents.items():
+        yield from _sentences(("intents", name, "examples"), intent.examples)
+    yield from _words(("teams",), tables.teams)
+    for name, detail in tables.details.items():
+        yield from _words(("details", name, "takes"), detail.takes)
+        if len(detail.choices) == 1:
+            choice = detail.choices[0]
+            written = list(choice.values()) if isinstance(choice, dict) else [] if KEY.fullmatch(choice) else [choice]
+            yield from _words(("details", name, "choices"), written[:1])
+    conditions: list[tuple[Path, Condition]] = [
+        (("dispatch", index, "when"), rule.when) for index, rule in enumerate(tables.dispatch)
+    ]
+    conditions += [
+        (("requests", name, "approval_unless"), row.approval_unless)
+        for name, row in tables.requests.items()
+        if row.approval_unless
+    ]
+    conditions += [
+        (("nodes", name, "cases", case), each) for name, node in flow.nodes.items() for case, each in node.conditions()
+    ]
+    for path, condition in conditions:
+        for _, test in condition.comparisons():
+            for values in (test.one_of or (), test.none_of, test.contains):
+                if len(values) == 1 and (cause := run_together(values[0])):
+                    yield path, cause
+
+
+def _sentences(path: Path, examples: Sequence[str]) -> Iterator[Fault]:
+    written = [(index, example) for index, example in enumerate(examples) if example.strip()]
+    for index, example in written:
+        pieces = sum(bool(piece.strip()) for piece in SEPARATOR.split(example))
+        if pieces >= (2 if len(written) == 1 else _PIECES) and (cause := run_together(example)):
+            yield (*path, index), cause
+
+
+def _words(path: Path, items: Sequence[str]) -> Iterator[Fault]:
+    yield from (((*path, index), cause) for index, item in enumerate(items) if (cause := run_together(item)))
