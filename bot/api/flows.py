@@ -21,7 +21,7 @@ async def get_draft_flow(call: Call) -> FlowDraft:
 @routes.add("PUT", "/flows/draft", Access.ADMIN)
 async def edit_draft_flow(call: Call, body: FlowEdit) -> FlowDraft:
     """A flow with faults is refused with `bad_flow`."""
-    source, flow = await aside(flow_edits.sound, call.context.dialogues, body.source, body.settings)
+    source, flow = await aside(flow_edits.sound, call.context.dialogues, body.source, body.settings, body.changes)
     await call.context.db.write(flow_edits.save, body, source, flow, call.staff.name)
     return await _as_draft(call, source)
 
@@ -29,7 +29,7 @@ async def edit_draft_flow(call: Call, body: FlowEdit) -> FlowDraft:
 @routes.add("POST", "/flows/check", Access.ADMIN)
 async def check_flow(call: Call, body: FlowCheck) -> FlowView:
     """Saves nothing."""
-    return await aside(flow_edits.examined, call.context.dialogues, body.source, body.settings)
+    return await aside(flow_edits.examined, call.context.dialogues, body.source, body.settings, body.changes)
 
 
 @routes.add("POST", "/flows/compare", Access.ADMIN)

@@ -3,16 +3,18 @@
 import time
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from sqlalchemy import Connection
 
 from bot.dialogue.service import DialogueService
 from bot.flows import files, versions
 from bot.studio import draft
+from bot.studio.flow_changes import changed
 from bot.studio.flow_views import form_of, graph_of, problems_of
-from bot.studio.yaml_edit import with_setting
-from bot.wire.flows import FlowEdit, FlowSetting, FlowView
+from bot.wire.flows import FlowChange, FlowEdit, FlowSetting, FlowView
 from graph.engine.definition import Flow
+from graph.flow.extending import extended
 from graph.flow.load import flow_warnings, load_flow
 from graph.flow.source import FlowInvalid, Source
 
@@ -22,19 +24,23 @@ _NAME = "flow"
 _REMEMBERED = 8
 
 
-def examined(dialogues: DialogueService, source: str, settings: Sequence[FlowSetting] = ()) -> FlowView:
+def examined(
+    dialogues: DialogueService, source: str, settings: Sequence[FlowSetting] = (), changes: Sequence[FlowChange] = ()
+) -> FlowView:
     """Blocks."""
     try:
-        source = _with_settings(source, settings)
+        source = changed(source, settings, changes)
         return _view(dialogues, source)
     except FlowInvalid as invalid:
-        return FlowView(source=source, problems=problems_of(invalid.problems))
+        return FlowView(source=source, problems=problems_of(invalid.problems), data=_data(source))
 
 
-def sound(dialogues: DialogueService, source: str, settings: Sequence[FlowSetting] = ()) -> tuple[str, Flow]:
+def sound(
+    dialogues: DialogueService, source: str, settings: Sequence[FlowSetting] = (), changes: Sequence[FlowChange] = ()
+) -> tuple[str, Flow]:
     """Blocks. Refuses with the words of `kefu flow check`."""
     try:
-        source = _with_settings(source, settings)
+        source = changed(source, settings, changes)
         return source, _loaded(dialogues, source)
     except FlowInvalid as invalid:
         raise files.refusal_of(_NAME, invalid) from None
@@ -56,12 +62,12 @@ def _loaded(dialogues: DialogueService, source: str) -> Flow:
 def _view(dialogues: DialogueService, source: str) -> FlowView:
     flow, parsed = _loaded(dialogues, source), Source(source)
     graph, form = graph_of(flow, parsed), form_of(flow, dialogues.tools.specs)
-    return FlowView(
-        source=source, problems=[], warnings=problems_of(flow_warnings(flow, parsed)), graph=graph, form=form
-    )
+    warnings = problems_of(flow_warnings(flow, parsed))
+    return FlowView(source=source, problems=[], warnings=warnings, graph=graph, form=form, data=extended(parsed))
 
 
-def _with_settings(source: str, settings: Sequence[FlowSetting]) -> str:
-    for setting in settings:
-        source = with_setting(source, setting.path, setting.value)
-    return source
+def _data(source: str) -> dict[str, Any] | None:
+    try:
+        return extended(Source(source))
+    except FlowInvalid:
+        return None

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from bot.wire.base import Id, Payload, Text
 from bot.wire.draft import Revision
@@ -84,13 +84,17 @@ class FlowProblem(Payload):
 
 
 class FlowView(Payload):
-    """A flow with problems has no graph and no form. One with only warnings can be saved and published."""
+    """A flow with problems has no graph and no form. One with only warnings can be saved and published.
+
+    `data` is the flow with what it extends merged in. It is missing only where the text cannot be read at all.
+    """
 
     source: str
     problems: list[FlowProblem]
     warnings: list[FlowProblem] = []
     graph: FlowGraph | None = None
     form: FlowForm | None = None
+    data: dict[str, JsonValue] | None = None
 
 
 class FlowDraft(FlowView):
@@ -106,11 +110,20 @@ class FlowSetting(Payload):
     value: bool | Annotated[int, Field(ge=0, lt=10**9)] | Text | Lines | None = None
 
 
+class FlowChange(Payload):
+    """Gives the flow's `data` exactly this value at the path, or with `remove` none. A list is set as a whole."""
+
+    path: Annotated[list[Annotated[str, Field(min_length=1, max_length=200)]], Field(min_length=1, max_length=12)]
+    value: JsonValue = None
+    remove: bool = False
+
+
 class FlowCheck(Payload):
-    """The settings are written into the text, which otherwise stays as it is, comments included."""
+    """Settings, then changes, are written into the text, which otherwise stays as it is, comments included."""
 
     source: Text
     settings: Annotated[list[FlowSetting], Field(max_length=50)] = []
+    changes: Annotated[list[FlowChange], Field(max_length=500)] = []
 
 
 class FlowTexts(Payload):

@@ -1,5 +1,7 @@
 """A flow file merged with the shipped flow that it extends."""
 
+from copy import deepcopy
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -49,13 +51,25 @@ def extended(source: Source) -> dict[str, Any]:
         return own
     if base not in SHIPPED:
         raise FlowInvalid([source.problem(("extends",), unknown("shipped flow", str(base), SHIPPED))])
-    shipped = extended(Source(shipped_text(base)))
+    return _without_loose_ends(merged(inherited(source.data), own), own)
+
+
+def inherited(own: dict[str, Any]) -> dict[str, Any]:
+    """What a file starts from, which is nothing unless it extends a shipped flow."""
+    if own.get("extends") not in SHIPPED:
+        return {}
+    shipped = deepcopy(_shipped(own["extends"]))
     for table, (names, mark) in _ADDED.items():
         written = own.get(table)
         for name, row in written.items() if isinstance(written, dict) else ():
             if name in names and isinstance(row, dict) and mark in row:
                 shipped.get(table, {}).pop(name, None)
-    return _without_loose_ends(_merged(shipped, own), own)
+    return shipped
+
+
+@cache
+def _shipped(name: str) -> dict[str, Any]:
+    return extended(Source(shipped_text(name)))
 
 
 def _without_loose_ends(flow: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
@@ -81,16 +95,20 @@ def _without_loose_ends(flow: dict[str, Any], own: dict[str, Any]) -> dict[str, 
     return flow
 
 
-def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+def merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     """Mappings merge, `null` removes, and a node given another type starts afresh."""
     if own.get("type", base.get("type")) != base.get("type"):
         return own
-    merged = dict(base)
+    whole = dict(base)
     for key, value in own.items():
         if value is None:
-            merged.pop(key, None)
-        elif isinstance(value, dict) and isinstance(base.get(key), dict) and "parallel" not in value:
-            merged[key] = _merged(base[key], value)
+            whole.pop(key, None)
+        elif merges(base.get(key), value):
+            whole[key] = merged(base[key], value)
         else:
-            merged[key] = value
-    return merged
+            whole[key] = value
+    return whole
+
+
+def merges(base: Any, own: Any) -> bool:
+    return isinstance(base, dict) and isinstance(own, dict) and "parallel" not in own

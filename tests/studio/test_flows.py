@@ -5,10 +5,15 @@ import asyncio
 import pytest
 
 from bot.refusal import Refusal
-from bot.studio.yaml_edit import with_setting
+from bot.studio import flow_changes
+from bot.wire.flows import FlowSetting
 from graph.flow.extending import SHIPPED, shipped_text
 from graph.flow.source import Source
 from tests.support.clients import Refused, refusal
+
+
+def with_setting(text, path, value):
+    return flow_changes.changed(text, [FlowSetting(path=path, value=value)])
 
 
 async def test_a_text_is_published_and_undone_with_no_restart(lead, reply_to):

@@ -1009,10 +1009,18 @@ export interface Findings {
   authors: FindingAuthor[];
 }
 
-/** The settings are written into the text, which otherwise stays as it is, comments included. */
+/** Gives the flow's `data` exactly this value at the path, or with `remove` none. A list is set as a whole. */
+export interface FlowChange {
+  path: string[];
+  value?: JsonValue;
+  remove?: boolean;
+}
+
+/** Settings, then changes, are written into the text, which otherwise stays as it is, comments included. */
 export interface FlowCheck {
   source: string;
   settings?: FlowSetting[];
+  changes?: FlowChange[];
 }
 
 export interface FlowDraft {
@@ -1021,6 +1029,7 @@ export interface FlowDraft {
   warnings?: FlowProblem[];
   graph?: FlowGraph;
   form?: FlowForm;
+  data?: { [key: string]: JsonValue };
   revision: string;
   live_version: string;
   drafted: boolean;
@@ -1037,6 +1046,7 @@ export interface FlowEdge {
 export interface FlowEdit {
   source: string;
   settings?: FlowSetting[];
+  changes?: FlowChange[];
   revision: string;
 }
 
@@ -1114,13 +1124,14 @@ export interface FlowTexts {
   after: string;
 }
 
-/** A flow with problems has no graph and no form. One with only warnings can be saved and published. */
+/** A flow with problems has no graph and no form. One with only warnings can be saved and published. `data` is the flow with what it extends merged in. It is missing only where the text cannot be read at all. */
 export interface FlowView {
   source: string;
   problems: FlowProblem[];
   warnings?: FlowProblem[];
   graph?: FlowGraph;
   form?: FlowForm;
+  data?: { [key: string]: JsonValue };
 }
 
 export interface Gap {

@@ -13,6 +13,8 @@ interface Props<T extends string> {
   tabs: Record<T, string>;
   views: Record<T, ComponentType<{ route: Route }>>;
   actions?: ComponentChildren;
+  /** Stands above every tab. */
+  notice?: ComponentChildren;
 }
 
 /** Says that edits are not live yet, and leads on to trying and publishing them. */
@@ -32,7 +34,7 @@ export function DraftLinks() {
   );
 }
 
-export function StudioPage<T extends string>({ route, tabs, views, ...page }: Props<T>) {
+export function StudioPage<T extends string>({ route, tabs, views, notice, ...page }: Props<T>) {
   const tab = tabIn(route, tabs);
   const View: ComponentType<{ route: Route }> = views[tab];
   // A failure shows in the tab itself, which asks the same server.
@@ -40,6 +42,7 @@ export function StudioPage<T extends string>({ route, tabs, views, ...page }: Pr
   return (
     <Page {...page}>
       <Tabs label={page.title} route={route} tabs={tabs} />
+      {notice}
       <View route={route} />
     </Page>
   );

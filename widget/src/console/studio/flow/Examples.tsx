@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { FlowIntent } from "../../../core/wire";
+import { go, href } from "../../route";
 import { t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
@@ -9,7 +10,8 @@ import { Table } from "../../ui/Table";
 import { linesOf, textOf } from "../lines";
 import { s } from "../text";
 import { FileButton, Toolbar } from "../Toolbar";
-import { type FormProps, titleOf, useSaving } from "./useFlow";
+import { type FormProps, titleOf } from "./useFlow";
+import { useSaving } from "./useSaving";
 
 interface Taught {
   table: "intents" | "requests";
@@ -18,20 +20,22 @@ interface Taught {
 
 function ExamplesDialog({ table, row, onClose, ...props }: FormProps & Taught & { onClose: () => void }) {
   const [text, setText] = useState(row.examples.join("\n"));
-  const { save, action, theirs } = useSaving(
+  const { save, action, status, forget } = useSaving(
     [
       {
         label: s.ownExamples,
         path: [table, row.name, "examples"],
+        field: "examples",
         read: (form) => form[table].find(({ name }) => name === row.name)?.examples,
         typed: (fields) => [...new Set(linesOf(typed(fields, "examples")))],
       },
     ],
-    props,
+    props.form,
+    { label: `${s.flowTabs.examples}: ${titleOf(row)}`, at: ["examples", table, row.name] },
   );
   const append = async (file: File) => setText(linesOf(`${text}\n${await textOf(file)}`).join("\n"));
   return (
-    <FormDialog title={titleOf(row)} action={action} onSubmit={save} onClose={onClose}>
+    <FormDialog title={titleOf(row)} action={action} onSubmit={save} onClose={() => (forget(), onClose())}>
       <Field label={s.ownExamples} hint={s.examplesFieldHint}>
         <textarea name="examples" rows={10} value={text} onInput={(event) => setText(event.currentTarget.value)} />
       </Field>
@@ -40,13 +44,16 @@ function ExamplesDialog({ table, row, onClose, ...props }: FormProps & Taught & 
           {s.addFromFile}
         </FileButton>
       </div>
-      {theirs}
+      {status}
     </FormDialog>
   );
 }
 
 export function Examples(props: FormProps) {
-  const [editing, setEditing] = useState<Taught>();
+  const [, kind, name] = props.route.parts;
+  const table: Taught["table"] = kind === "intents" ? kind : "requests";
+  const row = props.form[table].find((each) => each.name === name);
+  const editing = row && { table, row };
   const examples = (row: FlowIntent) => (
     <p class={row.examples.length ? "clamped" : "muted"}>{row.examples.join(" / ") || "—"}</p>
   );
@@ -73,7 +80,7 @@ export function Examples(props: FormProps) {
                         look="quiet"
                         icon={icons.edit}
                         label={t.editThing(titleOf(row))}
-                        onClick={() => setEditing({ table, row })}
+                        onClick={() => go(href("flow", "examples", table, row.name))}
                       />
                     ),
                   },
@@ -82,7 +89,7 @@ export function Examples(props: FormProps) {
             </div>
           ),
       )}
-      {editing && <ExamplesDialog {...props} {...editing} onClose={() => setEditing(undefined)} />}
+      {editing && <ExamplesDialog {...props} {...editing} onClose={() => go(href("flow", "examples"))} />}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { Examples } from "./Examples";
 import { Prompts } from "./Prompts";
 import { Settings } from "./Settings";
 import { Texts } from "./Texts";
-import { withForm } from "./useFlow";
+import { FlowClash, withForm } from "./useFlow";
 
 const views = {
   settings: withForm(Settings),
@@ -18,13 +18,16 @@ const views = {
 
 export function FlowPage({ route }: { route: Route }) {
   return (
-    <StudioPage
-      title={s.flow}
-      hint={s.editsAreDrafts}
-      route={route}
-      tabs={s.flowTabs}
-      views={views}
-      actions={<DraftLinks />}
-    />
+    <>
+      <StudioPage
+        title={s.flow}
+        hint={s.editsAreDrafts}
+        route={route}
+        tabs={s.flowTabs}
+        views={views}
+        actions={<DraftLinks />}
+      />
+      <FlowClash />
+    </>
   );
 }

@@ -6,21 +6,24 @@ import { draft } from "../draft";
 import { linesOf } from "../lines";
 import { s } from "../text";
 import { Toolbar } from "../Toolbar";
-import { type FormProps, useSaving } from "./useFlow";
+import type { FormProps } from "./useFlow";
+import { useSaving } from "./useSaving";
 
 const ROWS = { context: 3, role: 2, task: 3, constraints: 10 };
 const PARTS = Object.keys(ROWS) as (keyof typeof ROWS)[];
 
 function Prompt({ name, ...props }: FormProps & { name: string }) {
   const prompt = props.form.prompts[name];
-  const { save, action, theirs } = useSaving(
+  const { save, action, status } = useSaving(
     PARTS.map((part) => ({
       label: s.promptParts[part],
       path: ["prompts", name, part],
+      field: part,
       read: (form) => form.prompts[name]?.[part],
       typed: (fields) => (part === "constraints" ? linesOf(typed(fields, part)) : typed(fields, part)),
     })),
-    props,
+    props.form,
+    { label: `${s.flowTabs.prompts}: ${named(s.promptNames, name)}`, at: ["prompts", name] },
   );
   return (
     <Form
@@ -36,7 +39,7 @@ function Prompt({ name, ...props }: FormProps & { name: string }) {
           <textarea name={part} rows={ROWS[part]} defaultValue={[prompt?.[part]].flat().join("\n")} />
         </Field>
       ))}
-      {theirs}
+      {status}
     </Form>
   );
 }
@@ -47,7 +50,11 @@ export function Prompts(props: FormProps) {
       {draft.value?.model === false ? <p class="notice">{s.noModel}</p> : <Toolbar hint={s.promptsHint} />}
       <div class="folds">
         {Object.keys(props.form.prompts).map((name) => (
-          <Fold key={name} open={name === "reply"} head={<b>{named(s.promptNames, name)}</b>}>
+          <Fold
+            key={name}
+            open={name === "reply" || name === props.route.parts[1]}
+            head={<b>{named(s.promptNames, name)}</b>}
+          >
             <Prompt name={name} {...props} />
           </Fold>
         ))}

@@ -5,7 +5,8 @@ import { Button } from "../../ui/Button";
 import { Field, Form, typed } from "../../ui/Form";
 import { Table } from "../../ui/Table";
 import { s } from "../text";
-import { type FormProps, type Setting, titleOf, useSaving } from "./useFlow";
+import { type FormProps, titleOf } from "./useFlow";
+import { type Setting, useSaving } from "./useSaving";
 
 const LIMITS = ["misses", "fruitless", "asks", "proofs"] as const;
 
@@ -14,12 +15,14 @@ function settingsOf(row: FlowRequest): Setting[] {
   const team: Setting = {
     label: `${titleOf(row)}: ${t.team}`,
     path: ["requests", row.name, "team"],
+    field: `team.${row.name}`,
     read: (form) => now(form)?.team,
     typed: (fields) => typed(fields, `team.${row.name}`) || undefined,
   };
   const approval: Setting = {
     label: `${titleOf(row)}: ${s.needsApproval}`,
     path: ["requests", row.name, "approval"],
+    field: `approval.${row.name}`,
     read: (form) => now(form)?.approval,
     typed: (fields) => fields.has(`approval.${row.name}`),
   };
@@ -31,10 +34,14 @@ export function Settings(props: FormProps) {
   const counts = LIMITS.map((name): Setting => ({
     label: s.limits[name],
     path: ["limits", name],
+    field: name,
     read: (form) => form.limits[name],
     typed: (fields) => Number(typed(fields, name)),
   }));
-  const { save, action, theirs } = useSaving([...counts, ...requests.flatMap(settingsOf)], props);
+  const { save, action, status } = useSaving([...counts, ...requests.flatMap(settingsOf)], props.form, {
+    label: s.flowTabs.settings,
+    at: ["settings"],
+  });
 
   const team = (row: FlowRequest) => (
     <select name={`team.${row.name}`} aria-label={`${titleOf(row)}: ${t.team}`}>
@@ -100,7 +107,7 @@ export function Settings(props: FormProps) {
             />
           </section>
         )}
-        {theirs}
+        {status}
       </Form>
     </div>
   );

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { FlowText } from "../../../core/wire";
 import { language } from "../../preferences";
+import { go, href } from "../../route";
 import { named, t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
@@ -10,30 +11,33 @@ import { Empty } from "../../ui/States";
 import { Table } from "../../ui/Table";
 import { s } from "../text";
 import { SearchBox, Toolbar } from "../Toolbar";
-import { type FormProps, useSaving } from "./useFlow";
+import type { FormProps } from "./useFlow";
+import { useSaving } from "./useSaving";
 
 const LANGUAGES = ["zh", "en"] as const;
 const groupOf = ({ key }: FlowText) => named(s.textGroups, key.split(".")[0] ?? key);
 
 function TextDialog({ text, onClose, ...props }: FormProps & { text: FlowText; onClose: () => void }) {
-  const { save, action, theirs } = useSaving(
+  const { save, action, status, forget } = useSaving(
     LANGUAGES.map((code) => ({
       label: t.languages[code],
       path: ["texts", code, text.key],
+      field: code,
       read: (form) => form.texts.find(({ key }) => key === text.key)?.[code],
       typed: (fields) => typed(fields, code),
     })),
-    props,
+    props.form,
+    { label: `${s.flowTabs.texts}: ${groupOf(text)}`, at: ["texts", text.key] },
   );
   return (
-    <FormDialog title={t.editThing(text.key)} action={action} onSubmit={save} onClose={onClose}>
+    <FormDialog title={t.editThing(text.key)} action={action} onSubmit={save} onClose={() => (forget(), onClose())}>
       {LANGUAGES.map((code) => (
         <Field key={code} label={t.languages[code]}>
           <textarea name={code} lang={code} required rows={4} defaultValue={text[code]} />
         </Field>
       ))}
       {text.zh.includes("{") && <small>{s.placeholdersHint}</small>}
-      {theirs}
+      {status}
     </FormDialog>
   );
 }
@@ -42,13 +46,19 @@ export function Texts(props: FormProps) {
   const { texts } = props.form;
   const [search, setSearch] = useState("");
   const [group, setGroup] = useState("");
-  const [editing, setEditing] = useState<FlowText>();
+  const editing = texts.find(({ key }) => key === props.route.parts[1]);
   const wanted = search.trim().toLowerCase();
   const found = texts.filter(
     (text) => ["", groupOf(text)].includes(group) && Object.values(text).join("\n").toLowerCase().includes(wanted),
   );
   const edit = (text: FlowText) => (
-    <Button small look="quiet" icon={icons.edit} label={t.editThing(text.key)} onClick={() => setEditing(text)} />
+    <Button
+      small
+      look="quiet"
+      icon={icons.edit}
+      label={t.editThing(text.key)}
+      onClick={() => go(href("flow", "texts", text.key))}
+    />
   );
   return (
     <>
@@ -75,7 +85,7 @@ export function Texts(props: FormProps) {
       ) : (
         <Empty icon={icons.search} title={t.nothingFound} />
       )}
-      {editing && <TextDialog {...props} text={editing} onClose={() => setEditing(undefined)} />}
+      {editing && <TextDialog {...props} text={editing} onClose={() => go(href("flow", "texts"))} />}
     </>
   );
 }

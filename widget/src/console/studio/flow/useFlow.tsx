@@ -1,22 +1,164 @@
-/** The draft's flow, and saving settings into it without overwriting a colleague's. */
-import type { ComponentChildren, ComponentType } from "preact";
-import { useState } from "preact/hooks";
-import type { FlowDraft, FlowForm, FlowSetting } from "../../../core/wire";
-import { Failure } from "../../failure";
+/** The working text: the draft's flow and what has not been saved into it yet. Every tab of the Flow page shares it. */
+import { signal } from "@preact/signals";
+import type { ComponentType } from "preact";
+import type { DiffItem, FlowChange, FlowDraft, FlowForm, FlowView } from "../../../core/wire";
 import { api } from "../../http";
 import { language } from "../../preferences";
-import { href } from "../../route";
+import { href, type Route } from "../../route";
 import { t } from "../../text/catalogue";
-import { Facts } from "../../ui/Facts";
+import { Badge } from "../../ui/Badge";
+import { Button } from "../../ui/Button";
+import { FormDialog } from "../../ui/Dialog";
 import { icons } from "../../ui/icons";
 import { Empty, Loaded } from "../../ui/States";
 import { toast } from "../../ui/Toasts";
-import { useLoad } from "../../ui/useLoad";
-import { changing } from "../draft";
+import { type Loadable, useLoad } from "../../ui/useLoad";
+import { useSettled } from "../../ui/useSettled";
+import { Difference } from "../Difference";
+import { changing, refusedAs, reworded } from "../draft";
 import { s } from "../text";
-import { Theirs } from "../Theirs";
+import { holdText, unsavedNow, useUnsaved } from "./unsaved";
 
 export const loadFlow = () => api.get<FlowDraft>("flows/draft");
+
+const saved = signal<FlowDraft | undefined>(undefined);
+const checked = signal<FlowView | undefined>(undefined);
+const clash = signal<{ latest: FlowDraft; difference: DiffItem } | undefined>(undefined);
+
+export const workingText = () => unsavedNow().text?.source ?? saved.peek()!.source;
+
+export interface WorkingFlow {
+  source: string;
+  /** The latest check. While someone types, it is of an earlier text. */
+  view: FlowView;
+  unsaved: boolean;
+}
+
+async function check(source: string): Promise<void> {
+  if ([saved, checked].some((known) => known.peek()?.source === source)) return;
+  const view = await api.post<FlowView>("flows/check", { source });
+  if (source === unsavedNow().text?.source) checked.value = view;
+}
+
+/** A tab calls this once. The functions below may be used when it has a value. */
+export function useWorkingFlow(): Loadable<WorkingFlow> {
+  const { text } = useUnsaved();
+  const loaded = useLoad(async () => {
+    const [latest] = await Promise.all([loadFlow(), text && check(text.source)]);
+    return (saved.value = latest);
+  }, []);
+  const settled = useSettled(text?.source, 400);
+  const checking = useLoad(() => check(settled!), [settled], !!loaded.value && settled !== undefined);
+  const draft = loaded.value && saved.value;
+  const source = text?.source ?? draft?.source ?? "";
+  const view = source === draft?.source ? draft : (checked.value ?? draft);
+  return {
+    value: draft && view && { source, view, unsaved: !!text },
+    error: loaded.error ?? (text && checking.error),
+    reload: () => (loaded.reload(), checking.reload()),
+  };
+}
+
+/** Replaces the working text, as typing or an undo does. It may have faults. */
+export function typeFlow(source: string): void {
+  const { source: before, revision } = unsavedNow().text?.basedOn ?? saved.peek()!;
+  holdText(source === before ? undefined : { source, basedOn: { source: before, revision } });
+}
+
+let queue: Promise<unknown> = Promise.resolve();
+
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const done = queue.then(work);
+  queue = done.catch(() => undefined);
+  return done;
+}
+
+/** Changes the working text, after any earlier call has. Nothing is saved, and the result may have faults. */
+export function changeFlow(changes: FlowChange[]): Promise<FlowView> {
+  return inTurn(async () => {
+    const view = await api.post<FlowView>("flows/check", { source: workingText(), changes }).catch(reworded);
+    checked.value = view;
+    typeFlow(view.source);
+    return view;
+  });
+}
+
+async function put(source: string, revision: string, changes: FlowChange[] = []): Promise<void> {
+  const latest = await changing(api.put<FlowDraft>("flows/draft", { source, revision, changes }));
+  // What was typed during the save is still unsaved.
+  const typed = unsavedNow().text?.source ?? source;
+  saved.value = latest;
+  holdText(undefined);
+  if (typed !== source) typeFlow(typed);
+  toast(s.savedToDraft);
+}
+
+/** Saves the working text into the draft. If the draft has changed meanwhile, `FlowClash` asks what to do. */
+export function saveFlow(): Promise<void> {
+  return inTurn(async () => {
+    const { text } = unsavedNow();
+    try {
+      if (text) await put(text.source, text.basedOn.revision);
+    } catch (error) {
+      if (!text || !refusedAs(error, "conflict")) throw error;
+      const latest = await loadFlow();
+      const texts = { before: text.basedOn.source, after: latest.source };
+      clash.value = { latest, difference: await api.post("flows/compare", texts) };
+    }
+  });
+}
+
+/** Saves a form: with the unsaved text if there is one, and else into the draft as it is now, a colleague's work included. */
+export async function saveChanges(changesTo: (latest: FlowView) => FlowChange[] | Promise<FlowChange[]>) {
+  if (unsavedNow().text) {
+    await check(workingText());
+    await changeFlow(await changesTo(checked.peek() ?? saved.peek()!));
+    return saveFlow();
+  }
+  const latest = await loadFlow();
+  await put(latest.source, latest.revision, await changesTo(latest));
+}
+
+export async function revertFlow(): Promise<void> {
+  saved.value = await loadFlow();
+  holdText(undefined);
+}
+
+export function SaveButtons({ flow: { source, view, unsaved } }: { flow: WorkingFlow }) {
+  return (
+    <div class="buttons">
+      {unsaved && <Badge tone="warn">{s.notSaved}</Badge>}
+      <Button disabled={!unsaved} onClick={revertFlow}>
+        {s.revert}
+      </Button>
+      <Button
+        look="primary"
+        disabled={!unsaved || (view.problems.length > 0 && view.source === source)}
+        onClick={saveFlow}
+      >
+        {s.saveToDraft}
+      </Button>
+    </div>
+  );
+}
+
+export function FlowClash() {
+  if (!clash.value) return null;
+  const { latest, difference } = clash.value;
+  return (
+    <FormDialog
+      wide
+      danger
+      title={s.flowChangedMeanwhile}
+      action={t.saveOverTheirs}
+      onSubmit={() => put(workingText(), latest.revision)}
+      onClose={() => (clash.value = undefined)}
+    >
+      <p>{s.flowClashHint}</p>
+      <Difference item={difference} />
+    </FormDialog>
+  );
+}
 
 export function titleOf({ name, title }: { name: string; title: Record<string, string> }): string {
   const words = title[language.value] ?? name;
@@ -26,7 +168,7 @@ export function titleOf({ name, title }: { name: string; title: Record<string, s
 
 export interface FormProps {
   form: FlowForm;
-  reload: () => void;
+  route: Route;
 }
 
 export function Faulty() {
@@ -39,56 +181,21 @@ export function Faulty() {
 
 /** A tab that needs the flow's settings, which a flow with faults does not have. */
 export function withForm(View: ComponentType<FormProps>) {
-  return function Tab() {
-    const flow = useLoad(loadFlow, []);
-    return <Loaded from={flow}>{({ form }) => (form ? <View form={form} reload={flow.reload} /> : <Faulty />)}</Loaded>;
+  return function Tab({ route }: { route: Route }) {
+    return (
+      <Loaded from={useWorkingFlow()}>
+        {(flow) => (
+          <>
+            {flow.unsaved && (
+              <div class="notice warn unsaved">
+                <p class="grow">{s.textUnsaved}</p>
+                <SaveButtons flow={flow} />
+              </div>
+            )}
+            {flow.view.form ? <View form={flow.view.form} route={route} /> : <Faulty />}
+          </>
+        )}
+      </Loaded>
+    );
   };
-}
-
-/** One value of the flow, as a field shows it and gives it back. */
-export interface Setting {
-  label: string;
-  path: string[];
-  read: (form: FlowForm) => FlowSetting["value"];
-  typed: (fields: FormData) => FlowSetting["value"];
-}
-
-interface Saving {
-  save: (fields: FormData) => Promise<void>;
-  action: string;
-  theirs: ComponentChildren;
-}
-
-const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-
-/** Only what was changed is written, into the latest text. So two editors meet only on the very same setting. */
-export function useSaving(settings: Setting[], { form, reload }: FormProps): Saving {
-  const [clash, setClash] = useState<{ form: FlowForm; settings: Setting[] }>();
-
-  async function save(fields: FormData) {
-    const changed = settings.filter(({ read, typed }) => !same(read(form), typed(fields)));
-    if (!changed.length) return toast(s.nothingChanged);
-    const { source, revision, form: latest = form } = await loadFlow();
-    const contested = changed.filter(({ read }) => !same(read(latest), read(form)));
-    const shown = (one: Setting) =>
-      clash?.settings.some(({ path }) => same(path, one.path)) && same(one.read(clash.form), one.read(latest));
-    if (!contested.every(shown)) {
-      setClash({ form: latest, settings: contested });
-      throw new Failure("contested", s.changedMeanwhile);
-    }
-    const values = changed.map(({ path, typed }) => ({ path, value: typed(fields) }));
-    await changing(api.put("flows/draft", { source, revision, settings: values }));
-    setClash(undefined);
-    reload();
-    toast(s.savedToDraft);
-  }
-
-  const inWords = (value: FlowSetting["value"]) =>
-    typeof value === "boolean" ? (value ? "✓" : "—") : [value ?? "—"].flat().join("\n") || "—";
-  const theirs = clash && (
-    <Theirs>
-      <Facts of={clash.settings.map(({ label, read }) => [label, <p class="text">{inWords(read(clash.form))}</p>])} />
-    </Theirs>
-  );
-  return { save, theirs, action: clash ? t.saveOverTheirs : s.saveToDraft };
 }

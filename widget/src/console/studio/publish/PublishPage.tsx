@@ -1,4 +1,5 @@
 import type { Route } from "../../route";
+import { UnsavedNotice } from "../flow/UnsavedNotice";
 import { StudioPage } from "../StudioPage";
 import { s } from "../text";
 import { Cases } from "../trials/Cases";
@@ -18,5 +19,14 @@ const views = {
 };
 
 export function PublishPage({ route }: { route: Route }) {
-  return <StudioPage title={s.tryAndPublish} hint={s.publishHint} route={route} tabs={s.publishTabs} views={views} />;
+  return (
+    <StudioPage
+      title={s.tryAndPublish}
+      hint={s.publishHint}
+      route={route}
+      tabs={s.publishTabs}
+      views={views}
+      notice={<UnsavedNotice />}
+    />
+  );
 }

@@ -186,6 +186,8 @@ export const editingEn = {
   } as Names,
   flowText: "The flow's text",
   notSaved: "Not saved",
+  textUnsaved: "The flow has unsaved changes from another tab. Saving here saves them too.",
+  leftOutUnsaved: "These changes to the flow are not saved to the draft, so they are not tried or published:",
   revert: "Revert",
   noFaults: "No faults",
   line: (number: number) => `Line ${number}`,

@@ -168,6 +168,8 @@ export const editingZh: typeof editingEn = {
   },
   flowText: "流程文本",
   notSaved: "未保存",
+  textUnsaved: "流程在其他标签页里有未保存的修改，在这里保存时会一并存入草稿。",
+  leftOutUnsaved: "以下对流程的修改还没有存入草稿，试用和发布都不包含它们：",
   revert: "还原",
   noFaults: "没有错误",
   line: (number) => `第 ${number} 行`,
