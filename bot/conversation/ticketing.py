@@ -11,8 +11,8 @@ from bot.staff.roles import serves
 from bot.store import staff, tickets
 from bot.store.tickets import StoredTicket
 from bot.wire.agent import TicketChanged
-from graph.state.ticket import Ticket
-from graph.values import OPEN_STATUSES
+from graph.state.ticket import Ticket, TicketOutline
+from graph.values import OPEN_STATUSES, TicketStatus
 
 # What staff may change of a run's outcome. The flow goes on from there.
 _OF_THE_RUN = ("team", "priority", "status")
@@ -75,7 +75,13 @@ def save_run(work: Work, conversation_id: str, ticket: Ticket, before: StoredTic
         starter = staff.find(work.conn, ticket.input.staff_id, work.now)
         stored = stored._replace(assignee_id=starter.id if starter and serves(starter, outline.team) else None)
     conversation.has_tickets = True
-    save(work, stored, before, author, ticket)
+    save(work, stored, before, author, ticket, _timeout_line(outline, before))
+
+
+def _timeout_line(outline: TicketOutline, before: StoredTicket | None) -> dict[str, str]:
+    if not before or outline.timed_out == before.outline.timed_out:
+        return {}
+    return {"event": "approved_by_timeout" if outline.result is TicketStatus.APPROVED else "review_timed_out"}
 
 
 def save(

@@ -57,10 +57,13 @@ def _approval(agent: Staff, ticket: TicketOutline, decided: Decided, given: Deci
 
 def _open_review(work: Work, request: Decide) -> tuple[ConversationRow, StoredTicket]:
     stored = ticketing.lock(work, request.ticket_id)
+    too_late = stored.outline.timed_out == request.pause_id
     if stored.conversation_id and stored.review_since and stored.outline.pause_id == request.pause_id:
         conversation = work.open(stored.conversation_id)
         timer_fired = stored.wake_at is None and stored.outline.wake_at is not None
-        about_to_escalate = timer_fired and conversation.last_input > conversation.handled_through
-        if not about_to_escalate:
+        too_late = timer_fired and conversation.last_input > conversation.handled_through
+        if not too_late:
             return conversation, stored
+    if too_late:
+        raise Refusal("stale_review", "this review timed out before your decision, which was not taken")
     raise Refusal("stale_review", "this review has been decided, or the ticket has changed since")

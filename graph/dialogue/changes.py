@@ -65,7 +65,7 @@ async def rerun(ticket: Ticket, details: c.Details, state: TurnState, unchecked:
     ticket = ticket.but(findings=ticket.findings.but(details=held, order=None, results={}))
     again = ticket.but(
         control=ticket.control.but(pause=None, visits={}, corrections=corrections, amended=ticket.opened),
-        outcome=ticket.outcome.but(status=TicketStatus.ASKING, tried=(*ticket.outcome.tried, *lines)),
+        outcome=ticket.outcome.but(status=TicketStatus.ASKING, lapsed=False, tried=(*ticket.outcome.tried, *lines)),
     )
     await runner.start(again.with_details(details, unchecked), state)
 

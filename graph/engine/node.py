@@ -36,6 +36,8 @@ class Node(Written):
     name: ClassVar[str]
     # The edges that a run may leave by.
     outcomes: ClassVar[tuple[str, ...]] = ("done",)
+    # Those that it leaves by only when the flow names them. `default` does not stand for them.
+    optional_outcomes: ClassVar[tuple[str, ...]] = ()
     # Whether it may wait for somebody.
     pauses: ClassVar[bool] = False
 
@@ -58,7 +60,7 @@ class Node(Written):
         return None
 
     def edges(self) -> tuple[str, ...]:
-        return self.outcomes
+        return (*self.outcomes, *(name for name in self.optional_outcomes if name in self.next))
 
     def texts(self) -> Iterator[tuple[str, Text]]:
         """Each text among the parameters, by field, so that its key and placeholders can be checked."""

@@ -14,7 +14,7 @@ from graph.engine.merging import merged
 from graph.engine.node import DEFAULT, END, FAILURES, Fork
 from graph.engine.steps import AskCustomer, AwaitEffect, AwaitReview, Go, Signal, Step, Stuck, TransferRequest
 from graph.engine.turn_state import TurnState
-from graph.state.inputs import Released
+from graph.state.inputs import EffectFinished, Released, TimerFired
 from graph.state.ticket import Awaited, Pause, Ticket, new_pause_id
 from graph.state.turn import Effect
 from graph.values import Kind, TicketStatus, Value
@@ -86,7 +86,7 @@ class _Run:
         self.failure = ""
 
     async def finish(self, signal: Signal | None) -> None:
-        pause = self.ticket.control.pause
+        pause, said = self.ticket.control.pause, len(self.state.replies)
         try:
             if self.flow.version != self.ticket.control.flow_version:
                 raise Stuck(f"flow version {self.ticket.control.flow_version} cannot be loaded")
@@ -97,7 +97,19 @@ class _Run:
             return
         if self.ticket.opened and not self.ticket.control.pause:
             self._close()
+        if self.ticket.outcome.timed_out and isinstance(signal, TimerFired | EffectFinished):
+            self._tell_of_timeout(said, pause)
         self.state.put(self.ticket)
+
+    def _tell_of_timeout(self, said: int, pause: Pause | None) -> None:
+        """The customer was promised a word, and its card must show where the ticket has ended up."""
+        ticket, replies = self.ticket, self.state.replies
+        for place, reply in enumerate(replies[said:], said):
+            if reply.ticket and reply.ticket.reference == ticket.outcome.reference:
+                replies[place] = reply.but(ticket=self.context.card(ticket))
+        silent = len(replies) == said and pause and pause.awaited in (Awaited.REVIEW, Awaited.EFFECT)
+        if silent and ticket.outcome.lapsed and not ticket.control.pause:
+            self._say(Step(say=[self.context.reply(Kind.TICKET, "ticket.lapsed", ticket)]))
 
     def _close(self) -> None:
         outcome = self.ticket.outcome

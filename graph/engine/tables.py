@@ -199,6 +199,10 @@ class Rules:
         row = self.request(request)
         return row is not None and (row.tool in (TRACKING_TOOL, ORDER_TOOL) or request == self.chasing)
 
+    @cached_property
+    def request_tools(self) -> frozenset[str | None]:
+        return frozenset(row.tool for row in self.tables.requests.values())
+
     def with_tool(self, tool: str) -> str | None:
         return next((name for name, row in self.tables.requests.items() if row.tool == tool), None)
 

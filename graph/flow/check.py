@@ -14,9 +14,10 @@ from graph.lang.catalogue import KEY, PLACEHOLDER, FlowNote, Text, catalogue
 from graph.nodes.ask import Ask
 from graph.nodes.handoff import HandOff
 from graph.nodes.model import Reason
+from graph.nodes.review import TIMED_OUT, StaffReview
 from graph.nodes.tool import SHOP_TOOLS, CallTool
 from graph.reading import Intent, Mode, Urgency
-from graph.shop import Notes, Order, OrderState
+from graph.shop import ACTION_TOOL, Notes, Order, OrderState
 from graph.state.ticket import Cause
 from graph.tools import ToolSpec
 from graph.values import LANGUAGES, Tier
@@ -26,7 +27,7 @@ Specs = Mapping[str, ToolSpec] | None
 
 def faults_in(flow: Flow, tools: Specs) -> list[Fault]:
     # The shape is judged only once every edge leads somewhere.
-    edges = list(_edges(flow)) or [*_loops(flow), *_forks(flow, tools)]
+    edges = list(_edges(flow)) or [*_loops(flow), *_forks(flow, tools), *_timeouts(flow, tools)]
     return [*edges, *_tables(flow, tools), *_parameters(flow, tools)]
 
 
@@ -95,6 +96,23 @@ def _forks(flow: Flow, tools: Specs) -> Iterator[Fault]:
                     yield ("nodes", here), FlowNote("ends_in_branch", name=here, fork=name, join=fork.join)
                 else:
                     ahead += onward
+
+
+def _timeouts(flow: Flow, tools: Specs) -> Iterator[Fault]:
+    """No reviewer's limit would hold a write that follows a time-out."""
+    for name, node in flow.nodes.items():
+        if not isinstance(node, StaffReview) or TIMED_OUT not in node.next:
+            continue
+        seen, ahead = {END}, list(successors(node.but(next={TIMED_OUT: node.next[TIMED_OUT]}, on_failure=None)))
+        while ahead:
+            if (here := ahead.pop()) in seen or isinstance(reached := flow.nodes[here], StaffReview):
+                continue
+            seen.add(here)
+            ahead += successors(reached)
+            if isinstance(reached, CallTool) and reached.needs_decision(flow.request_tools):
+                spec = (tools or {}).get(reached.tool or "")
+                if reached.tool in (None, ACTION_TOOL) or (spec and spec.writes):
+                    yield ("nodes", name, "next", TIMED_OUT), FlowNote("write_after_timeout", name=name, write=here)
 
 
 def _tables(flow: Flow, tools: Specs) -> Iterator[Fault]:

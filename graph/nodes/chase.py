@@ -62,7 +62,7 @@ def _is_meant(other: TicketOutline, ticket: Ticket, row: RequestRow, context: Co
         return in_mind and ("latest" in row.chases or (other.request in row.chases and not row.moves_money))
     if is_open:
         return alike and not (row.tool == TRACKING_TOOL and context.ports.shop and "order" in numbers)
-    if row.repeatable or ticket.input.cause is Cause.AGENT:
+    if row.repeatable or other.lapsed or ticket.input.cause is Cause.AGENT:
         # An agent may take up again what was declined or paid in part. The reviewer is shown the earlier ticket.
         return False
     return other.request == findings.request and other.status is not TicketStatus.CANCELLED

@@ -1,6 +1,7 @@
 """Call one of the shop's tools. A read is made at once; a write leaves the turn as an effect and is waited for."""
 
 import re
+from collections.abc import Collection
 
 from pydantic import Field, JsonValue
 
@@ -31,6 +32,12 @@ class CallTool(Node):
     save_as: str | None = None
     # A tool that the settings do not declare then fails when called, not when the flow is checked.
     optional: bool = False
+    # Lets a write of the node's own, such as freeing a reservation, follow a review that timed out.
+    after_timeout: bool = False
+
+    def needs_decision(self, request_tools: Collection[str | None]) -> bool:
+        """Whether, if it writes, it carries out what a review was to decide."""
+        return not self.after_timeout or self.tool in (None, ACTION_TOOL, *request_tools)
 
     async def run(self, ticket: Ticket, context: Context) -> Step:
         row = None if self.tool else context.flow.request(ticket.findings.request)
@@ -38,6 +45,9 @@ class CallTool(Node):
         arguments = context.arguments(row.arguments if row else self.arguments, ticket)
         spec = context.ports.tools.specs.get(tool)
         if spec and spec.writes:
+            if ticket.outcome.lapsed and self.needs_decision(context.flow.request_tools):
+                error = context.staff_text("staff.not_approved", tool=tool)
+                return Go("failed", outcome=ticket.outcome.but(error=error), tried=error)
             if row and tool != ACTION_TOOL and ticket.outcome.reduced and not _AMOUNT.search(str(row.arguments)):
                 error = context.staff_text("staff.amount_unsent", ticket, tool=tool)
                 return Go("failed", outcome=ticket.outcome.but(error=error, result=None, note=""), tried=error)
@@ -45,7 +55,7 @@ class CallTool(Node):
             outcome = (ticket.outcome if ticket.opened else dispatched(ticket, context)).but(error="")
             # After an approval or an earlier write, the customer knows that it is under way.
             starting = context.reply(Kind.TICKET, "ticket.starting", ticket.but(outcome=outcome))
-            say = [] if outcome.result else [starting]
+            say = [] if outcome.result or outcome.lapsed else [starting]
             if spec.compensate:
                 outcome = outcome.but(undo=(*outcome.undo, write.but(tool=spec.compensate)))
             return AwaitEffect(write, say=say, outcome=outcome, read={"tool": tool, "arguments": write.arguments})
@@ -72,8 +82,12 @@ class CallTool(Node):
             return _undo_next(outcome.but(undo=outcome.undo[:-1]), tried, read)
         row = context.flow.request(ticket.findings.request)
         tool = self.tool or (row.tool if row else None) or ""
-        if signal.outcome == "ok":
+        if outcome.lapsed:
+            # This write was not the request, which stays undone.
+            outcome = outcome.but(status=TicketStatus.CLOSED)
+        elif signal.outcome == "ok":
             outcome = outcome.but(status=TicketStatus.DONE, result=TicketStatus.DONE)
+        if signal.outcome == "ok":
             tried = context.staff_text("tried.written", tool=tool)
             if tool == ACTION_TOOL:
                 result = ActionResult.model_validate(signal.result or {})

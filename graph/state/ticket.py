@@ -53,6 +53,9 @@ class TicketOutline(Value):
     moves_money: bool = False
     asked_amount: Decimal | None = None
     proposal: Proposal | None = None
+    # The last review that nobody decided in time.
+    timed_out: PauseId | None = None
+    lapsed: bool = False
 
     @property
     def order_id(self) -> str | None:
@@ -197,6 +200,12 @@ class TicketOutcome(Value):
     # The reviewer's or the shop's words for the customer.
     note: str = ""
     decided_by: str | None = None
+    # A reviewer has escalated it, asked for more or rejected it, so only a person may approve it.
+    questioned: bool = False
+    # The last review that nobody decided in time.
+    timed_out: PauseId | None = None
+    # It left a review by the `timed_out` edge, and has not been in one since.
+    lapsed: bool = False
     # Why a look-up or a write failed, for staff.
     error: str = ""
     # What has happened so far, for staff.
@@ -269,6 +278,8 @@ class Ticket(Value):
             moves_money=outcome.moves_money,
             asked_amount=outcome.asked_amount,
             proposal=outcome.proposal,
+            timed_out=outcome.timed_out,
+            lapsed=outcome.lapsed,
         )
 
 

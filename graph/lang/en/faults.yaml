@@ -78,6 +78,7 @@ no_edge: "dead end: `{name}` has no edge for `{outcomes}`"
 loop: "unbounded loop: {loop}; give one of these nodes `max_visits`"
 waits_in_branch: "`{name}` waits or writes, so it cannot be in a parallel branch of `{fork}`"
 ends_in_branch: "`{name}` ends a parallel branch of `{fork}` before `{join}`"
+write_after_timeout: "a time-out of `{name}` would lead to the write `{write}` with no approval; set `timeout_approves_up_to` on the review instead"
 
 # The tables
 no_answer: "request `{name}` reads with `{tool}`, so it needs an `answer` to say"

@@ -183,6 +183,8 @@ ticket.correct_what: No problem. Send me the right details and I'll correct tick
 ticket.which_number: Is order {value} a correction to your {ticket.title}, or one more order?
 ticket.added: "Thanks, I've added that to ticket {ticket.reference}.\n{added}"
 ticket.escalated: Your {ticket.subject} has gone to a more senior colleague. You'll hear back here.
+ticket.still_waiting: I'm sorry, your {ticket.subject} is taking longer than it should. It is still waiting for a colleague.
+ticket.lapsed: I'm sorry, nobody was able to review your {ticket.subject} in time, and ticket {ticket.reference} has closed with no decision. You can ask again, or ask for a person.
 ticket.note: "About your {ticket.subject}:\n{note}"
 ticket.approved_amount: The amount approved for your {ticket.subject} is {amount}.
 ticket.need_information: "We need a little more for your {ticket.subject}:\n{note}"
@@ -264,6 +266,7 @@ staff.has_ticket: "The customer already has an open ticket for this: {references
 staff.not_started: The flow ended without opening a ticket
 staff.write_failed: "The action failed: {error}"
 staff.amount_unsent: "{ticket.amount} was approved, and {tool} is not given that amount, so it did not run"
+staff.not_approved: "The review timed out with no approval, so {tool} did not run"
 staff.overpaid: The shop paid {paid}, more than the {ticket.amount} that was approved. Please check
 staff.write_unknown: "The action may or may not have been carried out: {error}"
 tried.answered: "Answered from the FAQ: {question}"
@@ -297,6 +300,8 @@ tried.reject: "{by} rejected. {note}"
 tried.escalate: "{by} escalated. {note}"
 tried.request_info: "{by} asked for more: {note}"
 tried.timed_out: Escalated after no decision in time
+tried.lapsed: Nobody decided in time
+tried.approved_by_timeout: Nobody decided in time, and the flow then approves up to {limit}
 tried.informed: "The customer answered: {answer}"
 tried.not_informed: The customer did not answer
 tried.see_chat: The customer went to a person; see the conversation for an answer

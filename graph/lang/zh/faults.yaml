@@ -78,6 +78,7 @@ no_edge: "流程走不下去：`{name}` 的出口 `{outcomes}` 没有连到下�
 loop: "循环没有上限：{loop}；请给其中一个节点设置 `max_visits`"
 waits_in_branch: "`{name}` 会等待或写入，不能放在 `{fork}` 的并行分支里"
 ends_in_branch: "`{name}` 使 `{fork}` 的并行分支在到达 `{join}` 之前就结束了"
+write_after_timeout: "`{name}` 超时后会未经批准就执行写操作 `{write}`；如需超时自动批准，请改在审核节点上设置 `timeout_approves_up_to`"
 
 # The tables
 no_answer: "业务 `{name}` 用 `{tool}` 查询，需要用 `answer` 写明怎么回复"

@@ -183,6 +183,8 @@ ticket.correct_what: 没关系，请把正确的信息发给我，我来更正�
 ticket.which_number: 收到，订单 {value}。是要更正刚才{ticket.title}的订单，还是这一单也要办？
 ticket.added: "收到，已补充到工单 {ticket.reference}，客服处理时会看到。\n{added}"
 ticket.escalated: 您的{ticket.subject}已升级给更高一级的同事处理，有结果会在这里通知您。
+ticket.still_waiting: 抱歉让您久等了，您的{ticket.subject}仍在等待同事审核。
+ticket.lapsed: 很抱歉，您的{ticket.subject}未能及时审核，工单 {ticket.reference} 已超时关闭。您可以重新申请，或转人工。
 ticket.note: "关于您的{ticket.subject}：\n{note}"
 ticket.approved_amount: 您的{ticket.subject}核准金额为 {amount}。
 ticket.need_information: "处理您的{ticket.subject}还需要一点信息：\n{note}"
@@ -264,6 +266,7 @@ staff.has_ticket: 客户已有处理中的同类工单：{references}
 staff.not_started: 流程已结束，没有生成工单
 staff.write_failed: 自动办理失败：{error}
 staff.amount_unsent: "核准金额为 {ticket.amount}，但 {tool} 的参数里没有这个金额，所以没有执行"
+staff.not_approved: "审核超时，未获批准，所以没有执行 {tool}"
 staff.overpaid: 店铺实际退款 {paid}，多于批准的 {ticket.amount}，请核实
 staff.write_unknown: 自动办理结果不明，可能已经执行：{error}
 tried.answered: 已用知识库回答：{question}
@@ -297,6 +300,8 @@ tried.reject: "{by} 驳回 {note}"
 tried.escalate: "{by} 升级 {note}"
 tried.request_info: "{by} 要求补充：{note}"
 tried.timed_out: 超时未处理，自动升级
+tried.lapsed: 审核超时，无人处理
+tried.approved_by_timeout: 审核超时，按流程规则（不超过 {limit}）自动批准
 tried.informed: 客户补充：{answer}
 tried.not_informed: 客户没有回复
 tried.see_chat: 客户已转人工，答复请看对话

@@ -141,7 +141,7 @@ export const codes = {
     at_capacity: "Already at capacity. A conversation has to end first.",
     not_yours: "This conversation is no longer yours.",
     agent_offline: "That colleague is offline.",
-    stale_review: "This ticket has been decided or has changed. Look at it again.",
+    stale_review: "Your decision was not taken: the review has timed out, been decided or changed. Look at it again.",
     bad_amount: "The amount must be more than 0, and no more than was asked for.",
     in_progress: "The customer is still owed an outcome. Decide the ticket, or let it finish.",
     in_the_past: "That time has passed.",

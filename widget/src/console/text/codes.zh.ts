@@ -140,7 +140,7 @@ export const codes: typeof english = {
     at_capacity: "已达接待上限，需先结束一个会话。",
     not_yours: "该会话已不由你接待。",
     agent_offline: "该同事已离线。",
-    stale_review: "该工单已被处理或有变更，请重新查看。",
+    stale_review: "您的决定未生效：该审核已超时、已被处理或有变更，请重新查看。",
     bad_amount: "金额须大于 0，且不能超过申请金额。",
     in_progress: "客户还在等结果，请先审核，或等它办理完毕。",
     in_the_past: "这个时间已经过去了。",

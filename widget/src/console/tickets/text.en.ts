@@ -128,6 +128,11 @@ export const en = {
     request_info: "asked for more",
     escalate: "escalated it",
   } as Names,
-  events: { deadline_near: "warned that it is due soon", deadline_missed: "noted a missed deadline" } as Names,
+  events: {
+    deadline_near: "warned that it is due soon",
+    deadline_missed: "noted a missed deadline",
+    review_timed_out: "noted that nobody decided in time",
+    approved_by_timeout: "approved it by the flow's rule, as nobody decided in time",
+  } as Names,
   empty: "none",
 };

@@ -109,6 +109,11 @@ export const zh: typeof en = {
   didWrite: "给客户留言",
   didPropose: (amount) => `拟批准 ${amount}，已提交上级`,
   decisions: { approve: "审核通过", reject: "驳回了申请", request_info: "请客户补充材料", escalate: "升级了工单" },
-  events: { deadline_near: "提示即将超时", deadline_missed: "记录了一次超时" },
+  events: {
+    deadline_near: "提示即将超时",
+    deadline_missed: "记录了一次超时",
+    review_timed_out: "记录了审核超时：无人处理",
+    approved_by_timeout: "按流程规则自动批准：超时无人处理",
+  },
   empty: "无",
 };
