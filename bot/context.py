@@ -12,6 +12,7 @@ from bot.metrics import Metrics
 from bot.rates import Rates
 from bot.refusal import Refusal
 from bot.settings import Settings
+from bot.sites import Sites
 from bot.store.database import Database
 from bot.turns.committer import Committer
 from bot.turns.runner import TurnRunner
@@ -31,6 +32,7 @@ class AppContext:
     channels: Channels
     metrics: Metrics
     rules: LiveRules
+    sites: Sites
     alerts: AlertSender
     identity_secret: str
     draining: bool = False

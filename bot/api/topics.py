@@ -25,8 +25,7 @@ async def list_links(call: Call) -> TopicLinks:
 
 @routes.add("GET", "/topics/missing", Access.ADMIN)
 async def list_missing_topics(call: Call, query: MissingTopicQuery) -> MissingTopics:
-    links = await topics.links(call.context.db, call.context.dialogues.knowledge)
-    covered = {topic for linked in links.values() for topic in linked}
+    covered = await topics.covered(call.context.db, call.context.dialogues.knowledge)
     return await call.context.db.read(missing_topics.ranked, query, time.time(), covered)
 
 

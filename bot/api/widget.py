@@ -13,6 +13,8 @@ routes = Routes()
 
 @routes.add("GET", "/widget", Access.ANYONE)
 async def get_widget_settings(call: Call) -> WidgetConfig:
+    if origin := call.request.headers.get("Origin"):
+        await call.context.sites.note_load(origin)
     chosen, languages = call.context.settings.widget, get_args(Language)
     return WidgetConfig(
         color=chosen.color,

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from bot.settings import Settings
+from bot.sites import Sites
 
 _MEDIA_TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -24,10 +24,8 @@ _POLICY = (
 )
 
 
-def add_pages(app: web.Application, settings: Settings) -> None:
-    embedders = " ".join(("'self'", *settings.allowed_origins))
+def add_pages(app: web.Application, sites: Sites) -> None:
     console = {"Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'", "X-Frame-Options": "DENY"}
-    chat = {"Content-Security-Policy": f"{_POLICY}; frame-ancestors {embedders}"}
     # Any site may load the scripts; only the allowed ones can then connect.
     public = {"Access-Control-Allow-Origin": "*", "Cross-Origin-Resource-Policy": "cross-origin"}
 
@@ -41,8 +39,12 @@ def add_pages(app: web.Application, settings: Settings) -> None:
 
         return handle
 
+    async def chat(request: web.Request) -> web.Response:
+        embedders = " ".join(("'self'", *sites.allowed))
+        return _file(request, "chat.html", {"Content-Security-Policy": f"{_POLICY}; frame-ancestors {embedders}"})
+
     app.router.add_get("/widget.js", serve(public, "widget.js"))
-    app.router.add_get("/chat", serve(chat, "chat.html"))
+    app.router.add_get("/chat", chat)
     app.router.add_get("/console", serve(console, "console.html"))
     app.router.add_get(r"/static/{name:[\w-][\w.-]{0,100}}", serve(public))
     for path, target in {"/": "console", "/console/": "../console", "/chat/": "../chat"}.items():

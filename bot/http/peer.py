@@ -1,5 +1,6 @@
 """Who is on the other end of a request: their address, and whether their page may talk to us."""
 
+from collections.abc import Collection
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
@@ -17,8 +18,8 @@ def client_address(request: web.Request, settings: Settings) -> str:
     return str(forms[0]) if (forms := _forms(address)) else address
 
 
-def origin_allowed(origin: str, request: web.Request, settings: Settings) -> bool:
-    if "*" in settings.allowed_origins or origin in settings.allowed_origins:
+def origin_allowed(origin: str, request: web.Request, settings: Settings, allowed: Collection[str]) -> bool:
+    if "*" in allowed or origin in allowed:
         return True
     own = {request.host}
     if _is_trusted(request.remote or "", settings):

@@ -56,7 +56,8 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
 def _settings(settings: Settings) -> str:
     if settings.identity_secret and len(settings.identity_secret.get_secret_value().encode()) < LEAST_SECRET_BYTES:
         raise Refusal("bad_settings", "identity_secret is short enough to be guessed")
-    return f"valid; the widget may connect from {', '.join(settings.allowed_origins) or 'Kefu itself only'}"
+    sites = ", ".join((*settings.allowed_origins, "the sites added in the console"))
+    return f"valid; the widget may connect from {sites}"
 
 
 def _disk(settings: Settings) -> str:

@@ -33,7 +33,7 @@ def build_app(context: AppContext) -> web.Application:
         if not request.path.startswith(PREFIX):
             return await handler(request)
         origin = request.headers.get("Origin")
-        if origin and not origin_allowed(origin, request, context.settings):
+        if origin and not origin_allowed(origin, request, context.settings, context.sites.allowed):
             return error_response(Refusal("bad_origin", "this site is not in allowed_origins"))
         response = web.Response(headers=_PREFLIGHT) if request.method == "OPTIONS" else await _answer(request, handler)
         response.headers.add("Vary", "Origin")
@@ -74,7 +74,7 @@ def build_app(context: AppContext) -> web.Application:
     for route in routes:
         mount(app, context, route)
     add_callbacks(app, context.channels)
-    add_pages(app, context.settings)
+    add_pages(app, context.sites)
     return app
 
 

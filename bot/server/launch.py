@@ -16,6 +16,7 @@ from bot.store.connect import open_database
 from bot.store.database import Database
 from bot.store.moved import record_move
 from bot.store.serving import no_other_server
+from bot.studio import guide
 from bot.turns.sweeper import forget_other_workers
 
 
@@ -30,6 +31,8 @@ def serve(settings: Settings, host: str, port: int, *, with_demo: bool, workers:
             setup.import_demo_goods(db, settings)
             setup.import_demo_faq(db, settings)
             settings = setup.demo_settings(settings, address)
+        else:
+            db.write_now(guide.begin)
         banner = _demo_banner(settings, db, address) if with_demo else _banner(settings, db, address)
         announce = partial(print, banner, flush=True)
         if workers > 1:

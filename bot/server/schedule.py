@@ -57,6 +57,7 @@ def finding_work(
         every(timing.sweep_s, context.webhooks.refresh),
         every(min(timing.sweep_s, timing.lease_s / 3), pullers.keep_up, sooner=context.channels.changed),
         every(timing.sweep_s, context.rules.refresh),
+        every(timing.sweep_s, context.sites.refresh),
         every(timing.sweep_s, partial(deadlines.tell_passed, committer)),
         every(timing.sweep_s, deadlines.Replanner(committer).catch_up),
         every(timing.sweep_s, analyst.catch_up),

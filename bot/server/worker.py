@@ -36,6 +36,7 @@ from bot.server import demo, memory, schedule
 from bot.server.app import build_app
 from bot.settings import Settings
 from bot.settings.secrets import kept_secret
+from bot.sites import Sites
 from bot.sockets.agent import AgentNamespace
 from bot.sockets.chat import ChatNamespace
 from bot.sockets.packets import CheckedPacket
@@ -76,8 +77,10 @@ async def serving(
 ) -> AsyncIterator[AppContext]:
     """Answers on the listener inside the block, and drains on leaving it."""
     async with contextlib.AsyncExitStack() as stack:
-        sio = _socket_server(settings)
-        context = await _assemble(stack, settings, db, Rooms(sio, settings.limits.unread_events))
+        sites = Sites(db, settings.allowed_origins)
+        await sites.refresh()
+        sio = _socket_server(settings, sites)
+        context = await _assemble(stack, settings, db, sites, Rooms(sio, settings.limits.unread_events))
         outbox_worker = OutboxWorker(
             context.committer,
             {
@@ -114,7 +117,9 @@ async def serving(
         yield context
 
 
-async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Database, rooms: Rooms) -> AppContext:
+async def _assemble(
+    stack: contextlib.AsyncExitStack, settings: Settings, db: Database, sites: Sites, rooms: Rooms
+) -> AppContext:
     redis_url = settings.redis_url
     deliver = await _start_relay(stack, redis_url.get_secret_value(), rooms) if redis_url else rooms.deliver
 
@@ -150,14 +155,15 @@ async def _assemble(stack: contextlib.AsyncExitStack, settings: Settings, db: Da
         channels=channels,
         metrics=metrics,
         rules=rules,
+        sites=sites,
         alerts=alerts,
         identity_secret=secret.get_secret_value() if secret else kept_secret(settings.data, "identity"),
     )
 
 
-def _socket_server(settings: Settings) -> socketio.AsyncServer:
+def _socket_server(settings: Settings, sites: Sites) -> socketio.AsyncServer:
     def allowed(origin: str | None, environ: dict[str, Any]) -> bool:
-        return origin is not None and origin_allowed(origin, environ["aiohttp.request"], settings)
+        return origin is not None and origin_allowed(origin, environ["aiohttp.request"], settings, sites.allowed)
 
     return socketio.AsyncServer(
         async_mode="aiohttp",

@@ -26,6 +26,10 @@ async def links(db: Database, knowledge: LiveKnowledge) -> Links:
     return await aside(_links, db, knowledge, (await db.read(draft.knowledge_revision), knowledge.today()))
 
 
+async def covered(db: Database, knowledge: LiveKnowledge) -> set[str]:
+    return {topic for linked in (await links(db, knowledge)).values() for topic in linked}
+
+
 # A draft has to be indexed to be linked, so the result is kept for as long as `_edition` names it.
 @lru_cache(maxsize=1)
 def _links(db: Database, knowledge: LiveKnowledge, _edition: object) -> Links:

@@ -159,6 +159,12 @@ async def test_only_our_own_origin_and_the_listed_ones_may_connect(start_server)
         assert await refusal(server.customer(headers={"Origin": origin})) == "no_link"
         assert await refusal(Customer(server.url).http("GET", "/widget", headers={"Origin": origin})) == "bad_origin"
 
+    admin, elsewhere = await server.agent(role="admin"), {"Origin": "https://www.tea.example"}
+    await admin.http("POST", "/sites", json={"address": "Tea.example/cart"})
+    await server.customer(headers=elsewhere)
+    await admin.http("DELETE", "/sites", params={"address": "https://tea.example"})
+    assert await refusal(server.customer(headers=elsewhere)) == "no_link"
+
 
 async def test_an_opinion_on_an_answer_survives_a_reload(server):
     customer = await server.customer()

@@ -1,4 +1,4 @@
-"""API keys, webhooks and their delivery log."""
+"""API keys, webhooks and their delivery log, and the sites that embed the widget."""
 
 from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text
 
@@ -42,4 +42,14 @@ deliveries = Table(
     Column("created_at", Double, nullable=False, index=True),
     Column("tried_at", Double),
     Index(None, "webhook_id", "created_at"),
+)
+
+sites = Table(
+    "sites",
+    metadata,
+    Column("origin", Text, primary_key=True),
+    # In the console. One from the settings has a row only to keep `loaded_at`.
+    Column("added", Boolean, nullable=False),
+    # When the widget first loaded there.
+    Column("loaded_at", Double),
 )

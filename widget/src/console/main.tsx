@@ -10,6 +10,7 @@ import "./products/pages";
 import "./insight/pages";
 import "./integrations/pages";
 import "./supervision/pages";
+import "./guide/pages";
 import { App } from "./shell/App";
 
 render(<App />, document.getElementById("console")!);

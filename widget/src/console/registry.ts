@@ -18,6 +18,8 @@ export interface PageEntry {
   forSupervisors?: boolean;
   /** Not in the rail: something else links to it. */
   unlisted?: boolean;
+  /** Runs after signing in, for a page that must ask the server whether it is listed. */
+  prepare?: () => Promise<void>;
   /** An agent finds it under More, until they have opened it once or it has a count. */
   onceUsed?: boolean;
   /** Shown on its icon, when above 0. */

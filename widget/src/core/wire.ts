@@ -364,6 +364,17 @@ export interface Close {
   session_id: string;
 }
 
+export interface CommonTopic {
+  id: string;
+  trades: string[];
+  covered: boolean;
+}
+
+export interface CommonTopics {
+  trades: string[];
+  items: CommonTopic[];
+}
+
 export interface ComparisonRow {
   label: string;
   values: string[];
@@ -1187,6 +1198,29 @@ export interface Gaps {
 export interface GuardFinding {
   guard: string;
   found: string;
+}
+
+/** `done` is worked out from the shop as it is now. */
+export interface Guide {
+  open?: boolean;
+  passed?: ("faq" | "topics" | "trial" | "publish" | "staff" | "connect")[];
+  trades?: string[];
+  not_needed?: string[];
+  tried?: number;
+  done: ("faq" | "topics" | "trial" | "publish" | "staff" | "connect")[];
+  entries: number;
+  unpublished: number;
+  staff: number;
+  channels: string[];
+}
+
+/** What the admins have said. A new install with no demo begins `open`. */
+export interface GuideChoices {
+  open?: boolean;
+  passed?: ("faq" | "topics" | "trial" | "publish" | "staff" | "connect")[];
+  trades?: string[];
+  not_needed?: string[];
+  tried?: number;
 }
 
 /** Sent once, to the team. */
@@ -2083,6 +2117,22 @@ export interface Session {
 
 export interface SignedIdentity {
   identity: string;
+}
+
+/** One from `allowed_origins` is not `added`, and cannot be removed here. `loaded_at` is the widget's first load. */
+export interface Site {
+  origin: string;
+  added: boolean;
+  loaded_at?: number;
+}
+
+/** As a person would write it: `shop.example.com`, or the address of any page there. */
+export interface SiteAddress {
+  address: string;
+}
+
+export interface SiteList {
+  items: Site[];
 }
 
 /** For each target, work takes the first policy that covers it and sets that target. */

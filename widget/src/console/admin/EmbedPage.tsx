@@ -9,6 +9,7 @@ import { Page } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { useLoad } from "../ui/useLoad";
 import { useSettled } from "../ui/useSettled";
+import { Sites } from "./Sites";
 
 const PREVIEW_DELAY_MS = 300;
 
@@ -23,7 +24,7 @@ function given({ suggestions = "", ...options }: Options): [string, string][] {
     .filter(([, value]) => value);
 }
 
-function snippet(options: [string, string][]): string {
+export function snippet(options: [string, string][]): string {
   const quoted = (value: string) => `"${value.replace(/[&"<>\n]/g, (mark) => `&#${mark.charCodeAt(0)};`)}"`;
   const attributes = options.map(([name, value]) => `\n  data-${name}=${quoted(value)}`).join("");
   return `<script async src=${quoted(new URL("widget.js", BASE).href)}${attributes}></script>`;
@@ -94,6 +95,10 @@ function Designer({ config }: { config: WidgetConfig }) {
           </div>
           <pre ref={code}>{snippet(chosen)}</pre>
           <small>{t.snippetHint}</small>
+        </div>
+        <div class="card stack">
+          <h2>{t.sites}</h2>
+          <Sites />
         </div>
       </div>
       {/* A new frame each time, since changing one's address adds to the Back button's history. */}

@@ -2,6 +2,7 @@ import type { Signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { chime } from "../desk/alerts";
 import { useDesk } from "../desk/desk";
+import { g } from "../guide/text";
 import { api } from "../http";
 import { desktopNotices, language, singleKeys, sound, theme } from "../preferences";
 import { go, href } from "../route";
@@ -97,6 +98,11 @@ export function AccountDialog({
       </div>
       <div class="buttons">
         {held > 0 && <small class="grow">{t.stillHolding(held)}</small>}
+        {me.role === "admin" && (
+          <a class="button plain" href={href("start")} onClick={onClose}>
+            {g.title}
+          </a>
+        )}
         <a class="button plain" href={href("me")} onClick={onClose}>
           {t.ownFigures}
         </a>

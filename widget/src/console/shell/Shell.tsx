@@ -1,7 +1,7 @@
-import { useErrorBoundary } from "preact/hooks";
+import { useEffect, useErrorBoundary } from "preact/hooks";
 import { useDesk } from "../desk/desk";
 import { type PageEntry, pages } from "../registry";
-import { href, route } from "../route";
+import { go, href, route } from "../route";
 import { t } from "../text/catalogue";
 import { Button } from "../ui/Button";
 import { icons } from "../ui/icons";
@@ -14,12 +14,20 @@ function Guarded({ page }: { page: PageEntry }) {
   return error ? <Failed error={error} retry={reset} /> : <page.view route={route.value} />;
 }
 
+/** The bare address shows the inbox, unless a page turns out to be listed ahead of it. */
+async function land(allowed: PageEntry[]): Promise<void> {
+  await Promise.allSettled(allowed.map((page) => page.prepare?.() ?? Promise.resolve()));
+  const first = allowed.find((page) => !page.unlisted);
+  if (first?.prepare && !route.peek().page) go(href(first.name), { replace: true });
+}
+
 export function Shell() {
   const desk = useDesk();
   const { role } = desk.me;
   const allowed = pages.filter((page) =>
     page.adminOnly ? role === "admin" : !page.forSupervisors || role !== "agent",
   );
+  useEffect(() => void land(allowed), [role]);
   const current = allowed.find((page) => page.name === (route.value.page || "inbox"));
   return (
     <div class="shell">

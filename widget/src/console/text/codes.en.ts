@@ -147,6 +147,7 @@ export const codes = {
     in_the_past: "That time has passed.",
     not_open: "Only an open ticket can be snoozed.",
     empty: "Write something first.",
+    bad_site: "Give one site's address, such as shop.example.com.",
     too_many_tags: "There is room for 10 tags. Remove one first.",
     too_many_notes: "A customer has at most 500 notes. Delete one first.",
     too_many_identities: "At most 100 customers can be merged into one.",

@@ -146,6 +146,7 @@ export const codes: typeof english = {
     in_the_past: "这个时间已经过去了。",
     not_open: "只有未完结的工单可以暂缓。",
     empty: "请先输入内容。",
+    bad_site: "请填写一个网站地址，例如 shop.example.com。",
     too_many_tags: "最多 10 个标签，请先移除一个。",
     too_many_notes: "每位客户最多 500 条备注，请先删除一条。",
     too_many_identities: "最多可将 100 位客户合并为一位。",
