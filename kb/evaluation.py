@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kb.entry import Entry
+from kb.files.notes import FileNote
 from kb.files.read import read_table
 from kb.files.table import FileRefused, text_of
 from kb.match import Decision, Match
@@ -56,9 +57,9 @@ def read_cases(path: Path, entries: Sequence[Entry]) -> list[LabelledQuestion]:
         if not question or phrasing_key(question) in ids:
             cases.append(LabelledQuestion(text, ids[phrasing_key(question)] if question else None))
         elif row is not table.rows[0]:
-            raise FileRefused(table.at(row), f'no entry in force has the question "{question}"')
+            raise FileRefused(table.at(row), FileNote("not_in_force", question=question))
     if not cases:
-        raise FileRefused(table.place, "it has no question whose entry is in force")
+        raise FileRefused(table.place, FileNote("none_in_force"))
     return cases
 
 

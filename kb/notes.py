@@ -46,3 +46,8 @@ class Note:
 def worded(said: str | Wordable, language: str) -> str:
     """Plain text is somebody's own words, and stays as it is."""
     return said if isinstance(said, str) else said.worded(language)
+
+
+def cause_of(error: BaseException) -> str | Note:
+    """The note that an error was raised with, as in `ValueError(FileNote("empty"))`, or else its own words."""
+    return next((said for said in error.args if isinstance(said, Note)), str(error))

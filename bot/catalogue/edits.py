@@ -8,7 +8,6 @@ from bot.catalogue.checks import check_product
 from bot.catalogue.store import ProductChanges, StoredCatalogue
 from bot.refusal import Refusal
 from bot.store.database import Database
-from bot.texts import text
 from bot.wire.products import (
     ImportProgress,
     ProductChange,
@@ -54,7 +53,7 @@ def import_file(
         currency = _currency(old, reading, options, place, language)
     except FileRefused as error:
         cause = reading.worded(error.place, error.cause)
-        raise Refusal("bad_file", text(options.language or language, "products.refused", cause=cause)) from error
+        raise Refusal("bad_file", FileNote("not_imported", cause=cause).worded(reading.language)) from error
     changes, version = store.changes_between(old.products, products), old.version
     if not options.dry_run and (any(changes) or currency != old.currency):
         progress(ImportProgress(stage="saving"))
@@ -82,7 +81,7 @@ def put(db: Database, edits: ProductEdits, author: str, language: Language) -> i
     old = store.load(db)
     kept = {product.id: product for product in (*old.products, *products) if product.id not in removed}
     if len(kept) > MAX_PRODUCTS:
-        raise Refusal("too_large", str(FileNote("too_many_products", most=MAX_PRODUCTS)))
+        raise Refusal("too_large", FileNote("too_many_products", most=MAX_PRODUCTS))
     new = StoredCatalogue(old.version, old.currency or _USUAL_CURRENCY[language], list(kept.values()))
     changes = store.changes_between(old.products, new.products)
     note = ", ".join([*(product.id for product in products), *edits.remove][:3])

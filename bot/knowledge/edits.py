@@ -11,7 +11,9 @@ from sqlalchemy import Connection
 from bot.knowledge import store
 from bot.knowledge.store import Change, Item
 from bot.refusal import Refusal
+from bot.texts import ServerNote
 from kb.entry import Entry, check_entry, entry_id
+from kb.notes import cause_of
 from kb.text import normalise
 from kb.topics import library
 from kb.words import Word
@@ -21,19 +23,19 @@ _LONGEST_WORD = 100
 
 def check_edited_entry(entry: Entry, before: Item | None, entries: Callable[[], Sequence[Entry]]) -> None:
     if not entry.question.strip() or not (entry.answer.strip() or entry.needs_person):
-        raise Refusal("bad_entry", "an entry needs a question and an answer")
+        raise Refusal("bad_entry", ServerNote("knowledge.incomplete"))
     try:
         check_entry(entry)
     except ValueError as error:
-        raise Refusal("bad_entry", str(error)) from error
+        raise Refusal("bad_entry", cause_of(error)) from error
     # One that the entry has already may have left the library since.
     had = before.topics or () if isinstance(before, Entry) else ()
     if unknown := [topic for topic in entry.topics or () if topic not in had and topic not in library()]:
-        raise Refusal("bad_entry", f'there is no topic "{unknown[0]}"')
+        raise Refusal("bad_entry", ServerNote("knowledge.unknown_topic", topic=unknown[0]))
     if not isinstance(before, Entry) or before.question != entry.question:
         key = entry_id(entry.question)
         if any(other.id != entry.id and entry_id(other.question) == key for other in entries()):
-            raise Refusal("duplicate_question", f'another entry already has the question "{entry.question}"')
+            raise Refusal("duplicate_question", ServerNote("knowledge.same_question", question=entry.question))
 
 
 def save_word(conn: Connection, word: Word, author: str) -> int:
@@ -45,10 +47,10 @@ def save_word(conn: Connection, word: Word, author: str) -> int:
 def check_edited_word(word: Word, words: Sequence[Word]) -> None:
     spellings = {normalise(text) for text in (word.text, *word.synonyms)}
     if not all(0 < len(text) <= _LONGEST_WORD for text in spellings):
-        raise Refusal("bad_word", f"a word has 1 to {_LONGEST_WORD} characters")
+        raise Refusal("bad_word", ServerNote("knowledge.bad_word", most=_LONGEST_WORD))
     for other in words:
         if other.id != word.id and (both := spellings & {normalise(text) for text in (other.text, *other.synonyms)}):
-            raise Refusal("duplicate_word", f'"{min(both)}" already belongs to "{other.text}"')
+            raise Refusal("duplicate_word", ServerNote("knowledge.taken", text=min(both), owner=other.text))
 
 
 def extend_word(conn: Connection, text: str, synonyms: Sequence[str], product: bool, author: str) -> int:

@@ -13,8 +13,10 @@ from bot.knowledge.store import Change
 from bot.knowledge.vectors import Progress, StoredEmbedder
 from bot.refusal import Refusal
 from bot.store.database import Database
+from graph.values import Language
 from kb.embedding import Embedder, EmbeddingUnavailable
 from kb.entry import Entry
+from kb.files.notes import FileNote
 from kb.files.read import read_files
 from kb.files.reading import ParsedFiles
 from kb.files.table import FileRefused
@@ -33,6 +35,8 @@ class ImportReport:
     shared: dict[str, list[Entry]]
     # The knowledge base's version afterwards.
     version: int
+    # That the files were reported on in.
+    language: Language = "en"
 
 
 def import_files(db: Database, paths: Sequence[Path], *, author: str = "kefu", replace: bool = False) -> ImportReport:
@@ -44,7 +48,7 @@ def read_or_refuse(paths: Sequence[Path], *, skip_bad_rows: bool = False) -> Par
     try:
         return read_files(paths, skip_bad_rows=skip_bad_rows)
     except FileRefused as error:
-        raise Refusal("bad_file", f"{error}. Nothing was imported.") from error
+        raise Refusal("bad_file", FileNote("not_imported", cause=error)) from error
 
 
 def import_reading(

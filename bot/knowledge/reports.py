@@ -40,8 +40,12 @@ def import_warnings(report: ImportReport, language: Language) -> Iterator[str]:
     for entry in report.merge.english_left:
         yield text(language, "english_left", question=entry.question, english=_start_of(entry.answer_en))
     yield from report.notes
+    language = report.language
     for phrasing, owners in report.shared.items():
-        yield f'"{phrasing}" is claimed by more than one entry: ' + ", ".join(f'"{e.question}"' for e in owners)
+        questions = (text(language, "knowledge.quoted", text=entry.question) for entry in owners)
+        yield text(
+            language, "knowledge.shared", text=phrasing, questions=text(language, "knowledge.between").join(questions)
+        )
 
 
 def _start_of(answer: str) -> str:

@@ -14,7 +14,9 @@ from bot.texts import text
 from bot.wire.knowledge import EntryExport, EntryImport, EntryImportReport
 from graph.values import Language
 from kb.entry import Entry
+from kb.files.notes import FileNote
 from kb.merge import merge, shared_phrasings
+from kb.notes import cause_of
 
 _LISTED = 20
 
@@ -28,11 +30,11 @@ def import_file(
     from kb.files.reading import ParsedFiles
     from kb.files.table import FileRefused
 
-    reading = ParsedFiles(options.skip_bad_rows)
+    reading = ParsedFiles(options.skip_bad_rows, language)
     try:
         read_file(options.name, content, reading)
     except FileRefused as error:
-        raise Refusal("bad_file", f"{error}. Nothing was imported.") from error
+        raise Refusal("bad_file", FileNote("not_imported", cause=error)) from error
     reading.finish()
     whole, revision = db.read_now(lambda conn: (draft.load(conn), draft.knowledge_revision(conn)))
     now = datetime.now(UTC).replace(microsecond=0)
@@ -41,7 +43,9 @@ def import_file(
     if not options.dry_run:
         draft.check_seen(options.revision or revision, revision)
         db.write_now(_stage, [change for kind in kinds for change in kind], revision, author)
-    report = ImportReport(plan, reading.skipped, reading.notes, shared_phrasings(plan.entries), whole.live.version)
+    report = ImportReport(
+        plan, reading.skipped, reading.notes, shared_phrasings(plan.entries), whole.live.version, language
+    )
     return EntryImportReport(
         revision=revision,
         added=len(plan.added),
@@ -69,7 +73,7 @@ def export_file(db: Database, options: EntryExport) -> bytes:
     try:
         return write.write_entries(entries, form, language, template=template)
     except ValueError as error:
-        raise Refusal("bad_entry", str(error)) from error
+        raise Refusal("bad_entry", cause_of(error)) from error
 
 
 def _some(lines: list[str], language: Language) -> list[str]:

@@ -18,6 +18,7 @@ from bot.studio import draft, flow_edits, releases
 from bot.studio.differences import difference
 from bot.studio.draft import FLOW, Draft, Key
 from bot.studio.thread import aside
+from bot.texts import ServerNote
 from bot.wire.draft import DraftChange, DraftChanges, DraftPublish, DraftPublished, DraftSummary
 from bot.wire.paging import PageQuery
 from graph.engine.definition import Flow
@@ -90,12 +91,12 @@ def check_questions_differ(entries: Iterable[Entry], changed: Iterable[object]) 
     counts = Counter(entry_id(entry.question) for entry in entries)
     for entry in changed:
         if isinstance(entry, Entry) and counts[entry_id(entry.question)] > 1:
-            raise Refusal("duplicate_question", f'another entry already has the question "{entry.question}"')
+            raise Refusal("duplicate_question", ServerNote("knowledge.same_question", question=entry.question))
 
 
 def checked_knowledge(whole: Draft, keys: set[Key]) -> list[store.Change]:
     if keys & whole.conflicts():
-        raise Refusal("conflict", "something in the draft was changed live meanwhile; keep or discard it first")
+        raise Refusal("conflict", ServerNote("knowledge.changed_live"))
     live = whole.live_bodies()
     pairs = [(live.get(key), item.after) for key, item in whole.items.items() if key in keys]
     found = [store.Change(was, new) for was, new in pairs if not isinstance(was, str) and not isinstance(new, str)]

@@ -10,6 +10,7 @@ from bot.refusal import Refusal
 from bot.store.paging import page_of
 from bot.store.tables.studio import written_phrasings
 from bot.studio import draft, entries
+from bot.texts import ServerNote
 from bot.wire.suggestions import EntrySuggestions, SuggestedPhrasing, SuggestionList, SuggestionQuery, SuggestionReview
 from kb.entry import Entry
 from kb.text import phrasing_key
@@ -73,7 +74,7 @@ def check_unclaimed(conn: Connection, entry_id: str, texts: Sequence[str]) -> No
     taken = owners(entry for entry in draft.load(conn).entries() if entry.id != entry_id) if texts else {}
     for text in texts:
         if owner := taken.get(phrasing_key(text)):
-            raise Refusal("duplicate_phrasing", f'"{text}" already belongs to "{owner.question}"')
+            raise Refusal("duplicate_phrasing", ServerNote("knowledge.taken", text=text, owner=owner.question))
 
 
 def review(conn: Connection, entry_id: str, verdict: SuggestionReview, author: str) -> None:

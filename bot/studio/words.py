@@ -6,6 +6,7 @@ from bot.knowledge.edits import check_edited_word
 from bot.refusal import Refusal
 from bot.store.paging import page_of
 from bot.studio import draft
+from bot.texts import ServerNote
 from bot.wire.knowledge import WordEdit, WordFields, WordList, WordQuery, WordView
 from kb.words import Word
 
@@ -53,7 +54,7 @@ def _save(conn: Connection, before: Word | None, fields: WordFields, author: str
     word = Word(text=fields.text, synonyms=tuple(dict.fromkeys(filter(None, fields.synonyms))), product=fields.product)
     others = [other for other in draft.words(conn) if other != before]
     if taken := next((other for other in others if other.id == word.id), None):
-        raise Refusal("duplicate_word", f'"{word.text}" already belongs to "{taken.text}"')
+        raise Refusal("duplicate_word", ServerNote("knowledge.taken", text=word.text, owner=taken.text))
     check_edited_word(word, others)
     respelled = before is not None and before.id != word.id
     draft.stage(conn, [(before, None), (None, word)] if respelled else [(before, word)], author)

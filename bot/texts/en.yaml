@@ -57,7 +57,16 @@ alert.subject: "[Kefu] {count} deadlines need attention"
 alert.test: "[Kefu] This is a test. Alerts about deadlines will arrive here."
 
 english_left: "The answer to \"{question}\" changes, but its English answer is left as it was, and may be out of date: {english}"
-products.refused: "{cause}. Nothing was imported."
+knowledge.same_question: 'another entry already has the question "{question}"'
+knowledge.incomplete: "an entry needs a question and an answer"
+knowledge.unknown_topic: 'there is no topic "{topic}"'
+knowledge.bad_word: "a word has 1 to {most} characters"
+knowledge.taken: '"{text}" already belongs to "{owner}"'
+knowledge.changed_live: "something in the draft was changed live meanwhile; keep or discard it first"
+knowledge.shared: '"{text}" is claimed by more than one entry: {questions}'
+knowledge.quoted: '"{text}"'
+knowledge.between: ", "
+
 products.member_price: "member price {price} (usually {usual})"
 products.sold_out: "out of stock"
 products.opening: "Opening {name}"

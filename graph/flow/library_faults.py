@@ -8,7 +8,7 @@ from pydantic_core import ErrorDetails
 
 from graph.flow.faults import Fault, Path, run_together
 from graph.lang.catalogue import FlowNote
-from kb.notes import Note
+from kb.notes import Note, cause_of
 
 # By PyYAML's message. The first that is found counts.
 _YAML = {
@@ -73,7 +73,7 @@ def _why(found: ErrorDetails) -> Note:
     kind, context = found["type"], found.get("ctx", {})
     key, limit = next((row for types, row in _VALUES.items() if re.fullmatch(types, kind)), ("value.other", ""))
     # A validator of ours raises `ValueError(FlowNote(...))`. A plugin's has only its author's words.
-    if own := next((said for said in getattr(context.get("error"), "args", ()) if isinstance(said, Note)), None):
+    if isinstance(error := context.get("error"), Exception) and isinstance(own := cause_of(error), Note):
         return own
     if (
         key in ("value.list", "value.choice")

@@ -6,6 +6,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
+from kb.files.notes import FileNote
 from kb.files.table import Cell, clean
 from kb.text import HAN, normalise
 
@@ -44,13 +45,13 @@ _TIME = r"(?:[ t,]+\d{1,2}:\d\d.*)?"
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
-def fault(cell: Cell) -> str:
+def fault(cell: Cell) -> FileNote | None:
     """What a cell holds when that is no text of its author's."""
     if isinstance(cell, list):
-        return ""
+        return None
     if _PICTURE.search(cell):
-        return "a picture, which is not read"
-    return f"the spreadsheet's error {cell[:20]}" if _NO_VALUE.fullmatch(cell) else ""
+        return FileNote("a_picture")
+    return FileNote("an_error", text=cell[:20]) if _NO_VALUE.fullmatch(cell) else None
 
 
 def questions(cell: Cell, *, one_to_a_line: bool) -> list[str]:
@@ -78,7 +79,7 @@ def keywords(cell: Cell) -> list[str]:
 def flag(text: str) -> bool:
     word = unicodedata.normalize("NFKC", text).casefold().replace("\ufe0f", "")
     if word not in _YES and word not in _NO and word not in _NOTHING:
-        raise ValueError(f'"{text}" is neither yes nor no; write 是 or 否, yes or no')
+        raise ValueError(FileNote("not_a_flag", text=text))
     return word in _YES
 
 
@@ -97,7 +98,7 @@ def day(text: str) -> date | None:
     if found := re.fullmatch(rf"(\d{{1,2}})[-/.](\d{{1,2}})[-/.](\d{{4}}){_TIME}", typed):
         first, second, year = map(int, found.groups())
         if first != second and max(first, second) <= 12:
-            raise ValueError(f'"{text}" could be day first or month first; write it as year-month-day')
+            raise ValueError(FileNote("unclear_date", text=text))
         typed = f"{year}-{min(first, second)}-{max(first, second)}"
     with suppress(ValueError):
         for pattern in (r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2}) ?[日号]?", r"(\d{4})(\d\d)(\d\d)"):
@@ -110,7 +111,7 @@ def day(text: str) -> date | None:
     for layout in ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"):
         with suppress(ValueError):
             return datetime.strptime(words, layout).replace(tzinfo=UTC).date()
-    raise ValueError(f'"{text}" is not a date; write it as year-month-day')
+    raise ValueError(FileNote("not_a_date", text=text))
 
 
 def moment(text: str) -> datetime | None:

@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 
 from kb.files.blocks import PLAIN_HEADING, Block, text_blocks, with_tables
+from kb.files.notes import FileNote
 from kb.files.reading import ParsedFiles
 from kb.files.table import Place, clean
 
@@ -54,6 +55,6 @@ def _self_contained(text: str, parser: MarkdownIt, place: Place, reading: Parsed
     for start, end in sorted({(each.map[0], each.map[1]) for each in tokens if each.type == "inline" and each.map}):
         written = "\n".join(lines[start:end])
         if (kept := _STRUCK.sub(lambda each: "" if each[1] else each[0], written)) != written:
-            reading.warn(place._replace(row=start + 1, unit="line"), "struck-out text is left out")
+            reading.warn(place._replace(row=start + 1, unit="line"), FileNote("struck_text"))
         lines[start:end] = _REFERENCE.sub(resolve, kept).split("\n")
     return "\n".join(lines)

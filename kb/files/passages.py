@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from kb.entry import MAX_ANSWER_CHARACTERS, Entry, EntryKind, entry_id
 from kb.files.blocks import LIST_ITEM, Block
+from kb.files.notes import FileNote
 from kb.files.reading import ParsedFiles
 from kb.files.table import FileRefused, Place
 from kb.text import phrasing_key
@@ -27,7 +28,7 @@ def read_passages(blocks: Sequence[Block], place: Place, reading: ParsedFiles) -
         name = HEADING_MARK.join(" ".join(heading.split())[:_LONGEST_HEADING] for heading in (title, *path))
         for text in map(str.strip, _pack(paragraphs)):
             if len(text) > MAX_ANSWER_CHARACTERS:
-                raise FileRefused(place, f'under "{name}", {len(text):,} characters go by with no end of a sentence')
+                raise FileRefused(place, FileNote("endless", name=name, count=len(text)))
             seen[phrasing_key(name)] += 1
             question = name if (count := seen[phrasing_key(name)]) == 1 else f"{name} ({count})"
             passage = Entry(

@@ -14,6 +14,7 @@ from pypdfium2 import raw
 
 from kb.files.blocks import Block, text_blocks
 from kb.files.links import is_reachable, linked
+from kb.files.notes import FileNote
 from kb.files.reading import ParsedFiles
 from kb.files.table import MAX_PAGES, FileRefused, Place, clean
 from kb.text import has_chinese
@@ -48,17 +49,17 @@ def pdf_blocks(data: bytes, place: Place, reading: ParsedFiles) -> list[Block]:
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > MAX_PAGES:
-                raise FileRefused(place, f"it has more than {MAX_PAGES:,} pages; split it")
+                raise FileRefused(place, FileNote("too_many_pages", most=MAX_PAGES))
             texts = []
             for at in range(len(document)):
                 with closing(document[at]) as page:
                     texts.append(_Page(page, place._replace(row=at + 1, unit="page"), reading).read())
     except pypdfium2.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
-            raise FileRefused(place, "it needs a password to open; save a copy without one") from error
-        raise FileRefused(place, "it is damaged or is not a PDF; save or download it again") from error
+            raise FileRefused(place, FileNote("password")) from error
+        raise FileRefused(place, FileNote("not_pdf")) from error
     if not any(texts):
-        raise FileRefused(place, "it holds no text; a scan must go through text recognition first")
+        raise FileRefused(place, FileNote("no_text"))
     return text_blocks("\n".join(_without_margins([text.split("\n") for text in texts])))
 
 
@@ -81,9 +82,9 @@ class _Page:
         text = re.sub("(?m)^[\uf000-\uf0ff](?= )", "•", text.replace("\x02", "-").translate(_RADICALS))
         text = clean(_LOOK_ALIKE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
         if _UNREADABLE.search(text):
-            self._warn("its font does not say what some characters are; check the passages")
+            self._warn(FileNote("unknown_characters"))
         if self._picture_share() > _LARGE_PICTURE:
-            self._warn("a picture is not read" if text else "it is a picture or a scan, and is not read")
+            self._warn(FileNote("unread_picture") if text else FileNote("scan"))
         return text
 
     def _mend_lines(self, characters: list[str]) -> None:
@@ -104,7 +105,7 @@ class _Page:
                 for at in crossed:
                     characters[at] = ""
         if any(struck):
-            self._warn(f'struck-out text is left out: "{" ".join(struck)[:40]}"')
+            self._warn(FileNote("struck_words", text=" ".join(struck)[:40]))
 
     def _add_addresses(self, characters: list[str]) -> None:
         spans: list[tuple[str, int, int]] = []
@@ -168,7 +169,7 @@ class _Page:
         width, height = self._page.get_size()
         return float(sum((box.right - box.left) * (box.top - box.bottom) for box in pictures) / (width * height or 1))
 
-    def _warn(self, warning: str) -> None:
+    def _warn(self, warning: FileNote) -> None:
         self._reading.warn(self._place, warning)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from kb.entry import Entry
 from kb.files.blocks import text_blocks
 from kb.files.delimited import best_separator, read_delimited
+from kb.files.notes import FileNote
 from kb.files.opening import TABLES, check_size, decode, is_records, is_workbook, load, refuse_web_page
 from kb.files.passages import read_passages
 from kb.files.reading import ParsedFiles
@@ -33,10 +34,14 @@ def read_file(name: str, data: bytes, reading: ParsedFiles) -> None:
     place, suffix = Place(name), Path(name).suffix.lower()
     check_size(data, place)
     found = ParsedFiles(
-        reading.skip_bad_rows, skipped=reading.skipped, notes=reading.notes, documents=reading.documents
+        reading.skip_bad_rows,
+        reading.language,
+        skipped=reading.skipped,
+        notes=reading.notes,
+        documents=reading.documents,
     )
     if suffix not in (*TABLES, *_DOCUMENTS, ""):
-        raise FileRefused(place, "this kind of file is not read; use XLSX, XLS, CSV, TSV, JSON, MD, TXT, DOCX or PDF")
+        raise FileRefused(place, FileNote("unknown_kind"))
     if suffix == ".pdf":
         from kb.files.pdf import pdf_blocks
 
@@ -50,7 +55,7 @@ def read_file(name: str, data: bytes, reading: ParsedFiles) -> None:
     else:
         _read_text(decode(data, place), suffix, place, found)
     if not found.entries:
-        raise FileRefused(place, "it has no entries")
+        raise FileRefused(place, FileNote("no_entries"))
     for entry_id, entry in found.entries.items():
         reading.add(entry, found.places[entry_id])
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from kb.entry import Entry
 from kb.files.notes import FileNote
 from kb.files.table import FileRefused, Place
+from kb.notes import Note
 from kb.text import phrasing_key
 
 
@@ -12,6 +13,8 @@ from kb.text import phrasing_key
 class ParsedFiles:
     # A row that makes no sense is left out and reported, where it would have refused the import.
     skip_bad_rows: bool = False
+    # Of `skipped` and `notes`.
+    language: str = "en"
     # By id. An entry's `model_fields_set` holds the fields that its file had columns for.
     entries: dict[str, Entry] = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
@@ -24,7 +27,7 @@ class ParsedFiles:
         if (earlier := self.entries.get(entry.id)) is None:
             self.entries[entry.id], self.places[entry.id] = entry, place
         elif entry.answer and entry.answer != earlier.answer:
-            self.reject(place, f'"{entry.question}" has a different answer in {self.places[entry.id]}')
+            self.reject(place, FileNote("other_answer", question=entry.question, other=self.places[entry.id]))
         else:
             self.extend(entry.id, entry)
 
@@ -37,16 +40,16 @@ class ParsedFiles:
             fields["similar"] = (*earlier.similar, *added)
         self.entries[entry_id] = earlier.model_copy(update=fields)
 
-    def skip(self, place: Place, why: str | FileNote) -> None:
-        self.skipped.append(f"{place}: {why}")
+    def skip(self, place: Place, why: str | Note) -> None:
+        self.skipped.append(place.saying(why, self.language))
 
-    def warn(self, place: Place, what: str | FileNote) -> None:
-        if (note := f"{place}: {what}") not in self.notes[-1:]:
+    def warn(self, place: Place, what: Note) -> None:
+        if (note := place.saying(what, self.language)) not in self.notes[-1:]:
             self.notes.append(note)
 
-    def reject(self, place: Place, cause: str) -> None:
+    def reject(self, place: Place, cause: str | Note) -> None:
         if not self.skip_bad_rows:
-            raise FileRefused(place, f"{cause}. Mend it, or leave such rows out with --skip-bad-rows")
+            raise FileRefused(place, FileNote("bad_row", cause=cause))
         self.skip(place, cause)
 
     def finish(self) -> None:

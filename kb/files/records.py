@@ -67,7 +67,7 @@ def _holds_records(value: Any) -> bool:
 def _rows(items: list[Any], place: Place) -> list[Row]:
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict):
-            raise FileRefused(place._replace(row=number), "it is not an object with a question and an answer")
+            raise FileRefused(place._replace(row=number), FileNote("not_an_entry"))
     keys = list(dict.fromkeys(key for item in items for key in item))
     if len(keys) * len(items) > MAX_CELLS:
         raise FileRefused(place, FileNote("too_many_keys", count=len(keys)))

@@ -8,8 +8,10 @@ from kb.entry import Entry, EntryKind, check_entry, entry_id
 from kb.files import cells
 from kb.files.columns import ANSWERS, Column, Header, find_header
 from kb.files.looks import column_name
+from kb.files.notes import FileNote
 from kb.files.reading import ParsedFiles
 from kb.files.table import Cell, FileRefused, Row, Table, text_of
+from kb.notes import cause_of
 
 _UNNAMED_SHEET = re.compile(r"(sheet|工作表|表|faq)\s*\d*", re.IGNORECASE)
 _REMARK = re.compile(
@@ -32,17 +34,17 @@ def read_tables(tables: Sequence[Table], reading: ParsedFiles) -> None:
     if not any(headers):
         raise FileRefused(
             tables[0].place,
-            "no header was found. Name the columns 标准问题 and 标准答案 (question and answer), or keep only those two",
+            FileNote("no_faq_header"),
         )
     for table, header in zip(tables, headers, strict=True):
         if header is None or (any_complete and not header.complete and Column.QUESTION not in header.columns):
-            reading.skip(table.place, "it has no question and answer columns")
+            reading.skip(table.place, FileNote("not_faq"))
         elif not header.complete:
-            missing, names = ("answer", "标准答案") if Column.QUESTION in header.columns else ("question", "标准问题")
-            found = ", ".join(text_of(cell) for cell in header.row.cells if cell)
-            cause = f'there is no {missing} column; name one "{names}" or "{missing}" (found: {found[:200]})'
-            hint = ". A hidden column gives no answers" if table.hidden_columns else ""
-            raise FileRefused(table.at(header.row), cause + hint)
+            key = "no_answer_column" if Column.QUESTION in header.columns else "no_question_column"
+            cause = FileNote(key, found=", ".join(text_of(cell) for cell in header.row.cells if cell)[:200])
+            raise FileRefused(
+                table.at(header.row), FileNote("and_hidden", cause=cause) if table.hidden_columns else cause
+            )
         else:
             named = len(tables) > 1 and not _UNNAMED_SHEET.fullmatch(table.place.sheet)
             _Sheet(table, header, table.place.sheet if named else "", reading).read()
@@ -58,7 +60,7 @@ def bare_pairs(table: Table) -> Header | None:
         return None
     first, second = ([text_of(cell) for row in body for cell in row.cells[at : at + 1]] for at in used)
     if _share_asking(second) > _share_asking(first) + 0.4:
-        raise FileRefused(table.place, "its questions seem to be in the second column; add a header that says so")
+        raise FileRefused(table.place, FileNote("swapped"))
     return Header(Row(body[0].number - 1, []), {Column.QUESTION: used[:1], Column.ANSWER: used[1:]}, [])
 
 
@@ -83,7 +85,7 @@ class _Sheet:
 
     def read(self) -> None:
         if self._header.unused:
-            self._reading.warn(self._table.place, f"columns not used: {', '.join(self._header.unused)}")
+            self._reading.warn(self._table.place, FileNote("unused_columns", names=", ".join(self._header.unused)))
         left_out = {row.number for row in self._table.left_out}
         for row in sorted((*self._table.rows, *self._table.left_out), key=lambda row: row.number):
             if row.number in left_out:
@@ -95,31 +97,31 @@ class _Sheet:
                     self._read_row(row)
                 except ValueError as error:
                     self._last, self._leaving_out = None, True
-                    self._reading.reject(self._table.at(row), str(error))
+                    self._reading.reject(self._table.at(row), cause_of(error))
 
     def _read_row(self, row: Row) -> None:
         place, reading = self._table.at(row), self._reading
         filled = [text_of(cell) for cell in row.cells if cell]
         if any(self._is_struck(row, column) for column in (Column.QUESTION, Column.ANSWER)):
             self._last, self._leaving_out = None, True
-            return reading.skip(place, "its question or its answer is struck out")
+            return reading.skip(place, FileNote("entry_struck_out"))
         said = any(self._text(row, column) for column in (Column.QUESTION, Column.SIMILAR, Column.ANSWER))
         if not said or (len(filled) == 1 and _REMARK.match(filled[0]) and not self._text(row, Column.SIMILAR)):
-            return reading.skip(place, f'"{filled[0][:40]}" is not a question with an answer')
+            return reading.skip(place, FileNote("not_a_question", text=filled[0][:40]))
         if self._table.delimited and self._width and any(row.cells[self._width :]):
-            raise ValueError("it has more cells than the header; a text with the separator in it needs quotes")
+            raise ValueError(FileNote("extra_faq_cells"))
         if cells.switched_off(self._text(row, Column.ENABLED)) or cells.switched_on(self._text(row, Column.DISABLED)):
             self._last, self._leaving_out = None, True
-            return reading.skip(place, "it is switched off")
+            return reading.skip(place, FileNote("switched_off"))
         entry = self._entry(self._without_faults(row))
         if self._last and self._continues(row, entry, reading.entries[self._last]):
             return reading.extend(self._last, entry)
         if not entry.question:
             if self._leaving_out and not entry.answer:
-                return reading.skip(place, "it continues a row that was left out")
-            raise ValueError("the question is empty")
+                return reading.skip(place, FileNote("continues_left_out"))
+            raise ValueError(FileNote("no_question"))
         if not entry.answer and not entry.needs_person and entry.id not in reading.entries:
-            raise ValueError(f'"{entry.question[:60]}" has no answer')
+            raise ValueError(FileNote("no_answer", question=entry.question[:60]))
         self._last, self._leaving_out = entry.id, False
         return reading.add(entry, place)
 
@@ -132,15 +134,17 @@ class _Sheet:
         for column in _WORDED:
             for at in self._header.columns.get(column, ()):
                 if (row.number, at) in self._table.struck:
-                    self._warn(row, at, "struck-out text is left out")
+                    self._warn(row, at, FileNote("struck_text"))
                 elif at < len(row.cells) and (fault := cells.fault(row.cells[at])):
                     row = Row(row.number, [*row.cells[:at], "", *row.cells[at + 1 :]])
                     if column in (Column.QUESTION, Column.ANSWER) and not self._cells(row, column):
-                        raise ValueError(f"its {column} is {fault}")
-                    self._warn(row, at, f"it is left out for being {fault}")
+                        raise ValueError(
+                            FileNote("question_is" if column is Column.QUESTION else "answer_is", fault=fault)
+                        )
+                    self._warn(row, at, FileNote("left_out_for", fault=fault))
         return row
 
-    def _warn(self, row: Row, at: int, what: str) -> None:
+    def _warn(self, row: Row, at: int, what: FileNote) -> None:
         self._reading.warn(self._table.at(row)._replace(column=column_name(at)), what)
 
     def _continues(self, row: Row, entry: Entry, last: Entry) -> bool:
@@ -188,7 +192,7 @@ class _Sheet:
         entry = Entry(id=entry_id(question), question=question, **fields)
         check_entry(entry)
         if rounded := next((text for text in (entry.answer, *entry.phrasings) if _ROUNDED_NUMBER.fullmatch(text)), ""):
-            raise ValueError(f"the spreadsheet has rounded a long number to {rounded}; type it again in a text cell")
+            raise ValueError(FileNote("rounded", text=rounded))
         return entry
 
     def _cells(self, row: Row, column: Column) -> list[Cell]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeAlias
 
 from kb.files.notes import FileNote
+from kb.notes import Note
 
 # Only JSON has lists.
 Cell: TypeAlias = str | list[str]
@@ -34,18 +35,20 @@ class Place(NamedTuple):
         words = [self.file, *(part.worded(language) for part in parts if isinstance(part, FileNote))]
         return FileNote("comma").worded(language).join(filter(None, words))
 
-    def saying(self, cause: str | FileNote, language: str) -> str:
-        words = cause if isinstance(cause, str) else cause.worded(language)
-        return FileNote("at", place=self.worded(language), cause=words).worded(language)
+    def saying(self, cause: str | Note, language: str) -> str:
+        return FileNote("at", place=self, cause=cause).worded(language)
 
     def __str__(self) -> str:
         return self.worded("en")
 
 
 class FileRefused(Exception):
-    def __init__(self, place: Place, cause: str | FileNote) -> None:
+    def __init__(self, place: Place, cause: Note) -> None:
         super().__init__(f"{place}: {cause}")
         self.place, self.cause = place, cause
+
+    def worded(self, language: str) -> str:
+        return self.place.saying(self.cause, language)
 
 
 class Remarks(Protocol):

@@ -9,6 +9,7 @@ import docx
 from docx.oxml import parse_xml
 
 from kb.files.blocks import PLAIN_HEADING, Block, could_be_heading, find_headings, numbered_level, starts_section
+from kb.files.notes import FileNote
 from kb.files.reading import ParsedFiles
 from kb.files.table import FileRefused, Place, clean
 from kb.files.word_styles import Numbering, Styles, W, Xml, is_on, value
@@ -24,7 +25,7 @@ def docx_blocks(data: bytes, place: Place, reading: ParsedFiles) -> list[Block]:
         unwrap(body := document.element.body)
         blocks = list(_Reader(document, place, reading).blocks(body))
     except Exception as error:  # The zip, the XML and the package layers each raise their own kinds.
-        raise FileRefused(place, "it is damaged or is not a Word document; save it again as DOCX") from error
+        raise FileRefused(place, FileNote("not_docx")) from error
     return blocks if sum(block.level > 0 for block in blocks) > 1 else find_headings(blocks)
 
 
@@ -54,7 +55,7 @@ class _Reader:
             elif element.tag == f"{W}tbl":
                 yield from self._table(element)
             elif element.tag == f"{W}altChunk":
-                self._warn("an embedded document is not read; open the file in Word and save it")
+                self._warn(FileNote("embedded_document"))
 
     def _notes(self, part: Any) -> Iterator[tuple[str, str]]:
         unwrap(root := parse_xml(part.blob))
@@ -70,8 +71,8 @@ class _Reader:
         label, depth = ("", 0) if hidden else self._numbering.label(paragraph)
         if near := " ".join((text or read.dropped).split())[:_QUOTED]:
             self._place = self._place._replace(near=near)
-        for warning in dict.fromkeys(read.warnings):
-            self._warn(warning)
+        for key in dict.fromkeys(read.warnings):
+            self._warn(FileNote(key))
         if text and not style.lower().startswith("toc"):
             if label not in ("", "-"):
                 text = label + " " * (label[-1] not in "、）．") + text
@@ -103,7 +104,7 @@ class _Reader:
         elif shown := [(row, line) for row, line in zip(rows, self._lines(rows), strict=True) if line]:
             yield Block("\n".join(line for _, line in shown), header_lines=_header_rows([row for row, _ in shown]))
         if len(rows) < len(table.findall(f"{W}tr")):
-            self._warn(TRACKED)
+            self._warn(FileNote(TRACKED))
 
     def _lines(self, rows: list[Xml]) -> Iterator[str]:
         """A cell merged across is given once. One merged down is in each row, which may be read alone."""
@@ -129,7 +130,7 @@ class _Reader:
             for block in self.blocks(cell)
         )
 
-    def _warn(self, warning: str) -> None:
+    def _warn(self, warning: FileNote) -> None:
         self._reading.warn(self._place, warning)
 
 

@@ -19,10 +19,10 @@ _WRAPPERS = [W + name for name in ("sdt", "sdtContent", "customXml", "smartTag")
 _UNSEEN = {W + name for name in ("pPr", "rPr", "rt", "rubyPr")} | set(_REMOVED)
 _CHARACTERS = {f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _NOT_READ = {
-    **dict.fromkeys(("blip", "imagedata"), "a picture"),
-    **dict.fromkeys(("chart", "relIds"), "a chart"),
-    "oMath": "an equation",
-    "OLEObject": "an embedded file",
+    **dict.fromkeys(("blip", "imagedata"), "unread_picture"),
+    **dict.fromkeys(("chart", "relIds"), "unread_chart"),
+    "oMath": "unread_equation",
+    "OLEObject": "unread_file",
 }
 # Ticks, crosses and signs, by the font and the low byte of their code.
 _SYMBOLS = {
@@ -31,7 +31,7 @@ _SYMBOLS = {
     "Symbol": {0xA3: "≤", 0xB3: "≥", 0xB9: "≠", 0xB0: "°", 0xB1: "±", 0xB4: "×", 0xAE: "→", 0x2D: "-"},
 }
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
-TRACKED = "a tracked change is read as accepted"
+TRACKED = "tracked"
 
 
 @dataclass
@@ -40,6 +40,7 @@ class Paragraph:
     # Whether all of the text was made bold by hand, as headings often are.
     bold: bool = True
     boxes: list[Xml] = field(default_factory=list)
+    # The keys of `FileNote`s.
     warnings: list[str] = field(default_factory=list)
     # Text that is left out, by which a warning can name a paragraph that has no other.
     dropped: str = ""
@@ -106,7 +107,7 @@ class TextReader:
             elif name == "txbxContent":
                 read.boxes.append(element)
             elif name in _NOT_READ:
-                read.warnings.append(f"{_NOT_READ[name]} is not read")
+                read.warnings.append(_NOT_READ[name])
             else:
                 self._walk(element)
                 if name == "hyperlink" and (relation := self._part.rels.get(element.get(_RELATION))):
@@ -122,7 +123,7 @@ class TextReader:
             inherited = (self._styles.of_style(style, f"rPr/{name}") for style in (own.get(f"{W}rStyle"), self._style))
             return is_on(own.get(W + name) or next(filter(None, inherited), None))
 
-        unseen = "hidden" if has("vanish") else "struck-out" if has("strike") or has("dstrike") else ""
+        unseen = "hidden_text" if has("vanish") else "struck_text" if has("strike") or has("dstrike") else ""
         for text in self._texts(run, nested=not unseen):
             if any(not each.showing or each.code.split()[:1] == ["TOC"] for each in self._fields):
                 continue
@@ -131,7 +132,7 @@ class TextReader:
                 read.bold &= is_on(own.get(f"{W}b")) or not text.strip()
             elif text.strip():
                 read.dropped += text
-                read.warnings.append(f"{unseen} text is left out")
+                read.warnings.append(unseen)
 
     def _texts(self, run: Xml, *, nested: bool) -> Iterator[str]:
         for element in run.iterchildren(etree.Element):
@@ -154,7 +155,7 @@ class TextReader:
     def _symbol(self, symbol: Xml) -> str:
         code = int(symbol.get(f"{W}char", "0"), 16)
         if not (text := _SYMBOLS.get(symbol.get(f"{W}font"), {}).get(code & 0xFF, "")):
-            self._read.warnings.append("a symbol is not read")
+            self._read.warnings.append("unread_symbol")
         return text
 
     def _field_mark(self, mark: Xml) -> Iterator[str]:
@@ -183,4 +184,4 @@ class TextReader:
         if is_reachable(address):
             read.text = read.text[:start] + linked(read.text[start:], f"{address}#{anchor}" if anchor else address)
         else:
-            read.warnings.append(str(UNREACHABLE))
+            read.warnings.append(UNREACHABLE.key)

@@ -10,6 +10,7 @@ from kb.entry import Entry
 from kb.files import cells
 from kb.files.columns import Column
 from kb.files.delimited import FORMULA
+from kb.files.notes import FileNote
 
 
 class Format(StrEnum):
@@ -101,7 +102,7 @@ def workbook_bytes(name: str, header: list[str], rows: list[list[str]], widths: 
         for number, row in enumerate(rows, 1):
             for at, cell in enumerate(row):
                 if len(cell) > _LONGEST_CELL:
-                    raise ValueError(f'"{row[1]}" has more text than a spreadsheet cell holds; export CSV or JSONL')
+                    raise ValueError(FileNote("cell_too_long", question=row[1]))
                 if cell:
                     sheet.write_string(number, at, cell, text)
     return output.getvalue()

@@ -23,7 +23,6 @@ class ProductMerge:
                 lost_a_row = not self._reading.spared.isdisjoint(filter(None, (product_id, rows[0].text("name"))))
                 self._add(product_id, self._distinct(rows), whole and not lost_a_row)
             except FileRefused as refused:
-                assert isinstance(refused.cause, FileNote)
                 self._reading.reject(refused.place, refused.cause)
                 self._reading.spared.add(product_id)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from kb.files.notes import FileNote
 from kb.files.products.headings import ProductColumn
 from kb.files.table import FileRefused, Place
+from kb.notes import Note
 
 # A fault of a whole column would otherwise be told once for each row.
 _WARNINGS_OF_A_KIND = 5
@@ -28,7 +29,7 @@ class ProductReading:
     foreign_prices: bool = False
     _told: Counter[str] = field(default_factory=Counter)
 
-    def skip(self, place: Place, why: FileNote) -> None:
+    def skip(self, place: Place, why: Note) -> None:
         self.skipped.append(self.worded(place, why))
 
     def warn(self, place: Place, what: FileNote) -> None:
@@ -40,7 +41,7 @@ class ProductReading:
         if untold := sum(max(times - _WARNINGS_OF_A_KIND, 0) for times in self._told.values()):
             self.warnings.append(self.worded(place, FileNote("more_warnings", count=untold)))
 
-    def reject(self, place: Place, cause: FileNote) -> None:
+    def reject(self, place: Place, cause: Note) -> None:
         if not self.skip_bad_rows:
             raise FileRefused(place, cause)
         self.skip(place, cause)
@@ -51,8 +52,8 @@ class ProductReading:
                 raise FileRefused(place, FileNote("mixed_currencies", one=possible[0], other=self.currencies[0]))
             self.currencies = both
 
-    def worded(self, place: Place, cause: str | FileNote) -> str:
-        if isinstance(cause, FileNote) and isinstance(other := cause.values.get("other"), Place):
+    def worded(self, place: Place, cause: Note) -> str:
+        if isinstance(other := cause.values.get("other"), Place):
             near = other._replace(file="", sheet="" if other.sheet == place.sheet else other.sheet)
             cause = FileNote(cause.key, **cause.values | {"other": near.worded(self.language)})
         return place.saying(cause, self.language)

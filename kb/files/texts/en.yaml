@@ -72,3 +72,70 @@ unnamed_variant: '"{name}" has several rows, and this one has no {headings}'
 which_variant: '"{name}" has variants; say which one this is, by its code or by {headings}'
 more_warnings: "there are {count:,} more warnings like these"
 other_currency: "its prices are in {one}, and the catalogue is to be in {other}"
+
+# FAQ tables
+not_imported: "{cause}. Nothing was imported."
+unknown_kind: "this kind of file is not read; use XLSX, XLS, CSV, TSV, JSON, MD, TXT, DOCX or PDF"
+no_entries: "it has no entries"
+not_an_entry: "it is not an object with a question and an answer"
+none_in_force: "it has no question whose entry is in force"
+not_in_force: 'no entry in force has the question "{question}"'
+other_answer: '"{question}" has a different answer in {other}'
+bad_row: "{cause}. Mend it, or leave such rows out with --skip-bad-rows"
+no_answer_column: 'there is no answer column; name one "标准答案" or "answer" (found: {found})'
+no_question_column: 'there is no question column; name one "标准问题" or "question" (found: {found})'
+and_hidden: "{cause}. A hidden column gives no answers"
+no_faq_header: "no header was found. Name the columns 标准问题 and 标准答案 (question and answer), or keep only those two"
+not_faq: "it has no question and answer columns"
+swapped: "its questions seem to be in the second column; add a header that says so"
+unused_columns: "columns not used: {names}"
+entry_struck_out: "its question or its answer is struck out"
+not_a_question: '"{text}" is not a question with an answer'
+extra_faq_cells: "it has more cells than the header; a text with the separator in it needs quotes"
+switched_off: "it is switched off"
+continues_left_out: "it continues a row that was left out"
+no_question: "the question is empty"
+no_answer: '"{question}" has no answer'
+left_out_for: "it is left out for being {fault}"
+question_is: "its question is {fault}"
+answer_is: "its answer is {fault}"
+a_picture: "a picture, which is not read"
+an_error: "the spreadsheet's error {text}"
+not_a_flag: '"{text}" is neither yes nor no; write 是 or 否, yes or no'
+unclear_date: '"{text}" could be day first or month first; write it as year-month-day'
+not_a_date: '"{text}" is not a date; write it as year-month-day'
+cell_too_long: '"{question}" has more text than a spreadsheet cell holds; export CSV or JSONL'
+
+# An entry, whether it is imported or typed
+long_question: "a question is longer than {most:,} characters"
+long_answer: "the answer is longer than {most:,} characters"
+tier_first: "the answer for everybody must come before the first [tier: ...]"
+ends_before_start: "it ends on {end}, before it starts on {start}"
+
+# Documents
+endless: 'under "{name}", {count:,} characters go by with no end of a sentence'
+too_many_pages: "it has more than {most:,} pages; split it"
+password: "it needs a password to open; save a copy without one"
+not_pdf: "it is damaged or is not a PDF; save or download it again"
+no_text: "it holds no text; a scan must go through text recognition first"
+unknown_characters: "its font does not say what some characters are; check the passages"
+unread_picture: "a picture is not read"
+scan: "it is a picture or a scan, and is not read"
+struck_words: 'struck-out text is left out: "{text}"'
+not_docx: "it is damaged or is not a Word document; save it again as DOCX"
+embedded_document: "an embedded document is not read; open the file in Word and save it"
+unread_chart: "a chart is not read"
+unread_equation: "an equation is not read"
+unread_file: "an embedded file is not read"
+unread_symbol: "a symbol is not read"
+tracked: "a tracked change is read as accepted"
+hidden_text: "hidden text is left out"
+
+# Products that come as JSON
+of_product: 'product "{id}": {fault}'
+no_id_or_name: "it needs an id and a name"
+same_options: "each variant needs options of its own"
+bad_text: "{name} is longer than {most} characters, or holds NUL"
+bad_address: "a link or a picture must be an http(s) address, or a path from the root"
+bad_price: "a price must be above 0 and below {most:,}"
+bad_stock: "stock must be from 0 to {most:,}"

@@ -31,7 +31,7 @@ async function upload(file: File, query: URLSearchParams, onProgress: (progress:
       if (error)
         throw error.code === "conflict"
           ? new Failure("stale", w.changedMeanwhile)
-          : new Failure(error.code, error.message);
+          : new Failure(error.code, error.message, error.fields, error.words);
       onProgress(progress!);
     }
   }

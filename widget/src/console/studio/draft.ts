@@ -32,7 +32,7 @@ export function refusedAs(error: unknown, ...codes: string[]): boolean {
 }
 
 export function reworded(error: unknown): never {
-  if (!(error instanceof Failure)) throw error;
+  if (!(error instanceof Failure) || error.words) throw error;
   const words = s.refusals[error.code];
   // The server puts the names that it speaks of in quotes.
   const names = [...error.message.matchAll(/"([^]*?)"/g)].map((found) => found[1] ?? "");

@@ -53,9 +53,6 @@ export const editingEn = {
   },
   refusals: {
     conflict: () => "Somebody has changed this meanwhile. Look at the latest version, then try again.",
-    duplicate_question: (question) => `Another entry already has the question “${question}”.`,
-    duplicate_word: (word, owner) => `“${word}” already belongs to “${owner}”.`,
-    duplicate_phrasing: (text, owner) => `“${text}” already belongs to “${owner}”.`,
     no_model: () => "This needs a language model. Set base_url and model under [llm] in kefu.toml, and restart Kefu.",
     model_unavailable: (cause) => `The language model wrote nothing: ${modelFailures[cause] ?? cause}.`,
     changed_since: () => "This was changed again later. Undo the later change first.",

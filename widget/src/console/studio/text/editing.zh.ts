@@ -53,9 +53,6 @@ export const editingZh: typeof editingEn = {
   },
   refusals: {
     conflict: () => "刚刚有人改动过。请先看看最新内容，再试一次。",
-    duplicate_question: (question) => `已有条目使用问题“${question}”。`,
-    duplicate_word: (word, owner) => `“${word}”已属于“${owner}”。`,
-    duplicate_phrasing: (text, owner) => `“${text}”已属于“${owner}”。`,
     no_model: () => "此功能需要大模型。请在 kefu.toml 的 [llm] 下填写 base_url 和 model，然后重启 Kefu。",
     model_unavailable: (cause) => `大模型没有写出问法：${modelFailures[cause] ?? cause}。`,
     changed_since: () => "之后又有过改动，请先撤销较新的那次。",
