@@ -12,7 +12,8 @@ from graph.goods import ProductQuery, Purpose, Shopping
 from graph.interpret.courtesy import core_of
 from graph.interpret.local.evidence import Hypothesis, Weight, maybe
 from graph.interpret.message import ParsedMessage, read_message
-from graph.interpret.shopping.question import ProductQuestion, Shopper
+from graph.interpret.shopping.parsed import Shopper
+from graph.interpret.shopping.question import ProductQuestion
 from graph.reading import EntityKind, Intent, Mode
 from graph.selling.cards import is_member
 from kb.catalogue.index import Catalogue
