@@ -24,6 +24,7 @@ from bot.store.database import Database
 from bot.store.reply_parts import UNSENT
 from bot.store.tables import conversations as tables
 from bot.store.tables import customers as records
+from bot.store.tables.apps import app_asks
 from bot.store.tables.channels import links, parts, receipts
 from bot.store.tables.integrations import deliveries
 from bot.store.tokens import DAY_S
@@ -150,6 +151,7 @@ async def forget_old(db: Database, retention: Retention) -> None:
     )
     for table, old in [
         (tables.traces, tables.traces.c.at < traced_since),
+        (app_asks, app_asks.c.due_at < traced_since),
         (deliveries, deliveries.c.created_at < sent_since),
         (receipts, (receipts.c.at < sent_since) & receipts.c.waiting.is_(None)),
         (parts, (parts.c.at < sent_since) & parts.c.state.not_in(UNSENT)),

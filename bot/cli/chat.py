@@ -32,7 +32,7 @@ def chat(
     found = flow_named(flow, settings)
     stack = AsyncExitStack()
     with asyncio.Runner() as loop:
-        take_turn = loop.run(stack.enter_async_context(running(found, settings)))
+        take_turn = loop.run(stack.enter_async_context(running(found, settings, asks_apps=True)))
         talk = Rehearsal(take_turn, Customer(id=customer, locale=settings.language))
         typer.echo(HELP, err=True)
         try:

@@ -2,8 +2,10 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
+from bot.apps.trial import TrialApps
 from bot.dialogue.ports import Services
 from bot.flows import files
 from bot.settings import Settings
@@ -12,6 +14,7 @@ from bot.store.connect import open_database
 from graph.engine.definition import Flow
 from graph.engine.ports import Ports
 from graph.interpret.interpreter import Interpretation
+from graph.model.apps import UnaskedApps
 from graph.rehearsal import TakeTurn
 from graph.state.turn import Customer
 from graph.turn import interpret_alone, take_turn
@@ -25,8 +28,8 @@ def flow_named(name: str | None, settings: Settings) -> Flow:
 
 
 @asynccontextmanager
-async def running(flow: Flow, settings: Settings) -> AsyncIterator[TakeTurn]:
-    async with _ports(flow, settings) as ports:
+async def running(flow: Flow, settings: Settings, *, asks_apps: bool = False) -> AsyncIterator[TakeTurn]:
+    async with _ports(flow, settings, asks_apps=asks_apps) as ports:
         yield partial(take_turn, flow=flow, ports=ports)
 
 
@@ -39,10 +42,11 @@ async def interpreting(settings: Settings) -> AsyncIterator[Callable[[str], Awai
 
 
 @asynccontextmanager
-async def _ports(flow: Flow, settings: Settings) -> AsyncIterator[Ports]:
+async def _ports(flow: Flow, settings: Settings, *, asks_apps: bool = False) -> AsyncIterator[Ports]:
     with open_database(settings) as db:
         services = await Services.open(db, settings)
         try:
-            yield await services.ports_for(flow)
+            apps = TrialApps(services.apps) if asks_apps else UnaskedApps()
+            yield replace(await services.ports_for(flow), apps=apps)
         finally:
             await services.close()

@@ -1,10 +1,12 @@
-"""The real parts behind the graph's ports: knowledge, goods, the reader, the model, the tools and the shop."""
+"""The real parts behind the graph's ports: knowledge, goods, the reader, the model, apps, the tools and the shop."""
 
 import asyncio
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
+from bot.apps.client import AppClients
+from bot.apps.recorded import RecordedApps
 from bot.catalogue.live import LiveGoods
 from bot.dialogue.comprehension import BATCHES_AT_ONCE, BatchedComprehension
 from bot.dialogue.examples import TrainingExamples, training_examples
@@ -35,6 +37,8 @@ class Services:
         self.tools, self.shop = connect(settings.tools, settings.shop)
         self.goods = LiveGoods(db, ShopQuotes(self.tools, settings.shop) if PRODUCTS_TOOL in self.tools.specs else None)
         self.model = open_model(settings.llm, self._image)
+        self.apps = AppClients(settings.apps, settings.llm, self._image)
+        self._recorded_apps = RecordedApps(db, self.apps)
 
     @classmethod
     async def open(cls, db: Database, settings: Settings) -> Self:
@@ -68,6 +72,7 @@ class Services:
             shop=GuardedShop(self.shop, self._db, settings.flow.order_guesses_per_day) if self.shop else None,
             embedder=self._embedder,
             goods=self.goods,
+            apps=self._recorded_apps,
         )
 
     async def tickets_of(self, customer_id: str, detail: str = "") -> Sequence[TicketOutline]:
@@ -75,6 +80,8 @@ class Services:
 
     async def close(self) -> None:
         await self.tools.close()
+        await self._recorded_apps.close()
+        await self.apps.close()
         if self.model:
             await self.model.close()
         self._thread.shutdown(wait=False, cancel_futures=True)

@@ -46,6 +46,7 @@ class DialogueService:
         self.tools = services.tools
         self.shop = services.shop
         self.model = services.model
+        self.apps = services.apps
         self.knowledge = services.knowledge
         self.goods = services.goods
 

@@ -71,7 +71,7 @@ def facts_of(trace: Trace) -> TurnFacts:
         tokens=sum(step.tokens for step in steps),
         model_ms=round(sum(step.ms for step in modelled)) if modelled else None,
         worded=not used_tools and any(step.type in _WORDING and "text" in step.read for step in steps),
-        flags=trace.flags,
+        flags=tuple(dict.fromkeys("model_failed" if flag == "app_failed" else flag for flag in trace.flags)),
     )
 
 

@@ -8,7 +8,14 @@ log = logging.getLogger(__name__)
 
 
 class Breaker:
-    def __init__(self, failures: int, rest_s: float, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self,
+        failures: int,
+        rest_s: float,
+        clock: Callable[[], float] = time.monotonic,
+        called: str = "The language model",
+    ) -> None:
+        self._called = called
         self._limit = failures
         self._rest_s = rest_s
         self._clock = clock
@@ -29,11 +36,11 @@ class Breaker:
 
     def succeeded(self) -> None:
         if self._failures >= self._limit:
-            log.info("The language model answers again")
+            log.info("%s answers again", self._called)
         self._failures = 0
 
     def failed(self) -> None:
         self._failures += 1
         self._rests_until = self._clock() + self._rest_s
         if self._failures == self._limit:
-            log.warning("The language model failed %d times in a row, and rests for %g s", self._limit, self._rest_s)
+            log.warning("%s failed %d times in a row, and rests for %g s", self._called, self._limit, self._rest_s)

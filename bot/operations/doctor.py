@@ -6,10 +6,11 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from bot.apps.client import AppClient
 from bot.channels import setup
 from bot.channels.adapter import ChannelError
 from bot.channels.calls import called
-from bot.flows import files
+from bot.flows import files, versions
 from bot.knowledge.embedder import open_embedder
 from bot.llm.client import open_model
 from bot.refusal import Refusal
@@ -20,6 +21,11 @@ from bot.store import channels, staff
 from bot.store.connect import connect_database, has_store
 from bot.store.migrate import known_revisions, usable_revision
 from bot.wire.staff import StaffRole
+from graph.engine.definition import Flow
+from graph.flow.load import load_flow, restore_flow
+from graph.flow.source import FlowInvalid
+from graph.model.port import ModelFailed
+from graph.nodes.app import AskApp
 from kb.embedding import EmbeddingUnavailable
 
 LEAST_FREE_BYTES = 200_000_000
@@ -50,6 +56,7 @@ def examine(settings: Settings) -> Iterator[Diagnosis]:
             yield Diagnosis(subject, check(settings))
         except Refusal as refusal:
             yield Diagnosis(subject, refusal.message, mend)
+    yield from _apps(settings)
     yield from _channels(settings)
 
 
@@ -133,6 +140,39 @@ def _shop(settings: Settings) -> str:
     if faults := [f"{finding.subject}: {finding.detail}" for finding in findings if finding.verdict == "fault"]:
         raise Refusal("shop_faulty", faults[0])
     return "answers"
+
+
+def _apps(settings: Settings) -> Iterator[Diagnosis]:
+    async def check(client: AppClient) -> str:
+        try:
+            return await client.check([node.inputs for node in asking if node.app.lower() == client.name.lower()])
+        finally:
+            await client.close()
+
+    asking = [node for flow in _flows_in_use(settings) for node in flow.nodes.values() if isinstance(node, AskApp)]
+    for name in sorted({node.app.lower() for node in asking} - {name.lower() for name in settings.apps}):
+        yield Diagnosis(f"app {name}", "a flow asks it, and it is not set", f"add [apps.{name}] to kefu.toml")
+    for name, app in settings.apps.items():
+        try:
+            yield Diagnosis(f"app {name}", asyncio.run(check(AppClient(name, app, settings.llm, None))))
+        except (ModelFailed, Refusal) as error:
+            said = error.detail if isinstance(error, ModelFailed) else error.message
+            yield Diagnosis(f"app {name}", said, f"check [apps.{name}]; a new token goes in its api_key, then restart")
+
+
+def _flows_in_use(settings: Settings) -> list[Flow]:
+    """The file's, and the one that is live, which may have been published in the console."""
+    # The flow and the database have had their own lines.
+    with contextlib.suppress(Refusal, FlowInvalid):
+        types, name = files.node_types(settings), files.flow_in_use(settings)
+        in_file = load_flow(files.source_of(name), types)
+        if has_store(settings):
+            with connect_database(settings) as db:
+                if usable_revision(db) == known_revisions()[-1] and (live := db.read_now(versions.live_version)):
+                    document = db.read_now(versions.document_of, live)
+                    return [in_file, restore_flow(document or {}, types)]
+        return [in_file]
+    return []
 
 
 def _channels(settings: Settings) -> Iterator[Diagnosis]:

@@ -13,6 +13,7 @@ from pydantic import AfterValidator, Field, IPvAnyNetwork, SecretStr, Validation
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from bot.refusal import Refusal
+from bot.settings.apps import AppSettings
 from bot.settings.flow import FlowSettings
 from bot.settings.groups import Desk, LimitSettings, Timing, Widget
 from bot.settings.integrations import Retention, WebhookSettings
@@ -82,6 +83,7 @@ class Settings(BaseSettings):
     understanding: UnderstandingSettings = UnderstandingSettings()
     flow: FlowSettings = FlowSettings()
     llm: LlmSettings = LlmSettings()
+    apps: dict[str, AppSettings] = {}
     tools: dict[str, ToolSettings] = {}
     shop: ShopSettings = ShopSettings()
     # Each channel's adapter checks its own.

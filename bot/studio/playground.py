@@ -5,6 +5,8 @@ import time
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from bot.apps.protocol import AppThread
+from bot.apps.trial import TrialApps
 from bot.dialogue.service import DialogueService
 from bot.refusal import Refusal
 from bot.store.tables.studio import playgrounds
@@ -23,6 +25,7 @@ class Playground(Value):
     start: TrialStart
     steps: list[CaseStep] = []
     memory: Memory | None = None
+    app_threads: dict[str, AppThread] = {}
 
 
 def begin(conn: Connection, start: TrialStart) -> str:
@@ -44,12 +47,15 @@ async def move(dialogues: DialogueService, playground_id: str, made: TrialMove) 
     before = await dialogues.db.read(get, playground_id)
     if len(before.steps) >= MOST_STEPS:
         raise Refusal("not_now", f"a playground takes {MOST_STEPS} moves; start a new one")
-    talk = Talk((await sandboxes(dialogues)).of(before.start.target), before.start.customer)
+    apps = TrialApps(dialogues.apps, before.app_threads)
+    talk = Talk((await sandboxes(dialogues)).of(before.start.target).with_apps(apps), before.start.customer)
     try:
         turn = turn_of(await (talk.remembering(before.memory) if before.memory else talk).make(made), talk)
     except NotNow as error:
         raise Refusal("not_now", str(error)) from None
-    after = before.but(steps=[*before.steps, CaseStep(move=made, replies=turn.replies)], memory=talk.memory())
+    after = before.but(
+        steps=[*before.steps, CaseStep(move=made, replies=turn.replies)], memory=talk.memory(), app_threads=apps.threads
+    )
     await dialogues.db.write(_save, playground_id, after)
     return turn
 

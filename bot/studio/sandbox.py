@@ -15,6 +15,7 @@ from bot.studio.thread import THREAD, aside
 from graph.engine.definition import Flow
 from graph.engine.ports import Ports
 from graph.interpret.reader import Reader
+from graph.model.apps import Apps, UnaskedApps
 from graph.model.port import Model
 from graph.state.ticket import TicketOutline
 from graph.state.turn import Turn, TurnResult
@@ -40,6 +41,10 @@ class Sandbox:
 
     def with_model(self, model: Model | None) -> "Sandbox":
         return replace(self, ports=replace(self.ports, model=model))
+
+    def with_apps(self, apps: Apps) -> "Sandbox":
+        """Without this no app is asked, so that a replay costs nothing."""
+        return replace(self, ports=replace(self.ports, apps=apps))
 
     async def take_turn(self, turn: Turn) -> TurnResult:
         older = {self.flow.version: self.flow}
@@ -114,7 +119,7 @@ def _built(dialogues: DialogueService, whole: draft.Draft, live: Flow) -> Sandbo
         readers.append((taught, known or Reader(dialogues.ports.embedder, *taught)))
     (_, reader), (_, draft_reader) = _readers[dialogues] = readers
     # The shop without its guard, which would count a trial's wrong proofs against the order's real owner.
-    ports = replace(dialogues.ports, records=_NoRecords(), shop=dialogues.shop)
+    ports = replace(dialogues.ports, records=_NoRecords(), shop=dialogues.shop, apps=UnaskedApps())
     return Sandboxes(
         whole.revision,
         Sandbox(dialogues, live, replace(ports, comprehension=BatchedComprehension(reader, knowledge, THREAD))),

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from bot.apps.trial import TrialApps
 from bot.refusal import Refusal
 from bot.studio.sandbox import Sandbox
 from bot.studio.talk import turn_of
@@ -37,7 +38,7 @@ async def run_node(sandbox: Sandbox, given: TrialNodeRun) -> TrialTurn:
     alone = replace(flow, tables=tables.but(start=given.node), nodes={given.node: node})
     customer = Customer(**dict(given.customer))
     turn = Turn(ConversationId("rehearsal"), time.time(), Holder.BOT, customer, Dialogue(), (), (), ())
-    state = TurnState(turn, alone, {}, sandbox.ports)
+    state = TurnState(turn, alone, {}, sandbox.with_apps(TrialApps(sandbox.dialogues.apps)).ports)
     meaning = await interpret_alone(given.text, customer, flow, replace(sandbox.ports, model=None))
     findings = await _findings(sandbox, given, meaning)
     state.intent = findings.intent

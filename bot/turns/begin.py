@@ -55,6 +55,7 @@ def begin(conn: Connection, conversation: ConversationRow) -> Begun:
         tickets=tuple(ticket for ticket, _ in stored),
         history=_history(conn, conversation, pending),
         inputs=tuple(inputs),
+        through=conversation.last_input,
     )
     return Begun(
         turn,

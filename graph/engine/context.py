@@ -12,6 +12,7 @@ from graph.engine.ports import Ports
 from graph.engine.tables import Rules
 from graph.engine.turn_state import TurnState
 from graph.lang.catalogue import PLACEHOLDER, Text, capitalised, filled
+from graph.model.apps import AppAnswer
 from graph.model.port import ModelTurn
 from graph.shop import Order
 from graph.state.dialogue import Dialogue
@@ -70,6 +71,9 @@ class Context:
 
     async def orders(self) -> tuple[Order, ...]:
         return await self._state.orders()
+
+    async def ask_app(self, app: str, text: str, images: tuple[str, ...], inputs: dict[str, str]) -> AppAnswer | None:
+        return await self._state.ask_app(app, text, images, inputs)
 
     def fact(self, name: str, ticket: Ticket) -> object:
         return fact(name, ticket, self._state, self.flow, self.language)

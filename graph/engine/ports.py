@@ -1,11 +1,12 @@
 """All that the graph can reach outside itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from typing import Protocol
 
 from graph.goods import Goods
+from graph.model.apps import Apps, UnaskedApps
 from graph.model.port import Model
 from graph.reading import Reading
 from graph.shop import Shop
@@ -50,3 +51,4 @@ class Ports:
     shop: Shop | None = None
     embedder: Embedder | None = None
     goods: Goods | None = None
+    apps: Apps = field(default_factory=UnaskedApps)

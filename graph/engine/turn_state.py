@@ -11,6 +11,7 @@ from graph.engine.ports import Ports
 from graph.engine.steps import TransferRequest
 from graph.engine.tables import Rules
 from graph.goods import ProductEvent
+from graph.model.apps import AppAnswer, AppQuestion
 from graph.model.port import ModelTurn
 from graph.shop import Order, ShopUnavailable
 from graph.state.dialogue import Dialogue, Offer
@@ -56,6 +57,8 @@ class TurnState:
         self.solved: bool | None = None
         self._orders: tuple[Order, ...] | None = None
         self._model: ModelTurn | None = None
+        self._began = perf_counter()
+        self._app_answers: dict[tuple[object, ...], AppAnswer | None] = {}
 
     @property
     def model(self) -> ModelTurn | None:
@@ -65,7 +68,8 @@ class TurnState:
 
     @property
     def tokens(self) -> int:
-        return self._model.tokens if self._model else 0
+        of_apps = sum(answer.tokens for answer in self._app_answers.values() if answer)
+        return of_apps + (self._model.tokens if self._model else 0)
 
     @property
     def today(self) -> date:
@@ -126,6 +130,22 @@ class TurnState:
         found = await self.ports.comprehension.match(text)
         self.knowledge_version = found.version
         return found
+
+    async def ask_app(self, app: str, text: str, images: tuple[str, ...], inputs: dict[str, str]) -> AppAnswer | None:
+        """Once for a message, even if each of its parts starts a run."""
+        if (key := (app, text, images)) not in self._app_answers:
+            question = AppQuestion(
+                app=app,
+                text=text,
+                image_ids=images,
+                inputs=inputs,
+                conversation_id=self.turn.conversation_id,
+                turn=self.turn.through,
+                seconds_spent=perf_counter() - self._began,
+                tokens_spent=self.dialogue.tokens + self.tokens,
+            )
+            self._app_answers[key] = await self.ports.apps.ask(question)
+        return self._app_answers[key]
 
     def remember(self, **changes: Any) -> None:
         self.dialogue = self.dialogue.but(**changes)

@@ -48,9 +48,9 @@ def check_reply(
         return (BlockReason(guard="length", found=f"{len(text)} characters"),)
     reply, known = find_statements(text), read_sources(sources)
     asked = normalise(question.text[:MAX_REPLY]) if question else ""
-    blocks = [*_form(text, known), *false_claims(reply, known)]
+    blocks = [*unfit_form(text, known), *false_claims(reply, known)]
     alike = [source for source in known if not source.passage or source.chinese == has_chinese(text)]
-    leaned_on = _leaned_on(reply, alike)
+    leaned_on = drawn_on(reply, alike)
     distant = list(_distant(reply, leaned_on))
     foreign = [source for source in known if source not in alike]
     if distant and foreign and embedder and (not question or has_chinese(text) == (question.language == "zh")):
@@ -59,7 +59,7 @@ def check_reply(
     if len(worded) == len(leaned_on):
         blocks += strangers(reply, _vocabulary(worded), asked)
     blocks += [*flipped(reply, worded, asked), *swapped(reply, alike, asked)]
-    blocks += [*_figures(text, reply, leaned_on, sources), *unsupported_promises(reply, leaned_on), *distant]
+    blocks += [*unsourced_figures(text, reply, leaned_on, sources), *unsupported_promises(reply, leaned_on), *distant]
     blocks += misplaced_figures(
         reply, sources, [each for source in leaned_on if source.passage for each in source.figures]
     )
@@ -68,19 +68,19 @@ def check_reply(
 
 def closest_passage(text: str, sources: Sources, embedder: Embedder | None = None) -> str | None:
     reply, known = find_statements(text), read_sources(sources)
-    leaned_on = _leaned_on(reply, known)
+    leaned_on = drawn_on(reply, known)
     if embedder and any(_distant(reply, leaned_on)):
         leaned_on, _ = _translated(reply, known, embedder)
     return next((source.passage.id for source in leaned_on if source.passage), None)
 
 
-def _form(text: str, sources: Sequence[EvidenceSource]) -> Iterator[BlockReason]:
+def unfit_form(text: str, sources: Sequence[EvidenceSource]) -> Iterator[BlockReason]:
     for found in _NOT_FOR_CUSTOMERS.finditer(normalise(text)):
         if not any(found[0] in source.text for source in sources):
             yield BlockReason(guard="form", found=found[0])
 
 
-def _figures(
+def unsourced_figures(
     text: str, reply: Sequence[Statement], leaned_on: Sequence[EvidenceSource], sources: Sources
 ) -> Iterator[BlockReason]:
     """A number that the customer typed is no source: it may be somebody else's order, or a wish."""
@@ -106,7 +106,7 @@ def blocked_figure(figure: Figure) -> BlockReason:
     return BlockReason(guard=guard, found=figure.written)
 
 
-def _leaned_on(reply: Sequence[Statement], sources: Sequence[EvidenceSource]) -> list[EvidenceSource]:
+def drawn_on(reply: Sequence[Statement], sources: Sequence[EvidenceSource]) -> list[EvidenceSource]:
     """The passages that explain the reply's words, the most telling first, and the tools' results.
 
     Among five candidates nearly any number or promise stands somewhere, so only these count as its source.

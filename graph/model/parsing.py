@@ -20,7 +20,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 def find_object(output: str, *keys: str) -> dict[str, Any]:
     """The first whole object with one of these keys, outside any reasoning. Prose is not taken for an answer."""
-    text = _THOUGHT_END.split(_THOUGHT.sub("", output[:MAX_OUTPUT]))[-1]
+    text = without_thoughts(output)
     for opening in re.finditer(r'\{\s*"', text):
         try:
             found, _ = _DECODER.raw_decode(text, opening.start())
@@ -31,6 +31,10 @@ def find_object(output: str, *keys: str) -> dict[str, Any]:
         if any(key in found for key in keys):
             return dict(found)
     raise ModelFailed(ModelFailure.UNREADABLE, f"no JSON object with {' or '.join(keys)}" if text.strip() else "empty")
+
+
+def without_thoughts(output: str) -> str:
+    return _THOUGHT_END.split(_THOUGHT.sub("", output[:MAX_OUTPUT]))[-1]
 
 
 def as_text(value: object) -> str:

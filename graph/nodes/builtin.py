@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from graph.engine.node import Node
+from graph.nodes.app import AskApp
 from graph.nodes.ask import Ask, AskToConfirm
 from graph.nodes.chase import Chase
 from graph.nodes.condition import Branch
@@ -20,7 +21,7 @@ from graph.nodes.tell import Tell, Track
 from graph.nodes.tool import CallTool
 
 _TYPES: tuple[type[Node], ...] = (
-    *(Branch, Say, Knowledge, Suggest, Remedies, Miss, WordReply, Reason),
+    *(Branch, Say, Knowledge, Suggest, Remedies, Miss, WordReply, Reason, AskApp),
     *(AnswerFromCatalogue, IssueCoupon),
     *(Ask, AskToConfirm, Chase, LookUpOrder, Steer, Track, Tell, CallTool),
     *(Dispatch, Approval, StaffReview, FollowUp, HandOff),

@@ -37,27 +37,26 @@ class PromptChanges(Written):
         return prompt.but(**self.model_dump(exclude_none=True))
 
 
+async def sources_for(ticket: Ticket, context: Context, *, knowledge: bool = True) -> Sources:
+    findings = ticket.findings
+    candidates = (await context.match(findings.question)).candidates if knowledge else ()
+    entries = [c.entry for c in candidates if not c.entry.needs_person and c.entry.id != context.dialogue.unhelpful]
+    results = dict(findings.results)
+    if (counter := SalesCounter.of(context)) and (in_hand := context.dialogue.shopping.focus):
+        results[CATALOGUE_TOOL] = await described(in_hand, counter)
+    return Sources(
+        passages=tuple(Passage.of(each, context.language, context.today, context.customer.tier) for each in entries),
+        results=tuple(ToolResult(tool=name, result=result) for name, result in results.items()),
+        own_orders=(*context.dialogue.proofs, *([findings.order.id] if findings.order else ())),
+    )
+
+
 class _Worded(Node):
     outcomes = ("answered", "need_human", "unanswered")
 
     prompt: PromptChanges = PromptChanges()
     # Whether it is shown the knowledge base's candidates. It always sees what this run's tools have returned.
     knowledge: bool = True
-
-    async def _sources(self, ticket: Ticket, context: Context) -> Sources:
-        findings = ticket.findings
-        candidates = (await context.match(findings.question)).candidates if self.knowledge else ()
-        entries = [c.entry for c in candidates if not c.entry.needs_person and c.entry.id != context.dialogue.unhelpful]
-        results = dict(findings.results)
-        if (counter := SalesCounter.of(context)) and (in_hand := context.dialogue.shopping.focus):
-            results[CATALOGUE_TOOL] = await described(in_hand, counter)
-        return Sources(
-            passages=tuple(
-                Passage.of(each, context.language, context.today, context.customer.tier) for each in entries
-            ),
-            results=tuple(ToolResult(tool=name, result=result) for name, result in results.items()),
-            own_orders=(*context.dialogue.proofs, *([findings.order.id] if findings.order else ())),
-        )
 
     @staticmethod
     def _question(ticket: Ticket, context: Context) -> Question:
@@ -86,7 +85,7 @@ class WordReply(_Worded):
     async def run(self, ticket: Ticket, context: Context) -> Step:
         if (model := context.model) is None:
             return Go("unanswered", read={"model": None})
-        sources = await self._sources(ticket, context)
+        sources = await sources_for(ticket, context, knowledge=self.knowledge)
         if not sources.passages and not sources.results:
             return Go("unanswered", read={"sources": None})
         prompt = self.prompt.over(context.flow.tables.prompts.reply)
@@ -110,7 +109,7 @@ class Reason(_Worded):
         if (model := context.model) is None:
             return Go("unanswered", read={"model": None})
         ports, customer_id = context.ports, context.customer.id
-        sources = await self._sources(ticket, context)
+        sources = await sources_for(ticket, context, knowledge=self.knowledge)
         tools = list(declared_tools(ports.tools, self.tools))
         if self.orders and ports.shop and customer_id:
             tools += shop_tools(ports.shop, Claim(customer_id=customer_id), context.language, sources.own_orders)

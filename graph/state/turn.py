@@ -67,6 +67,8 @@ class Turn:
     history: tuple[HistoryLine, ...]
     # In the log's order. Messages written to a person are never among them.
     inputs: tuple[Input, ...]
+    # The position of the last input in the log, which a rehearsal does not have.
+    through: int = 0
 
 
 class Reply(Value):

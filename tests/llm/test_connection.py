@@ -9,7 +9,8 @@ import pytest
 
 from bot.knowledge.embedder import open_embedder
 from bot.llm.client import ChatModel
-from bot.llm.connection import drop_foreign_headers, proxy_for
+from bot.llm.connection import drop_foreign_headers
+from bot.llm.proxies import proxy_for
 from bot.refusal import Refusal
 from bot.settings.knowledge import KnowledgeSettings
 from bot.settings.llm import LlmSettings

@@ -29,6 +29,7 @@ from bot.store.tables import conversations as tables
 from bot.store.tables.customers import customers
 from bot.texts import section, text
 from bot.wire.staff import NewStaff
+from graph.model.apps import UnaskedApps
 from graph.turn import take_turn
 from graph.values import Holder, Language
 from kb.entry import Entry
@@ -82,7 +83,7 @@ async def played_into(
     """Pauses after each conversation. No language model is called, and nothing outside."""
     whole_schema().create_all(scratch)
     language, shop, chance = settings.language, PastShop(), Random(1)
-    ports = replace(dialogues.ports, model=None, shop=shop)
+    ports = replace(dialogues.ports, model=None, shop=shop, apps=UnaskedApps())
     setup = PlaybackSetup(
         settings, desk, lambda job: job(scratch), partial(take_turn, flow=dialogues.flow, ports=ports), shop.perform
     )

@@ -32,6 +32,7 @@ suggest.several: Which of these do you mean?
 suggest.likely: "If you mean \"{question}\":\n{answer}"
 miss.unknown: Sorry, I don't know the answer to that. You can put it another way, or talk to a person.
 miss.rephrase: Sorry I guessed wrong. You can tell me a little more, or talk to a person.
+answer.app_not_asked: "(The app {app} would answer here. A test does not ask it.)"
 answer.untranslated: "Sorry, I have this answer only in Chinese. You can ask for a person instead.\n{answer}"
 fault.remedies: I'm sorry about that. What would you like us to do? You can also tell me more about what's wrong.
 
@@ -271,6 +272,7 @@ staff.overpaid: The shop paid {paid}, more than the {ticket.amount} that was app
 staff.write_unknown: "The action may or may not have been carried out: {error}"
 tried.answered: "Answered from the FAQ: {question}"
 tried.worded: "The model answered: {reply}"
+tried.app: "The app {app} answered: {reply}"
 tried.suggested: "Offered: {choices}"
 tried.missed: "No answer to: {text}"
 tried.asked: "Asked {times} times in vain for: {label}"

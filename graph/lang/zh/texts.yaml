@@ -32,6 +32,7 @@ suggest.several: 您是想问或办理下面哪一项？
 suggest.likely: "如果您想问的是“{question}”：\n{answer}"
 miss.unknown: 抱歉，这个问题我还答不上来。您可以换个说法再问，或者转人工客服。
 miss.rephrase: 抱歉没猜对。您可以再说得具体一点，或者转人工客服。
+answer.app_not_asked: （这里由应用 {app} 回答，测试时不会真的调用。）
 answer.untranslated: "抱歉，这个问题我只有外文的答案，需要的话可以转人工客服。\n{answer}"
 fault.remedies: 抱歉给您添麻烦了。您想怎么处理？也可以再说说具体情况，我帮您排查。
 
@@ -271,6 +272,7 @@ staff.overpaid: 店铺实际退款 {paid}，多于批准的 {ticket.amount}，�
 staff.write_unknown: 自动办理结果不明，可能已经执行：{error}
 tried.answered: 已用知识库回答：{question}
 tried.worded: 模型回答：{reply}
+tried.app: 应用 {app} 回答：{reply}
 tried.suggested: 给出选项：{choices}
 tried.missed: 没有答案：{text}
 tried.asked: 询问{label} {times} 次，未得到

@@ -16,6 +16,7 @@ import { useLoad } from "../../ui/useLoad";
 import { intentName } from "../dashboard/figures";
 import { number, percent } from "../numbers";
 import { w } from "../text";
+import { AppAsks } from "./AppAsks";
 import { Meanings } from "./Meanings";
 import { Path } from "./Path";
 
@@ -107,6 +108,7 @@ function Explanation({ trace }: { trace: TurnTrace }) {
     <div class="why">
       <Summary trace={trace} />
       <Meanings trace={trace} />
+      <AppAsks steps={trace.steps} />
       <Blocked trace={trace} />
       <Path trace={trace}>
         {trace.lookups.map((lookup, index) => (

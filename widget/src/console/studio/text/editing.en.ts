@@ -202,6 +202,7 @@ export const editingEn = {
   flowEnds: "End",
   otherBranches: (count: number) => `${count} branches not taken`,
   nodeTypes: {
+    app: "Ask a Coze or Dify app",
     products: "Look in the catalogue",
     coupon: "Issue a coupon",
     condition: "Choose a branch",

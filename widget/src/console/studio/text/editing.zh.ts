@@ -191,6 +191,7 @@ export const editingZh: typeof editingEn = {
     knowledge: "查知识库",
     model: "模型回答",
     reason: "模型调用工具",
+    app: "问扣子或 Dify 应用",
     suggest: "猜你想问",
     miss: "答不上来",
     ask: "询问信息",

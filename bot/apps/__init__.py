@@ -1,0 +1,1 @@
+"""Coze and Dify apps, which a flow may ask for an answer."""
