@@ -7,6 +7,7 @@ from graph.dialogue.agent_requests import start_for_customer
 from graph.dialogue.apply import apply, forget_the_stale
 from graph.dialogue.closing import close, drop_questions
 from graph.dialogue.commands import Run
+from graph.dialogue.mood import mood_after
 from graph.dialogue.runs import fetch_person
 from graph.dialogue.talk import take_rating
 from graph.dialogue.view import View
@@ -16,7 +17,8 @@ from graph.engine.definition import Flow
 from graph.engine.ports import Ports
 from graph.engine.turn_state import TurnState
 from graph.interpret.interpreter import Interpretation, interpret
-from graph.state.dialogue import Dialogue
+from graph.interpret.sentiment import sentiment_of
+from graph.state.dialogue import Dialogue, Mood
 from graph.state.inputs import (
     ButtonPressed,
     CustomerMessage,
@@ -30,7 +32,7 @@ from graph.state.inputs import (
 )
 from graph.state.ticket import Awaited, Cause, Origin, Ticket, new_ticket_id
 from graph.state.turn import Customer, Turn, TurnResult
-from graph.values import ConversationId, Holder, Kind
+from graph.values import ConversationId, Holder, Kind, Sentiment
 
 
 async def take_turn(turn: Turn, flow: Flow, ports: Ports, older: Mapping[str, Flow] | None = None) -> TurnResult:
@@ -90,6 +92,11 @@ async def _take_message(message: CustomerMessage, state: TurnState) -> None:
     state.layer = meaning.layer
     state.flags += ["model_failed"] * bool(meaning.failure)
     found = reading.model_dump(mode="json", exclude_defaults=True, exclude={"text"})
+    heard = sentiment_of(text, meaning.reading)
+    if (mood := mood_after(state.dialogue.mood, heard, meaning.commands)) is not state.dialogue.mood:
+        state.remember(mood=mood)
+    if heard is not Sentiment.NEUTRAL or mood.sentiment is not Sentiment.NEUTRAL:
+        found |= {"sentiment": mood.sentiment.value, "message_sentiment": heard.value}
     state.trace("understand", "understand", reading.intent, read={"text": text}, changed=found)
     decided = ", ".join(each.command for each in meaning.commands)
     state.trace("interpret", "interpret", decided, began, read=meaning.traced(), tokens=state.tokens - tokens)
@@ -105,7 +112,7 @@ def _paused_for(given: Decided | TimerFired | EffectFinished, state: TurnState) 
 async def _release(released: Released, state: TurnState) -> None:
     await drop_questions(state)
     if released.how != "left_queue":
-        state.remember(tried=(), loose={})
+        state.remember(tried=(), loose={}, mood=Mood())
     for ticket in [ticket for ticket in state.tickets.values() if ticket.awaited is Awaited.PERSON]:
         await runner.resume(ticket, state, released)
     if released.how == "closed" and released.ask_for_rating:

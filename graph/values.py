@@ -100,6 +100,13 @@ class Proposal(Value):
     note: str = ""
 
 
+class Sentiment(StrEnum):
+    POSITIVE = "positive"
+    NEUTRAL = "neutral"
+    NEGATIVE = "negative"
+    ANGRY = "angry"
+
+
 class Summary(Value):
     """What a person needs to take over, in the staff's language."""
 
@@ -107,6 +114,8 @@ class Summary(Value):
     entities: dict[str, str]
     tried: tuple[str, ...]
     suggested_action: str
+    # None in a summary that the graph did not make, or made before it read sentiment.
+    sentiment: Sentiment | None = None
 
 
 class OrderCard(Value):

@@ -16,6 +16,7 @@ from bot.wire.reports import RESOLVED, ReportVisit, ReportVisits
 
 FIGURES = (
     *("outcome", "resolved", "open", "hour", "intent", "reason", "first_response", "wait", "unanswered", "rating"),
+    "sentiment",
     *("entry", "agent", "agent_decision", "model", "model_failed", "guard_blocked", *labels.LABELS),
 )
 _v = visits.c

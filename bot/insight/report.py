@@ -72,6 +72,7 @@ def report(conn: Connection, period: Period, entries: Sequence[Entry], language:
         wait=durations(times["wait"]),
         unanswered=times["unanswered"].total(),
         ratings=ReportRatings(count=rated.times, mean=rated.mean, scores=scores),
+        sentiments=times["sentiment"],
         intents=_intents(times["intent"]),
         most_used=entry_page(most_used(sums, entries), ENTRIES_SHOWN, language),
         never_used=entry_page(never_used(sums, entries), ENTRIES_SHOWN, language),

@@ -49,6 +49,7 @@ class TurnFacts(Value):
     # The model worded the reply, and had nothing but the knowledge base to go on.
     worded: bool = False
     flags: tuple[str, ...] = ()
+    sentiments: tuple[str, ...] = ()
 
 
 def facts_of(trace: Trace) -> TurnFacts:
@@ -64,6 +65,7 @@ def facts_of(trace: Trace) -> TurnFacts:
         guessed=confidence is not None and confidence < CONFIRM_BELOW and not (answered or picked),
         lookups=() if picked else tuple(_lookups(steps)),
         picked=picked,
+        sentiments=tuple(str(heard) for step in steps if (heard := step.changed.get("message_sentiment"))),
         ran_flow=ran_flow,
         awaits=tuple(awaited for step in steps if (awaited := step.awaits or released_traces.awaited(step))),
         solved=trace.solved,

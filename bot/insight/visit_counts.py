@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import TypeAlias
 
 from bot.insight import delays
+from bot.insight.sentiments import sentiment_in
 from bot.insight.story import Visit
 from bot.store.conversations import WITH_PEOPLE
 from bot.wire.reports import Outcome
@@ -47,6 +48,7 @@ def reason_of(visit: Visit) -> str | None:
 def _overall(visit: Visit, outcome: Outcome, began: datetime) -> Iterator[_Count]:
     yield f"outcome:{outcome}", 0
     yield f"hour:{began.hour}", 0
+    yield f"sentiment:{sentiment_in(visit)}", 0
     if intent := intent_of(visit):
         yield f"intent:{outcome}:{intent}", 0
     if visit.closed_at is None:

@@ -18,7 +18,7 @@ from bot.wire.deadlines import DeadlineTarget
 from bot.wire.paging import PageQuery
 from bot.wire.reports import OutcomeCounts, Report
 from bot.wire.supervision import AgentFigures, StaffReport, TeamFigures
-from graph.values import Language
+from graph.values import Language, Sentiment
 from kb.entry import Entry
 
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -29,7 +29,13 @@ _AGENT = ("name", "conversations", "messages", "decisions", "held_s", "mean_repl
 _TEAM = ("team", "conversations", "wait_median", "wait_p90", "unanswered", "ratings", "mean_rating", "tickets_closed")
 _VISIT = ("session_id", "started_at", "channel", "opening", "intent", "outcome", "reason", "rating")
 # The catalogue's section that names a column's codes.
-_CODES = {"intent": "intents", "reason": "reasons", "outcome": "columns", "figure": "columns"}
+_CODES = {
+    "sentiment": "sentiments",
+    "intent": "intents",
+    "reason": "reasons",
+    "outcome": "columns",
+    "figure": "columns",
+}
 _WIDE = {"figure": 36, "question": 50, "opening": 60, "session_id": 28, "reason": 26}
 
 
@@ -45,6 +51,7 @@ def report_workbook(db: Database, period: Period, entries: Sequence[Entry], lang
     )
     uses = reports.entry_views([*reports.most_used(sums, entries), *reports.never_used(sums, entries)], language)
     scores = [{"rating": score, "conversations": count} for score, count in enumerate(report.ratings.scores, 1)]
+    moods = [{"sentiment": one.value, "conversations": report.sentiments.get(one, 0)} for one in Sentiment]
     sheets = [
         Sheet("summary", ("figure", "value"), [{"figure": k, "value": v} for k, v in _summary(report, period).items()]),
         Sheet("days", ("day", *_COUNTS, "tokens"), map(dict, report.days)),
@@ -54,6 +61,7 @@ def report_workbook(db: Database, period: Period, entries: Sequence[Entry], lang
         Sheet("intents", ("intent", *_COUNTS), map(dict, report.intents)),
         Sheet("reasons", ("reason", "conversations"), map(dict, report.reasons)),
         Sheet("ratings", ("rating", "conversations"), scores),
+        Sheet("sentiments", ("sentiment", "conversations"), moods),
         Sheet("entries", ("question", "uses", "unhelpful"), (dict(u) | {"question": u.question or u.id} for u in uses)),
         Sheet("agents", _AGENT, map(dict, report.agents)),
     ]

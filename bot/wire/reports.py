@@ -160,6 +160,8 @@ class Report(Payload):
     # Entered the queue, and have had no word from a person.
     unanswered: int
     ratings: ReportRatings
+    # Conversations by the strongest feeling that their customer showed.
+    sentiments: dict[str, int]
     intents: list[ReportIntent]
     most_used: ReportEntries
     never_used: ReportEntries

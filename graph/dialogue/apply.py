@@ -8,7 +8,7 @@ from graph.dialogue import commands as c
 from graph.engine import runner
 from graph.engine.turn_state import TurnState
 from graph.goods import Shopping
-from graph.state.dialogue import Subject
+from graph.state.dialogue import Mood, Subject
 from graph.state.ticket import Origin
 from graph.values import TicketStatus
 
@@ -58,4 +58,5 @@ def forget_the_stale(state: TurnState) -> None:
                 state.put(runner.ended(draft, TicketStatus.CANCELLED))
         state.remember(loose={}, loose_images=(), loose_files=(), unplaced=(), offers=(), tried=(), subject=Subject())
         state.remember(misses=0, fruitless=0, answered=None, correcting=None, pictured=None, shopping=Shopping())
+        state.remember(mood=Mood())
     state.remember(heard_at=now)

@@ -161,7 +161,13 @@ def _summary(suggestion: str, state: TurnState) -> Summary:
         *(_ticket_line(ticket, context) for ticket in tickets),
     ]
     request = context.staff_text("staff.handoff", titles=" / ".join(dict.fromkeys(titles)), words=words)
-    return Summary(request=request, entities=entities, tried=tuple(tried), suggested_action=suggestion)
+    return Summary(
+        request=request,
+        entities=entities,
+        tried=tuple(tried),
+        suggested_action=suggestion,
+        sentiment=state.dialogue.mood.sentiment,
+    )
 
 
 def _products_line(state: TurnState, context: Context) -> list[str]:

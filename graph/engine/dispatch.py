@@ -89,4 +89,5 @@ def summary_of(ticket: Ticket, context: Context, suggestion: str) -> Summary:
         entities=entities_of(ticket, context),
         tried=ticket.outcome.tried,
         suggested_action=suggestion,
+        sentiment=context.dialogue.mood.sentiment,
     )

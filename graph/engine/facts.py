@@ -18,6 +18,7 @@ _SIMPLE_FACTS: dict[str, Callable[[Ticket, TurnState], object]] = {
     "request": lambda ticket, _: ticket.findings.request,
     "mode": lambda ticket, _: ticket.findings.mode,
     "urgency": lambda ticket, _: ticket.findings.urgency,
+    "sentiment": lambda _, state: state.dialogue.mood.sentiment,
     "plain": lambda ticket, _: ticket.findings.plain,
     "only_asks": lambda ticket, state: state.flow_of(ticket).only_asks(ticket.findings.request),
     "about_goods": lambda ticket, _: ticket.findings.query is not None,

@@ -20,7 +20,7 @@ from graph.reading import Intent, Mode, Urgency
 from graph.shop import ACTION_TOOL, Notes, Order, OrderState
 from graph.state.ticket import Cause
 from graph.tools import ToolSpec
-from graph.values import LANGUAGES, Tier
+from graph.values import LANGUAGES, Sentiment, Tier
 
 Specs = Mapping[str, ToolSpec] | None
 
@@ -227,6 +227,7 @@ def _condition(flow: Flow, path: Path, condition: Condition) -> Iterator[Fault]:
         "mode": Mode,
         "cause": Cause,
         "urgency": Urgency,
+        "sentiment": Sentiment,
         "tier": Tier,
         "order.state": OrderState,
     }

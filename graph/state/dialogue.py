@@ -6,7 +6,7 @@ from pydantic import Field
 
 from graph.goods import Shopping
 from graph.state.ticket import Ticket, TicketFindings
-from graph.values import Attachment, Language, PauseId, TicketId, Value
+from graph.values import Attachment, Language, PauseId, Sentiment, TicketId, Value
 
 
 class Meaning(StrEnum):
@@ -39,12 +39,19 @@ class Subject(Value):
     fault: str = ""
 
 
+class Mood(Value):
+    sentiment: Sentiment = Sentiment.NEUTRAL
+    # The calm questions and requests since it was last shown.
+    calm: int = 0
+
+
 class Dialogue(Value):
     language: Language | None = None
     heard_at: float = 0
 
     subject: Subject = Subject()
     shopping: Shopping = Shopping()
+    mood: Mood = Mood()
 
     # Runs that wait for the customer and have opened no ticket yet.
     drafts: tuple[Ticket, ...] = ()

@@ -151,6 +151,11 @@ def test_ratings(day):
     assert dict(day.figures.ratings) == {"count": 3, "mean": 3.67, "scores": [0, 1, 0, 1, 1]}
 
 
+def test_sentiments(day):
+    assert day.figures.sentiments["angry"] == 1
+    assert sum(day.figures.sentiments.values()) == day.figures.totals.conversations
+
+
 def test_intents_with_their_resolution(day):
     intents = {one.intent: (one.conversations, one.resolution_rate) for one in day.figures.intents}
     assert intents == {
@@ -206,6 +211,7 @@ def test_each_figure_opens_its_own_conversations(day):
         "model": {"worded", "blocked", "failed"},
         "model_failed": {"failed"},
         "guard_blocked": {"blocked"},
+        "sentiment:angry": {"in the queue"},
         "tag:unused": set(),
         "wrap_up:unused": set(),
     }

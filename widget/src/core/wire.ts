@@ -1878,6 +1878,7 @@ export interface Report {
   wait: Durations;
   unanswered: number;
   ratings: ReportRatings;
+  sentiments: { [key: string]: number };
   intents: ReportIntent[];
   most_used: ReportEntries;
   never_used: ReportEntries;
@@ -2099,6 +2100,8 @@ export interface Send {
 export interface Sent {
   seq: number;
 }
+
+export type Sentiment = "positive" | "neutral" | "negative" | "angry";
 
 export interface Session {
   max_upload_bytes: number;
@@ -2322,6 +2325,7 @@ export interface Summary {
   entities: { [key: string]: string };
   tried: string[];
   suggested_action: string;
+  sentiment?: Sentiment;
 }
 
 export interface SummaryWanted {

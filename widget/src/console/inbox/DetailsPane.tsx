@@ -9,6 +9,7 @@ import { slots } from "../registry";
 import { named, t } from "../text/catalogue";
 import { dateAndTime, when } from "../text/format";
 import { namedDetails, reasonName, teamName } from "../text/names";
+import { SentimentBadge } from "../text/SentimentBadge";
 import { ConversationTickets, NewTicketButton } from "../tickets/ConversationTickets";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
@@ -37,6 +38,7 @@ function SummarySection({ title, summary, reason }: { title: string; summary: Su
     <section class="summary">
       <div class="card-head">
         <h3>{title}</h3>
+        <SentimentBadge of={summary.sentiment} />
         {reason && <Badge>{reasonName(reason)}</Badge>}
       </div>
       <p class="text">{summary.request}</p>

@@ -22,6 +22,8 @@ export const codes = {
     api: "API",
     demo: "Demo data",
   } as Names,
+  sentiments: { positive: "Pleased", neutral: "Neutral", negative: "Displeased", angry: "Angry" },
+  sounds: (feeling: string) => `Sounds ${feeling.toLowerCase()}`,
   reasons: {
     requested: "Asked for a person",
     button: "Asked for a person",

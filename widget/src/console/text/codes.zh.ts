@@ -21,6 +21,8 @@ export const codes: typeof english = {
     email: "邮件",
     api: "API",
   },
+  sentiments: { positive: "满意", neutral: "平静", negative: "不满", angry: "愤怒" },
+  sounds: (feeling: string) => `情绪：${feeling}`,
   reasons: {
     requested: "要求人工",
     button: "点击转人工",

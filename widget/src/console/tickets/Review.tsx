@@ -7,6 +7,7 @@ import { PriorityBadge } from "../inbox/marks";
 import { named, t } from "../text/catalogue";
 import { when } from "../text/format";
 import { detailsAndAmount } from "../text/names";
+import { SentimentBadge } from "../text/SentimentBadge";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { Facts } from "../ui/Facts";
@@ -149,6 +150,7 @@ export function ReviewCard({ review, beside, onDecide }: CardProps) {
         ) : (
           <h2>{t.awaitsDecision}</h2>
         )}
+        <SentimentBadge of={review.summary.sentiment} />
       </div>
       <Facts of={detailsAndAmount(review.summary.entities, review.amount)} />
       <Evidence of={beside?.ticket} />

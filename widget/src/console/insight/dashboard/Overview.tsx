@@ -19,6 +19,7 @@ import { Export } from "./Export";
 import { daysName, periodName, periodQuery } from "./figures";
 import { Headline } from "./Headline";
 import { Agents, Entries, Intents, Labels, Model, Ratings, Reasons } from "./panels";
+import { Sentiments } from "./Sentiments";
 import { Hours, Volume } from "./Volume";
 
 const DEMO = "demo";
@@ -98,9 +99,11 @@ function Figures({ report }: { report: Report }) {
     <>
       <Headline report={report} />
       <div class="figure-panels">
-        {[Volume, Intents, Reasons, Labels, Hours, Ratings, Entries, Agents, Model].map((Section, index) => (
-          <Section key={index} report={report} />
-        ))}
+        {[Volume, Intents, Reasons, Labels, Hours, Ratings, Sentiments, Entries, Agents, Model].map(
+          (Section, index) => (
+            <Section key={index} report={report} />
+          ),
+        )}
       </div>
     </>
   );

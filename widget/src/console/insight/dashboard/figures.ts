@@ -47,6 +47,7 @@ export function figureName(figure: string): string {
     unanswered: w.unanswered,
     rating: key ? w.starCount(Number(key)) : w.rating,
     entry: w.entry,
+    sentiment: key ? `${w.sentiment} · ${named(t.sentiments, key)}` : w.sentiment,
     agent: w.agent,
     agent_decision: w.decisions,
     model: w.modelTurns,

@@ -91,7 +91,10 @@ export const dashboard = {
   noText: "(no text)",
 
   definitions: "How these figures are counted",
+  sentiment: "Sentiment",
   defined: {
+    sentiment:
+      "Conversations by the strongest feeling in the customer's words: angry, then displeased, then pleased. Read from wording and emoji, so some are missed.",
     conversations:
       "From a customer's first message until the conversation closes. Coming back later with a new question starts another. It counts, with all that happens in it, on the day when it began.",
     resolution:

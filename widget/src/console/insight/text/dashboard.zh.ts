@@ -91,7 +91,9 @@ export const dashboard: typeof en = {
   noText: "（没有文字）",
 
   definitions: "这些数字是怎么算的",
+  sentiment: "客户情绪",
   defined: {
+    sentiment: "按客户话语中最强烈的情绪计数：先看愤怒，再看不满、满意。依据措辞和表情判断，可能有遗漏。",
     conversations:
       "从顾客的第一条消息到会话结束算一个。之后带着新问题回来，另算一个。会话里的一切都计入它开始的那一天。",
     resolution: "“确认解决”加“回答后离开”，占有提问的会话的比例。只有确认的那部分是确定的。",

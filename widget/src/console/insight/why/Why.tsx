@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
-import type { StaffMessage, TurnLookup, TurnTrace } from "../../../core/wire";
+import type { Sentiment, StaffMessage, TurnLookup, TurnTrace } from "../../../core/wire";
 import { useDesk } from "../../desk/desk";
 import { hasCode } from "../../failure";
 import { api } from "../../http";
 import { href } from "../../route";
 import { named, t } from "../../text/catalogue";
+import { SentimentBadge } from "../../text/SentimentBadge";
 import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -24,6 +25,7 @@ function Summary({ trace }: { trace: TurnTrace }) {
   const { intent, layer, confidence, flags } = trace;
   const first = trace.meanings[0]?.commands[0];
   const how = [layer && named(w.layers, layer), confidence !== undefined && w.sure(percent(confidence))];
+  const sentiment = trace.steps.filter(({ type }) => type === "understand").pop()?.changed?.sentiment;
   const lines = (texts: string[]) =>
     texts.map((text, index) => (
       <p key={index} class="text clamped">
@@ -41,6 +43,7 @@ function Summary({ trace }: { trace: TurnTrace }) {
         <p>{intent ? <b>{intentName(intent)}</b> : first ? <b>{named(w.commands, first.command)}</b> : w.notRead}</p>
         {intent && <small>{how.filter(Boolean).join(" · ")}</small>}
         <p class="badges">
+          <SentimentBadge of={sentiment as Sentiment | undefined} />
           {flags.map((flag) => (
             <Badge key={flag} tone={flag === "picked" ? "accent" : "bad"}>
               {named(w.flags, flag)}
