@@ -58,7 +58,7 @@ async def interpret_alone(text: str, customer: Customer, flow: Flow, ports: Port
     """As the first message of a conversation. Nothing is applied."""
     turn = Turn(ConversationId("rehearsal"), time(), Holder.BOT, customer, Dialogue(), (), (), ())
     state = TurnState(turn, flow, {}, ports)
-    return await interpret(CustomerMessage(text=text), View(state), ports.comprehension, state.model)
+    return await interpret(CustomerMessage(text=text), View(state), state.ports.comprehension, state.model)
 
 
 async def _take(given: Input, state: TurnState) -> None:

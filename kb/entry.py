@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 
@@ -42,6 +43,8 @@ class Entry(BaseModel):
     topics: tuple[str, ...] | None = None
     # Those of `similar` that came from no file, and so outlive an import that lacks them.
     learnt: tuple[str, ...] = ()
+    # The channels, sites and pages that it is limited to, as `kb.where` spells them.
+    where: tuple[str, ...] = ()
 
     @property
     def is_passage(self) -> bool:
@@ -71,9 +74,14 @@ class Entry(BaseModel):
         return next(own, usual).strip() if marked else written
 
 
-def entry_id(question: str) -> str:
-    """The id that a new entry gets. It keeps that id when its question is edited later."""
-    return hashlib.sha256(phrasing_key(question).encode()).hexdigest()[:16]
+def entry_id(question: str, where: Iterable[str] = ()) -> str:
+    """The id that a new entry gets. It keeps that id when its question or its limits are edited later."""
+    return hashlib.sha256("\n".join([phrasing_key(question), *sorted(where)]).encode()).hexdigest()[:16]
+
+
+def claims(entry: Entry) -> set[str]:
+    """No two entries may share one of these: a question under one rule, or under none."""
+    return {entry_id(entry.question, [rule]) for rule in entry.where} or {entry_id(entry.question)}
 
 
 def check_entry(entry: Entry) -> None:

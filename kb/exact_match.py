@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from kb.entry import Entry
 from kb.pinyin import sound
 from kb.text import normalise, squeeze
+from kb.visibility import Mask
 
 _GAP = r"[\W_]*"
 _OPENING = re.compile(
@@ -48,17 +49,21 @@ class Phrasings:
                 self._bare[bare := _bare(normalised)].append(position)
                 self._bare_of[position].append(bare)
 
-    def owners(self, text: str) -> list[int]:
+    def owners(self, text: str, visible: Mask | None = None) -> list[int]:
         """The positions of the entries that claim the text, as it stands or without its politeness."""
         normalised = normalise(text)
         key, bare = squeeze(normalised) or text.strip(), _bare(normalised)
-        owners = list(dict.fromkeys(self._exact.get(key) or (bare and self._bare.get(bare)) or ()))
+        exact, politer = self._exact.get(key, []), self._bare.get(bare, []) if bare else []
+        if visible is not None:
+            exact, politer = ([at for at in found if visible[at]] for found in (exact, politer))
+        owners = list(dict.fromkeys(exact or politer))
         # A choice that the customer picked must lead to its answer, not to the same choices again.
         if len(owners) > 1:
             entries = [(at, self._entries[at]) for at in owners]
             shown = [(at, entry.question) for at, entry in entries]
             shown += [(at, entry.label(locale)) for at, entry in entries for locale in ("zh", "en")]
-            return [at for at, label in shown if squeeze(normalise(label)) == key][:1] or owners
+            limited = [at for at, entry in entries if entry.where]
+            return [at for at, label in shown if squeeze(normalise(label)) == key][:1] or limited or owners
         return owners
 
     def nearly(self, text: str, position: int) -> bool:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from threading import Lock
+from typing import NamedTuple, Self
 
 import numpy as np
+from cachetools import LRUCache
 
 from kb.checks import Checks, ParsedQuestion
 from kb.embedding import Embedder, stretch
@@ -21,6 +23,7 @@ from kb.terms import QuestionTerms
 from kb.text import has_chinese
 from kb.topic_links import Links
 from kb.topics.model import topic_model
+from kb.visibility import Holding, Mask, Visibility, with_lent_phrasings
 from kb.vote import Vote
 from kb.voters import off_topic_examples, voters
 from kb.words import Thesaurus, Word
@@ -35,6 +38,7 @@ _OFF_TOPIC, _OFF_TOPIC_LEAD = 0.45, 3
 _WELL_PHRASED = 8
 # With this lead in votes by wording alone, an entry needs no embedding to win. Embeddings add less in Chinese.
 _DECISIVE, _DECISIVE_IN_CHINESE = 0.5, 0.3
+_SCOPES_KEPT = 256
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,15 @@ class Leaders:
     off_topic: bool
 
 
+class Scope(NamedTuple):
+    """The part of an index that customers at some locations may be given."""
+
+    # By label: the entries' positions, and then the off-topic examples.
+    visible: Mask
+    uncovered: Floats
+    is_empty: bool
+
+
 class Index:
     def __init__(
         self,
@@ -58,7 +71,10 @@ class Index:
         embedder: Embedder | None,
         previous: Self | None = None,
     ) -> None:
-        self.entries = entries
+        self.entries = entries = with_lent_phrasings(entries)
+        self._visibility = Visibility(entries)
+        self._scopes: LRUCache[Holding, Scope | None] = LRUCache(_SCOPES_KEPT)
+        self._scoping = Lock()
         self.phrasings = Phrasings(entries)
         self._thesaurus = Thesaurus(words)
         self.products = Products(entries, words, self._thesaurus)
@@ -80,6 +96,21 @@ class Index:
         )
         self.links = Links(entries, weighted, self._vote.profiles, topic_model(), self.products)
 
+    def scope(self, holding: Holding | None) -> Scope | None:
+        """None where nothing is hidden."""
+        if holding is None:
+            return None
+        with self._scoping:
+            if holding not in self._scopes:
+                self._scopes[holding] = self._scope(self._visibility.mask(holding))
+            return self._scopes[holding]
+
+    def _scope(self, visible: Mask) -> Scope | None:
+        if visible.all():
+            return None
+        labels = np.pad(visible, (0, len(self._vote.sizes) - len(visible)), constant_values=True)
+        return Scope(labels, self.links.lacking_among(visible), not visible.any())
+
     def read(self, text: str) -> str:
         """A customer's text in the FAQ's own spelling. This is what gets embedded."""
         standard = self._thesaurus.standardise(text)
@@ -91,6 +122,7 @@ class Index:
         asked: Sequence[ParsedQuestion],
         embedder: Embedder | None,
         owners: Sequence[Sequence[int]],
+        scope: Scope | None = None,
         *,
         embed_all: bool = False,
     ) -> list[Leaders]:
@@ -105,7 +137,9 @@ class Index:
             enough = [_DECISIVE_IN_CHINESE if has_chinese(question.text) else _DECISIVE for question in asked]
             return np.flatnonzero((leads < enough) & [not its for its in owners] | embed_all)
 
-        tally = self._vote.tally([question.text for question in asked], embedder, unsettled)
+        tally = self._vote.tally(
+            [question.text for question in asked], embedder, unsettled, scope.visible if scope else None
+        )
         scores, others = np.hsplit(tally.scores, [len(self.entries)])
         voted = tally.voted[:, : len(self.entries)]
         ranked = np.where(voted, -scores, np.inf).argsort(kind="stable")[:, :_CONSIDERED].tolist()
@@ -116,7 +150,8 @@ class Index:
         # The names of goods mislead the library, to which 破壁机 looks like a breakage.
         if rests := {at: question.rest for at, question in enumerate(asked) if question.rest != question.text}:
             tally.profiles[list(rests)] = topic_model().question_profiles(QuestionTerms(list(rests.values()), grams))
-        topics = self.links.weigh(tally.profiles, [question.words for question in asked], list(map(list, fits)))
+        words = [question.words for question in asked]
+        topics = self.links.weigh(tally.profiles, words, list(map(list, fits)), scope.uncovered if scope else None)
         outvoted = (others.sum(axis=1) > np.maximum(_OFF_TOPIC, _OFF_TOPIC_LEAD * scores.max(axis=1))).tolist()
         found = []
         for at, best in enumerate(scores.argmax(axis=1).tolist()):

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from functools import lru_cache, partial
 from threading import Lock
 
 from kb.calibration import DEFAULT_BOLDNESS, Calibration, decide, shipped_calibration
 from kb.checks import ParsedQuestion
 from kb.embedding import Embedder
 from kb.entry import MAX_QUESTION_CHARACTERS, Entry
-from kb.index import Index, Leaders
+from kb.index import Index, Leaders, Scope
 from kb.match import MAX_CANDIDATES, Candidate, Decision, Match
 from kb.products import Fit
+from kb.visibility import Holding
+from kb.where import Location, holds
 from kb.words import Word
 
 _BATCH = 128
@@ -18,6 +21,7 @@ _SHORTEST_TWIN_BYTES = 24
 _LIKELY = 0.5
 # A wrong answer costs most, so one that wording alone gives a lower chance is checked against its embedding.
 _SURE = 0.9
+_LOCATIONS_KEPT = 1024
 _SUITS = (Fit.AGREES, Fit.FINE)
 
 
@@ -42,6 +46,8 @@ class Matcher:
         """
         self.entries = tuple(entries)
         self.version = version
+        self._rules = frozenset(rule for entry in self.entries for rule in entry.where)
+        self._holding = lru_cache(_LOCATIONS_KEPT)(partial(_holding, self._rules))
         self._words = words
         self._boldness = boldness
         self._embedder = embedder
@@ -73,32 +79,48 @@ class Matcher:
             return {}
         return {entry.id: topics for at, entry in enumerate(index.entries) if (topics := index.links.topics(at))}
 
-    def match(self, text: str, today: date) -> Match:
-        return self.match_all([text], today)[0]
+    def holding(self, location: Location | None) -> Holding | None:
+        """What the other methods need to know of a location. With None, no entry is hidden."""
+        return self._holding(location) if self._rules and location else None
 
-    def match_all(self, texts: Sequence[str], today: date) -> list[Match]:
+    def is_elsewhere(self, text: str, today: date, holding: Holding | None) -> bool:
+        """Whether the text has an answer in some other place, and none here. By wording alone."""
+        if holding is None or (index := self.prepare(today)) is None or index.scope(holding) is None:
+            return False
+        anywhere = self.skim(text, today)
+        has_answer = anywhere.decision is Decision.ANSWER or bool(index.phrasings.owners(text))
+        return has_answer and self.skim(text, today, holding).decision is not Decision.ANSWER
+
+    def match(self, text: str, today: date, holding: Holding | None = None) -> Match:
+        return self.match_all([text], today, holding)[0]
+
+    def match_all(self, texts: Sequence[str], today: date, holding: Holding | None = None) -> list[Match]:
         """Cheaper than one at a time, because the texts are embedded and voted on together."""
-        return self._match_all(texts, today, self._embedder)
+        return self._match_all(texts, today, self._embedder, holding)
 
-    def skim(self, text: str, today: date) -> Match:
+    def skim(self, text: str, today: date, holding: Holding | None = None) -> Match:
         """By wording alone."""
-        return self._match_all([text], today, None)[0]
+        return self._match_all([text], today, None, holding)[0]
 
-    def _match_all(self, texts: Sequence[str], today: date, embedder: Embedder | None) -> list[Match]:
+    def _match_all(
+        self, texts: Sequence[str], today: date, embedder: Embedder | None, holding: Holding | None
+    ) -> list[Match]:
         index = self.prepare(today)
-        if index is None or not texts:
+        scope = index.scope(holding) if index else None
+        if index is None or not texts or (scope and scope.is_empty):
             return [Match(Decision.NONE, version=self.version) for _ in texts]
         texts = [text[:MAX_QUESTION_CHARACTERS] for text in texts]
         batches = (texts[at : at + _BATCH] for at in range(0, len(texts), _BATCH))
-        return [match for batch in batches for match in self._batch(index, batch, embedder)]
+        return [match for batch in batches for match in self._batch(index, batch, embedder, scope)]
 
-    def _batch(self, index: Index, texts: Sequence[str], embedder: Embedder | None) -> list[Match]:
+    def _batch(self, index: Index, texts: Sequence[str], embedder: Embedder | None, scope: Scope | None) -> list[Match]:
+        owners_of = partial(index.phrasings.owners, visible=scope.visible if scope else None)
         asked = [ParsedQuestion(index.read(text), index.products) for text in texts]
         owners = [
-            index.phrasings.owners(text) or (index.phrasings.owners(question.text) if question.text != text else [])
+            owners_of(text) or (owners_of(question.text) if question.text != text else [])
             for text, question in zip(texts, asked, strict=True)
         ]
-        leaders = index.leaders(asked, embedder, owners)
+        leaders = index.leaders(asked, embedder, owners, scope)
         matches = [self._match(index, *question) for question in zip(asked, owners, leaders, strict=True)]
         narrow = [
             at
@@ -106,7 +128,7 @@ class Matcher:
             if match.decision is Decision.ANSWER and match.confidence < _SURE and not leaders[at].evidence.embedded
         ]
         if embedder and narrow:
-            again = index.leaders([asked[at] for at in narrow], embedder, [()] * len(narrow), embed_all=True)
+            again = index.leaders([asked[at] for at in narrow], embedder, [()] * len(narrow), scope, embed_all=True)
             for at, found in zip(narrow, again, strict=True):
                 matches[at] = self._match(index, asked[at], [], found)
         return matches
@@ -146,6 +168,10 @@ class Matcher:
             None if owners or confidence >= _LIKELY else leaders.lacking_topic,
             index.products.subjects(reading),
         )
+
+
+def _holding(rules: frozenset[str], location: Location) -> Holding:
+    return frozenset(rule for rule in rules if holds(rule, location))
 
 
 def _pool_twins(chances: dict[int, float], entries: Sequence[Entry]) -> dict[int, float]:

@@ -1,7 +1,7 @@
 """What an import would do to the entries that are there."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -39,17 +39,18 @@ class Merge:
 def merge(
     present: Sequence[Entry], reading: ParsedFiles, now: datetime, *, replace: bool = False, drop_learnt: bool = False
 ) -> Merge:
-    """Entries are the same when their questions are. A field that the file has no column for is kept.
+    """Entries are the same when their questions and limits are. A field that the file has no column for is kept.
 
     A document's old passages go when it is imported again. With `replace`, only the entries that were read remain.
     An entry keeps its topics, and its learnt phrasings unless `drop_learnt`.
     """
     result = Merge()
-    by_question = {entry_id(entry.question): entry for entry in present}
+    by_question = {entry_id(entry.question, entry.where): entry for entry in present}
+    moved = _moved(by_question, reading)
     taken = {entry.id for entry in present}
     for key, read in reading.entries.items():
         source = read.source or reading.places[key].file
-        if (before := by_question.pop(key, None)) is None:
+        if (before := by_question.pop(moved.get(key, key), None)) is None:
             # An entry whose question was edited still holds the id that this question would get.
             new_id = key
             while new_id in taken:
@@ -74,8 +75,34 @@ def merge(
     return result
 
 
+def _moved(present: Mapping[str, Entry], reading: ParsedFiles) -> dict[str, str]:
+    """For a row that has an entry's question and not its limits, the key of that entry, if it is the same one."""
+    unread: dict[str, dict[str, Entry]] = defaultdict(dict)
+    limits = any(entry.where for entry in (*present.values(), *reading.entries.values()))
+    for key in present.keys() - reading.entries.keys() if limits else ():
+        unread[entry_id(present[key].question)][key] = present[key]
+    moved = {}
+    for key, read in reading.entries.items() if unread else ():
+        if key not in present and (namesakes := unread.get(entry_id(read.question))):
+            source, alone = read.source or reading.places[key].file, len(namesakes) == 1
+            same = [other for other in sorted(namesakes) if _is_same(namesakes[other], read, source, alone)]
+            if same:
+                moved[key] = min(same, key=lambda other: namesakes[other].answer != read.answer)
+                del namesakes[moved[key]]
+    return moved
+
+
+def _is_same(entry: Entry, read: Entry, source: str, alone: bool) -> bool:
+    if "where" not in read.model_fields_set:
+        # A sheet that knows nothing of limits must not bring a limited answer to every other place.
+        return alone or entry.answer == read.answer or entry.source == source
+    # Another site's sheet may well have the same question, and even the same answer.
+    its_own_row = entry.source == source or (read.updated_at is not None and read.updated_at == entry.updated_at)
+    return its_own_row or bool(set(entry.where) & set(read.where))
+
+
 def _given(read: Entry, replace: bool) -> dict[str, object]:
-    names = set(Entry.model_fields) if replace else read.model_fields_set
+    names = read.model_fields_set | (set(Entry.model_fields) - {"where"} if replace else set())
     return {name: getattr(read, name) for name in names - _BOOKKEEPING - _FROM_THE_CONSOLE}
 
 
@@ -103,12 +130,12 @@ def _updated(before: Entry, read: Entry, given: dict[str, object], source: str, 
 
 
 def shared_phrasings(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """Phrasings that more than one entry claims."""
+    """Phrasings that more than one entry claims, under the same limits."""
     claims: dict[str, dict[str, Entry]] = defaultdict(dict)
     spelled: dict[str, str] = {}
     for entry in entries:
         for text in entry.phrasings:
-            key = phrasing_key(text)
+            key = "\n".join([phrasing_key(text), *sorted(entry.where)])
             claims[key][entry.id] = entry
             spelled.setdefault(key, text)
     return {spelled[key]: list(owners.values()) for key, owners in claims.items() if len(owners) > 1}

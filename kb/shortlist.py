@@ -16,6 +16,10 @@ from kb.grams import RUNS
 from kb.lexical import Rows
 from kb.pinyin import sound
 from kb.terms import TermCounts
+from kb.visibility import Mask
+
+# Its stubs lack the constructors that its Python layer adds.
+_faiss: Any = faiss
 
 _FROM_EACH = 112
 _K1, _B = 1.2, 0.75
@@ -33,16 +37,23 @@ class Shortlist:
             self._index.train(vectors)
             self._index.add(vectors)
 
-    def gather(self, text: str, vector: Vectors | None) -> Rows:
+    def gather(self, text: str, vector: Vectors | None, allowed: Mask | None = None) -> Rows:
+        """With `allowed`, only among those texts."""
         columns = self._terms.columns(_words(text))
         scores = self._bm25[:, columns[columns >= 0]].sum(axis=1)
         wanted = min(_FROM_EACH * (2 if vector is None else 1), len(scores))
-        hits = np.flatnonzero(scores)
+        hits = np.flatnonzero(scores if allowed is None else scores * allowed)
         rows = hits if len(hits) <= wanted else hits[np.argpartition(-scores[hits], wanted)[:wanted]]
         if vector is not None:
-            nearest = self._index.search(vector[None], wanted)[1][0]
+            # faiss holds only pointers, so both need a name until the search is over.
+            bits = None if allowed is None else np.packbits(allowed, bitorder="little")
+            among = None if bits is None else _faiss.IDSelectorBitmap(bits)
+            only = None if among is None else _faiss.SearchParameters(sel=among)
+            nearest = self._index.search(vector[None], wanted, params=only)[1][0]
             rows = np.union1d(rows, nearest[nearest >= 0])
-        return rows if len(rows) else np.arange(wanted)
+        if len(rows):
+            return rows
+        return np.arange(wanted) if allowed is None else np.flatnonzero(allowed)[:wanted]
 
     def vectors(self, rows: Rows) -> Vectors:
         vectors: Vectors = self._index.reconstruct_batch(rows)

@@ -1,7 +1,7 @@
 """Which of the library's topics each entry covers, and so borrows from."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, islice
 from math import sqrt
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from kb.lexical import Floats
 from kb.products import Products
 from kb.topics.files import library
 from kb.topics.model import TopicModel
+from kb.visibility import Mask
 
 # An entry is linked to the topics that each have this chance, when together they are sure...
 _PART, _SURE = 0.3, 0.8
@@ -27,6 +28,9 @@ _COVERS = 0.45
 # A question is about a topic that the FAQ lacks from this chance on.
 _ABOUT = 0.6
 _MOST_READ = 12
+
+# A topic, and the limits that its claimants share. Entries for different places are no rivals.
+_Contest = tuple[int, tuple[str, ...]]
 
 
 class TopicEvidence(NamedTuple):
@@ -54,7 +58,7 @@ class Links:
         self._profiles = np.zeros((len(entries), len(model.ids)), np.float16)
         self._nearest: list[list[int]] = []
         self._linked: dict[int, list[int]] = defaultdict(list)
-        claims: dict[int, list[tuple[float, int]]] = defaultdict(list)
+        claims: dict[_Contest, list[tuple[float, int]]] = defaultdict(list)
         covered = np.zeros(len(model.ids), np.float32)
         start = 0
         for position, (entry, texts) in enumerate(zip(entries, voters, strict=True)):
@@ -66,7 +70,7 @@ class Links:
                 self._nearest.append(topics or [int(agreed.argmax())])
                 if max(mixed[topics].sum(), agreed[topics].sum()) >= _SURE and self._may_borrow(position):
                     for topic in topics:
-                        claims[topic].append((float(either[topic]) * self.known(position), position))
+                        claims[topic, entry.where].append((float(either[topic]) * self.known(position), position))
             else:
                 topics = [model.ids.index(topic) for topic in dict.fromkeys(entry.topics) if topic in model.ids]
                 self._nearest.append(topics)
@@ -76,15 +80,29 @@ class Links:
             np.maximum(covered, mixed, out=covered)
         self._settle(claims)
         self._take_in_parts(covered)
-        self._lacking = 1 - np.sqrt(np.minimum(covered / _COVERS, 1))
-        self._lacking[[topic for topics in self._linked.values() for topic in topics]] = 0
+        self._lacking = _lacking(covered, self._linked.values())
+
+    def lacking_among(self, visible: Mask) -> Floats:
+        """For each topic, how far these entries leave it uncovered."""
+        covered = self._profiles[visible].max(axis=0, initial=0).astype(np.float32) ** 2
+        return _lacking(covered, (topics for position, topics in self._linked.items() if visible[position]))
 
     def topics(self, position: int) -> tuple[str, ...]:
         linked = self._linked.get(position, ())
         return tuple(self._model.ids[topic] for topic in self._nearest[position] if topic in linked)
 
-    def weigh(self, profiles: Floats, units: Sequence[set[str]], positions: Sequence[list[int]]) -> list[TopicEvidence]:
-        """For each question, from its profile, its `content_units` and the positions of its candidates."""
+    def weigh(
+        self,
+        profiles: Floats,
+        units: Sequence[set[str]],
+        positions: Sequence[list[int]],
+        uncovered: Floats | None = None,
+    ) -> list[TopicEvidence]:
+        """For each question, from its profile, its `content_units` and the positions of its candidates.
+
+        `uncovered` comes from `lacking_among`, where some entries are hidden.
+        """
+        uncovered = self._lacking if uncovered is None else uncovered
         chances, likeliest = profiles**2, profiles.argmax(axis=1).tolist()
         # The share of each question's words that its likeliest topic knows.
         known = [
@@ -95,8 +113,8 @@ class Links:
         entries = self._profiles[list(chain.from_iterable(positions))].astype(np.float32)
         nearest = np.maximum(np.vecdot(entries, profiles[asking]), np.vecdot(entries**2, related[asking]))
         closeness = iter(np.minimum(nearest, 1).tolist())
-        lacking = (chances * self._lacking).max(axis=1).tolist()
-        is_about = ((chances.max(axis=1) >= _ABOUT) & (self._lacking[likeliest] >= 0.5)).tolist()
+        lacking = (chances * uncovered).max(axis=1).tolist()
+        is_about = ((chances.max(axis=1) >= _ABOUT) & (uncovered[likeliest] >= 0.5)).tolist()
         return [
             TopicEvidence(
                 list(islice(closeness, len(positions[at]))),
@@ -139,15 +157,23 @@ class Links:
                     self._nearest[position] += [part] * (part not in self._nearest[position])
                     self._profiles[position, part] = self._profiles[position, whole]
 
-    def _settle(self, claims: Mapping[int, list[tuple[float, int]]]) -> None:
+    def _settle(self, claims: Mapping[_Contest, list[tuple[float, int]]]) -> None:
         """The lead's choice goes first. Rows that repeat one answer are no rivals."""
-        chosen = {topic for topics in self._linked.values() for topic in topics}
-        for topic, claimants in claims.items():
+        chosen = {(topic, self._entries[at].where) for at, topics in self._linked.items() for topic in topics}
+        for (topic, where), claimants in claims.items():
             strength, first = max(claimants)
             close = [position for other, position in claimants if other > strength - _AHEAD]
-            if topic not in chosen and all(self._entries[at].answer == self._entries[first].answer for at in close):
+            if (topic, where) not in chosen and all(
+                self._entries[at].answer == self._entries[first].answer for at in close
+            ):
                 for position in close:
                     self._linked[position].append(topic)
+
+
+def _lacking(covered: Floats, linked: Iterable[list[int]]) -> Floats:
+    lacking: Floats = 1 - np.sqrt(np.minimum(covered / _COVERS, 1))
+    lacking[[topic for topics in linked for topic in topics]] = 0
+    return lacking
 
 
 def _chances(profiles: NDArray[np.float16], texts: Mapping[str, float]) -> tuple[Floats, Floats]:

@@ -19,6 +19,7 @@ from kb.grams import grams
 from kb.lexical import Floats, LexicalSpace, Rows, membership
 from kb.terms import QuestionTerms
 from kb.topics.model import topic_model
+from kb.visibility import Mask
 
 if TYPE_CHECKING:
     from kb.shortlist import Shortlist
@@ -29,6 +30,8 @@ _RIDGE = 0.25
 # What closeness in meaning and in topic count for, where closeness in wording counts 1.
 _MEANING, _TOPIC = 0.8, 0.4
 _BLOCK = 256
+# Where hidden labels took this many votes, which a visible one might have had, the nearest visible texts vote again.
+_TAKEN, _VOTE_AGAIN = 0.05, 320
 
 
 @dataclass(frozen=True)
@@ -87,36 +90,63 @@ class Vote:
             self._weights_by_wording = self._solve(self._everyone._replace(vectors=None), targets)
             self._weights = self._weights_by_wording if vectors is None else self._solve(self._everyone, targets)
 
-    def tally(self, texts: Sequence[str], embedder: Embedder | None, unsettled: Callable[[Floats], Rows]) -> Tally:
+    def tally(
+        self,
+        texts: Sequence[str],
+        embedder: Embedder | None,
+        unsettled: Callable[[Floats], Rows],
+        visible: Mask | None = None,
+    ) -> Tally:
         """The texts are normalised, and without an `embedder` their wording alone decides.
 
         Embedding a text costs ten times all the rest. So they are voted on by wording first, and `unsettled` says from
-        those scores which of them need their meaning too.
+        those scores which of them need their meaning too. With `visible`, only those labels' texts vote.
         """
         asked = QuestionTerms(texts, grams)
         wording, profiles = self.space.wording(asked), self._topics.question_profiles(asked)
         if self._shortlist:
             # Here a second vote would cost as much as the embedding.
             vectors = dict(enumerate(embedder.embed(texts))) if embedder else {}
-            return self._tally_by_shortlist(self._shortlist, texts, wording, profiles, vectors)
+            return self._tally_by_shortlist(self._shortlist, texts, wording, profiles, vectors, visible)
         lexical, topical = (wording @ self._by_piece).toarray(), profiles @ self._everyone.profiles.T
-        scores = self._kernel(lexical, None, topical) @ self._weights_by_wording
+        scores = self._votes(self._kernel(lexical, None, topical), visible, by_meaning=False)
         vectors = {}
         if embedder and self._everyone.vectors is not None and len(rows := unsettled(scores)):
             meanings = embedder.embed([texts[row] for row in rows])
-            scores[rows] = (
-                self._kernel(lexical[rows], meanings @ self._everyone.vectors.T, topical[rows]) @ self._weights
-            )
+            closeness = self._kernel(lexical[rows], meanings @ self._everyone.vectors.T, topical[rows])
+            scores[rows] = self._votes(closeness, visible, by_meaning=True)
             vectors = dict(zip(rows.tolist(), meanings, strict=True))
-        return Tally(scores, np.ones(scores.shape, np.bool_), profiles, vectors)
+        voted = np.ones(scores.shape, np.bool_)
+        return Tally(scores, voted if visible is None else voted & visible, profiles, vectors)
+
+    def _votes(self, closeness: Floats, visible: Mask | None, *, by_meaning: bool) -> Floats:
+        scores: Floats = closeness @ (self._weights if by_meaning else self._weights_by_wording)
+        if visible is None:
+            return scores
+        pieces, vectors, profiles = self._everyone
+        allowed = np.flatnonzero(visible[self._label_of])
+        for at in np.flatnonzero(scores[:, ~visible].clip(0).sum(axis=1) >= _TAKEN):
+            rows = allowed[np.argsort(-closeness[at, allowed])[:_VOTE_AGAIN]]
+            meanings = vectors[rows] if by_meaning and vectors is not None else None
+            votes = self._solve(_Voters(pieces[rows], meanings, profiles[rows]), closeness[at, rows])
+            scores[at] = np.bincount(self._label_of[rows], votes, len(self.sizes))
+        scores[:, ~visible] = 0
+        return scores
 
     def _tally_by_shortlist(
-        self, shortlist: Shortlist, texts: Sequence[str], wording: Any, profiles: Floats, vectors: dict[int, Vectors]
+        self,
+        shortlist: Shortlist,
+        texts: Sequence[str],
+        wording: Any,
+        profiles: Floats,
+        vectors: dict[int, Vectors],
+        visible: Mask | None,
     ) -> Tally:
+        allowed = None if visible is None else visible[self._label_of]
         shape = (len(texts), len(self.sizes))
         tally = Tally(np.zeros(shape, np.float32), np.zeros(shape, np.bool_), profiles, vectors)
         for at, text in enumerate(texts):
-            rows = shortlist.gather(text, vectors.get(at))
+            rows = shortlist.gather(text, vectors.get(at), allowed)
             theirs = shortlist.vectors(rows) if vectors else None
             voters = _Voters(self.space.matrix[rows], theirs, self.profiles[rows].astype(np.float32))
             lexical = voters.pieces @ wording[at : at + 1].toarray()[0]

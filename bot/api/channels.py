@@ -15,6 +15,7 @@ from bot.wire.integrations import (
     ChannelUpload,
 )
 from graph.values import Attachment
+from kb.where import Location
 
 routes = Routes()
 
@@ -39,7 +40,7 @@ async def post_message(call: Call, channel: str, thread: str, body: ChannelMessa
 @routes.add("POST", "/channels/{channel}/threads/{thread}/tickets", Access.SYSTEM)
 async def post_ticket(call: Call, channel: str, thread: str, body: ChannelTicket) -> ChannelReplies:
     """A message whose request is already known. The flow still asks for what is missing."""
-    tables = call.context.dialogues.flow.tables
+    tables = call.context.dialogues.lineup.at(Location(channel)).flow.tables
     for field, given, known in [
         ("request", {body.request}, tables.requests.keys()),
         ("details", set(body.details), tables.details.keys()),

@@ -7,23 +7,23 @@ from bot.studio.differences import difference
 from bot.studio.flow_views import graph_of
 from bot.studio.thread import aside
 from bot.wire.draft import DiffItem
-from bot.wire.flows import FlowCheck, FlowDraft, FlowEdit, FlowGraph, FlowTexts, FlowView
+from bot.wire.flows import FlowCheck, FlowChoice, FlowDraft, FlowEdit, FlowGraph, FlowTexts, FlowView
 
 routes = Routes()
 
 
 @routes.add("GET", "/flows/draft", Access.ADMIN)
-async def get_draft_flow(call: Call) -> FlowDraft:
+async def get_draft_flow(call: Call, query: FlowChoice) -> FlowDraft:
     """The live flow, until it is edited."""
-    return await _as_draft(call, str(await call.context.db.read(draft.current, draft.FLOW)))
+    return await _as_draft(call, await call.context.db.read(draft.flow_source, query.side), query.side)
 
 
 @routes.add("PUT", "/flows/draft", Access.ADMIN)
-async def edit_draft_flow(call: Call, body: FlowEdit) -> FlowDraft:
+async def edit_draft_flow(call: Call, query: FlowChoice, body: FlowEdit) -> FlowDraft:
     """A flow with faults is refused with `bad_flow`."""
     source, flow = await aside(flow_edits.sound, call.context.dialogues, body.source, body.settings, body.changes)
-    await call.context.db.write(flow_edits.save, body, source, flow, call.staff.name)
-    return await _as_draft(call, source)
+    await call.context.db.write(flow_edits.save, body, source, flow, call.staff.name, query.side)
+    return await _as_draft(call, source, query.side)
 
 
 @routes.add("POST", "/flows/check", Access.ADMIN)
@@ -52,9 +52,7 @@ async def get_flow_graph(call: Call, version: str) -> FlowGraph:
     return graph_of(flow)
 
 
-async def _as_draft(call: Call, source: str) -> FlowDraft:
+async def _as_draft(call: Call, source: str, side: str | None) -> FlowDraft:
     view = await aside(flow_edits.examined, call.context.dialogues, source)
-    live = await call.context.db.read(releases.live)
-    return FlowDraft(
-        **dict(view), revision=draft.revision_of(source), live_version=live.version, drafted=source != live.source
-    )
+    version, live = await call.context.db.read(releases.live_text, side)
+    return FlowDraft(**dict(view), revision=draft.revision_of(source), live_version=version, drafted=source != live)

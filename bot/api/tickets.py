@@ -1,5 +1,6 @@
 """Tickets. All staff read and comment on any; changing or deciding one is for its team, and for admins."""
 
+from bot.conversation.work import location_of, read_conversation
 from bot.desk import requests, reviews, ticket_edits, ticket_lists
 from bot.faults import as_error, parsed
 from bot.http.routing import Access, Call, Routes
@@ -20,9 +21,11 @@ from bot.wire.tickets import (
     TicketDetail,
     TicketEdit,
     TicketForms,
+    TicketFormsQuery,
     TicketList,
     TicketQuery,
 )
+from graph.engine.definition import Flow
 
 routes = Routes()
 
@@ -93,13 +96,20 @@ async def start_request(call: Call, id: str, body: NewRequest) -> RequestResult:
     """For the customer, with the flow's checks. One that fails them gives `request_refused`, and tells them nothing."""
     context = call.context
     context.check_load()
-    return await requests.start(context.committer, context.dialogues.flow, call.staff.id, id, body)
+    return await requests.start(context.committer, await _flow_for(call, id), call.staff.id, id, body)
 
 
 @routes.add("GET", "/ticket-forms", Access.STAFF)
-async def get_ticket_forms(call: Call) -> TicketForms:
+async def get_ticket_forms(call: Call, query: TicketFormsQuery) -> TicketForms:
+    """With `session_id`, the requests of the flow that runs where that customer is. Else the main flow's."""
     dialogues = call.context.dialogues
-    return requests.forms(dialogues.flow, checks_orders=dialogues.shop is not None)
+    flow = await _flow_for(call, query.session_id) if query.session_id else dialogues.flow
+    return requests.forms(flow, dialogues.lineup.flows, checks_orders=dialogues.shop is not None)
+
+
+async def _flow_for(call: Call, conversation_id: str) -> Flow:
+    conversation = await call.context.db.read(read_conversation, conversation_id)
+    return call.context.dialogues.lineup.at(location_of(conversation)).flow
 
 
 @routes.add("GET", "/ticket-tags", Access.STAFF)

@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from bot.http.routing import Access, Call, Routes
+from bot.knowledge.edits import rules_or_refuse
 from bot.store.paging import number_in
 from bot.studio import cases, playground, replay
 from bot.studio.sandbox import sandboxes
@@ -27,6 +28,8 @@ routes = Routes()
 @routes.add("POST", "/playgrounds", Access.ADMIN)
 async def start_playground(call: Call, body: TrialStart) -> TrialStarted:
     """It is kept for a day after its last move."""
+    if body.customer.page:
+        rules_or_refuse(body.customer.page)
     return TrialStarted(id=await call.context.db.write(playground.begin, body))
 
 
@@ -37,7 +40,7 @@ async def move_in_playground(call: Call, id: str, body: TrialMove) -> TrialTurn:
 
 @routes.add("POST", "/playgrounds/node", Access.ADMIN)
 async def run_one_node(call: Call, body: TrialNodeRun) -> TrialTurn:
-    return await run_node((await sandboxes(call.context.dialogues)).of(body.target), body)
+    return await run_node((await sandboxes(call.context.dialogues)).of(body.target).only(body.side), body)
 
 
 @routes.add("POST", "/replays", Access.ADMIN)

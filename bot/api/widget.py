@@ -1,28 +1,31 @@
 """What the widget asks before it has a session."""
 
+from functools import partial
 from typing import get_args
 
 from bot.conversation import admission, history
 from bot.http.routing import Access, Call, Routes
 from bot.texts import text
-from bot.wire.chat import SignedIdentity, Unread, WidgetConfig
+from bot.wire.chat import SignedIdentity, Unread, WidgetConfig, WidgetPage
 from graph.values import Language
+from kb.where import Location
 
 routes = Routes()
 
 
 @routes.add("GET", "/widget", Access.ANYONE)
-async def get_widget_settings(call: Call) -> WidgetConfig:
+async def get_widget_settings(call: Call, query: WidgetPage) -> WidgetConfig:
     if origin := call.request.headers.get("Origin"):
         await call.context.sites.note_load(origin)
     chosen, languages = call.context.settings.widget, get_args(Language)
+    starters = partial(call.context.dialogues.knowledge.starters, location=Location(url=query.page))
     return WidgetConfig(
         color=chosen.color,
         position=chosen.position,
         avatar=chosen.avatar,
         title={language: text(language, "widget_title") for language in languages} | chosen.title,
         greeting={language: text(language, "widget_greeting") for language in languages} | chosen.greeting,
-        suggestions={language: chosen.suggestions.get(language, []) for language in languages},
+        suggestions={language: starters(chosen.suggestions.get(language, [])) for language in languages},
     )
 
 

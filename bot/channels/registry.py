@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bot.channels import setup
@@ -16,12 +16,16 @@ from bot.store import channels
 from bot.store.channels import ChannelRow
 from bot.turns.committer import Committer
 from bot.wire.channels import ChannelActivity, ChannelFault
+from kb.where import Location
 
 log = logging.getLogger(__name__)
 
 _DETAIL_CHARS = 500
 # Anyone can call a callback, so a fault that goes on is not written down each time.
 _REPORT_EVERY_S = 60
+
+# Of the suggested questions, those that may be shown at a location.
+Starters = Callable[[Sequence[str], Location], list[str]]
 
 
 class _Made(NamedTuple):
@@ -31,9 +35,10 @@ class _Made(NamedTuple):
 
 
 class Channels:
-    def __init__(self, committer: Committer) -> None:
+    def __init__(self, committer: Committer, starters: Starters = lambda texts, _: list(texts)) -> None:
         setup.check_settings(committer.settings)
         self.committer = committer
+        self.starters = starters
         self.rows: dict[str, ChannelRow] = {}
         # Set when a pull is asked for on this worker, or its adapters change.
         self.changed = asyncio.Event()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.options import DEFAULT_DATA, DataOption
+from bot.cli.options import DEFAULT_DATA, ChannelOption, DataOption, PageOption
 from bot.cli.output import emit, export_format, opened, progress_bar, say, tolerate_any_character, write_export
 from bot.refusal import Refusal
 
@@ -90,11 +90,13 @@ def template(
 
 
 @app.command()
-def match(data: DataOption = DEFAULT_DATA) -> None:
+def match(channel: ChannelOption = "web", page: PageOption = "", data: DataOption = DEFAULT_DATA) -> None:
     """For each line of stdin, print the decision and the three best entries as JSON."""
+    from bot.cli.offline import location_from
     from bot.knowledge.embedder import open_embedder
     from bot.knowledge.live import LiveKnowledge
 
+    location = location_from(channel, page)
     with opened(data) as (settings, db):
         knowledge = LiveKnowledge(db, settings, open_embedder(settings.knowledge))
         with progress_bar() as progress:
@@ -102,7 +104,7 @@ def match(data: DataOption = DEFAULT_DATA) -> None:
         if not knowledge.entries:
             say("warning: the knowledge base is empty; fill it with `kefu kb import`")
         for line in sys.stdin.buffer:
-            found = knowledge.match(line.decode(sys.stdin.encoding, errors="replace").strip())
+            found = knowledge.match(line.decode(sys.stdin.encoding, errors="replace").strip(), location)
             candidates = [{"question": c.entry.question, "score": round(c.score, 4)} for c in found.candidates[:3]]
             result = {"decision": found.decision, "candidates": candidates, "version": found.version}
             emit(f"{json.dumps(result, ensure_ascii=False)}\n".encode())

@@ -14,7 +14,8 @@ from bot.settings import Settings
 from bot.store import conversations, customers
 from bot.store.conversations import COLUMNS, DIGEST_DELAY_S, INDEX_DELAY_S, WITH_PEOPLE, ConversationRow
 from bot.store.customers import CustomerRow
-from bot.wire.chat import Status
+from bot.wire.chat import PageContext, Status
+from kb.where import Location
 
 _values = attrgetter(*COLUMNS)
 _who = attrgetter("customer_id", "customer_name", "contact")
@@ -128,3 +129,8 @@ def read_conversation(conn: Connection, conversation_id: str) -> ConversationRow
     if conversation is None:
         raise no_such_conversation()
     return conversation
+
+
+def location_of(conversation: ConversationRow) -> Location:
+    """Where its customer last was."""
+    return Location(conversation.channel, PageContext.model_validate_json(conversation.context or "{}").url or "")

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from bot.conversation.work import read_conversation
+from bot.conversation.work import location_of, read_conversation
 from bot.dialogue.service import DialogueService
 from bot.refusal import Refusal
 from bot.shop.views import order_views
@@ -31,7 +31,7 @@ async def suggestions(dialogues: DialogueService, conversation_id: str) -> Sugge
     conversation, questions = await dialogues.db.read(_last_questions, conversation_id)
     today = datetime.now(dialogues.settings.timezone).date()
     for question in questions:
-        match = await dialogues.match(question)
+        match = await dialogues.match(question, location_of(conversation))
         if match.decision is not Decision.NONE:
             return Suggestions(
                 suggestions=[

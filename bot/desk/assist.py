@@ -7,13 +7,14 @@ from itertools import chain, takewhile, zip_longest
 from pydantic import JsonValue
 from sqlalchemy import Connection
 
-from bot.conversation.work import read_conversation
+from bot.conversation.work import location_of, read_conversation
 from bot.desk import advice
 from bot.dialogue.service import DialogueService
 from bot.refusal import Refusal
 from bot.store import log, tickets
 from bot.wire.agent import OrderView
 from bot.wire.assist import Assistance, GuardFinding, MessageToTranslate, ReplyToTranslate, SummaryWanted
+from graph.engine.definition import Flow
 from graph.lang.languages import language_of
 from graph.model.messages import MAX_PASSAGES, MAX_SAID
 from graph.model.port import ModelTurn
@@ -24,6 +25,7 @@ from graph.state.ticket import TicketOutline
 from graph.state.turn import HistoryLine
 from graph.values import Kind, Language, Role, Tier
 from kb.text import normalise
+from kb.where import Location
 
 LINES_READ = 60
 LINES_FOR_A_DRAFT = 12
@@ -34,8 +36,10 @@ async def draft(dialogues: DialogueService, model: ModelTurn, conversation_id: s
     lines, language = await dialogues.db.read(_transcript, conversation_id)
     if not (questions := _open_questions(lines)):
         return Assistance()
-    tier = (await dialogues.db.read(read_conversation, conversation_id)).tier
-    passages = await _passages(dialogues, questions, language, tier)
+    conversation = await dialogues.db.read(read_conversation, conversation_id)
+    location = location_of(conversation)
+    flow = dialogues.lineup.at(location).flow
+    passages = await _passages(dialogues, questions, language, conversation.tier, location)
     try:
         orders = [view for view in (await advice.orders(dialogues, conversation_id, language)).orders if view.owned]
     except Refusal as refusal:
@@ -44,13 +48,13 @@ async def draft(dialogues: DialogueService, model: ModelTurn, conversation_id: s
         orders = None
     results = [
         *(_order_facts(dialogues, view) for view in orders or ()),
-        *(_ticket_facts(dialogues, one, language) for one in await dialogues.db.read(_tickets, conversation_id)),
+        *(_ticket_facts(flow, one, language) for one in await dialogues.db.read(_tickets, conversation_id)),
     ]
     if not (passages or results):
         return Assistance(without_orders=orders is None)
     sources = Sources(passages=passages, results=tuple(results), own_orders=tuple(o.order_id for o in orders or ()))
     question = Question(text="\n".join(questions), language=language, history=tuple(lines[-LINES_FOR_A_DRAFT:]))
-    wording = await word_reply(model, dialogues.flow.tables.prompts.reply, question, sources, dialogues.ports.embedder)
+    wording = await word_reply(model, flow.tables.prompts.reply, question, sources, dialogues.ports.embedder)
     used = next((passage for passage in passages if passage.id == wording.passage_id), None)
     about = {"source": used.title, "stale": used.stale} if used else {}
     return _told(wording).model_copy(update=about | {"without_orders": orders is None})
@@ -114,11 +118,11 @@ def _open_questions(lines: Sequence[HistoryLine]) -> list[str]:
 
 
 async def _passages(
-    dialogues: DialogueService, questions: Sequence[str], language: Language, tier: Tier
+    dialogues: DialogueService, questions: Sequence[str], language: Language, tier: Tier, location: Location
 ) -> tuple[Passage, ...]:
     """Each question's best candidate comes before any second best, and the latest question's first."""
     today = datetime.now(dialogues.settings.timezone).date()
-    matches = [(await dialogues.match(question)).candidates for question in reversed(questions)]
+    matches = [(await dialogues.match(question, location)).candidates for question in reversed(questions)]
     entries = {found.entry.id: found.entry for found in chain(*zip_longest(*matches)) if found}
     passages = (Passage.of(entry, language, today, tier) for entry in entries.values())
     return tuple(passage for passage in passages if passage.text)[:MAX_PASSAGES]
@@ -139,9 +143,8 @@ def _order_facts(dialogues: DialogueService, order: OrderView) -> ToolResult:
     return ToolResult(tool="order", result={name: value for name, value in facts.items() if value})
 
 
-def _ticket_facts(dialogues: DialogueService, ticket: TicketOutline, language: Language) -> ToolResult:
+def _ticket_facts(flow: Flow, ticket: TicketOutline, language: Language) -> ToolResult:
     """Without its amount, which until a decision is only what was asked for."""
-    flow = dialogues.flow
     return ToolResult(
         tool="ticket",
         result={

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 
 from sqlalchemy import Connection, select
 
@@ -29,7 +30,8 @@ WAIT_S = 25
 _LOOK_EVERY_S = 0.05
 
 
-def forms(flow: Rules, *, checks_orders: bool) -> TicketForms:
+def forms(flow: Rules, every: Sequence[Rules], *, checks_orders: bool) -> TicketForms:
+    """The labels are those of `every` flow, since a ticket may come from any."""
     requests = [
         RequestForm(
             name=name,
@@ -40,8 +42,9 @@ def forms(flow: Rules, *, checks_orders: bool) -> TicketForms:
         for name, row in flow.tables.requests.items()
     ]
     labels = {
-        name: {language: capitalised(flow.label(name, language)) for language in LANGUAGES}
-        for name in flow.tables.details
+        name: {language: capitalised(one.label(name, language)) for language in LANGUAGES}
+        for one in (*reversed(every), flow)
+        for name in one.tables.details
     }
     return TicketForms(requests=requests, labels=labels, checks_orders=checks_orders)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from graph.interpret.reader import Reader
 from graph.reading import Reading
 from kb.match import Match
+from kb.where import Location
 
 # Larger batches save little, and cost memory and the first message's time.
 _BATCH = 32
@@ -19,17 +20,19 @@ class _Job(NamedTuple):
     text: str
     # A message is read and matched. A question that was put together from several is only matched.
     read: bool
+    location: Location
 
 
+_NO_PAGE = Location()
 _Done = tuple[Reading | None, Match]
 
 
 class KnowledgeIndex(Protocol):
-    def cached(self, text: str) -> Match | None: ...
+    def cached(self, text: str, location: Location) -> Match | None: ...
 
-    def match_all(self, texts: Sequence[str]) -> list[Match]: ...
+    def match_all(self, texts: Sequence[str], locations: Sequence[Location]) -> list[Match]: ...
 
-    def skim(self, text: str) -> Match: ...
+    def skim(self, text: str, location: Location) -> Match: ...
 
 
 class BatchedComprehension:
@@ -43,19 +46,22 @@ class BatchedComprehension:
         self._unstarted: list[_Job] = []
         self._workers: list[asyncio.Task[None]] = []
 
-    async def read(self, text: str) -> Reading:
-        reading = self._reader.cached(text) or (await self._done(_Job(text, read=True)))[0]
+    def at(self, location: Location) -> "LocalComprehension":
+        return LocalComprehension(self, location)
+
+    async def read(self, text: str, location: Location = _NO_PAGE) -> Reading:
+        reading = self._reader.cached(text) or (await self._done(_Job(text, True, location)))[0]
         assert reading
         return reading
 
-    async def match(self, text: str) -> Match:
-        return self._knowledge.cached(text) or (await self._done(_Job(text, read=False)))[1]
+    async def match(self, text: str, location: Location = _NO_PAGE) -> Match:
+        return self._knowledge.cached(text, location) or (await self._done(_Job(text, False, location)))[1]
 
-    async def skim(self, text: str) -> tuple[Reading, Match]:
-        if (reading := self._reader.cached(text)) and (match := self._knowledge.cached(text)):
+    async def skim(self, text: str, location: Location = _NO_PAGE) -> tuple[Reading, Match]:
+        if (reading := self._reader.cached(text)) and (match := self._knowledge.cached(text, location)):
             return reading, match
         return await asyncio.get_running_loop().run_in_executor(
-            self._thread, lambda: (self._reader.skim(text), self._knowledge.skim(text))
+            self._thread, lambda: (self._reader.skim(text), self._knowledge.skim(text, location))
         )
 
     async def _done(self, job: _Job) -> _Done:
@@ -88,6 +94,25 @@ class BatchedComprehension:
             self._waiting.pop(job).set_result(done)
 
     def _comprehend(self, jobs: list[_Job]) -> list[_Done]:
-        matches = self._knowledge.match_all([job.text for job in jobs])
+        matches = self._knowledge.match_all([job.text for job in jobs], [job.location for job in jobs])
         readings = iter(self._reader.read_all([job.text for job in jobs if job.read]))
         return [(next(readings) if job.read else None, match) for job, match in zip(jobs, matches, strict=True)]
+
+
+class LocalComprehension(NamedTuple):
+    """For one customer's turn, which finds only the entries that hold where they are."""
+
+    shared: BatchedComprehension
+    location: Location
+
+    def at(self, location: Location) -> "LocalComprehension":
+        return self.shared.at(location)
+
+    async def read(self, text: str) -> Reading:
+        return await self.shared.read(text, self.location)
+
+    async def match(self, text: str) -> Match:
+        return await self.shared.match(text, self.location)
+
+    async def skim(self, text: str) -> tuple[Reading, Match]:
+        return await self.shared.skim(text, self.location)

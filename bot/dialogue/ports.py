@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
+from weakref import WeakValueDictionary
 
 from bot.apps.client import AppClients
 from bot.apps.recorded import RecordedApps
 from bot.catalogue.live import LiveGoods
 from bot.dialogue.comprehension import BATCHES_AT_ONCE, BatchedComprehension
-from bot.dialogue.examples import TrainingExamples, training_examples
+from bot.dialogue.examples import training_examples
 from bot.knowledge.embedder import open_embedder
 from bot.knowledge.live import LiveKnowledge
 from bot.llm.client import open_model
@@ -32,7 +33,8 @@ class Services:
         self._settings = settings
         self._embedder = embedder
         self._thread = ThreadPoolExecutor(BATCHES_AT_ONCE, "kefu-comprehend")
-        self._taught: tuple[TrainingExamples, BatchedComprehension] | None = None
+        # Flows with equal examples share one, for as long as any of them is in use.
+        self._readers: WeakValueDictionary[str, Reader] = WeakValueDictionary()
         self.knowledge = knowledge
         self.tools, self.shop = connect(settings.tools, settings.shop)
         self.goods = LiveGoods(db, ShopQuotes(self.tools, settings.shop) if PRODUCTS_TOOL in self.tools.specs else None)
@@ -49,15 +51,19 @@ class Services:
         await services.goods.refresh()
         return services
 
+    def reader_for(self, flow: Flow) -> Reader:
+        """Blocks, for seconds when the flow has examples that are new."""
+        training = training_examples(flow, self._settings.understanding)
+        if (reader := self._readers.get(key := repr(training))) is None:
+            reader = self._readers[key] = Reader(self._embedder, *training)
+        return reader
+
     async def ports_for(self, flow: Flow) -> Ports:
         """Takes seconds when the flow has examples that are new."""
         settings = self._settings
-        training = training_examples(flow, settings.understanding)
-        if self._taught is None or self._taught[0] != training:
-            reader = await asyncio.to_thread(Reader, self._embedder, *training)
-            self._taught = training, BatchedComprehension(reader, self.knowledge, self._thread)
+        reader = await asyncio.to_thread(self.reader_for, flow)
         return Ports(
-            comprehension=self._taught[1],
+            comprehension=BatchedComprehension(reader, self.knowledge, self._thread),
             tools=self.tools,
             records=self,
             policy=Policy(

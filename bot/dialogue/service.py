@@ -6,8 +6,9 @@ import time
 from pathlib import Path
 from typing import Self
 
+from bot.dialogue.lineup import Lineup, ReadyFlow, versions_in
 from bot.dialogue.ports import Services
-from bot.flows import files, split, versions
+from bot.flows import files, sides, split, versions
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store.database import Database
@@ -18,8 +19,8 @@ from graph.flow.extending import SHIPPED
 from graph.flow.load import restore_flow
 from graph.flow.source import FlowInvalid
 from graph.state.turn import Turn, TurnResult
-from graph.turn import failed_turn, take_turn
 from kb.match import Match
+from kb.where import Location
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +29,11 @@ _TURN_DEADLINE_S = 120
 
 
 class DialogueService:
-    # New runs use this flow.
-    _live: tuple[Flow, Ports]
-    # While an experiment runs, some conversations get its variant instead.
+    # New runs use these flows.
+    lineup: Lineup
+    # The latest release of a side flow that `lineup` has taken up.
+    sides_number = 0
+    # While an experiment runs, some of the main flow's conversations get its variant instead.
     _variant: tuple[ExperimentView, Flow, Ports] | None = None
 
     def __init__(self, db: Database, settings: Settings, services: Services) -> None:
@@ -39,7 +42,8 @@ class DialogueService:
         self._services = services
         self.types = files.node_types(settings)
         self._file = files.flow_in_use(settings)
-        self._file_stamp: int | None = None
+        self._files = [self._file, *(files.flow_in_use(settings, side.use) for side in settings.flow.side)]
+        self._file_stamps: list[int | None] = []
         # Versions never change, so this cannot go stale.
         self._versions: dict[str, Flow] = {}
         self._unloadable: set[str] = set()
@@ -49,6 +53,7 @@ class DialogueService:
         self.apps = services.apps
         self.knowledge = services.knowledge
         self.goods = services.goods
+        self.reader_for = services.reader_for
 
     @classmethod
     async def open(cls, db: Database, settings: Settings) -> Self:
@@ -56,9 +61,11 @@ class DialogueService:
         try:
             dialogues = cls(db, settings, services)
             flow = await dialogues._release_file()
+            await dialogues._release_side_files()
             released = await db.read(versions.live_version)
             flow = await dialogues.version(released or flow.version) or flow
-            dialogues._live = flow, await services.ports_for(flow)
+            dialogues.lineup = Lineup(ReadyFlow(flow, await services.ports_for(flow)))
+            await dialogues._follow_sides()
             await dialogues._follow_experiment()
             if services.model:
                 # Now, or loading its client would use up the first customers' deadline.
@@ -70,11 +77,12 @@ class DialogueService:
 
     @property
     def flow(self) -> Flow:
-        return self._live[0]
+        """The main one."""
+        return self.lineup.main.flow
 
     @property
     def ports(self) -> Ports:
-        return self._live[1]
+        return self.lineup.main.ports
 
     @property
     def experiment(self) -> ExperimentView | None:
@@ -83,41 +91,57 @@ class DialogueService:
     @property
     def teams(self) -> set[str]:
         """Those that new runs may be sent to. A flow that names any other does not load."""
-        return {*self.flow.tables.teams, *(self._variant[1].tables.teams if self._variant else ())}
+        flows = [*self.lineup.flows, *([self._variant[1]] if self._variant else [])]
+        return {team for flow in flows for team in flow.tables.teams}
 
     async def take_turn(self, turn: Turn) -> TurnResult:
         """Never raises: a failure ends with a person."""
-        flow, ports = self._live
+        ready = self.lineup.main
         try:
-            if (variant := self._variant) and await split.version_for(self.db, variant[0], turn) == variant[1].version:
-                _, flow, ports = variant
-            for run in (*turn.tickets, *turn.dialogue.drafts):
-                await self.version(run.control.flow_version)
+            ready = self.lineup.at(turn.customer.location)
+            variant = None if ready.name else self._variant
+            if variant and await split.version_for(self.db, variant[0], turn) == variant[1].version:
+                ready = ReadyFlow(*variant[1:])
+            for version in versions_in(turn):
+                await self.version(version)
             async with asyncio.timeout(_TURN_DEADLINE_S):
-                return await take_turn(turn, flow, ports, self._versions)
+                return await ready.take_turn(turn, self._versions)
         except Exception as error:
             log.exception("a turn failed in conversation %s", turn.conversation_id)
-            return await failed_turn(turn, flow, ports, repr(error))
+            return await ready.failed_turn(turn, error)
 
-    async def match(self, text: str) -> Match:
-        return await self._live[1].comprehension.match(text)
+    async def match(self, text: str, location: Location) -> Match:
+        return await self.ports.comprehension.at(location).match(text)
 
     async def refresh(self) -> None:
-        """Take up what has changed: the knowledge, the flow's file, or the release that is live."""
+        """Take up what has changed: the knowledge, the flows' files, or the releases that are live."""
         await asyncio.to_thread(self.knowledge.refresh)
-        if self._stamp() != self._file_stamp:
+        for release in (self._release_file, self._release_side_files) if self._stamps() != self._file_stamps else ():
             try:
-                await self._release_file()
+                await release()
             except Refusal as refusal:
                 log.error("the flow's file was not taken up, and the last good one stays live:\n%s", refusal.message)
         version = await self.db.read(versions.live_version)
         if version and version != self.flow.version and (flow := await self.version(version)):
-            self._live = flow, await self._services.ports_for(flow)
+            main = ReadyFlow(flow, await self._services.ports_for(flow))
+            self.lineup = Lineup(main, self.lineup.sides)
             log.info("flow %s, version %s, is live", flow.tables.name, flow.version)
+        await self._follow_sides()
         await self._follow_experiment()
 
     async def close(self) -> None:
         await self._services.close()
+
+    async def _follow_sides(self) -> None:
+        """One that can no longer be loaded is left out, so that the next flow takes its customers."""
+        if (number := await self.db.read(sides.latest_number)) == self.sides_number:
+            return
+        ready = [
+            ReadyFlow(flow, await self._services.ports_for(flow), side.name, side.where)
+            for side, version in await self.db.read(sides.live)
+            if (flow := await self.version(version))
+        ]
+        self.lineup, self.sides_number = Lineup(self.lineup.main, tuple(ready)), number
 
     async def _follow_experiment(self) -> None:
         experiment = await split.under_way(self.db)
@@ -126,7 +150,7 @@ class DialogueService:
             self._variant = (experiment, flow, await self._services.ports_for(flow)) if experiment and flow else None
 
     async def _release_file(self) -> Flow:
-        self._file_stamp = self._stamp()
+        self._file_stamps = self._stamps()
         source = await asyncio.to_thread(files.source_of, self._file)
         flow = await asyncio.to_thread(files.checked, self._file, source, self.types, self.tools.specs)
         for warning in await asyncio.to_thread(files.warnings_of, self._file, source, flow):
@@ -134,11 +158,14 @@ class DialogueService:
         await self.db.write(versions.release_from_settings, flow, source, time.time(), self._file in SHIPPED)
         return self._versions.setdefault(flow.version, flow)
 
-    def _stamp(self) -> int | None:
-        try:
-            return None if self._file in SHIPPED else Path(self._file).stat().st_mtime_ns
-        except OSError:
-            return None
+    async def _release_side_files(self) -> None:
+        wanted = await asyncio.to_thread(files.side_flows, self.settings, self.types, self.tools.specs)
+        await self.db.write(sides.release_from_settings, wanted, time.time())
+        for _, flow in wanted:
+            self._versions.setdefault(flow.version, flow)
+
+    def _stamps(self) -> list[int | None]:
+        return list(map(_stamp, self._files))
 
     async def version(self, version: str) -> Flow | None:
         """None for one that can no longer run, as when its plugin is gone. Its tickets then go to a person."""
@@ -150,3 +177,10 @@ class DialogueService:
                 log.error("flow version %s cannot be loaded: %s", version, invalid)
                 self._unloadable.add(version)
         return self._versions.get(version)
+
+
+def _stamp(file: str) -> int | None:
+    try:
+        return None if file in SHIPPED else Path(file).stat().st_mtime_ns
+    except OSError:
+        return None

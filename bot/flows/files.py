@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from bot.flows.sides import SideFlow, starting_text
 from bot.refusal import Refusal
 from bot.settings import Settings
 from graph.engine.definition import Flow
@@ -21,10 +22,22 @@ from graph.nodes.builtin import BUILT_IN
 from graph.tools import ToolSpec
 
 
-def flow_in_use(settings: Settings) -> str:
-    """A shipped flow's name, or a file's path."""
-    use = settings.flow.use
+def flow_in_use(settings: Settings, use: str | None = None) -> str:
+    """A shipped flow's name, or a file's path. By default, the main flow's."""
+    use = use or settings.flow.use
     return use if use in SHIPPED else str(settings.data / use)
+
+
+def side_flows(settings: Settings, types: NodeTypes, tools: Mapping[str, ToolSpec]) -> list[tuple[SideFlow, Flow]]:
+    """Those in the settings, in their order."""
+    found, loaded = [], {}
+    for position, side in enumerate(settings.flow.side, 1):
+        name = flow_in_use(settings, side.use)
+        source = starting_text(name) if name in SHIPPED else read_text(name)
+        if source not in loaded:
+            loaded[source] = checked(name, source, types, tools)
+        found.append((SideFlow(name=side.name, where=side.where, position=position, source=source), loaded[source]))
+    return found
 
 
 def read_text(path: str | Path) -> str:

@@ -8,7 +8,8 @@ from sqlalchemy import Connection, insert, select
 from bot.store.tables.flows import flow_releases, flow_versions
 from graph.engine.definition import Flow
 
-_LATEST = select(flow_releases.c.version).order_by(flow_releases.c.id.desc()).limit(1)
+_c = flow_releases.c
+_LATEST = select(_c.version).where(_c.side_name.is_(None)).order_by(_c.id.desc()).limit(1)
 
 
 def save(conn: Connection, flow: Flow, source: str, author: str | None, now: float) -> None:
@@ -24,7 +25,7 @@ def release(conn: Connection, version: str, author: str | None, now: float) -> N
 
 def release_from_settings(conn: Connection, flow: Flow, source: str, now: float, shipped: bool = False) -> None:
     """Only when the shop has changed it, so that no restart or upgrade undoes what somebody has released since."""
-    version = _LATEST.where(flow_releases.c.author.is_(None)).scalar_subquery()
+    version = _LATEST.where(_c.author.is_(None)).scalar_subquery()
     if last := conn.execute(select(flow_versions).where(flow_versions.c.version == version)).first():
         untouched = last.name == flow.tables.name if shipped else last.source == source
         if last.version == flow.version or (untouched and live_version(conn) != last.version):
@@ -34,6 +35,7 @@ def release_from_settings(conn: Connection, flow: Flow, source: str, now: float,
 
 
 def live_version(conn: Connection) -> str | None:
+    """Of the main flow."""
     version: str | None = conn.scalar(_LATEST)
     return version
 

@@ -12,13 +12,21 @@ from bot.knowledge import store
 from bot.knowledge.store import Change, Item
 from bot.refusal import Refusal
 from bot.texts import ServerNote
-from kb.entry import Entry, check_entry, entry_id
+from kb.entry import Entry, check_entry, claims
 from kb.notes import cause_of
 from kb.text import normalise
 from kb.topics import library
+from kb.where import read_rules
 from kb.words import Word
 
 _LONGEST_WORD = 100
+
+
+def rules_or_refuse(typed: str | Sequence[str]) -> tuple[str, ...]:
+    try:
+        return read_rules(typed)
+    except ValueError as error:
+        raise Refusal("bad_where", cause_of(error)) from None
 
 
 def check_edited_entry(entry: Entry, before: Item | None, entries: Callable[[], Sequence[Entry]]) -> None:
@@ -32,10 +40,9 @@ def check_edited_entry(entry: Entry, before: Item | None, entries: Callable[[], 
     had = before.topics or () if isinstance(before, Entry) else ()
     if unknown := [topic for topic in entry.topics or () if topic not in had and topic not in library()]:
         raise Refusal("bad_entry", ServerNote("knowledge.unknown_topic", topic=unknown[0]))
-    if not isinstance(before, Entry) or before.question != entry.question:
-        key = entry_id(entry.question)
-        if any(other.id != entry.id and entry_id(other.question) == key for other in entries()):
-            raise Refusal("duplicate_question", ServerNote("knowledge.same_question", question=entry.question))
+    new = claims(entry) - (claims(before) if isinstance(before, Entry) else set())
+    if new and any(other.id != entry.id and claims(other) & new for other in entries()):
+        raise Refusal("duplicate_question", ServerNote("knowledge.same_question", question=entry.question))
 
 
 def save_word(conn: Connection, word: Word, author: str) -> int:

@@ -2,10 +2,11 @@
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import zip_longest
 from threading import Lock
 
 from cachetools import LRUCache
@@ -18,6 +19,8 @@ from kb.embedding import Embedder, EmbeddingUnavailable
 from kb.entry import Entry
 from kb.match import Match
 from kb.matcher import Matcher
+from kb.visibility import Holding
+from kb.where import Location
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +28,8 @@ _CACHED_MATCHES = 4096
 # With more texts than this to embed, as after a change of model, a start matches by keywords until they are done.
 _MOST_EMBEDDED_AT_START = 1500
 _RETRY_EMBEDDING_S = 30
+
+_Key = tuple[str, Holding | None]
 
 
 @dataclass(frozen=True)
@@ -34,11 +39,16 @@ class _Edition:
     matcher: Matcher
     # The matcher should have had embeddings, and is to be made again from this time on.
     retry_at: float | None
-    matches: LRUCache[str, Match] = field(default_factory=lambda: LRUCache(_CACHED_MATCHES))
+    matches: LRUCache[_Key, Match] = field(default_factory=lambda: LRUCache(_CACHED_MATCHES))
 
     @cached_property
     def by_keywords(self) -> Matcher:
         return self.matcher.without_embeddings()
+
+    @cached_property
+    def is_elsewhere(self) -> Callable[[str, date, Holding | None], bool]:
+        """Every page view asks about the same few texts."""
+        return lru_cache(_CACHED_MATCHES)(self.matcher.is_elsewhere)
 
     @cached_property
     def by_id(self) -> dict[str, Entry]:
@@ -46,7 +56,10 @@ class _Edition:
 
 
 class LiveKnowledge:
-    """`refresh`, `match` and `match_all` block, and are meant for worker threads. The rest never wait."""
+    """`refresh`, `match` and `match_all` block, and are meant for worker threads. The rest never wait.
+
+    Whatever reaches a customer is matched at their `location`. With none, as for reports, limits hide nothing.
+    """
 
     def __init__(self, db: Database, settings: Settings, embedder: Embedder | None) -> None:
         self._db = db
@@ -117,17 +130,27 @@ class LiveKnowledge:
             matcher.prepare(today)
         return _Edition(contents, today, matcher, retry_at)
 
-    def cached(self, text: str) -> Match | None:
+    def starters(self, texts: Sequence[str], location: Location) -> list[str]:
+        """Without those that ask for an entry which is limited to other places."""
+        if (edition := self._edition) is None:
+            return list(texts)
+        holding = edition.matcher.holding(location)
+        return [text for text in texts if not edition.is_elsewhere(text, edition.day, holding)]
+
+    def cached(self, text: str, location: Location | None = None) -> Match | None:
+        if (edition := self._edition) is None:
+            return None
+        key = text, edition.matcher.holding(location)
         with self._caching:
-            return self._edition.matches.get(text) if self._edition else None
+            return edition.matches.get(key)
 
-    def match(self, text: str) -> Match:
-        return self.match_all([text])[0]
+    def match(self, text: str, location: Location | None = None) -> Match:
+        return self.match_all([text], [location])[0]
 
-    def skim(self, text: str) -> Match:
+    def skim(self, text: str, location: Location | None = None) -> Match:
         """By wording alone, and so not remembered."""
         edition = self._loaded()
-        return edition.matcher.skim(text, edition.day)
+        return edition.matcher.skim(text, edition.day, edition.matcher.holding(location))
 
     def _loaded(self) -> _Edition:
         if self._edition is None:
@@ -135,18 +158,27 @@ class LiveKnowledge:
         assert self._edition is not None
         return self._edition
 
-    def match_all(self, texts: Sequence[str]) -> list[Match]:
-        """Cheaper than one at a time, because the texts are embedded together."""
+    def match_all(self, texts: Sequence[str], locations: Sequence[Location | None] = ()) -> list[Match]:
+        """Cheaper than one at a time, because the texts are embedded together. Each text has its own location."""
         edition = self._loaded()
+        keys = [(text, edition.matcher.holding(location)) for text, location in zip_longest(texts, locations)]
         with self._caching:
-            found = {text: edition.matches[text] for text in texts if text in edition.matches}
-        new = [text for text in dict.fromkeys(texts) if text not in found]
+            found = {key: edition.matches[key] for key in keys if key in edition.matches}
+        new = [key for key in dict.fromkeys(keys) if key not in found]
         try:
-            found.update(zip(new, edition.matcher.match_all(new, edition.day), strict=True))
+            found.update(_matched(edition.matcher, new, edition.day))
             with self._caching:
                 edition.matches.update(found)
         except EmbeddingUnavailable as error:
             # These matches are not cached, so the same question does better once the endpoint is back.
             log.warning("Matching by keywords for now, because %s", error)
-            found.update(zip(new, edition.by_keywords.match_all(new, edition.day), strict=True))
-        return [found[text] for text in texts]
+            found.update(_matched(edition.by_keywords, new, edition.day))
+        return [found[key] for key in keys]
+
+
+def _matched(matcher: Matcher, keys: Sequence[_Key], day: date) -> dict[_Key, Match]:
+    found: dict[_Key, Match] = {}
+    for holding in {holding for _, holding in keys}:
+        alike = [key for key in keys if key[1] == holding]
+        found.update(zip(alike, matcher.match_all([text for text, _ in alike], day, holding), strict=True))
+    return found

@@ -14,6 +14,7 @@ from kb.entry import Entry
 from kb.evaluation import MatchedQuestion, leave_out, read_cases
 from kb.files.table import FileRefused
 from kb.matcher import Matcher
+from kb.visibility import Holding
 
 _AT_ONCE = 256
 
@@ -34,6 +35,8 @@ def run_trial(
     stored = model and StoredEmbedder(db, model)
     total = sum(len(cases) for _, cases in rounds)
     outcomes: list[MatchedQuestion] = []
+    # A question is asked where its entry holds.
+    places: dict[str | None, Holding] = {entry.id: frozenset(entry.where[:1]) for entry in entries if entry.where}
     matcher = None
     for kept, cases in rounds:
         matcher = Matcher(
@@ -48,7 +51,10 @@ def run_trial(
         for at in range(0, len(cases), _AT_ONCE):
             batch = cases[at : at + _AT_ONCE]
             try:
-                outcomes += map(MatchedQuestion, batch, matcher.match_all([case.text for case in batch], today))
+                for holding in dict.fromkeys(places.get(case.entry_id) for case in batch):
+                    alike = [case for case in batch if places.get(case.entry_id) == holding]
+                    matches = matcher.match_all([case.text for case in alike], today, holding or frozenset())
+                    outcomes += map(MatchedQuestion, alike, matches)
             except EmbeddingUnavailable as error:
                 raise Refusal("embedding_failed", str(error)) from error
             progress(len(outcomes), total)

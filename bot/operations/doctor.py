@@ -114,8 +114,10 @@ def _embeddings(settings: Settings) -> str:
 
 def _flow(settings: Settings) -> str:
     name, (tools, _) = files.flow_in_use(settings), connect(settings.tools, settings.shop)
-    flow = files.checked(name, files.source_of(name), files.node_types(settings), tools.specs)
-    return f"{name}, version {flow.version}"
+    types = files.node_types(settings)
+    flow = files.checked(name, files.source_of(name), types, tools.specs)
+    sides = [f"{side.name}, version {its.version}" for side, its in files.side_flows(settings, types, tools.specs)]
+    return "; ".join([f"{name}, version {flow.version}", *sides])
 
 
 def _provider(settings: Settings) -> str:

@@ -129,10 +129,10 @@ async def _assemble(
 
     committer = Committer(db, settings, publish)
     metrics = Metrics(db, committer.worker)
-    channels = Channels(committer)
-    stack.push_async_callback(channels.close)
     dialogues = await DialogueService.open(db, settings)
     stack.push_async_callback(dialogues.close)
+    channels = Channels(committer, dialogues.knowledge.starters)
+    stack.push_async_callback(channels.close)
     dispatcher = Dispatcher(db, settings.webhooks)
     stack.push_async_callback(dispatcher.close)
     await dispatcher.refresh()

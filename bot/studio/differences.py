@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterator
 from datetime import datetime
 
+from bot.flows.sides import SideFlow
 from bot.studio.draft import Body, action_of, key_of
 from bot.wire.draft import DiffField, DiffItem, DiffLine
 from bot.wire.staff import Canned
@@ -29,6 +30,8 @@ def difference(before: Body | Canned | None, after: Body | Canned | None) -> Dif
     if isinstance(item, Canned):
         return DiffItem(subject="canned", id=item.id, title=item.shortcut, action=action, fields=fields)
     subject, item_id = key_of(item)
+    if isinstance(item, SideFlow):
+        return DiffItem(subject=subject, id=item_id, title=item.name, action=action, fields=fields)
     title = "" if isinstance(item, str) else item.question if isinstance(item, Entry) else item.text
     return DiffItem(subject=subject, id=item_id, title=title, action=action, fields=fields)
 
@@ -38,6 +41,8 @@ def _fields(item: Body | Canned | None) -> dict[str, list[str]]:
         return {}
     if isinstance(item, str):
         return {"yaml": item.splitlines()}
+    if isinstance(item, SideFlow):
+        return {"where": list(item.where), "position": [str(item.position)], "yaml": item.source.splitlines()}
     fields = {name: _as_lines(value) for name, value in item if name not in ("id", "revision")}
     return fields | {"topics": [_UNLINKED]} if isinstance(item, Entry) and item.topics == () else fields
 

@@ -1,4 +1,4 @@
-"""The shop's one draft: the entries, words and flow that differ from what is live.
+"""The shop's one draft: the entries, words and flows that differ from what is live.
 
 A revision is a digest of an item's content. So it holds across a publish, and needs no counter.
 """
@@ -13,19 +13,22 @@ from typing import Literal, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
+from bot.flows import sides
+from bot.flows.sides import SideFlow
 from bot.knowledge import store
 from bot.refusal import Refusal
 from bot.store.tables.studio import draft_items
 from bot.studio import releases
+from bot.texts import ServerNote
 from bot.wire.draft import DiffAction
 from kb.entry import Entry
 from kb.words import Word
 
 Subject = Literal["entry", "word", "flow"]
-# A flow is its text.
-Body = Entry | Word | str
+# The main flow is its text.
+Body = Entry | Word | SideFlow | str
 Key = tuple[Subject, str]
-T = TypeVar("T", Entry, Word)
+T = TypeVar("T", Entry, Word, SideFlow)
 
 FLOW: Key = ("flow", "flow")
 _LOOKED_UP_SINGLY = 200
@@ -54,6 +57,7 @@ class Draft:
     items: dict[Key, Drafted]
     # Names the whole draft together with what is live.
     revision: str
+    live_sides: list[sides.SideRelease]
 
     def entries(self) -> list[Entry]:
         return _over(self.live.entries, self.items, Entry)
@@ -61,12 +65,20 @@ class Draft:
     def words(self) -> list[Word]:
         return _over(self.live.words, self.items, Word)
 
+    def side_flows(self) -> list[SideFlow]:
+        return sides.in_order(_over([release.side for release in self.live_sides], self.items, SideFlow))
+
+    @property
+    def changes_knowledge(self) -> bool:
+        return any(subject != "flow" for subject, _ in self.items)
+
     @property
     def source(self) -> str:
         return str(self.items[FLOW].after) if FLOW in self.items else self.release.source
 
     def live_bodies(self) -> dict[Key, Body]:
         bodies: list[Body] = [*self.live.entries, *self.live.words, self.release.source]
+        bodies += [release.side for release in self.live_sides]
         return {key_of(body): body for body in bodies}
 
     def conflicts(self) -> set[Key]:
@@ -75,6 +87,8 @@ class Draft:
 
 
 def key_of(body: Body) -> Key:
+    if isinstance(body, SideFlow):
+        return "flow", body.name
     return FLOW if isinstance(body, str) else ("entry" if isinstance(body, Entry) else "word", body.id)
 
 
@@ -87,7 +101,7 @@ def revision_of(body: Body | None) -> str:
 
 
 def load(conn: Connection) -> Draft:
-    return Draft(store.contents(conn), releases.live(conn), _items(conn), revision(conn))
+    return Draft(store.contents(conn), releases.live(conn), _items(conn), revision(conn), sides.live(conn))
 
 
 def words(conn: Connection) -> list[Word]:
@@ -95,20 +109,39 @@ def words(conn: Connection) -> list[Word]:
     return _over(store.words(conn), _items(conn, _c.subject == "word"), Word)
 
 
+def side_flows(conn: Connection) -> list[SideFlow]:
+    """In the order in which they are tried."""
+    live = [release.side for release in sides.live(conn)]
+    return sides.in_order(_over(live, _items(conn, _c.subject == "flow"), SideFlow))
+
+
+def side_flow(conn: Connection, name: str) -> SideFlow:
+    if not isinstance(side := current(conn, ("flow", name)), SideFlow):
+        raise Refusal("not_found", ServerNote("flows.unknown", name=name))
+    return side
+
+
+def flow_source(conn: Connection, side: str | None = None) -> str:
+    """A side flow's text, or the main flow's."""
+    return side_flow(conn, side).source if side else str(current(conn, FLOW))
+
+
 def action_on(conn: Connection, key: Key) -> DiffAction | None:
     item = find(conn, key)
     return action_of(item.before, item.after) if item else None
 
 
-def tally(conn: Connection) -> tuple[list[Subject], int]:
-    """Each change's subject, and the number of conflicts."""
+def tally(conn: Connection) -> tuple[list[Key], int]:
+    """Each change's key, and the number of conflicts."""
     items = _items(conn).values()
     live = load(conn).live_bodies().get if len(items) > _LOOKED_UP_SINGLY else partial(live_body, conn)
-    return [item.key[0] for item in items], sum(item.conflicts_with(live(item.key)) for item in items)
+    return [item.key for item in items], sum(item.conflicts_with(live(item.key)) for item in items)
 
 
 def revision(conn: Connection) -> str:
-    return _digest(f"{knowledge_revision(conn)} {releases.live(conn).number} {revision_of(current(conn, FLOW))}")
+    flows = conn.execute(select(_c.id, _c.revision).where(_c.subject == "flow").order_by(_c.id))
+    live = releases.live(conn).number, sides.latest_number(conn)
+    return _digest(json.dumps([knowledge_revision(conn), *live, *map(tuple, flows)]))
 
 
 def knowledge_revision(conn: Connection) -> str:
@@ -127,8 +160,10 @@ def find(conn: Connection, key: Key) -> Drafted | None:
 
 def live_body(conn: Connection, key: Key) -> Body | None:
     subject, item_id = key
-    if subject == "flow":
+    if key == FLOW:
         return releases.live(conn).source
+    if subject == "flow":
+        return release.side if (release := sides.find(conn, item_id)) else None
     return store.find(conn, Entry if subject == "entry" else Word, item_id)[0]
 
 
@@ -218,8 +253,8 @@ def _items(conn: Connection, *only: ColumnElement[bool]) -> dict[Key, Drafted]:
     found = (
         Drafted(
             (row.subject, row.id),
-            _body(row.subject, row.before),
-            _body(row.subject, row.after),
+            _body((row.subject, row.id), row.before),
+            _body((row.subject, row.id), row.after),
             json.loads(row.authors),
             row.updated_at,
         )
@@ -229,13 +264,15 @@ def _items(conn: Connection, *only: ColumnElement[bool]) -> dict[Key, Drafted]:
 
 
 def _text(body: Body | None) -> str | None:
-    return body.model_dump_json() if isinstance(body, Entry | Word) else body
+    return body.model_dump_json() if isinstance(body, Entry | Word | SideFlow) else body
 
 
-def _body(subject: Subject, text: str | None) -> Body | None:
-    if text is None or subject == "flow":
+def _body(key: Key, text: str | None) -> Body | None:
+    if text is None or key == FLOW:
         return text
-    return Entry.model_validate_json(text) if subject == "entry" else Word.model_validate_json(text)
+    if key[0] == "flow":
+        return SideFlow.model_validate_json(text)
+    return Entry.model_validate_json(text) if key[0] == "entry" else Word.model_validate_json(text)
 
 
 def _digest(text: str) -> str:

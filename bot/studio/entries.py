@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 from sqlalchemy import Connection
 
-from bot.knowledge.edits import check_edited_entry
+from bot.knowledge.edits import check_edited_entry, rules_or_refuse
 from bot.refusal import Refusal
 from bot.store.paging import page_of
 from bot.studio import draft
@@ -21,7 +21,8 @@ def search(conn: Connection, query: EntryQuery, today: date) -> EntryList:
     words = query.q.casefold().split()
 
     def wanted(entry: Entry) -> bool:
-        text = "\n".join((*entry.phrasings, *entry.keywords, entry.answer, entry.answer_en)).casefold() if words else ""
+        searched = (*entry.phrasings, *entry.keywords, entry.answer, entry.answer_en, *entry.where) if words else ()
+        text = "\n".join(searched).casefold()
         shown = {
             "all": True,
             "drafted": ("entry", entry.id) in whole.items,
@@ -54,7 +55,7 @@ def namesakes(conn: Connection, question: str) -> list[Entry]:
 def add(conn: Connection, fields: EntryFields, author: str, rivals: Sequence[Entry] = ()) -> str:
     """Gives the new entry's id. `rivals` are its question's `namesakes`."""
     draft.lock(conn)
-    new_id = entry_id(fields.question)
+    new_id = entry_id(fields.question, rules_or_refuse(fields.where))
     # An entry whose question was edited still holds the id that this question would get.
     while isinstance(holder := draft.current(conn, ("entry", new_id)), Entry):
         new_id, rivals = entry_id(new_id), [*rivals, holder]
@@ -65,8 +66,8 @@ def add(conn: Connection, fields: EntryFields, author: str, rivals: Sequence[Ent
 def edit(conn: Connection, item_id: str, change: EntryEdit, author: str, rivals: Sequence[Entry] = ()) -> None:
     """Saving an entry as it is marks it as checked, so that it is no longer stale."""
     before = _seen(conn, item_id, change.revision)
-    # A client that knows nothing of topics must not undo the lead's choice.
-    fields = change.model_dump(exclude={"revision"} | ({"topics"} - change.model_fields_set))
+    # A client that knows nothing of topics or limits must not undo the lead's choice.
+    fields = change.model_dump(exclude={"revision"} | ({"topics", "where"} - change.model_fields_set))
     _save(conn, before, Entry(**before.model_dump() | fields), author, rivals)
 
 
@@ -108,7 +109,8 @@ def _seen(conn: Connection, item_id: str, revision: str) -> Entry:
 
 
 def _save(conn: Connection, before: Entry | None, entry: Entry, author: str, rivals: Sequence[Entry]) -> None:
-    after = _tidied(entry, before).model_copy(update={"updated_at": datetime.now(UTC).replace(microsecond=0)})
+    now = datetime.now(UTC).replace(microsecond=0)
+    after = _tidied(entry, before).model_copy(update={"where": rules_or_refuse(entry.where), "updated_at": now})
     check_edited_entry(after, before, lambda: rivals)
     draft.stage(conn, [(before, after)], author)
 

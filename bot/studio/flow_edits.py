@@ -21,7 +21,7 @@ from graph.flow.source import FlowInvalid, Source
 # Stands where the command line names the file.
 _NAME = "flow"
 # Parsing YAML is slow, and every tab of the editor asks for the same text.
-_REMEMBERED = 8
+_REMEMBERED = 16
 
 
 def examined(
@@ -46,11 +46,15 @@ def sound(
         raise files.refusal_of(_NAME, invalid) from None
 
 
-def save(conn: Connection, edit: FlowEdit, source: str, flow: Flow, author: str) -> None:
-    before = draft.opened(conn, draft.FLOW, edit.revision)
+def save(conn: Connection, edit: FlowEdit, source: str, flow: Flow, author: str, side: str | None = None) -> None:
+    """Into a side flow, or the main one."""
+    draft.lock(conn)
+    before = draft.flow_source(conn, side)
+    draft.check_seen(edit.revision, draft.revision_of(before))
     # Stored now, so that a playground's paused ticket and an experiment can name it.
     versions.save(conn, flow, source, author, time.time())
-    draft.stage(conn, [(before, source)], author)
+    was = draft.side_flow(conn, side) if side else None
+    draft.stage(conn, [(was, was.but(source=source)) if was else (before, source)], author)
 
 
 @lru_cache(_REMEMBERED)

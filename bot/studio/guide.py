@@ -33,7 +33,7 @@ def choose(conn: Connection, change: GuideChoices) -> None:
 
 def progress(conn: Connection, embedded: bool, channels: list[str]) -> Guide:
     chosen, entries = choices(conn), len(draft.load(conn).entries())
-    unpublished = draft.tally(conn)[0].count("entry")
+    unpublished = sum(subject == "entry" for subject, _ in draft.tally(conn)[0])
     members = sum(not member.disabled for member in staff.where(conn, 0))
     reached: dict[GuideStepName, bool] = {
         "faq": entries > 0,

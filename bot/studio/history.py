@@ -1,7 +1,11 @@
 """What went live, by whom, and taking it back. An undo is one more change, so it can be undone too."""
 
+from collections.abc import Callable
+from functools import partial
+
 from sqlalchemy import Connection, select
 
+from bot.flows import sides
 from bot.knowledge import store
 from bot.knowledge.edits import check_edited_word
 from bot.refusal import Refusal
@@ -12,6 +16,7 @@ from bot.studio import draft, releases
 from bot.studio.differences import difference
 from bot.studio.publishing import check_questions_differ
 from bot.studio.releases import Release
+from bot.studio.side_flows import check_count
 from bot.wire.draft import DiffList, HistoryItem, HistoryList, HistoryQuery
 from bot.wire.paging import PageQuery
 from bot.wire.staff import Canned
@@ -22,7 +27,8 @@ _Side = draft.Body | Canned | None
 
 
 def listed(conn: Connection, query: HistoryQuery) -> HistoryList:
-    read = {"knowledge": _knowledge_versions, "flow": _flow_releases, "canned": _canned_changes}[query.subject]
+    flows: Callable[[Connection, int, int], list[HistoryItem]] = partial(_flow_releases, of_sides=query.side_flows)
+    read = {"knowledge": _knowledge_versions, "flow": flows, "canned": _canned_changes}[query.subject]
     found = read(conn, below(query), query.limit + 1)
     return HistoryList(items=found[: query.limit], next=next_number([item.number for item in found], query))
 
@@ -34,7 +40,7 @@ def differences(conn: Connection, subject: str, number: int, query: PageQuery) -
             pairs = [*_knowledge_changes(conn, number)]
         case "flow":
             earlier, release = _release(conn, number)
-            pairs = [(earlier.source if earlier else None, release.source)]
+            pairs = [(earlier.body if earlier else None, release.body)]
         case "canned":
             pairs = [canned.recorded(conn, number)[1:]]
         case _:
@@ -77,11 +83,24 @@ def _undo_knowledge(conn: Connection, number: int, author: str) -> None:
 
 def _undo_release(conn: Connection, number: int, author: str) -> None:
     earlier, release = _release(conn, number)
+    if release.side_name:
+        return _undo_side_release(conn, release.side_name, earlier, release, author)
     if earlier is None:
         raise Refusal("nothing_earlier", "this is the first flow, so there is none to go back to")
     if (live := releases.live(conn)).source != release.source or live.version != release.version:
         raise Refusal("changed_since", "the flow has been changed since; undo the later change first")
     releases.release(conn, earlier.version, earlier.source, author, f"undo #{number}")
+    return None
+
+
+def _undo_side_release(conn: Connection, name: str, earlier: Release | None, release: Release, author: str) -> None:
+    """Undoing a side flow's first release removes it."""
+    live, back = sides.find(conn, name), earlier.body if earlier else None
+    if (live.side if live else None) != release.body or (live and live.version != release.version):
+        raise Refusal("changed_since", f'"{name}" has been changed since; undo the later change first')
+    assert not isinstance(back, str)
+    check_count(len(sides.live(conn)) + (live is None))
+    releases.release_side(conn, name, back, (earlier or release).version, author, f"undo #{release.number}")
 
 
 def _knowledge_changes(conn: Connection, number: int) -> list[store.Change]:
@@ -91,20 +110,27 @@ def _knowledge_changes(conn: Connection, number: int) -> list[store.Change]:
 
 
 def _release(conn: Connection, number: int) -> tuple[Release | None, Release]:
-    found = releases.before(conn, number + 1, 2)
+    found = releases.of_any_flow(conn, number + 1, 1)
     if not found or found[0].number != number:
         raise _unknown()
-    return found[1] if found[1:] else None, found[0]
+    return next(iter(releases.before(conn, number, 1, found[0].side_name)), None), found[0]
 
 
 def _knowledge_versions(conn: Connection, before: int, limit: int) -> list[HistoryItem]:
     return [HistoryItem(subject="knowledge", at=v.created_at, **vars(v)) for v in store.versions(conn, limit, before)]
 
 
-def _flow_releases(conn: Connection, before: int, limit: int) -> list[HistoryItem]:
+def _flow_releases(conn: Connection, before: int, limit: int, of_sides: bool) -> list[HistoryItem]:
+    read = releases.of_any_flow if of_sides else releases.before
     return [
-        HistoryItem(subject="flow", flow_version=release.version, **release._asdict())
-        for release in releases.before(conn, before, limit)
+        HistoryItem(
+            subject="flow",
+            flow_version=release.version,
+            flow=release.side_name,
+            removed=int(release.body is None),
+            **release._asdict(),
+        )
+        for release in read(conn, before, limit)
     ]
 
 

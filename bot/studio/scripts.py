@@ -67,6 +67,7 @@ def script_of(conn: Connection, conversation: ConversationRow) -> CaseScript:
         locale=conversation.language,
         context_order_id=context.order_id if context else None,
         channel=conversation.channel,
+        page=context.url or "" if context else "",
         fields=context.fields if context else {},
     )
     return CaseScript(customer=customer, steps=steps)

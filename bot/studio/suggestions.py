@@ -71,7 +71,9 @@ def keep_written(conn: Connection, entry_id: str, texts: Sequence[str]) -> list[
 
 
 def check_unclaimed(conn: Connection, entry_id: str, texts: Sequence[str]) -> None:
-    taken = owners(entry for entry in draft.load(conn).entries() if entry.id != entry_id) if texts else {}
+    everything = draft.load(conn).entries() if texts else []
+    where = next((entry.where for entry in everything if entry.id == entry_id), ())
+    taken = owners(entry for entry in everything if entry.id != entry_id and entry.where == where)
     for text in texts:
         if owner := taken.get(phrasing_key(text)):
             raise Refusal("duplicate_phrasing", ServerNote("knowledge.taken", text=text, owner=owner.question))

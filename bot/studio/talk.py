@@ -99,6 +99,7 @@ def turn_of(result: TurnResult, talk: Talk | None = None) -> TrialTurn:
     return TrialTurn(
         **dict(outcome_of(result)),
         flow_version=result.trace.flow_version,
+        flow=result.trace.flow,
         intent=result.trace.intent,
         trace=list(result.trace.steps),
         awaits=talk.awaits() if talk else [],

@@ -34,7 +34,7 @@ async def covered(db: Database, knowledge: LiveKnowledge) -> set[str]:
 @lru_cache(maxsize=1)
 def _links(db: Database, knowledge: LiveKnowledge, _edition: object) -> Links:
     whole = db.read_now(draft.load)
-    if whole.items.keys() - {draft.FLOW} or knowledge.version != whole.live.version:
+    if whole.changes_knowledge or knowledge.version != whole.live.version:
         knowledge = knowledge.with_contents(store.Contents(whole.live.version, whole.entries(), whole.words()))
     return knowledge.links()
 

@@ -67,6 +67,12 @@ knowledge.shared: '"{text}" is claimed by more than one entry: {questions}'
 knowledge.quoted: '"{text}"'
 knowledge.between: ", "
 
+flows.bad_name: '"{name}" cannot name a flow; use up to 40 letters, digits, spaces, dots and dashes, and not main or flow'
+flows.same_name: 'there is a flow named "{name}" already'
+flows.unknown: 'there is no flow named "{name}"'
+flows.nowhere: "give a channel, a site or a page; the main flow runs everywhere else"
+flows.too_many: "at most {most} flows run beside the main one"
+
 products.member_price: "member price {price} (usually {usual})"
 products.sold_out: "out of stock"
 products.opening: "Opening {name}"

@@ -67,6 +67,12 @@ knowledge.shared: "问法“{text}”同时属于多个条目：{questions}"
 knowledge.quoted: "“{text}”"
 knowledge.between: "、"
 
+flows.bad_name: "“{name}”不能用作流程名称；请用 40 个以内的文字、数字、空格、点或短横线，且不能是 main 或 flow"
+flows.same_name: "已经有名为“{name}”的流程"
+flows.unknown: "没有名为“{name}”的流程"
+flows.nowhere: "请填写渠道、站点或页面；其余地方都由主流程接待"
+flows.too_many: "除主流程外，最多 {most} 个流程"
+
 products.member_price: "会员价 {price}（原价 {usual}）"
 products.sold_out: "暂时缺货"
 products.opening: "正在打开 {name}"

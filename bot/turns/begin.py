@@ -77,6 +77,7 @@ def _customer(conversation: ConversationRow) -> Customer:
         context_order_id=context.order_id if context else None,
         context_product=context.product_id or context.url if context else None,
         channel=conversation.channel,
+        page=context.url or "" if context else "",
         fields=context.fields if context else {},
     )
 

@@ -182,6 +182,12 @@ class PageContext(Payload):
     fields: Annotated[dict[Id, Annotated[Text, Field(max_length=500)]], Field(max_length=20)] = {}
 
 
+class WidgetPage(Payload):
+    """The address of the page that asks. Suggestions whose entries are limited to other places are left out."""
+
+    page: Annotated[Text, Field(max_length=2000)] = ""
+
+
 class WidgetConfig(Payload):
     """`GET /api/v1/widget`."""
 

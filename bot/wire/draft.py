@@ -10,6 +10,7 @@ from bot.wire.paging import Paged, PageQuery
 # Names what an editor has seen. Its content is private.
 Revision = Id
 DiffAction = Literal["added", "changed", "removed"]
+DraftPart = Literal["knowledge", "flow", "side_flows"]
 HistorySubject = Literal["knowledge", "flow", "canned"]
 
 
@@ -49,12 +50,16 @@ class DraftChanges(Paged):
 
 
 class DraftSummary(Payload):
-    """While `experiment`, which is a name, is running, the flow cannot be published. `model`: one is connected."""
+    """While `experiment`, which is a name, is running, the main flow cannot be published.
+
+    `flow`: the main flow has changed. `model`: one is connected.
+    """
 
     revision: str
     entries: int
     words: int
     flow: bool
+    side_flows: int
     conflicts: int
     experiment: str | None
     model: bool
@@ -64,7 +69,8 @@ class DraftPublish(DraftSeen):
     """`revision` is the summary's, so that nobody publishes a change that they have not seen."""
 
     note: Annotated[Text, Field(max_length=500)] = ""
-    parts: Annotated[list[Literal["knowledge", "flow"]], Field(min_length=1, max_length=2)] = ["knowledge", "flow"]
+    # `flow` is the main flow.
+    parts: Annotated[list[DraftPart], Field(min_length=1, max_length=3)] = ["knowledge", "flow", "side_flows"]
 
 
 class DraftPublished(Payload):
@@ -77,6 +83,8 @@ class DraftPublished(Payload):
 
 class HistoryQuery(PageQuery):
     subject: HistorySubject = "knowledge"
+    # With `flow`: the side flows' releases too.
+    side_flows: bool = False
 
 
 class HistoryItem(Payload):
@@ -91,6 +99,8 @@ class HistoryItem(Payload):
     changed: int = 0
     removed: int = 0
     flow_version: str | None = None
+    # A side flow's name.
+    flow: str | None = None
 
 
 class HistoryList(Paged):

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, StringConstraints
 
 from bot.wire.base import Id, Payload, Text
-from bot.wire.draft import Revision
+from bot.wire.draft import DiffAction, Revision
 
 Lines = Annotated[list[Text], Field(max_length=2000)]
 
@@ -97,7 +97,19 @@ class FlowView(Payload):
     data: dict[str, JsonValue] | None = None
 
 
+class FlowChoice(Payload):
+    """A side flow's name. By default, the main flow."""
+
+    flow: Id = "main"
+
+    @property
+    def side(self) -> str | None:
+        return None if self.flow == "main" else self.flow
+
+
 class FlowDraft(FlowView):
+    """`live_version` is empty for a side flow that has not been published."""
+
     revision: str
     live_version: str
     drafted: bool
@@ -133,3 +145,37 @@ class FlowTexts(Payload):
 
 class FlowEdit(FlowCheck):
     revision: Revision
+
+
+class SideFlowNew(Payload):
+    """It starts as a copy of the draft's flow `copy_of`, which may be `main`, or else as the `shipped` flow."""
+
+    name: Annotated[Text, StringConstraints(strip_whitespace=True, max_length=200)]
+    # Channels, sites and pages, such as `wechat`, `shop.example.com` or `/help/*`. It runs on any of them.
+    where: Lines
+    shipped: Literal["shop", "helpdesk"] = "shop"
+    copy_of: Id | None = None
+
+
+class SideFlowEdit(Payload):
+    """`place` moves it in the order, which counts from 1. What is left out stays."""
+
+    revision: Revision
+    where: Lines | None = None
+    place: Annotated[int, Field(ge=1, le=1000)] | None = None
+
+
+class SideFlowView(Payload):
+    """`taken` has those of its rules that never get a customer, since an earlier flow runs there."""
+
+    name: str
+    where: list[str]
+    taken: list[str]
+    revision: str
+    draft: DiffAction | None
+
+
+class SideFlowList(Payload):
+    """The first that holds for a customer takes their turn, and the main flow if none does."""
+
+    items: list[SideFlowView]

@@ -27,10 +27,12 @@ class EntryFields(Payload):
     valid_until: date | None = None
     # The topics that it borrows phrasings from. Null links it automatically, and an empty list to nothing.
     topics: Annotated[list[Id], Field(max_length=20)] | None = None
+    # The channels, sites and pages that it is limited to, such as `wechat`, `shop.example.com` or `/help/*`.
+    where: Wordings = []
 
 
 class EntryEdit(EntryFields):
-    """Refused with `conflict` when `revision` is no longer the entry's. `topics` stay as they are if left out."""
+    """Refused with `conflict` when `revision` is no longer the entry's. `topics` and `where` stay if left out."""
 
     revision: Revision
 
@@ -53,6 +55,7 @@ class EntryView(Payload):
     valid_until: date | None
     # Those that were chosen. Left out while the entry is linked automatically.
     topics: list[str] | None
+    where: list[str]
     passage: bool
     source: str
     updated_at: float | None

@@ -164,6 +164,10 @@ class RequestForm(Payload):
     optional: list[str]
 
 
+class TicketFormsQuery(Payload):
+    session_id: Id | None = None
+
+
 class TicketForms(Payload):
     """What the live flow can be asked for, and its words for details."""
 

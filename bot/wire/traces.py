@@ -76,6 +76,8 @@ class TurnTrace(Payload):
     blocked_drafts: list[str]
     flags: list[str]
     flow_version: str
+    # The side flow that took the turn, if one did.
+    flow: str | None = None
     knowledge_version: int | None = None
     steps: list[TraceStep]
     ms: float

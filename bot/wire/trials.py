@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from bot.wire.base import Id, Label, PageSize, Payload, Text
+from bot.wire.flows import FlowChoice
 from bot.wire.paging import Paged, PageQuery
 from graph.rehearsal import Move
 from graph.state.turn import TraceStep
@@ -24,6 +25,8 @@ class TrialCustomer(Payload):
     locale: Language = "zh"
     context_order_id: Utterance | None = None
     channel: Utterance = "web"
+    # Such as `https://shop.example.com/help`, `shop.example.com` or `/help`.
+    page: Utterance = ""
     fields: Annotated[dict[Utterance, Utterance], Field(max_length=20)] = {}
 
 
@@ -70,6 +73,8 @@ class TrialOutcome(Payload):
 
 class TrialTurn(TrialOutcome):
     flow_version: str
+    # The side flow that took the turn, if one did.
+    flow: str | None = None
     intent: str | None
     trace: list[TraceStep]
     awaits: list[Literal["decision", "write", "release"]]
@@ -84,7 +89,7 @@ class TrialStarted(Payload):
     id: str
 
 
-class TrialNodeRun(TrialStart):
+class TrialNodeRun(TrialStart, FlowChoice):
     """The text is read as a first message is. `intent`, `request` and `details` replace what is found in it."""
 
     node: Id

@@ -31,6 +31,8 @@ async def close(state: TurnState) -> TurnResult:
     last = state.replies[-1] if state.replies else None
     if state.messages or state.offers:
         state.remember(offers=state.offers, offers_asked=bool(state.offers and last and last.kind is Kind.CHOICES))
+        offered = [offer.findings.request for offer in state.offers if offer.findings and offer.findings.request]
+        state.remember(offered_by=state.flow_with(offered[0]).version if offered else None)
     dialogue = state.dialogue.but(
         language=state.language,
         drafts=tuple(ticket for ticket in state.tickets.values() if not ticket.opened),

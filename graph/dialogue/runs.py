@@ -2,7 +2,7 @@
 
 from graph.dialogue import commands as c
 from graph.engine import runner
-from graph.engine.tables import ORDER, TRACKING
+from graph.engine.tables import ORDER, TRACKING, Rules
 from graph.engine.turn_state import TurnState
 from graph.reading import Intent, Mode, Urgency
 from graph.state.dialogue import Subject
@@ -66,12 +66,12 @@ def _make_subject(question: str, named: tuple[str, ...], fault: str, state: Turn
 
 
 async def begin(origin: Origin, findings: TicketFindings, state: TurnState) -> None:
-    flow = state.flow
+    flow = state.flow_with(findings.request) if origin.cause is Cause.PICK else state.flow
     row = flow.tables.intents.get(findings.intent)
     if row and row.urgency and findings.sure:
         findings = findings.but(urgency=min(findings.urgency, row.urgency, key=_URGENCIES.index))
     if findings.mode is Mode.DO and findings.sure and not findings.plain:
-        findings = _with_what_is_known(findings, state)
+        findings = _with_what_is_known(findings, flow, state)
         sent = Origin(image_ids=state.dialogue.loose_images, files=state.dialogue.loose_files).with_attachments(origin)
         fault = state.dialogue.subject.fault
         told = tuple(text for text in dict.fromkeys((fault, *state.dialogue.unplaced)) if text and text != origin.text)
@@ -101,11 +101,11 @@ def _drop_guesses(state: TurnState) -> None:
     state.transfers = [wish for wish in state.transfers if wish[0].reason not in ("misses", "unclear")]
 
 
-def _with_what_is_known(findings: TicketFindings, state: TurnState) -> TicketFindings:
+def _with_what_is_known(findings: TicketFindings, flow: Rules, state: TurnState) -> TicketFindings:
     """Details already given are not asked for. A request that follows a like one still at its question replaces it."""
     if findings.also:
         return findings
-    flow, focus = state.flow, state.focus
+    focus = state.focus
     known, wanted = dict(state.dialogue.loose), {*flow.wanted(findings.request), "phone"}
     if flow.only_asks(findings.request) and findings.request != flow.chasing and focus and focus.findings.order:
         # A look-up changes nothing, so it may take the order of the ticket that is being talked about.

@@ -15,9 +15,13 @@ from graph.tools import Tools
 from graph.values import Language
 from kb.embedding import Embedder
 from kb.match import Match
+from kb.where import Location
 
 
 class Comprehension(Protocol):
+    def at(self, location: Location) -> "Comprehension":
+        """One that finds only the entries which hold there."""
+
     async def read(self, text: str) -> Reading: ...
 
     async def match(self, text: str) -> Match: ...

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from datetime import date, datetime
 from time import perf_counter
 from typing import Any
@@ -30,7 +31,7 @@ class TurnState:
         self.turn = turn
         self.flow = flow
         self._older = older
-        self.ports = ports
+        self.ports = replace(ports, comprehension=ports.comprehension.at(turn.customer.location))
         self.dialogue = turn.dialogue
         self.language: Language = turn.dialogue.language or turn.customer.locale
         self.with_person = turn.holder in (Holder.QUEUED, Holder.AGENT)
@@ -115,6 +116,13 @@ class TurnState:
     def flow_of(self, ticket: Ticket) -> Rules:
         """A paused run finishes on the version that it began with."""
         return self._older.get(ticket.control.flow_version, self.flow)
+
+    def flow_with(self, request: str | None) -> Rules:
+        """For a new run. A request that was offered on another page can still be picked where the flow lacks it."""
+        if request is None or request in self.flow.tables.requests:
+            return self.flow
+        offering = self._older.get(self.turn.dialogue.offered_by or "")
+        return offering if offering and request in offering.tables.requests else self.flow
 
     async def orders(self) -> tuple[Order, ...]:
         """A signed-in customer's recent orders, newest first. The shop is asked at most once a turn."""

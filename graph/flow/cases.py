@@ -32,11 +32,15 @@ class Expected(Written):
     # The reason, or false for no handoff.
     handoff: Literal[False] | str | None = None
     ticket: ExpectedTicket | None = None
+    # A side flow's name, or `main`.
+    flow: str | None = None
 
 
 class CheckedMove(Written, Move):
     # What the write returns.
     result: JsonValue = None
+    # The customer has gone to this page, and stays there.
+    page: str | None = None
     expect: Expected = Expected()
 
 
@@ -46,6 +50,7 @@ class Who(Written):
     locale: Language = "zh"
     context_order_id: str | None = None
     channel: str = "web"
+    page: str = ""
     fields: dict[str, str] = {}
 
 
@@ -76,6 +81,8 @@ class Cases:
         for index, case in enumerate(self.cases):
             talk = Rehearsal(take_turn, Customer(**case.customer.model_dump()))
             for place, move in enumerate(case.steps):
+                if move.page is not None:
+                    talk.customer = talk.customer.but(page=move.page)
                 try:
                     fault = next(_faults(move.expect, await talk.make(move, move.result)), None)
                 except NotNow as error:
@@ -94,6 +101,8 @@ def _faults(expected: Expected, result: TurnResult) -> Iterator[str]:
         yield f"expected a reply of kind {expected.kind}, got {got}"
     yield from (f"expected {words!r}, got {got}" for words in expected.has if words not in shown)
     yield from (f"did not expect {words!r}, got {got}" for words in expected.lacks if words in shown)
+    if expected.flow not in (None, flow := result.trace.flow or "main"):
+        yield f"expected the flow {expected.flow}, got {flow}"
     reason = result.handoff.reason if result.handoff else False
     if expected.handoff is not None and expected.handoff != reason:
         yield f"expected the handoff {expected.handoff or 'none'}, got {reason or 'none'}"

@@ -64,6 +64,8 @@ class Dialogue(Value):
     offers: tuple[Offer, ...] = ()
     # The offers were a question, not an aside, so "yes", "no" or "2" answers them.
     offers_asked: bool = False
+    # The flow version that offered a request, which the next turn's flow may lack.
+    offered_by: str | None = None
     rating_asked: bool = False
     # The ticket that the customer called wrong, without saying yet what is right.
     correcting: TicketId | None = None

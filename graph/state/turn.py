@@ -26,6 +26,7 @@ from graph.values import (
     Tier,
     Value,
 )
+from kb.where import Location
 
 
 class Customer(Value):
@@ -39,8 +40,14 @@ class Customer(Value):
     # The product on that page, by its id or its link.
     context_product: str | None = None
     channel: str = "web"
+    # The address of the page that the widget is on, as the browser gives it.
+    page: str = ""
     # From the page or the channel, and no proof either.
     fields: dict[str, str] = {}
+
+    @property
+    def location(self) -> Location:
+        return Location(self.channel, self.page)
 
     @property
     def by_mail(self) -> bool:
@@ -120,6 +127,8 @@ class Trace(Value):
 
     steps: tuple[TraceStep, ...] = ()
     flow_version: str = ""
+    # The side flow that took the turn. None for the main flow.
+    flow: str | None = None
     knowledge_version: int | None = None
     intent: str | None = None
     layer: str | None = None

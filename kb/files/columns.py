@@ -24,6 +24,7 @@ class Column(StrEnum):
     SOURCE = "source"
     UPDATED_AT = "updated_at"
     KIND = "kind"
+    WHERE = "where"
     ENABLED = "enabled"
     DISABLED = "disabled"
     # Either stands in for a question that is missing. Beside a question, a topic is its category.
@@ -58,6 +59,7 @@ _NAMES = {
     Column.SOURCE: "来源 出处 source",
     Column.UPDATED_AT: "更新时间 更新日期 修改时间 最后更新时间 updatedat updated lastupdated lastmodified",
     Column.KIND: "条目类型 kind",
+    Column.WHERE: "限定范围 限定渠道 限定站点 限定页面 仅限 onlyon limitedto where",
     Column.ENABLED: "是否启用 启用 启用状态 是否生效 状态 enabled isenabled active status",
     Column.DISABLED: "是否停用 是否禁用 停用 disabled isdisabled",
 }

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from kb.entry import Entry
+from kb.entry import Entry, claims
 from kb.files.notes import FileNote
 from kb.files.table import FileRefused, Place
 from kb.notes import Note
@@ -21,10 +21,16 @@ class ParsedFiles:
     documents: set[str] = field(default_factory=set)
     skipped: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # The id of the limited entry that has each of `claims`.
+    _claimed: dict[str, str] = field(default_factory=dict)
 
     def add(self, entry: Entry, place: Place) -> None:
         """A question that comes again with the same answer is one entry with the phrasings of both."""
-        if (earlier := self.entries.get(entry.id)) is None:
+        claimed = dict.fromkeys(claims(entry), entry.id) if entry.where else {}
+        if rivals := {self._claimed.get(claim, entry.id) for claim in claimed} - {entry.id}:
+            self.reject(place, FileNote("overlaps", question=entry.question, other=self.places[min(rivals)]))
+        elif (earlier := self.entries.get(entry.id)) is None:
+            self._claimed |= claimed
             self.entries[entry.id], self.places[entry.id] = entry, place
         elif entry.answer and entry.answer != earlier.answer:
             self.reject(place, FileNote("other_answer", question=entry.question, other=self.places[entry.id]))

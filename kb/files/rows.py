@@ -12,6 +12,7 @@ from kb.files.notes import FileNote
 from kb.files.reading import ParsedFiles
 from kb.files.table import Cell, FileRefused, Row, Table, text_of
 from kb.notes import cause_of
+from kb.where import read_rules
 
 _UNNAMED_SHEET = re.compile(r"(sheet|工作表|表|faq)\s*\d*", re.IGNORECASE)
 _REMARK = re.compile(
@@ -181,6 +182,8 @@ class _Sheet:
                     fields[column.value] = cells.day(text)
                 case Column.UPDATED_AT:
                     fields[column.value] = cells.moment(text)
+                case Column.WHERE:
+                    fields[column.value] = read_rules(self._text(row, column, "\n"))
                 case Column.SOURCE if text:
                     fields[column.value] = text
                 case Column.KIND if text == EntryKind.PASSAGE:
@@ -189,7 +192,7 @@ class _Sheet:
             fields["similar"] = similar
         if self._category and Column.CATEGORY not in self._header.columns:
             fields["category"] = self._category
-        entry = Entry(id=entry_id(question), question=question, **fields)
+        entry = Entry(id=entry_id(question, fields.get("where", ())), question=question, **fields)
         check_entry(entry)
         if rounded := next((text for text in (entry.answer, *entry.phrasings) if _ROUNDED_NUMBER.fullmatch(text)), ""):
             raise ValueError(FileNote("rounded", text=rounded))

@@ -38,6 +38,7 @@ _COLUMNS = {
     Column.SOURCE: ("来源", "Source", 18),
     Column.UPDATED_AT: ("更新时间", "Updated at", 22),
     Column.KIND: ("条目类型", "Kind", 10),
+    Column.WHERE: ("限定范围", "Only on", 24),
 }
 _FILLED_BY_KEFU = (Column.SOURCE, Column.UPDATED_AT, Column.KIND)
 _LONGEST_CELL = 32_767
@@ -76,6 +77,8 @@ def _cell(entry: Entry, column: Column, language: Language) -> str:
             return _list(entry.similar, "\n", cells.phrasings)
         case Column.KEYWORDS:
             return _list(entry.keywords, ", ", cells.keywords)
+        case Column.WHERE:
+            return "\n".join(entry.where)
         case Column.NEEDS_PERSON:
             return (("否", "是") if language is Language.ZH else ("no", "yes"))[entry.needs_person]
     return str(getattr(entry, column.value) or "")

@@ -64,14 +64,14 @@ async def test_messages_that_come_together_are_one_batch_and_one_bad_text_fails_
         def __init__(self):
             self.batches, self.read = [], []
 
-        def cached(self, text):
+        def cached(self, text, location=None):
             return "known" if text == "seen" else None
 
         def read_all(self, texts):
             self.read += texts
             return texts
 
-        def match_all(self, texts):
+        def match_all(self, texts, locations):
             self.batches.append(texts)
             if "bad" in texts:
                 raise Refusal("bad", "bad")

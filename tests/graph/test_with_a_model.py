@@ -54,6 +54,9 @@ class Doubtful:
     def __init__(self, real):
         self.real = real
 
+    def at(self, location):
+        return self
+
     async def match(self, text):
         match = await self.real.match(text)
         return match if match.exact else replace(match, decision=Decision.CHOICES)

@@ -18,7 +18,7 @@ flow_versions = Table(
     Column("created_at", Double, nullable=False),
 )
 
-# New runs use the latest release. A rollback is one more release.
+# New runs use their flow's latest release. A rollback is one more release.
 flow_releases = Table(
     "flow_releases",
     metadata,
@@ -26,6 +26,11 @@ flow_releases = Table(
     Column("version", Text, ForeignKey("flow_versions.version"), nullable=False),
     Column("author", Text),
     Column("created_at", Double, nullable=False),
+    # Null for the main flow. `side` is the `SideFlow` as it then runs, and null when the release removes it.
+    Column("side_name", Text),
+    Column("side", Text),
+    # The `SideFlow` as the settings had it, for a release that came from them.
+    Column("configured", Text),
 )
 
 order_guesses = Table(

@@ -21,7 +21,8 @@ from kb.text import normalise
 
 log = logging.getLogger(__name__)
 
-_KEPT = 12
+# Enough for every flow that may run at once, and as many drafts.
+_KEPT = 24
 _RECIPE = ("regression.py", "features.py", "example_pairs.py", "cues.py")
 _WORDINGS = ("cues.toml", "rules.toml")
 

@@ -139,3 +139,8 @@ bad_text: "{name} is longer than {most} characters, or holds NUL"
 bad_address: "a link or a picture must be an http(s) address, or a path from the root"
 bad_price: "a price must be above 0 and below {most:,}"
 bad_stock: "stock must be from 0 to {most:,}"
+
+# Channels, sites and pages
+bad_rule: '"{text}" is not a channel (web, wechat, miniprogram, wechat_kf, email or channel:NAME), a site such as shop.example.com, or a page such as /help/*'
+too_many_rules: "give at most {most} channels, sites and pages; /help/* stands for many"
+overlaps: '"{question}" is limited to one of the same places in {other}'

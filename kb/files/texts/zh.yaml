@@ -139,3 +139,8 @@ bad_text: "{name} 超过 {most} 个字符，或含有空字符"
 bad_address: "链接和图片应为 http(s) 网址，或以 / 开头的路径"
 bad_price: "价格应大于 0 且小于 {most:,}"
 bad_stock: "库存应在 0 到 {most:,} 之间"
+
+# Channels, sites and pages
+overlaps: "“{question}”的限定范围与别处重叠（{other}）"
+bad_rule: "看不出“{text}”是哪个渠道、站点或页面。渠道写 网页、公众号、小程序、微信客服、邮件 或 channel:名称，站点写成 shop.example.com，页面写成 /help/*"
+too_many_rules: "渠道、站点和页面最多 {most} 个；可以用 /help/* 代表多个页面"

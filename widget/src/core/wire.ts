@@ -696,7 +696,7 @@ export interface DraftChanges {
 export interface DraftPublish {
   revision: string;
   note?: string;
-  parts?: ("knowledge" | "flow")[];
+  parts?: ("knowledge" | "flow" | "side_flows")[];
 }
 
 /** `live` is false while a large change is still being indexed; the earlier version answers until then. */
@@ -710,12 +710,13 @@ export interface DraftSeen {
   revision: string;
 }
 
-/** While `experiment`, which is a name, is running, the flow cannot be published. `model`: one is connected. */
+/** While `experiment`, which is a name, is running, the main flow cannot be published. `flow`: the main flow has changed. `model`: one is connected. */
 export interface DraftSummary {
   revision: string;
   entries: number;
   words: number;
   flow: boolean;
+  side_flows: number;
   conflicts: number;
   experiment?: string;
   model: boolean;
@@ -728,7 +729,7 @@ export interface Durations {
   p90?: number;
 }
 
-/** Refused with `conflict` when `revision` is no longer the entry's. `topics` stay as they are if left out. */
+/** Refused with `conflict` when `revision` is no longer the entry's. `topics` and `where` stay if left out. */
 export interface EntryEdit {
   question: string;
   similar?: string[];
@@ -740,6 +741,7 @@ export interface EntryEdit {
   valid_from?: string;
   valid_until?: string;
   topics?: string[];
+  where?: string[];
   revision: string;
 }
 
@@ -760,6 +762,7 @@ export interface EntryFields {
   valid_from?: string;
   valid_until?: string;
   topics?: string[];
+  where?: string[];
 }
 
 /** `revision` is a dry run's: with it, the import does exactly what that showed, or is refused. */
@@ -826,6 +829,7 @@ export interface EntryView {
   valid_from?: string;
   valid_until?: string;
   topics?: string[];
+  where: string[];
   passage: boolean;
   source: string;
   updated_at?: number;
@@ -1034,6 +1038,12 @@ export interface FlowCheck {
   changes?: FlowChange[];
 }
 
+/** A side flow's name. By default, the main flow. */
+export interface FlowChoice {
+  flow?: string;
+}
+
+/** `live_version` is empty for a side flow that has not been published. */
 export interface FlowDraft {
   source: string;
   problems: FlowProblem[];
@@ -1256,6 +1266,7 @@ export interface HistoryItem {
   changed?: number;
   removed?: number;
   flow_version?: string;
+  flow?: string;
 }
 
 export interface HistoryList {
@@ -1267,6 +1278,7 @@ export interface HistoryQuery {
   cursor?: string;
   limit?: number;
   subject?: "knowledge" | "flow" | "canned";
+  side_flows?: boolean;
 }
 
 export type Holder = "bot" | "queued" | "agent" | "closed";
@@ -2118,6 +2130,35 @@ export interface Session {
   max_message_chars: number;
 }
 
+/** `place` moves it in the order, which counts from 1. What is left out stays. */
+export interface SideFlowEdit {
+  revision: string;
+  where?: string[];
+  place?: number;
+}
+
+/** The first that holds for a customer takes their turn, and the main flow if none does. */
+export interface SideFlowList {
+  items: SideFlowView[];
+}
+
+/** It starts as a copy of the draft's flow `copy_of`, which may be `main`, or else as the `shipped` flow. */
+export interface SideFlowNew {
+  name: string;
+  where: string[];
+  shipped?: "shop" | "helpdesk";
+  copy_of?: string;
+}
+
+/** `taken` has those of its rules that never get a customer, since an earlier flow runs there. */
+export interface SideFlowView {
+  name: string;
+  where: string[];
+  taken: string[];
+  revision: string;
+  draft?: "added" | "changed" | "removed";
+}
+
 export interface SignedIdentity {
   identity: string;
 }
@@ -2486,6 +2527,10 @@ export interface TicketForms {
   checks_orders: boolean;
 }
 
+export interface TicketFormsQuery {
+  session_id?: string;
+}
+
 export interface TicketList {
   next?: string;
   items: TicketView[];
@@ -2629,6 +2674,7 @@ export interface TrialCustomer {
   locale?: "zh" | "en";
   context_order_id?: string;
   channel?: string;
+  page?: string;
   fields?: { [key: string]: string };
 }
 
@@ -2650,6 +2696,7 @@ export interface TrialMove {
 
 /** The text is read as a first message is. `intent`, `request` and `details` replace what is found in it. */
 export interface TrialNodeRun {
+  flow?: string;
   target?: "draft" | "live";
   customer?: TrialCustomer;
   node: string;
@@ -2694,6 +2741,7 @@ export interface TrialTurn {
   writes: TrialWrite[];
   handoff?: TrialHandoff;
   flow_version: string;
+  flow?: string;
   intent?: string;
   trace: TraceStep[];
   awaits: ("decision" | "write" | "release")[];
@@ -2766,6 +2814,7 @@ export interface TurnTrace {
   blocked_drafts: string[];
   flags: string[];
   flow_version: string;
+  flow?: string;
   knowledge_version?: number;
   steps: TraceStep[];
   ms: number;
@@ -2858,6 +2907,11 @@ export interface WidgetConfig {
   title: Partial<Record<"zh" | "en", string>>;
   greeting: Partial<Record<"zh" | "en", string>>;
   suggestions: Partial<Record<"zh" | "en", string[]>>;
+}
+
+/** The address of the page that asks. Suggestions whose entries are limited to other places are left out. */
+export interface WidgetPage {
+  page?: string;
 }
 
 export interface WordEdit {

@@ -19,9 +19,11 @@ export function chooseLook(given: Overrides, pageLanguage: string, config?: wire
   };
 }
 
-export async function fetchConfig(base: URL): Promise<wire.WidgetConfig | undefined> {
+export async function fetchConfig(base: URL, page: string): Promise<wire.WidgetConfig | undefined> {
   try {
-    const response = await fetch(new URL("api/v1/widget", base));
+    // Every page view asks, so the query and the fragment, which may hold secrets, stay behind.
+    const query = new URLSearchParams({ page: page.replace(/[?#].*/, "").slice(0, 2000) });
+    const response = await fetch(new URL(`api/v1/widget?${query.toString()}`, base));
     if (response.ok) return (await response.json()) as wire.WidgetConfig;
   } catch {
     console.warn(`Kefu: cannot reach ${base.href}. Is ${location.origin} in allowed_origins?`);

@@ -174,7 +174,7 @@ function start(tag: HTMLScriptElement) {
   else if (given.identity) identify(given.identity, true);
   update();
   setTimeout(reveal, CONFIG_WAIT_MS);
-  void fetchConfig(base).then((config) => {
+  void fetchConfig(base, page ? document.referrer : location.href).then((config) => {
     host.look = chooseLook(given, pageLanguage, config);
     reveal();
     update();
