@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { DiffItem, DiffLine } from "../../core/wire";
 import { named } from "../text/catalogue";
 import { Badge } from "../ui/Badge";
+import { ruleName } from "./places/rules";
 import { s } from "./text";
 import { titleOf, useTopics } from "./topics";
 
@@ -28,7 +29,11 @@ export function Difference({ item }: { item: DiffItem }) {
           <dt>{named(s.fields, name)}</dt>
           <dd>
             {lines.map(({ mark, text }, index) => (
-              <Line key={index} mark={mark} text={name === "topics" ? titleOf(text) : text} />
+              <Line
+                key={index}
+                mark={mark}
+                text={name === "topics" ? titleOf(text) : name === "where" ? ruleName(text) : text}
+              />
             ))}
           </dd>
         </div>

@@ -15,16 +15,18 @@ interface Props<T extends string> {
   actions?: ComponentChildren;
   /** Stands above every tab. */
   notice?: ComponentChildren;
+  /** When it changes, the tab starts afresh. */
+  viewKey?: string;
 }
 
 /** Says that edits are not live yet, and leads on to trying and publishing them. */
-export function DraftLinks() {
+export function DraftLinks({ onTry }: { onTry?: () => void }) {
   const count = draft.value ? changeCount(draft.value) : 0;
   if (!count) return null;
   return (
     <>
       <span class="muted draft-count">{s.unpublished(count)}</span>
-      <a class="button" href={href("publish", "playground")}>
+      <a class="button" href={href("publish", "playground")} onClick={onTry}>
         {s.tryIt}
       </a>
       <a class="button primary" href={href("publish")}>
@@ -34,7 +36,7 @@ export function DraftLinks() {
   );
 }
 
-export function StudioPage<T extends string>({ route, tabs, views, notice, ...page }: Props<T>) {
+export function StudioPage<T extends string>({ route, tabs, views, notice, viewKey, ...page }: Props<T>) {
   const tab = tabIn(route, tabs);
   const View: ComponentType<{ route: Route }> = views[tab];
   // A failure shows in the tab itself, which asks the same server.
@@ -43,7 +45,7 @@ export function StudioPage<T extends string>({ route, tabs, views, notice, ...pa
     <Page {...page}>
       <Tabs label={page.title} route={route} tabs={tabs} />
       {notice}
-      <View route={route} />
+      <View key={viewKey} route={route} />
     </Page>
   );
 }

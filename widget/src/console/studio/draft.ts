@@ -15,7 +15,8 @@ export async function refreshDraft(): Promise<DraftSummary> {
   return summary;
 }
 
-export const changeCount = ({ entries, words, flow }: DraftSummary) => entries + words + Number(flow);
+export const changeCount = ({ entries, words, flow, side_flows }: DraftSummary) =>
+  entries + words + Number(flow) + side_flows;
 
 /** A refusal that keeps its code for `refusedAs`, under words that `explain` leaves alone. */
 class Reworded extends Failure {

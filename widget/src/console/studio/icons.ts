@@ -7,5 +7,6 @@ export const studioIcons = {
   publish: "M21 3 3 10.5l7.5 3 3 7.5zM10.5 13.5 21 3",
   split: "M12 21v-8L5 5M12 13l7-8M5 10V5h5M19 10V5h-5",
   undo: "M9 5 4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  up: "M12 19V5M6 11l6-6 6 6",
   upload: "M12 16V5M7 9l5-5 5 5M4 20h16",
 };

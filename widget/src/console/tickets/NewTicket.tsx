@@ -1,6 +1,6 @@
 /** Opens an internal ticket or, beside a conversation, starts one of the flow's requests for its customer. */
 import { useRef, useState } from "preact/hooks";
-import type { Detail, Orders, RequestForm, RequestResult, TicketView } from "../../core/wire";
+import type { Detail, Orders, RequestForm, RequestResult, TicketForms, TicketView } from "../../core/wire";
 import { useDesk } from "../desk/desk";
 import { Failure, hasCode } from "../failure";
 import { api } from "../http";
@@ -118,7 +118,9 @@ interface Props {
 export function NewTicketDialog({ about, onOpened, onClose }: Props) {
   const desk = useDesk();
   const session_id = about?.conversation.session_id;
-  const forms = desk.tickets.forms.value;
+  // Another flow may run where this customer is.
+  const theirs = useLoad(() => api.get<TicketForms>(`ticket-forms?session_id=${session_id!}`), [], Boolean(about));
+  const forms = theirs.value ?? desk.tickets.forms.value;
   const requests = (about && forms?.requests) ?? [];
   const [kind, setKind] = useState(INTERNAL);
   const request = requests.find(({ name }) => name === kind);

@@ -2,6 +2,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { useDesk } from "../../desk/desk";
 import { recall, remember, whenAnotherTabChanges } from "../../storage";
+import { MAIN, picked } from "../places/sideFlows";
 
 export interface UnsavedText {
   source: string;
@@ -24,9 +25,11 @@ const NOTHING: Unsaved = { forms: {} };
 let key = "";
 let held: Signal<Unsaved> = signal(NOTHING);
 
+const keyOf = (account: string, flow: string) => (flow === MAIN ? `flow:${account}` : `flow:${account}:${flow}`);
+
 /** A page must call this before the functions below, because it says whose work they hold. */
 export function useUnsaved(): Unsaved {
-  const mine = `flow:${useDesk().me.id}`;
+  const mine = keyOf(useDesk().me.id, picked.value);
   if (mine !== key) {
     const stored = () => (recall(mine) as Unsaved | undefined) ?? NOTHING;
     const work = signal(stored());
@@ -34,6 +37,22 @@ export function useUnsaved(): Unsaved {
     [key, held] = [mine, work];
   }
   return held.value;
+}
+
+/** The work on each of these flows, whichever is picked. */
+export function useUnsavedOf(flows: string[]): [string, Unsaved][] {
+  const [account, current] = [useDesk().me.id, useUnsaved()];
+  const stored = (flow: string) => (recall(keyOf(account, flow)) as Unsaved | undefined) ?? NOTHING;
+  return flows.map((flow) => [flow, flow === picked.value ? current : stored(flow)]);
+}
+
+/** For a flow that is removed, whose name may be used again. */
+export function useForgetUnsaved(): (flow: string) => void {
+  const account = useDesk().me.id;
+  return (flow) => {
+    remember(keyOf(account, flow), undefined);
+    if (key === keyOf(account, flow)) key = "";
+  };
 }
 
 export const unsavedNow = () => held.peek();

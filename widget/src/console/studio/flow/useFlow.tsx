@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import type { DiffItem, FlowChange, FlowDraft, FlowForm, FlowView } from "../../../core/wire";
+import { Failure } from "../../failure";
 import { api } from "../../http";
 import { language } from "../../preferences";
 import { href, type Route } from "../../route";
@@ -16,10 +17,22 @@ import { type Loadable, useLoad } from "../../ui/useLoad";
 import { useSettled } from "../../ui/useSettled";
 import { Difference } from "../Difference";
 import { changing, refusedAs, reworded } from "../draft";
+import { MAIN, ofFlow, picked, setPicked } from "../places/sideFlows";
+import { p } from "../places/text";
 import { s } from "../text";
 import { holdText, unsavedNow, useUnsaved } from "./unsaved";
 
-export const loadFlow = () => api.get<FlowDraft>("flows/draft");
+export const loadFlow = (name = MAIN) => api.get<FlowDraft>(ofFlow("flows/draft", name));
+
+/** A late answer about one flow must not become the text of the next. */
+async function ofPicked(call: (path: string) => Promise<FlowDraft>): Promise<FlowDraft> {
+  const name = picked.peek();
+  const answer = await call(ofFlow("flows/draft", name));
+  if (name !== picked.peek()) throw new Failure("switched", p.switched);
+  return answer;
+}
+
+const loadPicked = () => ofPicked((path) => api.get(path));
 
 const saved = signal<FlowDraft | undefined>(undefined);
 const checked = signal<FlowView | undefined>(undefined);
@@ -44,7 +57,7 @@ async function check(source: string): Promise<void> {
 export function useWorkingFlow(): Loadable<WorkingFlow> {
   const { text } = useUnsaved();
   const loaded = useLoad(async () => {
-    const [latest] = await Promise.all([loadFlow(), text && check(text.source)]);
+    const [latest] = await Promise.all([loadPicked(), text && check(text.source)]);
     return (saved.value = latest);
   }, []);
   const settled = useSettled(text?.source, 400);
@@ -73,6 +86,9 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
   return done;
 }
 
+/** Turns every tab to another flow. What is unsaved of this one is kept for it. */
+export const pickFlow = (name: string) => inTurn(() => Promise.resolve(setPicked(name)));
+
 /** Changes the working text, after any earlier call has. Nothing is saved, and the result may have faults. */
 export function changeFlow(changes: FlowChange[]): Promise<FlowView> {
   return inTurn(async () => {
@@ -84,7 +100,7 @@ export function changeFlow(changes: FlowChange[]): Promise<FlowView> {
 }
 
 async function put(source: string, revision: string, changes: FlowChange[] = []): Promise<void> {
-  const latest = await changing(api.put<FlowDraft>("flows/draft", { source, revision, changes }));
+  const latest = await ofPicked((path) => changing(api.put(path, { source, revision, changes })));
   // What was typed during the save is still unsaved.
   const typed = unsavedNow().text?.source ?? source;
   saved.value = latest;
@@ -101,7 +117,7 @@ export function saveFlow(): Promise<void> {
       if (text) await put(text.source, text.basedOn.revision);
     } catch (error) {
       if (!text || !refusedAs(error, "conflict")) throw error;
-      const latest = await loadFlow();
+      const latest = await loadPicked();
       const texts = { before: text.basedOn.source, after: latest.source };
       clash.value = { latest, difference: await api.post("flows/compare", texts) };
     }
@@ -115,12 +131,12 @@ export async function saveChanges(changesTo: (latest: FlowView) => FlowChange[] 
     await changeFlow(await changesTo(checked.peek() ?? saved.peek()!));
     return saveFlow();
   }
-  const latest = await loadFlow();
+  const latest = await loadPicked();
   await put(latest.source, latest.revision, await changesTo(latest));
 }
 
 export async function revertFlow(): Promise<void> {
-  saved.value = await loadFlow();
+  saved.value = await loadPicked();
   holdText(undefined);
 }
 

@@ -17,6 +17,7 @@ import { DraftMark } from "../Difference";
 import { changing } from "../draft";
 import { studioIcons } from "../icons";
 import { RemoveButton } from "../Confirm";
+import { onlyOn } from "../places/rules";
 import { s } from "../text";
 import { FileButton, Options, SearchBox, Toolbar } from "../Toolbar";
 import { type Links, titleOf, useLinks } from "../topics";
@@ -39,6 +40,7 @@ function Summary({ entry, links }: { entry: EntryView; links: Links | undefined 
       <div>
         <a href={href("knowledge", "entries", entry.id)}>{entry.question}</a>
         <DraftMark action={entry.draft} />
+        {entry.where.length > 0 && <Badge tone="accent">{onlyOn(entry.where)}</Badge>}
         {entry.needs_person && <Badge>{s.goesToPerson}</Badge>}
         {entry.stale && <Badge tone="warn">{s.entryFilters.stale}</Badge>}
         {!entry.in_force && <Badge tone="warn">{s.entryFilters.not_in_force}</Badge>}

@@ -11,6 +11,7 @@ import { Field, typed } from "../../ui/Form";
 import { Failed } from "../../ui/States";
 import { useLoad } from "../../ui/useLoad";
 import { linesOf, wordsOf } from "../lines";
+import { RulesField, rulesIn } from "../places/rules";
 import { s } from "../text";
 import { Theirs } from "../Theirs";
 import { titleOf } from "../topics";
@@ -37,6 +38,7 @@ const FIELDS = [
   "valid_from",
   "valid_until",
   "topics",
+  "where",
 ] as const;
 
 function fieldsIn(form: FormData): EntryFields {
@@ -50,6 +52,7 @@ function fieldsIn(form: FormData): EntryFields {
     needs_person: form.has("needs_person"),
     valid_from: typed(form, "valid_from") || undefined,
     valid_until: typed(form, "valid_until") || undefined,
+    where: rulesIn(form),
   };
 }
 
@@ -136,6 +139,7 @@ export function EntryDialog({ entry, start, categories, onSaved, onClose }: Prop
           <input name="valid_until" type="date" defaultValue={entry?.valid_until} />
         </Field>
       </div>
+      <RulesField label={s.fields.where} rules={first?.where} />
       <div class="halves">
         {" "}
         <label class="check">

@@ -145,7 +145,7 @@ function Publishing({ summary, reload }: Props) {
   const count = changeCount(summary) - (held ? 1 : 0);
 
   async function publish(form: FormData) {
-    const parts: DraftPublish["parts"] = held ? ["knowledge"] : undefined;
+    const parts: DraftPublish["parts"] = held ? ["knowledge", "side_flows"] : undefined;
     const body = { revision: summary.revision, note: typed(form, "note"), parts };
     const { live } = await changing(api.post<DraftPublished>("draft/publish", body)).finally(reload);
     toast(live ? s.published : s.publishedSoon);

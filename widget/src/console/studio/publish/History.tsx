@@ -3,6 +3,7 @@ import type { DiffList, HistoryItem, HistoryList } from "../../../core/wire";
 import { api } from "../../http";
 import { t } from "../../text/catalogue";
 import { dateAndTime } from "../../text/format";
+import { Badge } from "../../ui/Badge";
 import { icons } from "../../ui/icons";
 import { Segments } from "../../ui/Segments";
 import { Empty, Loaded } from "../../ui/States";
@@ -30,7 +31,7 @@ function noteOf({ note, author }: HistoryItem): string {
 function Detail({ item, reload }: { item: HistoryItem; reload: () => void }) {
   const path = `history/${item.subject}/${item.number}`;
   const differences = usePaged<DiffList>(path, { limit: "20" });
-  const first = item.subject === "flow" && differences.value?.items[0]?.action === "added";
+  const first = item.subject === "flow" && !item.flow && differences.value?.items[0]?.action === "added";
 
   async function undo() {
     await changing(api.post(`${path}/undo`)).finally(reload);
@@ -57,10 +58,11 @@ function Detail({ item, reload }: { item: HistoryItem; reload: () => void }) {
 
 export function History() {
   const [subject, setSubject] = useState<HistoryItem["subject"]>("knowledge");
-  const history = usePaged<HistoryList>("history", { subject, limit: "20" });
+  const history = usePaged<HistoryList>("history", { subject, side_flows: "true", limit: "20" });
   const head = (item: HistoryItem) => (
     <>
       <span class="muted">#{item.number}</span>
+      {item.flow && <Badge>{item.flow}</Badge>}
       <b class="grow">{noteOf(item)}</b>
       <small>{[counts(item), item.author, dateAndTime(item.at)].filter(Boolean).join(" · ")}</small>
     </>

@@ -44,6 +44,8 @@ export const editingEn = {
     updated_at: "Last checked",
     kind: "Kind",
     topics: "Topic",
+    where: "Only on",
+    position: "Order",
     learnt: "Added in the console",
     text: "Text",
     synonyms: "Synonyms",

@@ -44,6 +44,8 @@ export const editingZh: typeof editingEn = {
     updated_at: "最近核对",
     kind: "类型",
     topics: "关联话题",
+    where: "限定范围",
+    position: "顺序",
     learnt: "在后台添加的问法",
     text: "内容",
     synonyms: "同义词",

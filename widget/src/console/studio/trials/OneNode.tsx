@@ -9,6 +9,9 @@ import { Fold } from "../Difference";
 import { Faulty, loadFlow, titleOf } from "../flow/useFlow";
 import { FlowDrawing, typeName } from "../FlowDrawing";
 import { studioIcons } from "../icons";
+import { FlowSelect } from "../places/FlowSelect";
+import { MAIN } from "../places/sideFlows";
+import { p } from "../places/text";
 import { s } from "../text";
 import { Toolbar } from "../Toolbar";
 import { CustomerFields, customerIn } from "./Customer";
@@ -30,13 +33,14 @@ function Given({ label, name, rows }: { label: string; name: string; rows: FlowI
   );
 }
 
-function Runner({ graph, form }: { graph: FlowGraph; form: FlowForm }) {
+function Runner({ flow, graph, form }: { flow: string; graph: FlowGraph; form: FlowForm }) {
   const [node, setNode] = useState(graph.start);
   const [result, setResult] = useState<{ node: string; turn: TrialTurn }>();
 
   async function run(fields: FormData) {
     const details = Object.keys(form.details).map((name) => [name, typed(fields, `detail.${name}`).trim()] as const);
     const given: TrialNodeRun = {
+      flow,
       node,
       text: typed(fields, "text"),
       intent: typed(fields, "intent") || undefined,
@@ -106,12 +110,17 @@ function Runner({ graph, form }: { graph: FlowGraph; form: FlowForm }) {
 }
 
 export function OneNode() {
-  const flow = useLoad(loadFlow, []);
+  const [name, setName] = useState(MAIN);
+  const flow = useLoad(async () => ({ name, ...(await loadFlow(name)) }), [name]);
   return (
     <>
-      <Toolbar hint={s.oneNodeHint} />
+      <Toolbar hint={s.oneNodeHint}>
+        <FlowSelect label={p.flow} value={name} onChange={setName} />
+      </Toolbar>
       <Loaded from={flow}>
-        {({ graph, form }) => (graph && form ? <Runner graph={graph} form={form} /> : <Faulty />)}
+        {({ name: loaded, graph, form }) =>
+          graph && form ? <Runner key={loaded} flow={loaded} graph={graph} form={form} /> : <Faulty />
+        }
       </Loaded>
     </>
   );

@@ -4,6 +4,7 @@ import type { FlowGraph, TrialMove, TrialTurn } from "../../../core/wire";
 import { api } from "../../http";
 import { go, href, type Route } from "../../route";
 import { named, t } from "../../text/catalogue";
+import { Badge } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
 import { icons } from "../../ui/icons";
@@ -13,11 +14,13 @@ import { toastFailure } from "../../ui/Toasts";
 import { useLoad } from "../../ui/useLoad";
 import { FlowDrawing } from "../FlowDrawing";
 import { studioIcons } from "../icons";
+import { ruleName } from "../places/rules";
+import { p } from "../places/text";
 import { s } from "../text";
 import { Toolbar } from "../Toolbar";
 import { CustomerFields, customerIn } from "./Customer";
 import { eventName, Move, Outcome } from "./Exchange";
-import { make, rehearsal, startOver } from "./rehearsal";
+import { make, playAs, rehearsal, startOver } from "./rehearsal";
 import { SaveCase } from "./SaveCase";
 import { Steps } from "./Steps";
 
@@ -101,7 +104,11 @@ export function Playground({ route }: { route: Route }) {
       <Toolbar>
         <Segments label={s.talkTo} options={s.targets} value={target} onChange={(to) => startOver({ target: to })} />
         <Button icon={icons.person} title={s.playAs} onClick={() => setChoosing(true)}>
-          {[customer.id ?? s.guest, customer.tier && customer.tier !== "standard" && named(t.tiers, customer.tier)]
+          {[
+            customer.id ?? s.guest,
+            customer.tier && customer.tier !== "standard" && named(t.tiers, customer.tier),
+            customer.channel && customer.channel !== "web" ? ruleName(customer.channel) : customer.page?.slice(0, 40),
+          ]
             .filter(Boolean)
             .join(" · ")}
         </Button>
@@ -145,6 +152,11 @@ export function Playground({ route }: { route: Route }) {
           <Composer closed={withPerson} />
         </div>
         <section class="stack trial-steps" aria-label={s.showSteps}>
+          {shown?.flow && (
+            <p>
+              <Badge tone="accent">{p.answeredBy(shown.flow)}</Badge>
+            </p>
+          )}
           {shown ? <Why turn={shown} /> : <Empty icon={studioIcons.flow} title={s.stepsEmpty} />}
         </section>
       </div>
@@ -152,7 +164,7 @@ export function Playground({ route }: { route: Route }) {
         <FormDialog
           title={s.playAs}
           action={s.startOver}
-          onSubmit={(form) => Promise.resolve(startOver({ customer: customerIn(form) }))}
+          onSubmit={(form) => playAs(customerIn(form))}
           onClose={() => setChoosing(false)}
         >
           <CustomerFields customer={customer} />

@@ -28,6 +28,19 @@ export function startOver(changes: Partial<Pick<Rehearsal, "target" | "customer"
   rehearsal.value = { target, customer, played: [], ...changes };
 }
 
+/** Puts the customer on a channel or a page. If they are there already, their conversation goes on. */
+export function goTo({ channel = "web", page = "" }: Pick<TrialCustomer, "channel" | "page">): void {
+  const { customer } = rehearsal.peek();
+  if (channel !== (customer.channel ?? "web") || page !== (customer.page ?? ""))
+    startOver({ customer: { ...customer, channel, page } });
+}
+
+/** A page that the server cannot read is refused now, while it can still be corrected. */
+export async function playAs(customer: TrialCustomer): Promise<void> {
+  if (customer.page) await api.post("playgrounds", { customer });
+  startOver({ customer });
+}
+
 export async function make(move: TrialMove): Promise<void> {
   const before = rehearsal.peek();
   if (before.pending) return;

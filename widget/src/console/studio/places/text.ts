@@ -1,0 +1,71 @@
+/** Channels, sites and pages, and the flows that run on them. */
+import { catalogue } from "../../text/catalogue";
+
+const en = {
+  tab: "Where it runs",
+  intro:
+    "Give a channel, a site or some pages a flow of their own. The first that fits a customer takes their message; the main flow takes the rest.",
+  editing: "Flow being edited",
+  main: "Main flow",
+  flow: "Flow",
+  runsOn: "Runs on",
+  runsOnThese: (places: string) => `Runs on ${places}.`,
+  everywhere: "Everywhere",
+  everywhereElse: "Everywhere else",
+  taken: (places: string) => `Never runs on ${places}: a flow above comes first.`,
+  add: "Add a flow",
+  name: "Name",
+  startFrom: "Start from",
+  copyOf: (name: string) => `A copy of “${name}”`,
+  shipped: { shop: "The standard flow for a shop", helpdesk: "The standard flow for a software help desk" },
+  edit: "Edit",
+  editFlow: (name: string) => `Edit “${name}”`,
+  changePlaces: (name: string) => `Change where “${name}” runs`,
+  up: (name: string) => `Try “${name}” earlier`,
+  actions: "Actions",
+  removeHint: (name: string) => `Once you publish, “${name}” takes no new messages. Its open tickets finish on it.`,
+  switched: "You have switched to another flow meanwhile.",
+  rulesHint:
+    "Any of these, between commas: a channel (web, wechat, miniprogram, wechat_kf, email), a site (shop.example.com), pages (/help/*), or a site’s pages (shop.example.com/help/*).",
+  onlyOn: (first: string, more: number) => `Only on ${first}${more ? ` +${more}` : ""}`,
+  anywhere: "Empty: everywhere",
+  channel: "Channel",
+  page: "Site or page",
+  pageHint: "Such as shop.example.com/help. It decides which flow and which entries apply.",
+  answeredBy: (name: string) => `Flow: ${name}`,
+};
+
+const zh: typeof en = {
+  tab: "适用范围",
+  intro: "可以为某个渠道、站点或一些页面单独设置流程。从上往下，第一个符合的流程接待客户；其余由主流程接待。",
+  editing: "正在编辑的流程",
+  main: "主流程",
+  flow: "流程",
+  runsOn: "适用于",
+  runsOnThese: (places) => `适用于 ${places}。`,
+  everywhere: "所有地方",
+  everywhereElse: "其余所有地方",
+  taken: (places) => `在 ${places} 不会生效：上面的流程优先。`,
+  add: "添加流程",
+  name: "名称",
+  startFrom: "初始内容",
+  copyOf: (name) => `复制“${name}”`,
+  shipped: { shop: "标准的电商流程", helpdesk: "标准的软件客服流程" },
+  edit: "编辑",
+  editFlow: (name) => `编辑“${name}”`,
+  changePlaces: (name) => `修改“${name}”的适用范围`,
+  up: (name) => `上移“${name}”`,
+  actions: "操作",
+  removeHint: (name) => `发布后，“${name}”不再接待新消息；未办结的工单仍按它办完。`,
+  switched: "您已切换到另一个流程。",
+  rulesHint:
+    "用逗号分隔，符合任意一项即可：渠道（网页、公众号、小程序、微信客服、邮件）、站点（shop.example.com）、页面（/help/*），或某个站点的页面（shop.example.com/help/*）。",
+  onlyOn: (first, more) => `仅限 ${first}${more ? ` 等 ${more + 1} 处` : ""}`,
+  anywhere: "留空表示不限",
+  channel: "渠道",
+  page: "站点或页面",
+  pageHint: "例如 shop.example.com/help。它决定使用哪个流程和哪些条目。",
+  answeredBy: (name) => `流程：${name}`,
+};
+
+export const p = catalogue({ en, zh });
