@@ -41,7 +41,7 @@ class Knowledge(Node):
             return Go("unsure" if match.decision is Decision.CHOICES else "unknown", read=read)
         if entry.id == context.dialogue.unhelpful:
             return Go("not_helped", read=read)
-        text = entry.answer_in(context.language, context.customer.tier)
+        text = answer_of(entry, context)
         source = entry.source or entry.question if entry.is_passage else None
         likely = findings.sure or findings.mode is not Mode.DO
         doable = findings.request if likely and not context.under_way(findings.request) else None
@@ -68,6 +68,11 @@ class Knowledge(Node):
             read=read,
             flags=flags,
         )
+
+
+def answer_of(entry: Entry, context: Context) -> str:
+    """For this customer's language and tier."""
+    return entry.answer_in(context.language, context.customer.tier)
 
 
 def _is_foreign(text: str, entry: Entry, context: Context) -> bool:

@@ -5,6 +5,7 @@ from graph.engine.node import Node
 from graph.engine.offers import entry_offer, guess_offer, person_offer, remedy_offers, request_offer
 from graph.engine.steps import Go, Step
 from graph.lang.languages import language_of
+from graph.nodes.knowledge import answer_of
 from graph.reading import Mode
 from graph.state.dialogue import Dialogue, Meaning, Offer
 from graph.state.ticket import Cause, Ticket
@@ -69,7 +70,7 @@ class Suggest(Node):
 
 def _fit_to_show(entries: list[Entry], context: Context) -> list[Entry]:
     """Those whose answer can stand in a letter as it is."""
-    answers = ((entry, entry.answer_in(context.language)) for entry in entries if not entry.needs_person)
+    answers = ((entry, answer_of(entry, context)) for entry in entries if not entry.needs_person)
     fit = [entry for entry, answer in answers if answer and language_of(normalise(answer)) in (None, context.language)]
     return fit[:_SHOWN_BY_MAIL]
 
@@ -78,7 +79,7 @@ def _by_mail(entries: list[Entry], guesses: list[Offer], ticket: Ticket, context
     """Asking back would cost a day, so the likely answers go at once, each under the question that it answers."""
     language = context.language
     said = [
-        context.reply(Kind.TEXT, "suggest.likely", question=entry.label(language), answer=entry.answer_in(language))
+        context.reply(Kind.TEXT, "suggest.likely", question=entry.label(language), answer=answer_of(entry, context))
         for entry in entries
     ]
     return Go(

@@ -1,5 +1,7 @@
 """A mail gets one whole reply, in the words of a letter."""
 
+from dataclasses import replace
+
 import pytest
 
 from graph.lang.catalogue import PLACEHOLDER, catalogue, mail_catalogue
@@ -52,3 +54,20 @@ def test_the_words_for_mail_stand_for_texts_that_exist():
     for language in ("zh", "en"):
         for key, text in mail_catalogue(language).items():
             assert set(PLACEHOLDER.findall(text)) - {"question"} == set(PLACEHOLDER.findall(catalogue(language)[key]))
+
+
+async def test_a_likely_answer_is_the_one_for_the_customers_tier(stage):
+    def for_tiers(candidate):
+        answer = "Not abroad.\n[tier: vip]\nMembers' parcels go anywhere."
+        return replace(candidate, entry=candidate.entry.model_copy(update={"answer_en": answer}))
+
+    class WithTiers:
+        read, skim = stage.ports.comprehension.read, stage.ports.comprehension.skim
+
+        async def match(self, text):
+            found = await stage.ports.comprehension.match(text)
+            return replace(found, candidates=tuple(map(for_tiers, found.candidates)))
+
+    for tier, said in (("vip", "Members' parcels go anywhere."), ("standard", "Not abroad.")):
+        mail = stage.talk(customer=Customer(channel="email", tier=tier), comprehension=WithTiers())
+        assert (await mail.say(UNSURE)).replies[0].text.splitlines()[1:] == [said]
