@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from graph.engine.node import Node
 from graph.nodes.app import AskApp
 from graph.nodes.ask import Ask, AskToConfirm
+from graph.nodes.bill import CompareBills
 from graph.nodes.chase import Chase
 from graph.nodes.condition import Branch
 from graph.nodes.coupon import IssueCoupon
@@ -22,7 +23,7 @@ from graph.nodes.tool import CallTool
 
 _TYPES: tuple[type[Node], ...] = (
     *(Branch, Say, Knowledge, Suggest, Remedies, Miss, WordReply, Reason, AskApp),
-    *(AnswerFromCatalogue, IssueCoupon),
+    *(AnswerFromCatalogue, IssueCoupon, CompareBills),
     *(Ask, AskToConfirm, Chase, LookUpOrder, Steer, Track, Tell, CallTool),
     *(Dispatch, Approval, StaffReview, FollowUp, HandOff),
 )

@@ -103,6 +103,33 @@ intents:
       - 账单上的钱我没看懂
       - 扣费明细给我看一下
       - 我开的是专业版还是团队版
+      - 我们用的什么套餐
+      - 我这个账号是哪个版本的套餐
+      - 套餐几号到期
+      - 我的套餐还有多久过期
+      - 订阅啥时候续
+      - 看看我当前的套餐
+      - 续费日期是几号
+      - 我买的是什么套餐来着
+      - 咋多收了88
+      - 为啥扣了我360
+      - 这次扣了1200是怎么回事
+      - 多了40块是什么钱
+      - 多扣钱了
+      - 比上次贵了两百
+      - 以前都是99，这回怎么129
+      - 上期300这期450，差在哪
+      - 钱扣少了
+      - 这次只扣了60，是不是漏算了
+      - 本月账单怎么变便宜了
+      - 费用为什么降了
+      - 怎么比上期少了三十
+      - 你们的费用是不是算多了
+      - 扣的钱数不对
+      - 这个月的账单变贵了
+      - 怎么多算了两个账号的费用
+      - 同一笔费用收了两遍
+      - 这个月的会员费扣重了
       - Why was I charged more this month?
       - What plan am I on?
       - When does my subscription renew?
@@ -115,6 +142,25 @@ intents:
       - There is a line on my invoice that I cannot place
       - Am I billed monthly or yearly?
       - The renewal cost more than last year
+      - which plan are we on
+      - tell me my plan
+      - what is our current subscription
+      - am I on the Pro plan or the Team plan
+      - what plan is my account on
+      - when does our plan expire
+      - look up my subscription details
+      - what date is my renewal
+      - You overcharged us 40 dollars
+      - Why did you take $120?
+      - Our invoice is 35 higher than usual
+      - It was 49 before and now it is 64
+      - You took too much this time
+      - Why is this bill lower than the last?
+      - We paid less than usual this month, how come?
+      - I think you undercharged us
+      - The price dropped on my latest invoice
+      - We were billed two times for March
+      - There is a duplicate subscription charge
   suggestion:
     title: {zh: 产品建议, en: suggestion}
     offer: {zh: 我想提个建议, en: I have a suggestion}
@@ -177,6 +223,9 @@ nodes:
       suggestion: {intent: suggestion, sure: true}
       own_bill: {intent: billing, sure: true, signed_in: true}
       billing: {intent: [billing, refund], sure: true}
+      # A few words and a figure are too little for the examples to be sure of.
+      mischarged:
+        text: {contains: [多扣了, 少扣了, 多收了, 少收了, 重复扣, overcharged, undercharged, charged twice, billed twice]}
     next:
       not_helped: not_helped
       none_of_these: miss
@@ -188,7 +237,15 @@ nodes:
       suggestion: suggestion
       own_bill: {parallel: [subscription, last_invoice], join: looked_up, merge: fail}
       billing: billing
+      mischarged: whose_bill
       default: faq
+  whose_bill:
+    type: condition
+    cases:
+      own_bill: {signed_in: true}
+    next:
+      own_bill: {parallel: [subscription, last_invoice], join: looked_up, merge: fail}
+      default: billing
 
   faq:
     type: knowledge
@@ -219,7 +276,11 @@ nodes:
     type: condition
     cases:
       both: {results.subscription.plan: {present: true}, results.last_invoice.total: {present: true}}
-    next: {both: explain, default: billing}
+    next: {both: compare_bills, default: billing}
+  compare_bills:
+    type: bill
+    say: billing.summary
+    next: {answered: end, unanswered: end, disputed: billing, skipped: explain}
   explain:
     type: model
     knowledge: false

@@ -214,6 +214,27 @@ rating.ask_service: How would you rate our help, from 1 to 5?
 rating.thanks: Thank you for your rating!
 rating.sorry: I'm sorry we fell short. Thank you for telling us.
 
+# Bills
+bill.dated: "{total} ({date})"
+bill.higher: Your latest bill is {new}, which is {by} more than the one before, {old}.
+bill.lower: Your latest bill is {new}, which is {by} less than the one before, {old}.
+bill.same: Your latest bill is {new}, the same as the one before, {old}.
+bill.line_new: "· New: {name}, {by}"
+bill.line_gone: "· No longer on it: {name}, {by}"
+bill.line_changed: "· {name}: {old} → {new}, {by}"
+bill.line_recounted: "· {name}: {old} → {new} (quantity {old_count} → {new_count}), {by}"
+bill.other_lines: "· Smaller changes ({count}): {by} in all"
+bill.partly_explained: These lines leave {by} unaccounted for, and I can't see why.
+bill.not_explained: I can see no line that accounts for the difference.
+bill.other_difference: You mention {named}, but the two bills differ by {by}.
+bill.one_line: The {named} that you mention matches the change in {name}. In all, the two bills differ by {by}.
+bill.other_sum: You mention {named}, which I can't find on either bill.
+bill.not_higher: So these two bills show no increase.
+bill.not_lower: So these two bills show no decrease.
+bill.no_change: I can see no change between them.
+bill.cannot_compare: I can't compare it with an earlier bill here, so I can't tell you what changed.
+bill.ask_person: A person can check this for you.
+
 # Handing over, by reason
 handoff.requested: I'm connecting you to a person. They'll see our conversation, so you won't need to repeat it.
 handoff.high_risk: This needs a person right away. I've put you through with top priority.
@@ -308,6 +329,8 @@ tried.informed: "The customer answered: {answer}"
 tried.not_informed: The customer did not answer
 tried.see_chat: The customer went to a person; see the conversation for an answer
 tried.unsolved: The customer says that it is not solved
+tried.bill: "Said of the bill: {told}"
+tried.charged_twice: The customer says that they were charged more than once. Check the payments
 
 # Goods
 product.list_separator: ", "

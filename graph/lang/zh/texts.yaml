@@ -214,6 +214,27 @@ rating.ask_service: 请为这次服务打个分吧（1 到 5 分）。
 rating.thanks: 感谢您的评价！
 rating.sorry: 抱歉这次没让您满意，感谢您的反馈。
 
+# Bills
+bill.dated: "{total}（{date}）"
+bill.higher: 您最近一期账单为 {new}，上一期为 {old}，多了 {by}。
+bill.lower: 您最近一期账单为 {new}，上一期为 {old}，少了 {by}。
+bill.same: 您最近一期账单为 {new}，上一期为 {old}，金额相同。
+bill.line_new: "· 新增：{name}，{by}"
+bill.line_gone: "· 本期不再有：{name}，{by}"
+bill.line_changed: "· {name}：{old} → {new}，{by}"
+bill.line_recounted: "· {name}：{old} → {new}（数量 {old_count} → {new_count}），{by}"
+bill.other_lines: "· 其余 {count} 项较小的变动：合计 {by}"
+bill.partly_explained: 除以上各项外还有 {by} 的差额，我从明细里看不出原因。
+bill.not_explained: 我查不到能说明这笔差额的明细。
+bill.other_difference: 您提到的是 {named}，但这两期账单实际相差 {by}。
+bill.one_line: 您提到的 {named} 与“{name}”这一项的变动相符，两期账单合计相差 {by}。
+bill.other_sum: 您提到的 {named}，我在这两期账单里没有找到。
+bill.not_higher: 从这两期账单看，费用没有增加。
+bill.not_lower: 从这两期账单看，费用没有减少。
+bill.no_change: 我没有看到这两期之间有变动。
+bill.cannot_compare: 我这里无法与上一期账单对比，所以说不准是哪里变了。
+bill.ask_person: 可以转人工为您核对。
+
 # Handing over, by reason
 handoff.requested: 好的，正在为您转接人工客服。刚才的对话会一并转交，不用再重复。
 handoff.high_risk: 您反映的情况很重要，已为您优先转接人工客服，请稍等。
@@ -308,6 +329,8 @@ tried.informed: 客户补充：{answer}
 tried.not_informed: 客户没有回复
 tried.see_chat: 客户已转人工，答复请看对话
 tried.unsolved: 客户表示未解决
+tried.bill: "已说明账单：{told}"
+tried.charged_twice: 客户称被重复扣费，请核对支付记录
 
 # Goods
 product.list_separator: 、

@@ -139,6 +139,7 @@ export const editingEn = {
   usedFor: "Used for",
   placeholdersHint: "Keep the parts in {braces}: the bot fills them in.",
   textGroups: {
+    bill: "Bills",
     product: "Goods",
     talk: "Small talk",
     image: "Images",
@@ -207,6 +208,7 @@ export const editingEn = {
     app: "Ask a Coze or Dify app",
     products: "Look in the catalogue",
     coupon: "Issue a coupon",
+    bill: "Compare two bills",
     condition: "Choose a branch",
     reply: "Say",
     knowledge: "Look in the FAQ",

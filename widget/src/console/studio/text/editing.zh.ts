@@ -126,6 +126,7 @@ export const editingZh: typeof editingEn = {
   usedFor: "用途",
   placeholdersHint: "请保留 {花括号} 里的内容，机器人会自动填入。",
   textGroups: {
+    bill: "账单",
     product: "商品",
     talk: "寒暄",
     image: "图片",
@@ -188,6 +189,7 @@ export const editingZh: typeof editingEn = {
   nodeTypes: {
     products: "查商品",
     coupon: "发优惠券",
+    bill: "对比两期账单",
     condition: "条件分支",
     reply: "发送话术",
     knowledge: "查知识库",
