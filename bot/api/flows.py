@@ -2,12 +2,22 @@
 
 from bot.http.routing import Access, Call, Routes
 from bot.refusal import Refusal
-from bot.studio import draft, flow_edits, releases
+from bot.studio import draft, flow_edits, releases, wording
 from bot.studio.differences import difference
 from bot.studio.flow_views import graph_of
 from bot.studio.thread import aside
 from bot.wire.draft import DiffItem
-from bot.wire.flows import FlowCheck, FlowChoice, FlowDraft, FlowEdit, FlowGraph, FlowTexts, FlowView
+from bot.wire.flows import (
+    FlowCheck,
+    FlowChoice,
+    FlowDraft,
+    FlowEdit,
+    FlowGraph,
+    FlowTextPreview,
+    FlowTexts,
+    FlowTypedText,
+    FlowView,
+)
 
 routes = Routes()
 
@@ -30,6 +40,12 @@ async def edit_draft_flow(call: Call, query: FlowChoice, body: FlowEdit) -> Flow
 async def check_flow(call: Call, body: FlowCheck) -> FlowView:
     """Saves nothing."""
     return await aside(flow_edits.examined, call.context.dialogues, body.source, body.settings, body.changes)
+
+
+@routes.add("POST", "/flows/texts/preview", Access.ADMIN)
+async def preview_flow_text(call: Call, body: FlowTypedText) -> FlowTextPreview:
+    """Saves nothing."""
+    return await aside(wording.preview, body, call.context.settings)
 
 
 @routes.add("POST", "/flows/compare", Access.ADMIN)

@@ -12,6 +12,7 @@ from bot.flows import files, versions
 from bot.studio import draft
 from bot.studio.flow_changes import changed
 from bot.studio.flow_views import form_of, graph_of, problems_of
+from bot.studio.wording import refuse_blank_texts
 from bot.wire.flows import FlowChange, FlowEdit, FlowSetting, FlowView
 from graph.engine.definition import Flow
 from graph.flow.extending import extended
@@ -39,6 +40,7 @@ def sound(
     dialogues: DialogueService, source: str, settings: Sequence[FlowSetting] = (), changes: Sequence[FlowChange] = ()
 ) -> tuple[str, Flow]:
     """Blocks. Refuses with the words of `kefu flow check`."""
+    refuse_blank_texts([*settings, *changes])
     try:
         source = changed(source, settings, changes)
         return source, _loaded(dialogues, source)

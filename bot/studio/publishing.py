@@ -17,6 +17,7 @@ from bot.store.paging import page_of
 from bot.studio import draft, flow_edits, releases
 from bot.studio.differences import difference
 from bot.studio.draft import FLOW, Draft, Key
+from bot.studio.shared_phrasings import PhrasingOwners
 from bot.studio.side_flows import check_count
 from bot.studio.thread import aside
 from bot.texts import ServerNote
@@ -52,6 +53,7 @@ def changes(conn: Connection, query: PageQuery) -> DraftChanges:
     live, conflicts = whole.live_bodies(), whole.conflicts()
     ordered = sorted(whole.items.values(), key=lambda item: (item.key not in conflicts, -item.updated_at))
     page, more = page_of(ordered, query)
+    owners = PhrasingOwners(whole.entries() if any(isinstance(item.after, Entry) for item in page) else ())
     items = [
         DraftChange(
             **dict(difference(live.get(item.key, None if item.after else item.before), item.after)),
@@ -59,6 +61,7 @@ def changes(conn: Connection, query: PageQuery) -> DraftChanges:
             authors=item.authors,
             updated_at=item.updated_at,
             conflict=item.key in conflicts,
+            shared=owners.shared_by(item.after) if isinstance(item.after, Entry) else [],
         )
         for item in page
     ]

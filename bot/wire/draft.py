@@ -36,6 +36,14 @@ class DiffItem(Payload):
     fields: list[DiffField]
 
 
+class SharedPhrasing(Payload):
+    """A phrasing that another entry has too, apart from case, width and punctuation, and that entry."""
+
+    text: str
+    entry_id: str
+    question: str
+
+
 class DraftChange(DiffItem):
     """With `conflict`, the live item has changed since this was drafted: keep or discard it before publishing."""
 
@@ -43,6 +51,7 @@ class DraftChange(DiffItem):
     authors: list[str]
     updated_at: float
     conflict: bool
+    shared: list[SharedPhrasing] = []
 
 
 class DraftChanges(Paged):

@@ -63,6 +63,13 @@ class FlowText(Payload):
     en: str
 
 
+class FlowTextPreview(Payload):
+    # By language, the words for a guest, where they differ. Other placeholders stay in them.
+    guest: dict[str, str]
+    # Only for the greeting: by language, what the settings make the chat open with instead.
+    opens_with: dict[str, str] | None = None
+
+
 class FlowForm(Payload):
     limits: dict[str, int]
     teams: list[str]
@@ -128,6 +135,12 @@ class FlowChange(Payload):
     path: Annotated[list[Annotated[str, Field(min_length=1, max_length=200)]], Field(min_length=1, max_length=12)]
     value: JsonValue = None
     remove: bool = False
+
+
+class FlowTypedText(Payload):
+    key: Id
+    zh: Annotated[Text, Field(max_length=5000)]
+    en: Annotated[Text, Field(max_length=5000)]
 
 
 class FlowCheck(Payload):

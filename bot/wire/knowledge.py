@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from bot.wire.base import NO_NUL, Id, Payload, Text
-from bot.wire.draft import DiffAction, DiffItem, Revision
+from bot.wire.draft import DiffAction, DiffItem, Revision, SharedPhrasing
 from bot.wire.paging import Paged, PageQuery
 
 # The knowledge base's own checks word the tighter limits.
@@ -41,6 +41,17 @@ class EntryPhrasings(Payload):
     phrasings: Annotated[Wordings, Field(min_length=1)]
 
 
+class EntryClaim(Payload):
+    """What an entry is about to be asked by. A new one has no `id`."""
+
+    id: Id | None = None
+    phrasings: Wordings
+
+
+class SharedPhrasings(Payload):
+    items: list[SharedPhrasing]
+
+
 class EntryView(Payload):
     id: str
     revision: str
@@ -62,6 +73,8 @@ class EntryView(Payload):
     stale: bool
     in_force: bool
     draft: DiffAction | None
+    # Only in the answer to a save.
+    shared: list[SharedPhrasing] | None = None
 
 
 class EntryQuery(PageQuery):

@@ -7,10 +7,11 @@ from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
 from graph.engine.conditions import Condition, spell
-from graph.engine.facts import Work, fact, work
+from graph.engine.facts import FACTS, Work, customer_fact, fact, is_of_customer, work
 from graph.engine.ports import Ports
 from graph.engine.tables import Rules
 from graph.engine.turn_state import TurnState
+from graph.lang.blanks import closed_over
 from graph.lang.catalogue import PLACEHOLDER, Text, capitalised, filled
 from graph.model.apps import AppAnswer
 from graph.model.port import ModelTurn
@@ -118,14 +119,19 @@ class Context:
 
     def _fill(self, words: str, language: Language, ticket: Ticket | None, values: Mapping[str, object]) -> str:
         def value_of(name: str) -> str:
-            if name in values or ticket is None:
-                return spell(values.get(name))
+            if name in values:
+                return spell(values[name])
+            if ticket is None:
+                return spell(customer_fact(name, self.customer)) if is_of_customer(name) else ""
             value = fact(name, ticket, self._state, self.flow, language)
             if isinstance(value, list):
                 return self.flow.words("product.list_separator", language).join(map(spell, value))
             return spell(value)
 
-        return filled(words, value_of)
+        def is_missing(name: str) -> bool:
+            return name not in values and name.partition(".")[0] in FACTS and not value_of(name).strip()
+
+        return filled(closed_over(words, is_missing) if "{" in words else words, value_of)
 
     def _argument(self, value: JsonValue, ticket: Ticket) -> JsonValue:
         if isinstance(value, dict):

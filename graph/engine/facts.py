@@ -7,6 +7,7 @@ from graph.engine.tables import AMOUNT, Rules
 from graph.engine.turn_state import TurnState
 from graph.shop import ACTION_TOOL, ORDER_TOOL, TRACKING_TOOL
 from graph.state.ticket import Ticket
+from graph.state.turn import Customer
 from graph.values import Language
 
 _SIMPLE_FACTS: dict[str, Callable[[Ticket, TurnState], object]] = {
@@ -41,6 +42,16 @@ Work = Literal["none", "tracking", "order", "read", "write"]
 _SHOP_WORK: dict[str, Work] = {TRACKING_TOOL: "tracking", ORDER_TOOL: "order"}
 
 
+def is_of_customer(name: str) -> bool:
+    return name.partition(".")[0] in ("customer", "fields")
+
+
+def customer_fact(name: str, customer: Customer) -> object:
+    """These need no run, so small talk can use them too."""
+    root, _, rest = name.partition(".")
+    return customer.fields.get(rest) if root == "fields" else getattr(customer, rest, None)
+
+
 def fact(name: str, ticket: Ticket, state: TurnState, flow: Rules, language: Language) -> object:
     """None for one that is not known yet."""
     if read := _SIMPLE_FACTS.get(name):
@@ -58,10 +69,8 @@ def fact(name: str, ticket: Ticket, state: TurnState, flow: Rules, language: Lan
             return getattr(order.notes, rest.removeprefix("notes."), None)
         case "order":
             return getattr(order, rest, None)
-        case "customer":
-            return getattr(state.turn.customer, rest, None)
-        case "fields":
-            return state.turn.customer.fields.get(rest)
+        case "customer" | "fields":
+            return customer_fact(name, state.turn.customer)
         case "results":
             return _inside(ticket.findings.results, rest)
         case "ticket":

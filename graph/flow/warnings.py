@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from graph.engine.conditions import Condition
 from graph.engine.definition import Flow
+from graph.engine.tables import Tables
 from graph.flow.faults import SEPARATOR, Fault, Path, run_together
-from graph.lang.catalogue import KEY, FlowNote
+from graph.lang.catalogue import KEY, FlowNote, is_blank
 from graph.reading import Request
 from graph.shop import TRACKING_TOOL
 
@@ -14,7 +15,7 @@ _PIECES = 5
 
 
 def warnings_in(flow: Flow) -> list[Fault]:
-    return [*_unreached(flow), *_lists(flow)]
+    return [*_unreached(flow), *_lists(flow), *_blank_texts(flow.tables)]
 
 
 def _unreached(flow: Flow) -> Iterator[Fault]:
@@ -27,6 +28,13 @@ def _unreached(flow: Flow) -> Iterator[Fault]:
     for name, row in tables.requests.items():
         if name not in reached and not row.remedy and not any(example.strip() for example in row.examples):
             yield ("requests", name, "examples"), FlowNote("no_examples", name=name)
+
+
+def _blank_texts(tables: Tables) -> Iterator[Fault]:
+    for language, texts in tables.texts.items():
+        for key, words in texts.items():
+            if is_blank(key, words):
+                yield ("texts", language, key), FlowNote("blank_text", key=key)
 
 
 def _lists(flow: Flow) -> Iterator[Fault]:

@@ -36,6 +36,11 @@ def filled(words: str, value_of: Callable[[str], str | None]) -> str:
     return _BLANK_LINES.sub("\n", PLACEHOLDER.sub(lambda found: value_of(found[1]) or "", words)).strip()
 
 
+def is_blank(key: str, words: str) -> bool:
+    """A separator may well be a space."""
+    return not words.replace("\u200b", "").strip() and not key.endswith("separator")
+
+
 def capitalised(name: str) -> str:
     """Titles and labels are written for the middle of a sentence. This is one that stands alone."""
     return name[:1].upper() + name[1:]

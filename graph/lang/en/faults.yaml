@@ -85,4 +85,5 @@ write_after_timeout: "a time-out of `{name}` would lead to the write `{write}` w
 no_answer: "request `{name}` reads with `{tool}`, so it needs an `answer` to say"
 unaskable: "no answer can give `{name}`: set `takes`, `pattern`, `choices` or `free_text`"
 run_together: "`{text}` is read as one item, because `{mark}` does not separate the items of a list; put each on a line of its own"
+blank_text: "the text `{key}` is blank, so the bot would say nothing there"
 no_examples: "request `{name}` has no examples, and no menu, intent or other request leads to it; add some things that customers would type"

@@ -85,4 +85,5 @@ write_after_timeout: "`{name}` 超时后会未经批准就执行写操作 `{writ
 no_answer: "业务 `{name}` 用 `{tool}` 查询，需要用 `answer` 写明怎么回复"
 unaskable: "客户怎么回答都无法填上 `{name}`：请设置 `takes`、`pattern`、`choices` 或 `free_text`"
 run_together: "`{text}` 被当成了一项，因为“{mark}”不能分隔列表；请每项写一行"
+blank_text: "话术 `{key}` 是空白的，机器人到这里会无话可说"
 no_examples: "业务 `{name}` 没有例句，也没有菜单、意图或其他业务通向它；请添加几句客户会说的话"

@@ -18,7 +18,28 @@ function read(): Route {
 }
 
 export const route = signal(read());
-addEventListener("hashchange", () => (route.value = read()));
+
+interface Guard {
+  holds: () => boolean;
+  ask: () => void;
+}
+
+const guards = new Set<Guard>();
+const objector = () => [...guards].findLast(({ holds }) => holds());
+
+/** While it holds, Back and a reload do not leave the page unasked. Gives the function that removes it. */
+export function guardLeaving(guard: Guard): () => void {
+  guards.add(guard);
+  return () => void guards.delete(guard);
+}
+
+addEventListener("beforeunload", (event) => objector() && event.preventDefault());
+addEventListener("hashchange", ({ oldURL }) => {
+  const guard = objector();
+  if (!guard) return void (route.value = read());
+  history.pushState(null, "", oldURL);
+  guard.ask();
+});
 
 export function href(...parts: string[]): string {
   return `#/${parts.map(encodeURIComponent).join("/")}`;

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isComposing } from "../../core/enter";
 import type { Detail, PageContext, Summary } from "../../core/wire";
 import { ConversationTags, RecordBrief } from "../customers/BesideConversation";
 import { CustomerData } from "../customers/CustomerData";
@@ -99,6 +100,13 @@ function Customer({ detail }: { detail: Detail }) {
   );
 }
 
+/** Esc closes the pane, unless it is meant for a dialog or an input method, or would lose a half-written note. */
+function closes(event: KeyboardEvent): boolean {
+  const boxes = (event.currentTarget as Element).querySelectorAll<HTMLInputElement>("textarea, input:not([type])");
+  const typed = [...boxes].some(({ value }) => value.trim());
+  return event.key === "Escape" && !isComposing(event) && !typed && !document.querySelector("dialog[open]");
+}
+
 export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () => void }) {
   const desk = useDesk();
   const detail = opened.detail.value;
@@ -118,7 +126,7 @@ export function DetailsPane({ opened, onClose }: { opened: Opened; onClose: () =
       class="details"
       aria-label={t.details}
       tabIndex={0}
-      onKeyDown={(event) => event.key === "Escape" && !document.querySelector("dialog[open]") && onClose()}
+      onKeyDown={(event) => closes(event) && onClose()}
     >
       <div class="details-head">
         <h2>{t.details}</h2>

@@ -1,6 +1,7 @@
 import { cloneElement, type ComponentChildren, type VNode } from "preact";
-import { useId, useState } from "preact/hooks";
-import { explain } from "../failure";
+import { useContext, useId, useState } from "preact/hooks";
+import { explain, Failure } from "../failure";
+import { InDialog } from "./useTypedWork";
 
 interface Props {
   onSubmit: (form: FormData) => Promise<unknown>;
@@ -11,13 +12,24 @@ interface Props {
 // In a long form, the reason would lie under the buttons.
 const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "center" });
 
+/** The browser takes spaces for a filled-in field. */
+function refuseBlank(form: HTMLFormElement): void {
+  const boxes = form.querySelectorAll<HTMLInputElement>(":is(input:not([type=password]), textarea):required:enabled");
+  const blank = [...boxes].find(({ value }) => !/[^\s\u200b]/.test(value));
+  blank?.focus();
+  if (blank) throw new Failure("invalid", "", [{ field: blank.name, problem: "missing" }]);
+}
+
 export function Form({ onSubmit, buttons, children }: Props) {
   const [state, setState] = useState<{ busy?: boolean; error?: unknown; form?: HTMLFormElement }>({});
+  const dialog = useContext(InDialog);
 
   async function submit(form: HTMLFormElement) {
     setState({ busy: true });
     try {
+      refuseBlank(form);
       await onSubmit(new FormData(form));
+      dialog?.saved();
       setState({});
     } catch (error) {
       setState({ error, form });

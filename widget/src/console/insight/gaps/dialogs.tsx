@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import type { EntryFields, EntryList } from "../../../core/wire";
 import { Failure } from "../../failure";
+import { SharedAsTyped, WouldShare } from "../../studio/knowledge/SharedPhrasings";
 import { t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";
 import { Dialog, FormDialog } from "../../ui/Dialog";
@@ -37,6 +38,7 @@ export function EntryChooser({ title = w.chooseEntry, phrasings, onChoose, onClo
     <Dialog title={title} onClose={onClose}>
       <div class="stack">
         <p class="muted clamped">{phrasings.join(" / ")}</p>
+        <WouldShare phrasings={phrasings} />
         <Field label={w.findEntry}>
           <input type="search" maxLength={200} onInput={(event) => setWords(event.currentTarget.value)} />
         </Field>
@@ -93,6 +95,7 @@ export function NewEntry({ phrasings: [question, ...similar], answer, onSave, on
       <Field label={w.similar} hint={t.onePerLine}>
         <textarea name="similar" rows={4} defaultValue={similar.join("\n")} />
       </Field>
+      <SharedAsTyped />
       <Field label={w.answer} hint={answer ? w.agentAnswerHint : w.answerHint}>
         <textarea name="answer" required rows={5} defaultValue={answer} />
       </Field>

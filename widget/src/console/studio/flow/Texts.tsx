@@ -11,6 +11,7 @@ import { Empty } from "../../ui/States";
 import { Table } from "../../ui/Table";
 import { s } from "../text";
 import { SearchBox, Toolbar } from "../Toolbar";
+import { TextPreview } from "./TextPreview";
 import type { FormProps } from "./useFlow";
 import { useSaving } from "./useSaving";
 
@@ -18,6 +19,7 @@ const LANGUAGES = ["zh", "en"] as const;
 const groupOf = ({ key }: FlowText) => named(s.textGroups, key.split(".")[0] ?? key);
 
 function TextDialog({ text, onClose, ...props }: FormProps & { text: FlowText; onClose: () => void }) {
+  const [now, setNow] = useState(text);
   const { save, action, status, forget } = useSaving(
     LANGUAGES.map((code) => ({
       label: t.languages[code],
@@ -30,13 +32,27 @@ function TextDialog({ text, onClose, ...props }: FormProps & { text: FlowText; o
     { label: `${s.flowTabs.texts}: ${groupOf(text)}`, at: ["texts", text.key] },
   );
   return (
-    <FormDialog title={t.editThing(text.key)} action={action} onSubmit={save} onClose={() => (forget(), onClose())}>
+    <FormDialog
+      keepsWork
+      title={t.editThing(text.key)}
+      action={action}
+      onSubmit={save}
+      onClose={() => (forget(), onClose())}
+    >
       {LANGUAGES.map((code) => (
         <Field key={code} label={t.languages[code]}>
-          <textarea name={code} lang={code} required rows={4} defaultValue={text[code]} />
+          <textarea
+            name={code}
+            lang={code}
+            required
+            rows={4}
+            defaultValue={text[code]}
+            onInput={({ currentTarget: { value } }) => setNow((last) => ({ ...last, [code]: value }))}
+          />
         </Field>
       ))}
       {text.zh.includes("{") && <small>{s.placeholdersHint}</small>}
+      <TextPreview text={now} />
       {status}
     </FormDialog>
   );

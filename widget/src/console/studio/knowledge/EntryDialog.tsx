@@ -15,6 +15,7 @@ import { RulesField, rulesIn } from "../places/rules";
 import { s } from "../text";
 import { Theirs } from "../Theirs";
 import { titleOf } from "../topics";
+import { SharedAsTyped, warnOfShared } from "./SharedPhrasings";
 import { TopicField } from "./TopicField";
 import { useItem } from "./useItem";
 
@@ -74,7 +75,7 @@ export function EntryDialog({ entry, start, categories, onSaved, onClose }: Prop
   async function submit(fields: EntryFields) {
     checkUnmasked(start?.answer, answer);
     // Left out, the topics would stay as they are.
-    await save({ ...fields, topics: topics ?? null });
+    warnOfShared(await save({ ...fields, topics: topics ?? null }));
   }
 
   return (
@@ -94,6 +95,7 @@ export function EntryDialog({ entry, start, categories, onSaved, onClose }: Prop
           <Field label={s.fields.similar} hint={s.similarHint}>
             <textarea name="similar" rows={10} defaultValue={first?.similar?.join("\n")} />
           </Field>
+          <SharedAsTyped id={entry?.id} />
         </div>
         <div class="stack">
           <Field label={s.fields.answer} hint={s.answerHint}>

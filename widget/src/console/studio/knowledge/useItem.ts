@@ -6,7 +6,7 @@ import { changing, refusedAs } from "../draft";
 import { s } from "../text";
 
 interface Saving<T> {
-  save: (fields: object) => Promise<void>;
+  save: (fields: object) => Promise<T>;
   /** The words on the saving button. */
   action: string;
   /** What a colleague has saved meanwhile. The next save replaces it. */
@@ -26,7 +26,11 @@ export function useItem<T extends { id: string; revision: string }>(
   async function save(fields: object) {
     const path = `${list}/${latest?.id}`;
     try {
-      await changing(latest ? api.put(path, { ...fields, revision: latest.revision }) : api.post(list, fields));
+      const saved = await changing<T>(
+        latest ? api.put(path, { ...fields, revision: latest.revision }) : api.post(list, fields),
+      );
+      toast(s.savedToDraft);
+      return saved;
     } catch (error) {
       if (refusedAs(error, "not_found")) setLatest(undefined);
       if (refusedAs(error, "conflict")) setLatest(await api.get<T>(path));
@@ -34,7 +38,6 @@ export function useItem<T extends { id: string; revision: string }>(
     } finally {
       onSaved();
     }
-    toast(s.savedToDraft);
   }
 
   return { save, theirs, action: theirs ? t.saveOverTheirs : opened && !latest ? s.saveAsNew : s.saveToDraft };

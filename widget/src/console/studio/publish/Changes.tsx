@@ -17,6 +17,7 @@ import { Confirm } from "../Confirm";
 import { ChangeTitle, Difference, Fold } from "../Difference";
 import { changeCount, changing, refreshDraft } from "../draft";
 import { studioIcons } from "../icons";
+import { SharedNotice } from "../knowledge/SharedPhrasings";
 import { s } from "../text";
 import { ReplayResults } from "../trials/ReplayResults";
 import { useReplay } from "../trials/useReplay";
@@ -50,12 +51,14 @@ function Change({ change, open, reload }: { change: DraftChange; open: boolean; 
   const head = (
     <>
       {conflict && <Badge tone="warn">{s.conflict}</Badge>}
+      {!!change.shared?.length && <Badge tone="warn">{s.sharedBadge}</Badge>}
       <ChangeTitle item={change} />
     </>
   );
   return (
     <Fold open={open || conflict} head={head}>
       {conflict && <p class="notice warn">{s.conflictHint}</p>}
+      <SharedNotice shared={change.shared} />
       <Difference item={change} />
       <div class="buttons">
         <small class="grow">

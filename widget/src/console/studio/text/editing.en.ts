@@ -77,6 +77,9 @@ export const editingEn = {
   noEntries: "The bot knows nothing yet",
   noEntriesHint: "Write an entry, or upload your FAQ as a spreadsheet or a policy as a document.",
   template: "Download a template",
+  sharedPhrasing: (text: string, question: string) => `“${text}” already belongs to the entry “${question}”.`,
+  sharedPhrasingHint: "When two entries have a phrasing, the bot cannot tell which answer is meant. Keep it in one.",
+  sharedBadge: "Shared phrasing",
   similarHint: "One on each line, in customers' own words. Five or more work best.",
   answerHint: "Sent as written. Lists, **bold** and links work.",
   englishToo: "The answer has changed. Does this one need to as well?",
@@ -137,6 +140,11 @@ export const editingEn = {
   allTexts: "All wording",
   botSays: "Wording",
   usedFor: "Used for",
+  guestSees: "A customer who is not signed in sees",
+  greetingHint:
+    "The bot says this when a customer says hello. Once changed and published, it also opens the chat, in the widget and in WeChat. There it gives way to data-greeting in the snippet (from the Embed page), and to greeting under [widget] in kefu.toml.",
+  greetingIsSet: (language: string, words: string) =>
+    `kefu.toml makes the chat (${language}) open with “${words}”. For it to follow this text, remove greeting under [widget] and restart.`,
   placeholdersHint: "Keep the parts in {braces}: the bot fills them in.",
   textGroups: {
     bill: "Bills",

@@ -77,6 +77,9 @@ export const editingZh: typeof editingEn = {
   noEntries: "知识库还是空的",
   noEntriesHint: "新建一个条目，或上传问答表格、政策文档。",
   template: "下载模板",
+  sharedPhrasing: (text, question) => `问法“${text}”已属于条目“${question}”。`,
+  sharedPhrasingHint: "同一个问法属于两个条目时，机器人分不清该用哪个答案。请只留一处。",
+  sharedBadge: "问法重复",
   similarHint: "每行一个，用客户自己的说法。写五个以上效果更好。",
   answerHint: "原样发给客户。支持列表、**加粗**和链接。",
   englishToo: "答案改过了，英文答案是否也要更新？",
@@ -124,6 +127,11 @@ export const editingZh: typeof editingEn = {
   allTexts: "全部话术",
   botSays: "话术",
   usedFor: "用途",
+  guestSees: "未登录的客户会看到",
+  greetingHint:
+    "客户打招呼时，机器人会这样回复。修改并发布后，它也是聊天窗口和微信里的开场欢迎语。嵌入代码里的 data-greeting（在“接入网站”页填写）和 kefu.toml 中 [widget] 的 greeting 会优先用作欢迎语。",
+  greetingIsSet: (language, words) =>
+    `kefu.toml 已把欢迎语（${language}）设为“${words}”，所以开场白不会跟着这里改变。删除 [widget] 下的 greeting 并重启后才会。`,
   placeholdersHint: "请保留 {花括号} 里的内容，机器人会自动填入。",
   textGroups: {
     bill: "账单",
