@@ -47,7 +47,7 @@ async def list_entries_by_use(call: Call, query: ReportEntryQuery) -> ReportEntr
     uses = report.most_used if query.use == "most" else report.never_used
     language = query.language or call.context.settings.language
     return await call.context.db.read(
-        lambda conn: report.entry_page(uses(report.sums_of(conn, period), entries), query, language)
+        lambda conn: report.entry_page(conn, uses(report.sums_of(conn, period), entries), query, language)
     )
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from bot.insight import labels
 from bot.insight.names import staff_names
 from bot.insight.period import Period
+from bot.knowledge.store import removed_entry
 from bot.store.paging import page_of
 from bot.store.tables.insight import tallies
 from bot.wire.paging import PageQuery
@@ -74,8 +75,8 @@ def report(conn: Connection, period: Period, entries: Sequence[Entry], language:
         ratings=ReportRatings(count=rated.times, mean=rated.mean, scores=scores),
         sentiments=times["sentiment"],
         intents=_intents(times["intent"]),
-        most_used=entry_page(most_used(sums, entries), ENTRIES_SHOWN, language),
-        never_used=entry_page(never_used(sums, entries), ENTRIES_SHOWN, language),
+        most_used=entry_page(conn, most_used(sums, entries), ENTRIES_SHOWN, language),
+        never_used=entry_page(conn, never_used(sums, entries), ENTRIES_SHOWN, language),
         agents=agent_rows(sums, staff_names(conn, language)),
         model=ReportModel(
             tokens=round(sum(one.total for one in sums["model"].values())),
@@ -110,18 +111,23 @@ def never_used(sums: Sums, entries: Sequence[Entry]) -> list[Use]:
     return [(entry.id, entry, never) for entry in entries if entry.id not in used]
 
 
-def entry_views(uses: Sequence[Use], language: Language) -> list[ReportEntry]:
-    return [
-        ReportEntry(
-            id=id, question=entry.label(language) if entry else None, uses=use.times, unhelpful=round(use.total)
+def entry_views(conn: Connection, uses: Sequence[Use], language: Language) -> list[ReportEntry]:
+    def view(id: str, live: Entry | None, use: Sum) -> ReportEntry:
+        removed = None if live else removed_entry(conn, id)
+        return ReportEntry(
+            id=id,
+            question=live.label(language) if live else None,
+            removed_question=removed.label(language) if removed else None,
+            uses=use.times,
+            unhelpful=round(use.total),
         )
-        for id, entry, use in uses
-    ]
+
+    return [view(*one) for one in uses]
 
 
-def entry_page(uses: Sequence[Use], query: PageQuery, language: Language) -> ReportEntries:
+def entry_page(conn: Connection, uses: Sequence[Use], query: PageQuery, language: Language) -> ReportEntries:
     page, cursor = page_of(uses, query)
-    return ReportEntries(items=entry_views(page, language), next=cursor, total=len(uses))
+    return ReportEntries(items=entry_views(conn, page, language), next=cursor, total=len(uses))
 
 
 def _within(period: Period) -> list[ColumnElement[bool]]:

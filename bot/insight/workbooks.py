@@ -13,10 +13,10 @@ from bot.insight.period import Period
 from bot.refusal import Refusal
 from bot.store.conversations import DEMO_CHANNEL
 from bot.store.database import Database
-from bot.texts import catalogue, team_name
+from bot.texts import catalogue, team_name, text
 from bot.wire.deadlines import DeadlineTarget
 from bot.wire.paging import PageQuery
-from bot.wire.reports import OutcomeCounts, Report
+from bot.wire.reports import OutcomeCounts, Report, ReportEntry
 from bot.wire.supervision import AgentFigures, StaffReport, TeamFigures
 from graph.values import Language, Sentiment
 from kb.entry import Entry
@@ -49,7 +49,9 @@ def report_workbook(db: Database, period: Period, entries: Sequence[Entry], lang
     report, sums = db.read_now(
         lambda conn: (reports.report(conn, period, entries, language), reports.sums_of(conn, period))
     )
-    uses = reports.entry_views([*reports.most_used(sums, entries), *reports.never_used(sums, entries)], language)
+    uses = db.read_now(
+        reports.entry_views, [*reports.most_used(sums, entries), *reports.never_used(sums, entries)], language
+    )
     scores = [{"rating": score, "conversations": count} for score, count in enumerate(report.ratings.scores, 1)]
     moods = [{"sentiment": one.value, "conversations": report.sentiments.get(one, 0)} for one in Sentiment]
     sheets = [
@@ -62,13 +64,18 @@ def report_workbook(db: Database, period: Period, entries: Sequence[Entry], lang
         Sheet("reasons", ("reason", "conversations"), map(dict, report.reasons)),
         Sheet("ratings", ("rating", "conversations"), scores),
         Sheet("sentiments", ("sentiment", "conversations"), moods),
-        Sheet("entries", ("question", "uses", "unhelpful"), (dict(u) | {"question": u.question or u.id} for u in uses)),
+        Sheet("entries", ("question", "uses", "unhelpful"), (_entry_row(use, language) for use in uses)),
         Sheet("agents", _AGENT, map(dict, report.agents)),
     ]
     for name, column, counts in ("wrap_ups", "wrap_up", report.wrap_ups), ("tags", "tag", report.tags):
         if counts:
             sheets.append(Sheet(name, (column, "conversations"), [dict(one) | {column: one.name} for one in counts]))
     return _workbook(sheets, language)
+
+
+def _entry_row(use: ReportEntry, language: Language) -> dict[str, Any]:
+    removed = text(language, "removed_entry", question=use.removed_question or use.id)
+    return dict(use) | {"question": use.question or removed}
 
 
 def staff_workbook(report: StaffReport, language: Language) -> bytes:

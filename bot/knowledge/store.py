@@ -81,6 +81,14 @@ def find(conn: Connection, of: type[Item], item_id: str) -> tuple[Item | None, i
     return (of.model_validate_json(row.body), row.revision) if row else (None, 0)
 
 
+def removed_entry(conn: Connection, entry_id: str) -> Entry | None:
+    """As it was when it was last removed."""
+    c = kb_changes.c
+    removals = select(c.before).where(c.kind == _ENTRY, c.id == entry_id, c.after.is_(None))
+    body = conn.scalar(removals.order_by(c.version.desc()).limit(1))
+    return Entry.model_validate_json(body) if body else None
+
+
 def commit(conn: Connection, changes: Sequence[Change], based_on: int, author: str, note: str) -> int:
     """Make the next version, unless somebody has made one since `based_on`. No changes make none."""
     if lock(conn) != based_on:

@@ -97,8 +97,9 @@ class ReportRatings(Payload):
 
 class ReportEntry(Payload):
     id: str
-    # Absent for an entry that has been removed.
+    # Absent for an entry that has been removed, whose last question is then `removed_question`.
     question: str | None = None
+    removed_question: str | None = None
     uses: int
     unhelpful: int
 

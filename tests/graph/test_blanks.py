@@ -3,6 +3,8 @@
 import pytest
 
 from graph.lang.blanks import closed_over
+from graph.state.turn import Customer
+from tests.graph.stage import words
 
 
 @pytest.mark.parametrize(
@@ -56,3 +58,11 @@ def test_a_sentence_closes_over_what_is_missing(written, said):
 
 def test_a_text_with_nothing_missing_is_left_alone():
     assert closed_over("您好，，{customer.name} （）\n\n！", lambda _: False) == "您好，，{customer.name} （）\n\n！"
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [(None, "不客气！"), (" ", "不客气！"), ("，{text}（）", "不客气，，{text}（）！")]
+)
+async def test_small_talk_has_the_customers_name_as_it_is_or_closes_over_it(stage, name, said):
+    talk = stage.talk("extends: shop\ntexts: {zh: {talk.thanks: '不客气，{customer.name}！'}}", Customer(name=name))
+    assert words(await talk.say("谢谢")) == said

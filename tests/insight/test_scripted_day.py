@@ -9,14 +9,16 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from bot.insight.drilldown import FIGURES, visits_behind
+from bot.insight.report import report
 from bot.insight.workbooks import report_workbook, visits_workbook
+from bot.knowledge import edits
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store.connect import open_database
 from bot.wire.paging import PageQuery
 from graph.shop import OrderState
 from graph.values import Verdict
-from kb.entry import entry_id
+from kb.entry import Entry, entry_id
 from tests.llm.endpoint import model_that, says
 from tests.support.history import DAY, THINKING_S, Desk
 
@@ -249,3 +251,16 @@ def test_exported_conversations_are_in_the_shops_time_and_text_stays_text(day):
     (rows,) = sheets(visits_workbook(day.db, day.period(), "hour:10", "en")).values()
     assert [row[3] for row in rows[1:]] == ["你好", FORMULA, "保修多久"]
     assert rows[2][1] == datetime.fromisoformat(f"{DAY} 10:10")
+
+
+def test_a_removed_entry_is_named_by_its_question(day):
+    gone = entry_id("保修多久")
+    version = day.db.write_now(edits.remove, Entry, gone, "lead")
+    try:
+        left = [entry for entry in day.dialogues.knowledge.entries if entry.id != gone]
+        [use] = [one for one in day.db.read_now(report, day.period(), left, "zh").most_used.items if one.id == gone]
+        exported = sheets(report_workbook(day.db, day.period(), left, "en"))["Entries"]
+    finally:
+        day.db.write_now(edits.roll_back, version - 1, "lead")
+    assert (use.question, use.removed_question) == (None, "保修多久")
+    assert ["保修多久 (removed)", 2, 1] in exported

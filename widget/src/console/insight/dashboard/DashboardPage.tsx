@@ -116,13 +116,17 @@ function Entries() {
             columns={[
               {
                 title: w.entry,
-                cell: ({ id, question }) =>
-                  question ? <a href={href("knowledge", "entries", id)}>{question}</a> : w.removedEntry,
+                cell: ({ id, question, removed_question }) =>
+                  question ? (
+                    <a href={href("knowledge", "entries", id)}>{question}</a>
+                  ) : (
+                    w.removedEntry(removed_question)
+                  ),
               },
               {
                 title: w.uses,
                 kind: "number",
-                cell: ({ id, question = "", uses }) =>
+                cell: ({ id, removed_question, question = w.removedEntry(removed_question), uses }) =>
                   uses ? <a href={behind(`entry:${id}`, { name: question })}>{number(uses)}</a> : "0",
               },
               { title: w.notHelpful, kind: "number", cell: (entry) => number(entry.unhelpful) },

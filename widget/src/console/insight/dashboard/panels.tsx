@@ -107,12 +107,14 @@ function SeeAll({ use, of }: { use: string; of: Report["most_used"] }) {
 }
 
 export function Entries({ report: { most_used, never_used } }: Props) {
-  const bars = most_used.items.map(({ id, question = w.removedEntry, uses, unhelpful }) => ({
-    name: question,
-    value: uses,
-    href: behind(`entry:${id}`, { name: question }),
-    remark: unhelpful > 0 && <Badge tone="bad">{`${w.notHelpful} ${number(unhelpful)}`}</Badge>,
-  }));
+  const bars = most_used.items.map(
+    ({ id, removed_question, question = w.removedEntry(removed_question), uses, unhelpful }) => ({
+      name: question,
+      value: uses,
+      href: behind(`entry:${id}`, { name: question }),
+      remark: unhelpful > 0 && <Badge tone="bad">{`${w.notHelpful} ${number(unhelpful)}`}</Badge>,
+    }),
+  );
   return (
     <>
       <Panel title={w.entryUses.most} definition={w.defined.most} aside={<SeeAll use="most" of={most_used} />}>

@@ -71,7 +71,7 @@ export const dashboard = {
   entry: "Entry",
   uses: "Uses",
   notHelpful: "Not helpful",
-  removedEntry: "(a removed entry)",
+  removedEntry: (question?: string): string => (question ? `${question} (removed)` : "(a removed entry)"),
   allUsed: "Every entry was used.",
   agents: "Agents",
   agent: "Agent",

@@ -71,7 +71,7 @@ export const dashboard: typeof en = {
   entry: "条目",
   uses: "次数",
   notHelpful: "没帮助",
-  removedEntry: "（已删除的条目）",
+  removedEntry: (question) => (question ? `${question}（已删除）` : "（已删除的条目）"),
   allUsed: "每个条目都用到了。",
   agents: "客服工作量",
   agent: "客服",
