@@ -11,14 +11,14 @@ from python_calamine import CalamineWorkbook
 from bot.insight.drilldown import FIGURES, visits_behind
 from bot.insight.report import report
 from bot.insight.workbooks import report_workbook, visits_workbook
-from bot.knowledge import edits
+from bot.knowledge import store
 from bot.refusal import Refusal
 from bot.settings import Settings
 from bot.store.connect import open_database
 from bot.wire.paging import PageQuery
 from graph.shop import OrderState
 from graph.values import Verdict
-from kb.entry import Entry, entry_id
+from kb.entry import entry_id
 from tests.llm.endpoint import model_that, says
 from tests.support.history import DAY, THINKING_S, Desk
 
@@ -254,13 +254,10 @@ def test_exported_conversations_are_in_the_shops_time_and_text_stays_text(day):
 
 
 def test_a_removed_entry_is_named_by_its_question(day):
-    gone = entry_id("保修多久")
-    version = day.db.write_now(edits.remove, Entry, gone, "lead")
-    try:
-        left = [entry for entry in day.dialogues.knowledge.entries if entry.id != gone]
-        [use] = [one for one in day.db.read_now(report, day.period(), left, "zh").most_used.items if one.id == gone]
-        exported = sheets(report_workbook(day.db, day.period(), left, "en"))["Entries"]
-    finally:
-        day.db.write_now(edits.roll_back, version - 1, "lead")
+    gone = day.dialogues.knowledge.entry(entry_id("保修多久"))
+    for change in store.Change(None, gone), store.Change(gone, None):
+        day.db.write_now(store.commit, [change], day.db.read_now(store.current_version), "lead", "")
+    left = [entry for entry in day.dialogues.knowledge.entries if entry != gone]
+    [use] = [one for one in day.db.read_now(report, day.period(), left, "zh").most_used.items if one.id == gone.id]
     assert (use.question, use.removed_question) == (None, "保修多久")
-    assert ["保修多久 (removed)", 2, 1] in exported
+    assert ["保修多久 (removed)", 2, 1] in sheets(report_workbook(day.db, day.period(), left, "en"))["Entries"]

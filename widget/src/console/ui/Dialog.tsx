@@ -38,7 +38,10 @@ export function Dialog({ title, wide, keepsWork, onClose, children }: Props) {
     element?.showModal();
     element?.querySelector<HTMLElement>("input:enabled, select:enabled, textarea:enabled, [type=submit]")?.focus();
     // Closing it, not just removing it, gives the focus back to what opened it.
-    return () => element?.close();
+    return () => {
+      element?.querySelector("dialog")?.close();
+      element?.close();
+    };
   }, []);
 
   useLayoutEffect(() => {
