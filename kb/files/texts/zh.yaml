@@ -110,7 +110,7 @@ cell_too_long: "“{question}”的文字超出了单元格的容量，请导出
 long_question: "有一个问法超过了 {most:,} 个字符"
 long_answer: "答案超过了 {most:,} 个字符"
 tier_first: "给所有客户的答案要写在第一个 [tier: ...] 之前"
-ends_before_start: "失效日期 {end} 早于生效日期 {start}"
+ends_before_start: "截止日期 {end} 早于生效日期 {start}"
 
 # Documents
 endless: "“{name}”下连续 {count:,} 个字符没有断句"

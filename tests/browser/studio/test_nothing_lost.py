@@ -71,4 +71,8 @@ async def test_wording_previews_a_guest_and_the_flows_faults_are_in_chinese(cons
     await expect(faults).to_contain_text("不能小于 1")
     await source.fill("extends: shop\nrequests:\n  engrave: {intent: consult, title: 刻字, examples: [刻字，刻名字]}")
     await expect(faults).to_contain_text("“，”不能分隔列表")
+    await console.button("存入草稿").click()
+    await expect(console.toasts).to_be_visible()
+    await console.go("publish")
+    await expect(page.locator("main .notice.warn")).to_contain_text("“，”不能分隔列表")
     await page.screenshot(path="/tmp/words-flow.png")

@@ -1,6 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { DraftChange, DraftChanges, DraftPublish, DraftPublished, DraftSummary } from "../../../core/wire";
+import type {
+  DraftChange,
+  DraftChanges,
+  DraftPublish,
+  DraftPublished,
+  DraftSummary,
+  FlowDraft,
+} from "../../../core/wire";
+import { inWords } from "../../failure";
 import { api } from "../../http";
 import { href } from "../../route";
 import { t } from "../../text/catalogue";
@@ -43,6 +51,12 @@ function Stage(props: { number: number; title: string; action?: ComponentChildre
       {props.children}
     </section>
   );
+}
+
+/** They stop nothing, so this is the last chance to see them. */
+function FlowWarnings({ summary }: Pick<Props, "summary">) {
+  const warnings = useLoad(() => api.get<FlowDraft>("flows/draft"), [summary.revision]).value?.warnings;
+  return warnings?.length ? <p class="notice warn text">{warnings.map(inWords).join("\n")}</p> : null;
 }
 
 function Change({ change, open, reload }: { change: DraftChange; open: boolean; reload: () => void }) {
@@ -97,6 +111,7 @@ function Review({ summary, reload }: Props) {
   );
   return (
     <Stage number={1} title={s.reviewChanges(count)} action={count > 1 && discardAll}>
+      {summary.flow && <FlowWarnings summary={summary} />}
       <Loaded from={changes}>
         {({ items }) => (
           <div>
