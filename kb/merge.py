@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import product
 
 from kb.entry import Entry, entry_id
 from kb.files.reading import ParsedFiles
@@ -130,12 +131,12 @@ def _updated(before: Entry, read: Entry, given: dict[str, object], source: str, 
 
 
 def shared_phrasings(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """Phrasings that more than one entry claims, under the same limits."""
+    """Phrasings that more than one entry claims, under one rule or under none."""
     claims: dict[str, dict[str, Entry]] = defaultdict(dict)
     spelled: dict[str, str] = {}
     for entry in entries:
-        for text in entry.phrasings:
-            key = "\n".join([phrasing_key(text), *sorted(entry.where)])
+        for text, rule in product(entry.phrasings, entry.where or [""]):
+            key = f"{phrasing_key(text)}\n{rule}"
             claims[key][entry.id] = entry
             spelled.setdefault(key, text)
     return {spelled[key]: list(owners.values()) for key, owners in claims.items() if len(owners) > 1}

@@ -18,13 +18,14 @@ async def get_widget_settings(call: Call, query: WidgetPage) -> WidgetConfig:
     if origin := call.request.headers.get("Origin"):
         await call.context.sites.note_load(origin)
     chosen, languages = call.context.settings.widget, get_args(Language)
-    starters = partial(call.context.dialogues.knowledge.starters, location=Location(url=query.page))
+    location = Location(url=query.page)
+    starters = partial(call.context.dialogues.knowledge.starters, location=location)
     return WidgetConfig(
         color=chosen.color,
         position=chosen.position,
         avatar=chosen.avatar,
         title={language: text(language, "widget_title") for language in languages} | chosen.title,
-        greeting={language: text(language, "widget_greeting") for language in languages} | chosen.greeting,
+        greeting={language: call.context.dialogues.greeting(language, location) for language in languages},
         suggestions={language: starters(chosen.suggestions.get(language, [])) for language in languages},
     )
 

@@ -48,7 +48,7 @@ class ChannelInbox:
                     await self._take(_clean(arrival))
                 case Entered():
                     entered = _with_clean_ids(arrival)
-                    await commit(arrival.thread, welcome.enter, name, self._can, entered, self._channels.starters)
+                    await commit(arrival.thread, welcome.enter, name, self._can, entered, self._channels)
                 case SendFailed():
                     await commit(name, delivery.record_report, name, replace(arrival, id=_clean_id(arrival.id)))
                     if arrival.reason is DeliveryReason.BAD_SETUP:

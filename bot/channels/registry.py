@@ -11,11 +11,13 @@ from bot.channels.adapter import Adapter, ChannelError
 from bot.channels.adapters import ADAPTERS
 from bot.channels.calls import called
 from bot.channels.plain_text import storable
+from bot.dialogue.greeting import opening_greeting
 from bot.refusal import Refusal
 from bot.store import channels
 from bot.store.channels import ChannelRow
 from bot.turns.committer import Committer
 from bot.wire.channels import ChannelActivity, ChannelFault
+from graph.values import Language
 from kb.where import Location
 
 log = logging.getLogger(__name__)
@@ -26,6 +28,8 @@ _REPORT_EVERY_S = 60
 
 # Of the suggested questions, those that may be shown at a location.
 Starters = Callable[[Sequence[str], Location], list[str]]
+# What a chat opens with at a location.
+Opening = Callable[[Language, Location], str]
 
 
 class _Made(NamedTuple):
@@ -35,10 +39,13 @@ class _Made(NamedTuple):
 
 
 class Channels:
-    def __init__(self, committer: Committer, starters: Starters = lambda texts, _: list(texts)) -> None:
+    def __init__(
+        self, committer: Committer, starters: Starters = lambda texts, _: list(texts), greeting: Opening | None = None
+    ) -> None:
         setup.check_settings(committer.settings)
         self.committer = committer
         self.starters = starters
+        self.greeting = greeting or (lambda language, _: opening_greeting(committer.settings, language))
         self.rows: dict[str, ChannelRow] = {}
         # Set when a pull is asked for on this worker, or its adapters change.
         self.changed = asyncio.Event()

@@ -10,10 +10,11 @@ from graph.values import Language
 GREETING = "talk.greeting"
 
 
-def opening_greeting(settings: Settings, flow: Rules, language: Language) -> str:
+def opening_greeting(settings: Settings, language: Language, flow: Rules | None = None) -> str:
     """The settings' own, else the flow's greeting where the shop has reworded it. No fact is known yet."""
     if language in settings.widget.greeting:
         return settings.widget.greeting[language]
-    words = flow.words(GREETING, language)
-    reworded = closed_over(words, lambda _: True).strip() if words != catalogue(language)[GREETING] else ""
+    usual = catalogue(language)[GREETING]
+    words = flow.words(GREETING, language) if flow else usual
+    reworded = closed_over(words, lambda _: True).strip() if words != usual else ""
     return reworded or text(language, "widget_greeting")

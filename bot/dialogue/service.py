@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import Self
 
+from bot.dialogue.greeting import opening_greeting
 from bot.dialogue.lineup import Lineup, ReadyFlow, versions_in
 from bot.dialogue.ports import Services
 from bot.flows import files, sides, split, versions
@@ -19,6 +20,7 @@ from graph.flow.extending import SHIPPED
 from graph.flow.load import restore_flow
 from graph.flow.source import FlowInvalid
 from graph.state.turn import Turn, TurnResult
+from graph.values import Language
 from kb.match import Match
 from kb.where import Location
 
@@ -93,6 +95,9 @@ class DialogueService:
         """Those that new runs may be sent to. A flow that names any other does not load."""
         flows = [*self.lineup.flows, *([self._variant[1]] if self._variant else [])]
         return {team for flow in flows for team in flow.tables.teams}
+
+    def greeting(self, language: Language, location: Location) -> str:
+        return opening_greeting(self.settings, language, self.lineup.at(location).flow)
 
     async def take_turn(self, turn: Turn) -> TurnResult:
         """Never raises: a failure ends with a person."""

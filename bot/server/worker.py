@@ -131,7 +131,7 @@ async def _assemble(
     metrics = Metrics(db, committer.worker)
     dialogues = await DialogueService.open(db, settings)
     stack.push_async_callback(dialogues.close)
-    channels = Channels(committer, dialogues.knowledge.starters)
+    channels = Channels(committer, dialogues.knowledge.starters, dialogues.greeting)
     stack.push_async_callback(channels.close)
     dispatcher = Dispatcher(db, settings.webhooks)
     stack.push_async_callback(dispatcher.close)

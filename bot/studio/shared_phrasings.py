@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
+from bot.knowledge.edits import rules_or_refuse
 from bot.studio import draft
 from bot.wire.draft import SharedPhrasing
 from bot.wire.knowledge import EntryClaim, SharedPhrasings
@@ -27,7 +28,8 @@ class PhrasingOwners:
             SharedPhrasing(text=text, entry_id=other.id, question=other.question)
             for key, text in distinct.items()
             for other in self._by_key.get(key, {}).values()
-            if other.id != entry.id
+            # Entries for different places may rightly be asked the same.
+            if other.id != entry.id and (other.where == entry.where or not set(other.where).isdisjoint(entry.where))
         ][:_LISTED]
 
 
@@ -37,5 +39,7 @@ def of_saved(conn: Connection, entry_id: str) -> list[SharedPhrasing]:
 
 
 def of_typed(conn: Connection, claim: EntryClaim) -> SharedPhrasings:
-    typed = Entry(id=claim.id or "", question="", similar=tuple(claim.phrasings), answer="")
+    typed = Entry(
+        id=claim.id or "", question="", similar=tuple(claim.phrasings), answer="", where=rules_or_refuse(claim.where)
+    )
     return SharedPhrasings(items=PhrasingOwners(draft.load(conn).entries()).shared_by(typed))

@@ -46,6 +46,7 @@ class EntryClaim(Payload):
 
     id: Id | None = None
     phrasings: Wordings
+    where: Wordings = []
 
 
 class SharedPhrasings(Payload):

@@ -260,4 +260,6 @@ def test_a_removed_entry_is_named_by_its_question(day):
     left = [entry for entry in day.dialogues.knowledge.entries if entry != gone]
     [use] = [one for one in day.db.read_now(report, day.period(), left, "zh").most_used.items if one.id == gone.id]
     assert (use.question, use.removed_question) == (None, "保修多久")
-    assert ["保修多久 (removed)", 2, 1] in sheets(report_workbook(day.db, day.period(), left, "en"))["Entries"]
+    assert ["How long is the warranty? (removed)", 2, 1] in sheets(report_workbook(day.db, day.period(), left, "en"))[
+        "Entries"
+    ]

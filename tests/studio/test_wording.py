@@ -23,7 +23,7 @@ async def test_the_published_greeting_opens_the_chat(lead):
 def test_the_settings_greeting_comes_first_and_wording_says_so(tmp_path):
     settings = Settings(data=tmp_path, widget={"greeting": {"zh": "欢迎"}})
     flow = load_flow("extends: shop\ntexts: {zh: {talk.greeting: 来啦}, en: {talk.greeting: Hey}}")
-    assert [opening_greeting(settings, flow, language) for language in ("zh", "en")] == ["欢迎", "Hey"]
+    assert [opening_greeting(settings, language, flow) for language in ("zh", "en")] == ["欢迎", "Hey"]
     assert preview(FlowTypedText(key="talk.greeting", zh="来啦", en="Hey"), settings).opens_with == {"zh": "欢迎"}
     assert preview(FlowTypedText(key="talk.thanks", zh="好", en="OK"), settings).opens_with is None
 
@@ -42,6 +42,8 @@ async def test_a_shared_phrasing_is_warned_of_before_the_save_after_it_and_befor
     shared = [{"text": "ｖｉｐ花束保鲜吗", "entry_id": other["id"], "question": "鲜花能放几天"}]
     assert (await lead.post("/entries/shared", phrasings=["ｖｉｐ花束保鲜吗", "别的"]))["items"] == shared
     assert (await lead.post("/entries/shared", id=other["id"], phrasings=["ｖｉｐ花束保鲜吗"]))["items"] == []
+
+    assert (await lead.post("/entries/shared", phrasings=["鲜花能放几天"], where=["wechat"]))["items"] == []
 
     new = await lead.post("/entries", question="怎么养花", answer="换水。")
     assert (await lead.post(f"/entries/{new['id']}/phrasings", phrasings=["ｖｉｐ花束保鲜吗"]))["shared"] == shared

@@ -86,6 +86,7 @@ async def test_an_admin_sets_a_mailbox_up_and_reads_its_first_mail(admin, shop, 
     await save(smtp_port=mailbox.values["imap_port"])
     await expect(dialog.get_by_role("alert")).to_contain_text("服务器改了")
     await console.page.keyboard.press("Escape")
+    await console.button("丢弃").click()
 
     with shop.store() as db:
         await until(lambda: db.read_now(channels.every)["email"].state != "{}")

@@ -37,7 +37,7 @@ async def test_an_upload_names_its_bad_row_and_is_previewed_before_it_is_saved(c
     sheet = "标准问题,标准答案\n有没有茶艺课,每周六下午。\n没有答案,\n".encode("gb18030")
     await console.go("knowledge")
     await console.page.locator("[type=file]").set_input_files(file("问答.csv", sheet))
-    await expect(console.dialog.get_by_role("alert")).to_contain_text('问答.csv, row 3: "没有答案" has no answer')
+    await expect(console.dialog.get_by_role("alert")).to_contain_text("问答.csv，第 3 行：“没有答案”没有答案")
     await expect(console.button("存入草稿")).to_be_disabled()
     await console.dialog.get_by_label("跳过有错误的行").check()
     await expect(console.dialog.get_by_role("insertion")).to_have_text(["有没有茶艺课", "每周六下午。"])
@@ -103,7 +103,7 @@ async def test_the_flows_text_is_checked_and_drawn_as_it_is_uploaded_and_typed(c
 
     faulty = flow["source"].replace("next: approval", "next: thanks")
     await upload.set_input_files(file("flow.yaml", faulty.encode()))
-    await page.get_by_role("button", name="unknown node `thanks`").click()
+    await page.get_by_role("button", name="找不到节点 `thanks`").click()
     assert (await text.evaluate("box => box.value.slice(0, box.selectionStart)")).endswith("next: thanks")
     await expect(console.button("存入草稿")).to_be_disabled()
     mended = faulty + "  thanks: {type: reply, say: 谢谢, next: approval}\n"

@@ -22,7 +22,6 @@ async def test_a_filled_in_entry_outlasts_every_way_out_and_is_warned_of_a_share
     await new.click()
     await question.fill("ｖｉｐ花束保鲜吗？")
     await expect(console.dialog.get_by_role("status")).to_contain_text("已属于条目“鲜花能放几天”")
-    await page.screenshot(path="/tmp/words-entry.png")
     for _ in range(3):
         await page.keyboard.press("Escape")
         await expect(asking).to_be_visible()
@@ -44,7 +43,6 @@ async def test_a_filled_in_entry_outlasts_every_way_out_and_is_warned_of_a_share
     await console.button("存入草稿").click()
     await expect(console.dialog.get_by_role("alert")).to_contain_text("早于生效日期")
     await page.keyboard.press("Escape")
-    await page.screenshot(path="/tmp/words-ask.png")
     await console.button("丢弃").click()
     await expect(console.dialog).to_have_count(0)
     await expect(new).to_be_focused()
@@ -52,7 +50,6 @@ async def test_a_filled_in_entry_outlasts_every_way_out_and_is_warned_of_a_share
     sheet = {"name": "花店.csv", "mimeType": "text/csv", "buffer": "问题,答案\n能加急吗,\n".encode()}
     await page.locator("input[type=file]").first.set_input_files(sheet)
     await expect(console.dialog.get_by_role("alert")).to_contain_text("花店.csv，第 2 行：“能加急吗”没有答案")
-    await page.screenshot(path="/tmp/words-import.png")
 
 
 async def test_wording_previews_a_guest_and_the_flows_faults_are_in_chinese(console):
@@ -61,7 +58,6 @@ async def test_wording_previews_a_guest_and_the_flows_faults_are_in_chinese(cons
     await expect(console.dialog).to_contain_text("开场欢迎语")
     await page.locator("[name=zh]").fill("您好，{customer.name}！")
     await expect(page.get_by_role("group", name="未登录的客户会看到")).to_contain_text("您好！")
-    await page.screenshot(path="/tmp/words-wording.png")
     await console.button("取消").click()
     await console.button("丢弃").click()
 
@@ -75,4 +71,3 @@ async def test_wording_previews_a_guest_and_the_flows_faults_are_in_chinese(cons
     await expect(console.toasts).to_be_visible()
     await console.go("publish")
     await expect(page.locator("main .notice.warn")).to_contain_text("“，”不能分隔列表")
-    await page.screenshot(path="/tmp/words-flow.png")

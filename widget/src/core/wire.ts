@@ -685,6 +685,7 @@ export interface DraftChange {
   authors: string[];
   updated_at: number;
   conflict: boolean;
+  shared?: SharedPhrasing[];
 }
 
 export interface DraftChanges {
@@ -727,6 +728,13 @@ export interface Durations {
   count: number;
   median?: number;
   p90?: number;
+}
+
+/** What an entry is about to be asked by. A new one has no `id`. */
+export interface EntryClaim {
+  id?: string;
+  phrasings: string[];
+  where?: string[];
 }
 
 /** Refused with `conflict` when `revision` is no longer the entry's. `topics` and `where` stay if left out. */
@@ -836,6 +844,7 @@ export interface EntryView {
   stale: boolean;
   in_force: boolean;
   draft?: "added" | "changed" | "removed";
+  shared?: SharedPhrasing[];
 }
 
 export interface Erased {
@@ -1140,9 +1149,20 @@ export interface FlowText {
   en: string;
 }
 
+export interface FlowTextPreview {
+  guest: { [key: string]: string };
+  opens_with?: { [key: string]: string };
+}
+
 export interface FlowTexts {
   before: string;
   after: string;
+}
+
+export interface FlowTypedText {
+  key: string;
+  zh: string;
+  en: string;
 }
 
 /** A flow with problems has no graph and no form. One with only warnings can be saved and published. `data` is the flow with what it extends merged in. It is missing only where the text cannot be read at all. */
@@ -1934,6 +1954,7 @@ export interface ReportEntries {
 export interface ReportEntry {
   id: string;
   question?: string;
+  removed_question?: string;
   uses: number;
   unhelpful: number;
 }
@@ -2128,6 +2149,17 @@ export interface Session {
   seq: number;
   read: number;
   max_message_chars: number;
+}
+
+/** A phrasing that another entry has too, apart from case, width and punctuation, and that entry. */
+export interface SharedPhrasing {
+  text: string;
+  entry_id: string;
+  question: string;
+}
+
+export interface SharedPhrasings {
+  items: SharedPhrasing[];
 }
 
 /** `place` moves it in the order, which counts from 1. What is left out stays. */

@@ -1,12 +1,13 @@
 /** Phrasings that another entry has too. */
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { EntryView, SharedPhrasing, SharedPhrasings } from "../../../core/wire";
+import type { EntryClaim, EntryView, SharedPhrasing, SharedPhrasings } from "../../../core/wire";
 import { api } from "../../http";
 import { typed } from "../../ui/Form";
 import { toast } from "../../ui/Toasts";
 import { useLoad } from "../../ui/useLoad";
 import { useSettled } from "../../ui/useSettled";
 import { linesOf } from "../lines";
+import { rulesIn } from "../places/rules";
 import { s } from "../text";
 
 const TYPING_MS = 400;
@@ -22,21 +23,22 @@ export function SharedNotice({ shared }: { shared: SharedPhrasing[] | undefined 
 }
 
 /** For phrasings that are not saved yet. */
-export function WouldShare({ id, phrasings }: { id?: string | undefined; phrasings: string[] }) {
-  const claim = useSettled(JSON.stringify({ id, phrasings }), TYPING_MS);
+export function WouldShare(props: EntryClaim) {
+  const claim = useSettled(JSON.stringify(props), TYPING_MS);
   const found = useLoad(() => api.post<SharedPhrasings>("entries/shared", JSON.parse(claim) as object), [claim]);
-  return <SharedNotice shared={found.value?.items} />;
+  return <SharedNotice shared={found.error === undefined ? found.value?.items : []} />;
 }
 
-/** Follows the fields `question` and `similar` of the form around it. */
+/** Follows the fields `question`, `similar` and `where` of the form around it. */
 export function SharedAsTyped({ id }: { id?: string | undefined }) {
   const mark = useRef<HTMLInputElement>(null);
-  const [phrasings, setPhrasings] = useState<string[]>();
+  const [claim, setClaim] = useState<EntryClaim>();
   useEffect(() => {
     const form = mark.current!.form!;
     function read() {
       const fields = new FormData(form);
-      setPhrasings([typed(fields, "question"), ...linesOf(typed(fields, "similar"))]);
+      const phrasings = [typed(fields, "question"), ...linesOf(typed(fields, "similar"))];
+      setClaim({ id, phrasings, where: rulesIn(fields) });
     }
     read();
     form.addEventListener("input", read);
@@ -45,7 +47,7 @@ export function SharedAsTyped({ id }: { id?: string | undefined }) {
   return (
     <>
       <input ref={mark} type="hidden" />
-      {phrasings && <WouldShare id={id} phrasings={phrasings} />}
+      {claim && <WouldShare {...claim} />}
     </>
   );
 }
