@@ -93,7 +93,7 @@ export const editingZh: typeof editingEn = {
     drop_learnt: "删除在后台添加、但文件中没有的问法",
   },
   keptLearnt: (count) => `在后台添加的 ${count} 个问法会保留：`,
-  importRefused: "文件没有导入，原因（row 是行号）：",
+  importRefused: "文件没有导入，原因：",
   importsNothing: "这个文件不会带来任何改动。",
   andMore: (count) => `另有 ${count} 条未列出。`,
   chooseAgain: "重新选择文件",
