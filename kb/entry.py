@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict
 
-from kb.files.notes import FileNote
+from kb.notes import EntryNote
 from kb.text import has_chinese, phrasing_key
 
 STALE_AFTER = timedelta(days=183)
@@ -87,10 +87,10 @@ def claims(entry: Entry) -> set[str]:
 def check_entry(entry: Entry) -> None:
     """Raises `ValueError` with the cause when an entry breaks a limit or contradicts itself."""
     if max(map(len, (*entry.phrasings, *entry.keywords))) > MAX_QUESTION_CHARACTERS:
-        raise ValueError(FileNote("long_question", most=MAX_QUESTION_CHARACTERS))
+        raise ValueError(EntryNote("long_question", most=MAX_QUESTION_CHARACTERS))
     if max(len(entry.answer), len(entry.answer_en)) > MAX_ANSWER_CHARACTERS:
-        raise ValueError(FileNote("long_answer", most=MAX_ANSWER_CHARACTERS))
+        raise ValueError(EntryNote("long_answer", most=MAX_ANSWER_CHARACTERS))
     if any(_FOR_TIERS.match(answer.lstrip()) for answer in (entry.answer, entry.answer_en)):
-        raise ValueError(FileNote("tier_first"))
+        raise ValueError(EntryNote("tier_first"))
     if entry.valid_from and entry.valid_until and entry.valid_until < entry.valid_from:
-        raise ValueError(FileNote("ends_before_start", end=entry.valid_until, start=entry.valid_from))
+        raise ValueError(EntryNote("ends_before_start", end=entry.valid_until, start=entry.valid_from))

@@ -43,6 +43,10 @@ class Note:
         return self.worded("en")
 
 
+class EntryNote(Note):
+    catalogue = ("kb", "texts/{language}.yaml")
+
+
 def worded(said: str | Wordable, language: str) -> str:
     """Plain text is somebody's own words, and stays as it is."""
     return said if isinstance(said, str) else said.worded(language)

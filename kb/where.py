@@ -15,7 +15,7 @@ from urllib.parse import quote, unquote
 
 from pydantic import BeforeValidator
 
-from kb.files.notes import FileNote
+from kb.notes import EntryNote
 
 MAX_RULES = 100
 MAX_RULE_CHARACTERS = 500
@@ -61,7 +61,7 @@ def read_rules(typed: str | Iterable[str]) -> tuple[str, ...]:
     joined = re.sub(r"(?i)(?:channel|渠道) *[:：] *", _OWN_CHANNEL, "\n".join(texts))
     words = [word for word in _BETWEEN.split(joined.casefold()) if word]
     if len(words) > MAX_RULES:
-        raise ValueError(FileNote("too_many_rules", most=MAX_RULES))
+        raise ValueError(EntryNote("too_many_rules", most=MAX_RULES))
     if _EVERYWHERE.issuperset(words):
         return ()
     return tuple(dict.fromkeys(rule for word in words for rule in _rules_in(word)))
@@ -110,7 +110,7 @@ def _channel_of(rule: str) -> str | None:
 
 
 def _unreadable(word: str) -> ValueError:
-    return ValueError(FileNote("bad_rule", text=word[:80]))
+    return ValueError(EntryNote("bad_rule", text=word[:80]))
 
 
 def _rules_in(word: str) -> tuple[str, ...]:

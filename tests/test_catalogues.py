@@ -11,10 +11,11 @@ from bot.texts import ServerNote
 from graph.lang.catalogue import FlowNote
 from graph.values import LANGUAGES
 from kb.files.notes import FileNote
+from kb.notes import EntryNote
 from kb.text import has_chinese
 
 ROOT = Path(__file__).parent.parent
-NOTES = {kind.__name__: kind for kind in (FileNote, FlowNote, ServerNote)}
+NOTES = {kind.__name__: kind for kind in (EntryNote, FileNote, FlowNote, ServerNote)}
 
 
 def placeholders(words):
@@ -27,7 +28,7 @@ def test_no_key_lacks_a_language(kind):
     assert not [(key, language) for key in keys for language in LANGUAGES if not kind.texts(language).get(key)]
 
 
-@pytest.mark.parametrize("kind", [FileNote, FlowNote])
+@pytest.mark.parametrize("kind", [EntryNote, FileNote, FlowNote])
 def test_no_chinese_text_is_left_in_english(kind):
     prose = {key: re.sub(r"\{.*?\}", "", words) for key, words in kind.texts("zh").items()}
     assert not [key for key, words in prose.items() if re.search("[a-z]{2}", words) and not has_chinese(words)]

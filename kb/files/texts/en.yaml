@@ -106,12 +106,6 @@ unclear_date: '"{text}" could be day first or month first; write it as year-mont
 not_a_date: '"{text}" is not a date; write it as year-month-day'
 cell_too_long: '"{question}" has more text than a spreadsheet cell holds; export CSV or JSONL'
 
-# An entry, whether it is imported or typed
-long_question: "a question is longer than {most:,} characters"
-long_answer: "the answer is longer than {most:,} characters"
-tier_first: "the answer for everybody must come before the first [tier: ...]"
-ends_before_start: "it ends on {end}, before it starts on {start}"
-
 # Documents
 endless: 'under "{name}", {count:,} characters go by with no end of a sentence'
 too_many_pages: "it has more than {most:,} pages; split it"
@@ -141,6 +135,4 @@ bad_price: "a price must be above 0 and below {most:,}"
 bad_stock: "stock must be from 0 to {most:,}"
 
 # Channels, sites and pages
-bad_rule: '"{text}" is not a channel (web, wechat, miniprogram, wechat_kf, email or channel:NAME), a site such as shop.example.com, or a page such as /help/*'
-too_many_rules: "give at most {most} channels, sites and pages; /help/* stands for many"
 overlaps: '"{question}" is limited to one of the same places in {other}'

@@ -106,12 +106,6 @@ unclear_date: "分不清“{text}”是日在前还是月在前；请按“年-�
 not_a_date: "“{text}”不是日期；请按“年-月-日”填写"
 cell_too_long: "“{question}”的文字超出了单元格的容量，请导出为 CSV 或 JSONL"
 
-# An entry, whether it is imported or typed
-long_question: "有一个问法超过了 {most:,} 个字符"
-long_answer: "答案超过了 {most:,} 个字符"
-tier_first: "给所有客户的答案要写在第一个 [tier: ...] 之前"
-ends_before_start: "截止日期 {end} 早于生效日期 {start}"
-
 # Documents
 endless: "“{name}”下连续 {count:,} 个字符没有断句"
 too_many_pages: "超过 {most:,} 页，请拆分"
@@ -142,5 +136,3 @@ bad_stock: "库存应在 0 到 {most:,} 之间"
 
 # Channels, sites and pages
 overlaps: "“{question}”的限定范围与别处重叠（{other}）"
-bad_rule: "看不出“{text}”是哪个渠道、站点或页面。渠道写 网页、公众号、小程序、微信客服、邮件 或 channel:名称，站点写成 shop.example.com，页面写成 /help/*"
-too_many_rules: "渠道、站点和页面最多 {most} 个；可以用 /help/* 代表多个页面"
