@@ -18,7 +18,7 @@ from bot.events import ALL_STAFF, DISCONNECT, Event, chat_room
 from bot.insight import erasure
 from bot.refusal import Refusal
 from bot.settings.integrations import Retention
-from bot.store import customers, tickets, tokens, uploads
+from bot.store import archive, customers, tickets, tokens, uploads
 from bot.store.copy import whole_schema
 from bot.store.database import Database
 from bot.store.reply_parts import UNSENT
@@ -88,8 +88,10 @@ def _export(conn: Connection, held: _Holdings) -> Export:
     rows = {
         table.name: [dict(row) for row in conn.execute(select(table).where(theirs)).mappings()]
         for table, theirs in (*_about(held.conversation_ids), *of_the_record)
-        if table not in (tables.uploads, tables.upload_parts)
+        if table not in (tables.uploads, tables.upload_parts, tables.archives)
     }
+    for table in archive.ARCHIVED:
+        rows[table.name] += archive.rows_of(conn, table, held.conversation_ids)
     kept = uploads.of_conversations(conn, held.conversation_ids)
     return Export({name: found for name, found in rows.items() if found}, kept)
 
@@ -132,7 +134,9 @@ def erase(work: Work, conversation_ids: list[str]) -> Erased:
     work.erases = True
     for table, theirs in _about(conversation_ids):
         work.conn.execute(delete(table).where(theirs))
-    customers.forget_erased(work.conn, sorted({one for key in conversation_ids if (one := work.open(key).identity_id)}))
+    customers.forget_erased(
+        work.conn, sorted({one for key in conversation_ids if (one := work.open_row(key).identity_id)})
+    )
     work.events.append(Event("erased", (ALL_STAFF,), ErasedConversations(session_ids=conversation_ids)))
     return Erased(conversations=len(conversation_ids))
 
@@ -158,6 +162,8 @@ async def forget_old(db: Database, retention: Retention) -> None:
     ]:
         while await db.write(_forget_some, table, old):
             pass
+    while await db.write(archive.forget_traces, traced_since):
+        pass
     await files.forget_old(db, retention.files_days)
     await db.empty_log()
 
@@ -179,7 +185,7 @@ def _about(conversation_ids: list[Any]) -> list[tuple[Table, ColumnElement[bool]
 
 
 def _take_off_the_desk(work: Work, conversation_id: str) -> None:
-    conversation, item = work.open(conversation_id), tables.outbox.c
+    conversation, item = work.open_row(conversation_id), tables.outbox.c
     if work.conn.execute(
         select(item.id).where(item.conversation_id == conversation.id, item.topic == EFFECT_TOPIC)
     ).first():

@@ -58,6 +58,8 @@ class RecordedApps:
     async def ask(self, question: AppQuestion) -> AppAnswer:
         if (client := self._clients.get(question.app.lower())) is None:
             return not_set(question.app)
+        if not question.turn:
+            return failed(ModelFailure.REFUSED, "only a stored conversation's turn may ask")
         # A branch that is cancelled leaves its ask to finish, and to be recorded.
         task = asyncio.create_task(self._once(client, question))
         self._under_way.add(task)

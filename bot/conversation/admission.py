@@ -121,7 +121,7 @@ def _carry_on(work: Work, grant: Grant | None, identity: Identity | None, langua
     if customer_id:
         keys.update(merging.candidates(work.conn, customer_id))
     # In one order, so that two devices cannot deadlock.
-    theirs = [work.open(key) for key in sorted(keys)] or [start(work, WEB, language)]
+    theirs = [work.open_row(key) for key in sorted(keys)] or [start(work, WEB, language)]
     if identity:
         for one in theirs:
             if grant and one.customer_id is None:

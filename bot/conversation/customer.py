@@ -123,7 +123,7 @@ def rate(work: Work, conversation_id: str, rating: Rate) -> None:
 
 
 def set_context(work: Work, conversation_id: str, context: PageContext) -> None:
-    work.open(conversation_id).context = context.model_dump_json(exclude_none=True)
+    work.open_row(conversation_id).context = context.model_dump_json(exclude_none=True)
 
 
 def _sent_before(work: Work, conversation: ConversationRow, client_id: str) -> Sent | None:

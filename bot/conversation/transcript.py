@@ -160,6 +160,8 @@ def _count_as_seen(work: Work, conversation: ConversationRow, line: Line) -> Non
 
 
 def _append(work: Work, conversation: ConversationRow, entry: LogEntry) -> None:
+    if conversation.archived_at is not None:
+        work.open(conversation.id)
     log.add(work.conn, entry)
     if entry.input:
         conversation.last_input = entry.position

@@ -11,7 +11,7 @@ from bot.conversation.clocks import Clocks
 from bot.events import ALL_STAFF, Event, chat_room
 from bot.refusal import Refusal
 from bot.settings import Settings
-from bot.store import conversations, customers
+from bot.store import archive, conversations, customers
 from bot.store.conversations import COLUMNS, DIGEST_DELAY_S, INDEX_DELAY_S, WITH_PEOPLE, ConversationRow
 from bot.store.customers import CustomerRow
 from bot.wire.chat import PageContext, Status
@@ -47,7 +47,15 @@ class Work:
         return Clocks(self.conn, self.settings, self.now, self.events)
 
     def open(self, conversation_id: str) -> ConversationRow:
-        """Takes the row's lock, under which positions are given out."""
+        """Takes the row's lock, under which positions are given out, and brings its log back from the archive."""
+        conversation = self.open_row(conversation_id)
+        if conversation.archived_at is not None:
+            archive.restore(self.conn, conversation.id)
+            conversation.archived_at = None
+        return conversation
+
+    def open_row(self, conversation_id: str) -> ConversationRow:
+        """For a unit that leaves the log alone, which may then stay in the archive."""
         if conversation_id not in self._opened:
             conversation = conversations.find(self.conn, conversation_id, lock=True)
             if conversation is None:
@@ -58,7 +66,7 @@ class Work:
 
     def touch(self, conversation_id: str) -> None:
         """What is stored beside it has changed, so the search's index and open consoles must read it again."""
-        self.open(conversation_id).revision += 1
+        self.open_row(conversation_id).revision += 1
 
     def is_blocked(self, conversation: ConversationRow) -> bool:
         """Ask when the customer acts: it also brings their record up to date."""
@@ -70,7 +78,7 @@ class Work:
     def follow_record(self, rows: list[CustomerRow]) -> list[ConversationRow]:
         """Gives a record's conversations its name and its block, and returns them."""
         keys = sorted(one.id for one in conversations.where(self.conn, customers.are_theirs(rows)))
-        theirs = [self.open(key) for key in keys]
+        theirs = [self.open_row(key) for key in keys]
         for conversation in theirs:
             conversation.record_name, conversation.blocked = rows[0].name, rows[0].blocked_at is not None
         return theirs

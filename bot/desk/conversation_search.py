@@ -10,7 +10,7 @@ from bot.conversation import views
 from bot.conversation.work import Work
 from bot.desk import search_index
 from bot.refusal import Refusal
-from bot.store import conversations
+from bot.store import conversations, log
 from bot.store.conversations import ConversationRow
 from bot.store.database import Database
 from bot.store.search import find_word, fold, has_word, words_of
@@ -88,7 +88,8 @@ def _excerpts(conn: Connection, keys: list[str], words: list[str]) -> dict[str, 
     messages = select(_said.conversation_id, _said.text).where(_said.conversation_id.in_(keys))
     most: dict[str, int] = {}
     excerpts = {}
-    for key, text in conn.execute(messages.order_by(_said.conversation_id, _said.position)):
+    archived = [(entry.conversation_id, entry.text) for entry in log.archived(conn, keys)]
+    for key, text in (*conn.execute(messages.order_by(_said.conversation_id, _said.position)), *archived):
         folded = fold(text)
         spans = [found.span() for word in words if (found := find_word(folded, word))]
         if len(spans) > most.get(key, 0):

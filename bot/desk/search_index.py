@@ -5,6 +5,7 @@ A turn only marks its conversation. The row is written a little later, or before
 
 import asyncio
 import json
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,17 +14,20 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from bot.conversation.work import Work
-from bot.store import conversations
+from bot.store import conversations, log
 from bot.store.conversations import INDEX_DELAY_S, ConversationRow
 from bot.store.database import Database
-from bot.store.search import searchable, visitor_name
+from bot.store.search import fold, searchable, visitor_name
 from bot.store.shared_state import upsert
 from bot.store.tables import conversations as tables
 from bot.store.tables.customers import conversation_tags, conversation_words, shown_numbers, wrap_ups
 
 AT_ONCE = 200
+_CODE_DIGITS = 4
 # Of what a message carries beside its text: cards and files.
 _SHOWN_KEYS = {"name", "title"}
+# Such as an order's number, or a phone number written in groups.
+_CODE = re.compile(r"[a-z\d]+(?:(?:[-_]|(?<=\d) (?=\d))[a-z\d]+)*")
 _c = tables.conversations.c
 _Indexed = dict[str, tuple[ConversationRow, str]]
 
@@ -60,7 +64,14 @@ def _read(conn: Connection, due_by: float) -> _Indexed:
         key = column.table.c.conversation_id
         for its, text in conn.execute(select(key, column).where(key.in_([one.id for one in found]), column != "")):
             texts[its] += _shown(json.loads(text)) if column is said.extras else [text]
+    for entry in log.archived(conn, [one.id for one in found if one.archived_at]):
+        texts[entry.conversation_id] += _codes_in(entry.text)
     return {one.id: (one, searchable([*_known_of(one), *texts[one.id]])) for one in found}
+
+
+def _codes_in(text: str) -> list[str]:
+    """All that is kept of an archived message, since its words would be a second, uncompressed copy."""
+    return [code for code in _CODE.findall(fold(text)) if sum(map(str.isdigit, code)) >= _CODE_DIGITS]
 
 
 def _known_of(one: ConversationRow) -> list[str | None]:

@@ -15,6 +15,8 @@ from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import Connection, bindparam, select
 
 from bot.insight.turn_facts import TurnFacts, facts_of
+from bot.store import log as logs
+from bot.store import traces as stored_traces
 from bot.store.conversations import WITH_PEOPLE
 from bot.store.log import LogEntry
 from bot.store.tables.conversations import conversations, log, moves, traces
@@ -145,11 +147,16 @@ def read_stories(conn: Connection, conversation_ids: Sequence[str]) -> list[Stor
     }
     for row in conn.execute(_ENTRIES, ids):
         stories[row[0]].entries.append(LogEntry._make(row))
+    for entry in logs.archived(conn, conversation_ids):
+        stories[entry.conversation_id].entries.append(entry)
     for conversation_id, *move in conn.execute(_MOVES.order_by(moves.c.number), ids):
         stories[conversation_id].moves.append(HolderChange(*move))
     for story in stories.values():
         for turn, body in conn.execute(_TRACES, {"id": story.id, "known": max(story.turns, default=0)}):
             story.turns[turn] = _facts(body)
+    for trace in stored_traces.archived(conn, list(conversation_ids)):
+        if trace.turn > max((turns := stories[trace.conversation_id].turns), default=0):
+            turns[trace.turn] = _facts(trace.body)
     return list(stories.values())
 
 

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection
 
 from bot.conversation.work import read_conversation
 from bot.insight.turn_facts import confidence_of
 from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
+from bot.store import log, traces
+from bot.store.log import LogEntry
 from bot.store.paging import number_in
-from bot.store.tables.conversations import log, traces
+from bot.store.traces import StoredTrace
 from bot.wire.paging import PageQuery
 from bot.wire.traces import TurnBlock, TurnCandidate, TurnLookup, TurnMeaning, TurnReply, TurnTrace, TurnTraces
 from graph.engine.definition import Flow
@@ -23,42 +25,36 @@ from kb.text import has_chinese
 
 M = TypeVar("M", bound=BaseModel)
 
-_t, _l = traces.c, log.c
-
 
 def one_trace(conn: Connection, conversation_id: str, turn: int) -> TurnTrace:
-    row = conn.execute(select(traces).where(_t.conversation_id == conversation_id, _t.turn == turn)).first()
-    if row is None:
+    row = next(iter(traces.after(conn, conversation_id, turn - 1, 1)), None)
+    if row is None or row.turn != turn:
         raise Refusal("not_found", "there is no such trace; old traces are deleted")
-    return _view(conn, row)
+    return _view(conn, row, log.whole(conn, conversation_id))
 
 
 def traces_of(conn: Connection, conversation_id: str, query: PageQuery) -> TurnTraces:
     read_conversation(conn, conversation_id)
-    later = _t.turn > (number_in(query.cursor, "invalid") if query.cursor else 0)
-    page = select(traces).where(_t.conversation_id == conversation_id, later).order_by(_t.turn).limit(query.limit + 1)
-    rows = conn.execute(page).all()
-    items = [_view(conn, row) for row in rows[: query.limit]]
+    after = number_in(query.cursor, "invalid") if query.cursor else 0
+    rows, entries = traces.after(conn, conversation_id, after, query.limit + 1), log.whole(conn, conversation_id)
+    items = [_view(conn, row, entries) for row in rows[: query.limit]]
     return TurnTraces(items=items, next=str(items[-1].turn) if rows[query.limit :] else None)
 
 
-def _view(conn: Connection, row: Row[*tuple[Any, ...]]) -> TurnTrace:
-    trace, theirs = Trace.model_validate_json(row.body), _l.conversation_id == row.conversation_id
+def _view(conn: Connection, row: StoredTrace, entries: list[LogEntry]) -> TurnTrace:
+    trace = Trace.model_validate_json(row.body)
     # The turn before may have said nothing, or its trace may be gone, so both are asked.
-    traced = select(func.max(_t.turn)).where(_t.conversation_id == row.conversation_id, _t.turn < row.turn)
-    before = max(
-        conn.scalar(traced) or 0, conn.scalar(select(func.max(_l.turn)).where(theirs, _l.turn < row.turn)) or 0
-    )
-    handled = _l.position.between(before + 1, row.turn), _l.input.is_not(None)
-    inputs = conn.execute(select(*_l["role", "text", "input"]).where(theirs, *handled).order_by(_l.position)).all()
-    said = select(*_l["kind", "text", "entry_id"]).where(theirs, _l.position > row.turn, _l.turn == row.turn)
+    spoke = (one.turn for one in entries if one.turn and one.turn < row.turn)
+    before = max([traces.last_turn_before(conn, row.conversation_id, row.turn), *spoke])
+    inputs = [one for one in entries if one.input and before < one.position <= row.turn]
+    said = [one for one in entries if one.turn == row.turn and one.position > row.turn]
     return TurnTrace(
         session_id=row.conversation_id,
         turn=row.turn,
         at=row.at,
         heard=[given.text for given in inputs if given.role == Role.CUSTOMER],
-        inputs=[json.loads(given.input)["type"] for given in inputs if given.role is None],
-        replies=[TurnReply(**reply) for reply in conn.execute(said.order_by(_l.position)).mappings()],
+        inputs=[json.loads(given.input or "")["type"] for given in inputs if given.role is None],
+        replies=[TurnReply(kind=one.kind, text=one.text, entry_id=one.entry_id) for one in said],
         confidence=confidence_of(trace),
         meanings=list(_shaped(TurnMeaning, list(_interpreted(trace)))),
         lookups=list(_shaped(TurnLookup, [step.read for step in trace.steps if "candidates" in step.read])),

@@ -4,13 +4,15 @@ import asyncio
 import contextlib
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
 
 from bot.apps.client import AppClient
 from bot.channels import setup
 from bot.channels.adapter import ChannelError
 from bot.channels.calls import called
-from bot.flows import files, versions
+from bot.flows import files, sides, versions
 from bot.knowledge.embedder import open_embedder
 from bot.llm.client import open_model
 from bot.refusal import Refusal
@@ -116,8 +118,8 @@ def _flow(settings: Settings) -> str:
     name, (tools, _) = files.flow_in_use(settings), connect(settings.tools, settings.shop)
     types = files.node_types(settings)
     flow = files.checked(name, files.source_of(name), types, tools.specs)
-    sides = [f"{side.name}, version {its.version}" for side, its in files.side_flows(settings, types, tools.specs)]
-    return "; ".join([f"{name}, version {flow.version}", *sides])
+    others = [f"{side.name}, version {its.version}" for side, its in files.side_flows(settings, types, tools.specs)]
+    return "; ".join([f"{name}, version {flow.version}", *others])
 
 
 def _provider(settings: Settings) -> str:
@@ -163,18 +165,23 @@ def _apps(settings: Settings) -> Iterator[Diagnosis]:
 
 
 def _flows_in_use(settings: Settings) -> list[Flow]:
-    """The file's, and the one that is live, which may have been published in the console."""
-    # The flow and the database have had their own lines.
+    """Those in the settings, and those that are live, which may have been published in the console."""
+    flows = []
+    # The flows and the database have had their own lines.
     with contextlib.suppress(Refusal, FlowInvalid):
-        types, name = files.node_types(settings), files.flow_in_use(settings)
-        in_file = load_flow(files.source_of(name), types)
+        types, (tools, _) = files.node_types(settings), connect(settings.tools, settings.shop)
+        flows.append(load_flow(files.source_of(files.flow_in_use(settings)), types))
+        flows += [flow for _, flow in files.side_flows(settings, types, tools.specs)]
         if has_store(settings):
             with connect_database(settings) as db:
-                if usable_revision(db) == known_revisions()[-1] and (live := db.read_now(versions.live_version)):
-                    document = db.read_now(versions.document_of, live)
-                    return [in_file, restore_flow(document or {}, types)]
-        return [in_file]
-    return []
+                documents = db.read_now(_live_documents) if usable_revision(db) == known_revisions()[-1] else []
+            flows += [restore_flow(document, types) for document in documents]
+    return flows
+
+
+def _live_documents(conn: Connection) -> list[dict[str, Any]]:
+    live = [versions.live_version(conn), *(release.version for release in sides.live(conn))]
+    return [versions.document_of(conn, version) or {} for version in live if version]
 
 
 def _channels(settings: Settings) -> Iterator[Diagnosis]:

@@ -10,7 +10,7 @@ from functools import partial
 from bot import privacy
 from bot.channels.pulling import Pullers
 from bot.context import AppContext
-from bot.desk import deadlines, search_index, ticket_upkeep, upkeep
+from bot.desk import archiving, deadlines, search_index, ticket_upkeep, upkeep
 from bot.insight.analyst import Analyst
 from bot.outbox.worker import OutboxWorker
 from bot.refusal import Refusal
@@ -63,6 +63,10 @@ def finding_work(
         every(timing.sweep_s, analyst.catch_up),
         every(timing.sweep_s * 10, analyst.judge),
         every(timing.sweep_s * 10, partial(search_index.catch_up, context.db)),
+        every(
+            timing.sweep_s * 60,
+            partial(archiving.archive_old, context.db, context.settings.retention.archive_days, committer.worker),
+        ),
         every(HOUR_S, partial(privacy.forget_old, context.db, context.settings.retention)),
         every(HOUR_S, lambda: context.db.write(tokens.forget_expired, time.time())),
     ]

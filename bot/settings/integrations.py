@@ -19,3 +19,5 @@ class Retention(BaseModel):
     deliveries_days: PositiveFloat = 30
     # With none, a file is kept as long as its conversation.
     files_days: PositiveFloat | None = None
+    # With none, nothing is archived: search finds less in the archive, so a shop has to ask for it.
+    archive_days: PositiveFloat | None = None

@@ -91,6 +91,8 @@ class ConversationRow:
     blocked: bool = False
     # Set while the search's index lags behind it: when that is to catch up.
     index_at: float | None = None
+    # Set while its log and traces are in the archive.
+    archived_at: float | None = None
 
     def __post_init__(self) -> None:
         self.holder = Holder(self.holder)

@@ -11,7 +11,7 @@ from bot.store.database import Database
 from bot.store.migrate import migrate, usable_revision
 
 ROWS_AT_ONCE = 2000
-# A file's parts are large.
+# A file's parts are large, and an archive may be.
 _PARTS_AT_ONCE = 20
 # What a store holds before a shop has used it.
 _SEEDED = {"teams", "kb_head", "flow_versions", "flow_releases", "presence", "insight_state"}
@@ -51,7 +51,7 @@ def _copy(writing: Connection, reading: Connection, address: str) -> int:
 
 
 def _copy_table(table: Table, reading: Connection, writing: Connection) -> int:
-    copied, at_once = 0, _PARTS_AT_ONCE if table.name == "upload_parts" else ROWS_AT_ONCE
+    copied, at_once = 0, _PARTS_AT_ONCE if table.name in ("upload_parts", "archives") else ROWS_AT_ONCE
     for rows in reading.execute(select(table).execution_options(yield_per=at_once)).mappings().partitions():
         writing.execute(insert(table), [dict(row) for row in rows])
         copied += len(rows)

@@ -1,10 +1,14 @@
-"""A conversation's log: messages, private notes, and inputs for the graph."""
+"""A conversation's log: messages, private notes, and inputs for the graph.
 
-from collections.abc import Sequence
+What only a unit that has opened the conversation calls does not look in the archive.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
+from bot.store import archive
 from bot.store.prepared import Prepared
 from bot.store.tables.conversations import log
 from graph.values import ConversationId, Kind, Role
@@ -39,6 +43,7 @@ _c = log.c
 _OF = select(*(_c[name] for name in LogEntry._fields)).where(_c.conversation_id == bindparam("key"))
 _LIMIT = bindparam("limit", type_=_c.seq.type)
 _INSERT = Prepared(insert(log), LogEntry._fields)
+_WHOLE = Prepared(_OF.order_by(_c.position))
 _BY_CLIENT_ID = Prepared(_OF.where(_c.client_id == bindparam("client_id")))
 _INPUTS = Prepared(_OF.where(_c.position > bindparam("mark"), _c.input.is_not(None)).order_by(_c.position))
 _SEEN_AFTER = Prepared(_OF.where(_c.seq > bindparam("mark")).order_by(_c.seq).limit(_LIMIT))
@@ -64,6 +69,15 @@ def _entries(conn: Connection, query: Prepared, conversation_id: str, **values: 
     return list(map(LogEntry._make, query.run(conn, {"key": conversation_id, **values})))
 
 
+def archived(conn: Connection, conversation_ids: Iterable[str]) -> list[LogEntry]:
+    """The whole logs of those that are archived."""
+    return [LogEntry(**row) for row in archive.rows_of(conn, log, conversation_ids)]
+
+
+def whole(conn: Connection, conversation_id: str) -> list[LogEntry]:
+    return _entries(conn, _WHOLE, conversation_id) or archived(conn, [conversation_id])
+
+
 def add(conn: Connection, entry: LogEntry) -> None:
     _INSERT.run(conn, entry._asdict())
 
@@ -77,11 +91,13 @@ def inputs_after(conn: Connection, conversation_id: str, position: int) -> list[
 
 
 def after_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[LogEntry]:
-    return _entries(conn, _SEEN_AFTER, conversation_id, mark=seq, limit=limit)
+    found = _entries(conn, _SEEN_AFTER, conversation_id, mark=seq, limit=limit)
+    return found or [one for one in archived(conn, [conversation_id]) if one.seq and one.seq > seq][:limit]
 
 
 def before_seq(conn: Connection, conversation_id: str, seq: int, limit: int) -> list[LogEntry]:
-    return _entries(conn, _SEEN_BEFORE, conversation_id, mark=seq, limit=limit)[::-1]
+    found = _entries(conn, _SEEN_BEFORE, conversation_id, mark=seq, limit=limit)[::-1]
+    return found or [one for one in archived(conn, [conversation_id]) if one.seq and one.seq < seq][-limit:]
 
 
 def last_turns(conn: Connection, conversation_id: str, turns: int, after_seq: int) -> list[Sequence[Any]]:
@@ -91,12 +107,14 @@ def last_turns(conn: Connection, conversation_id: str, turns: int, after_seq: in
 
 def after_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[LogEntry]:
     """Messages and private notes."""
-    return _entries(conn, _SAID_AFTER, conversation_id, mark=position, limit=limit)
+    found = _entries(conn, _SAID_AFTER, conversation_id, mark=position, limit=limit)
+    return found or [one for one in archived(conn, [conversation_id]) if one.role and one.position > position][:limit]
 
 
 def before_position(conn: Connection, conversation_id: str, position: int, limit: int) -> list[LogEntry]:
     """Messages and private notes."""
-    return _entries(conn, _SAID_BEFORE, conversation_id, mark=position, limit=limit)[::-1]
+    found = _entries(conn, _SAID_BEFORE, conversation_id, mark=position, limit=limit)[::-1]
+    return found or [one for one in archived(conn, [conversation_id]) if one.role and one.position < position][-limit:]
 
 
 def at_position(conn: Connection, conversation_id: str, position: int) -> LogEntry | None:

@@ -4,10 +4,10 @@ import json
 from collections import defaultdict
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
+from bot.store import log
 from bot.store.conversations import ConversationRow
-from bot.store.tables.conversations import log
 from bot.wire.chat import PageContext
 from bot.wire.trials import (
     LONGEST_UTTERANCE,
@@ -27,15 +27,13 @@ _HOUR_S = 3600
 # Makes up for rounding, so that a timer which was due then is due again.
 _MARGIN_HOURS = 0.02
 _INPUT: TypeAdapter[Input] = TypeAdapter(Input)
-_c = log.c
 
 
 def script_of(conn: Connection, conversation: ConversationRow) -> CaseScript:
-    own = select(log).where(_c.conversation_id == conversation.id)
-    handled = own.where(_c.input.is_not(None), _c.position <= conversation.handled_through)
-    inputs = conn.execute(handled.order_by(_c.position.desc()).limit(_MOST_INPUTS)).all()[::-1]
-    said: dict[int, list[TrialReply]] = defaultdict(list)
-    for row in conn.execute(own.where(_c.turn >= inputs[0].position).order_by(_c.position)) if inputs else ():
+    entries = log.whole(conn, conversation.id)
+    inputs = [one for one in entries if one.input and one.position <= conversation.handled_through][-_MOST_INPUTS:]
+    said: dict[int | None, list[TrialReply]] = defaultdict(list)
+    for row in (one for one in entries if inputs and one.turn and one.turn >= inputs[0].position):
         choices = [choice["text"] for choice in json.loads(row.extras or "{}").get("choices") or ()]
         said[row.turn].append(TrialReply(kind=row.kind, text=row.text, choices=choices, entry_id=row.entry_id))
 
@@ -43,7 +41,7 @@ def script_of(conn: Connection, conversation: ConversationRow) -> CaseScript:
     handed_off = False
     clock = previous = inputs[0].at if inputs else 0.0
     for row in inputs:
-        given, replies = _INPUT.validate_json(row.input), said[row.position]
+        given, replies = _INPUT.validate_json(row.input or ""), said[row.position]
         timer = isinstance(given, TimerFired)
         if timer or row.at - previous >= _HOUR_S:
             hours = min(round(max(row.at - clock, 0) / _HOUR_S + _MARGIN_HOURS, 2), LONGEST_WAIT_HOURS)

@@ -11,6 +11,7 @@ from graph.engine.facts import FACTS, TICKET_FACTS
 from graph.engine.node import DEFAULT, END, Fork, Node
 from graph.flow.faults import Fault, Path, unknown
 from graph.lang.catalogue import KEY, PLACEHOLDER, FlowNote, Text, catalogue
+from graph.nodes.app import AskApp
 from graph.nodes.ask import Ask
 from graph.nodes.handoff import HandOff
 from graph.nodes.model import Reason
@@ -176,6 +177,8 @@ def _parameters(flow: Flow, tools: Specs) -> Iterator[Fault]:
                 yield from _arguments(flow, (*path, "arguments"), node.arguments)
                 if tools is not None and not node.optional:
                     yield from _named((*path, "tool"), "tool", [node.tool], tools)
+            case AskApp():
+                yield from _arguments(flow, (*path, "inputs"), dict(node.inputs))
             case Reason() if tools is not None:
                 reads = [tool for tool, spec in tools.items() if not spec.writes]
                 yield from _named((*path, "tools"), "read-only tool", node.tools, reads)

@@ -10,7 +10,7 @@ from graph.engine.steps import Go, Step
 from graph.engine.tables import Names
 from graph.model.app_guards import MAX_APP_REPLY, check_app_reply
 from graph.model.apps import AppAnswer
-from graph.model.markdown import for_the_widget
+from graph.model.markdown import as_read, for_the_widget
 from graph.model.port import ModelFailure
 from graph.model.values import BlockReason
 from graph.nodes.knowledge import answered
@@ -64,6 +64,6 @@ class AskApp(Node):
             "answered",
             say=[Reply(kind=Kind.ANSWER, text=text)],
             dialogue=answered(context.dialogue, None),
-            tried=context.staff_text("tried.app", app=self.app, reply=text),
+            tried=context.staff_text("tried.app", app=self.app, reply=as_read(text)),
             read=read | {"text": text},
         )

@@ -1,8 +1,11 @@
 """Conversations, their logs and their tickets."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, false
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, false, text
 
 from bot.store.tables import index_where_set, metadata
+
+# SQLite uses a partial index only for a query that spells its condition out.
+MAY_BE_ARCHIVED = "holder = 'closed' AND archived_at IS NULL"
 
 # The columns are described on `bot.store.conversations.Conversation`.
 conversations = Table(
@@ -52,7 +55,14 @@ conversations = Table(
     Column("record_name", Text),
     Column("blocked", Boolean, nullable=False, server_default=false()),
     Column("index_at", Double),
+    Column("archived_at", Double),
     Index(None, "holder", "updated_at"),
+    Index(
+        "ix_conversations_to_archive",
+        *("holder", "updated_at", "id"),
+        sqlite_where=text(MAY_BE_ARCHIVED),
+        postgresql_where=text(MAY_BE_ARCHIVED),
+    ),
     index_where_set("conversations", "holder", "team", "priority", "queued_at"),
     index_where_set("conversations", "offered", "queued_at"),
     index_where_set("conversations", "digest_at"),
@@ -107,6 +117,17 @@ traces = Table(
     Column("turn", Integer, primary_key=True, autoincrement=False),
     Column("at", Double, nullable=False, index=True),
     Column("body", Text, nullable=False),
+)
+
+# An old conversation's rows of `log` and `traces`, packed by `bot.store.archive`.
+archives = Table(
+    "archives",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("first_traced_at", Double),
+    Column("log", LargeBinary),
+    Column("traces", LargeBinary),
+    index_where_set("archives", "first_traced_at"),
 )
 
 # The columns are described on `bot.store.tickets.StoredTicket`. The rows are short, so any filter may read them all.
