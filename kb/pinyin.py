@@ -16,6 +16,12 @@ def sound(character: str) -> str:
     return _syllable(reading.partition(",")[0]) if reading else character
 
 
+def spelling(character: str) -> str:
+    """As `sound`, but not blurred."""
+    reading = _readings().get(ord(character))
+    return _toneless(reading.partition(",")[0]) if reading else character
+
+
 @cache
 def syllables() -> frozenset[str]:
     """Every sound that a common character has."""
@@ -29,8 +35,12 @@ def blur(syllable: str) -> str:
 
 
 def _syllable(reading: str) -> str:
+    return blur(_toneless(reading))
+
+
+def _toneless(reading: str) -> str:
     letters = unicodedata.normalize("NFD", reading).replace("u\u0308", "v")
-    return blur(letters.encode("ascii", "ignore").decode())
+    return letters.encode("ascii", "ignore").decode()
 
 
 @cache

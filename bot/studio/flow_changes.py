@@ -8,6 +8,7 @@ from bot.studio.yaml_edit import rewritten, same
 from bot.wire.flows import FlowChange, FlowSetting
 from graph.flow.extending import extended, inherited, merged, merges
 from graph.flow.source import Source
+from graph.lang.catalogue import FlowNote
 
 Row = dict[str, Any]
 
@@ -31,7 +32,7 @@ def _with_changes(own: Row, changes: Sequence[FlowChange]) -> Row:
     wanted = merged(base, own) if base else own
     for change in changes:
         if change.path[0] == "extends":
-            raise Refusal("bad_setting", "`extends` must be changed in the text itself")
+            raise Refusal("bad_setting", FlowNote("edit.by_hand"))
         wanted = _with(wanted, change)
     if not base:
         return wanted
@@ -61,7 +62,7 @@ def _overlay(base: Row, own: Row, wanted: Row) -> Row:
                 written[key] = None
         elif merges(under, value) and value.get("type") == base[key].get("type"):
             if key == "cases" and list(value) != [name for name in base[key] | value if name in value]:
-                raise Refusal("bad_setting", "a condition's inherited cases keep their order, and new ones follow them")
+                raise Refusal("bad_setting", FlowNote("edit.inherited_order"))
             inner = _overlay(base[key], mine if isinstance(mine, dict) else {}, value)
             if inner or mine == {}:
                 written[key] = inner

@@ -11,6 +11,7 @@ import yaml
 
 from bot.refusal import Refusal
 from graph.flow.source import FlowInvalid, Source
+from graph.lang.catalogue import FlowNote
 
 _WIDEST_LINE = 120
 _STEP = "  "
@@ -29,7 +30,7 @@ def rewritten(text: str, present: dict[str, Any], wanted: dict[str, Any]) -> str
         faithful = False
     # An alias, for one, would change a second place too.
     if not faithful:
-        raise Refusal("bad_setting", "this is written in a way that must be changed in the text itself")
+        raise Refusal("bad_setting", FlowNote("edit.by_hand"))
     return changed.replace("\n", "\r\n") if "\r\n" in text else changed
 
 

@@ -7,7 +7,7 @@ from graph.engine import runner
 from graph.engine.context import Context
 from graph.engine.offers import request_offer
 from graph.engine.steps import Answered, Unanswered
-from graph.engine.tables import ORDER, PROOF, TRACKING
+from graph.engine.tables import ORDER, PROOF, TRACKING, DetailSpec
 from graph.engine.turn_state import TurnState
 from graph.state.dialogue import Meaning
 from graph.state.ticket import Awaited, Cause, Origin, Ticket, TicketFindings, new_ticket_id
@@ -96,8 +96,18 @@ async def cannot_answer(command: c.CannotAnswer, message: Origin, state: TurnSta
     ticket = state.tickets[command.ticket].with_words(message.text if command.remark else "", message)
     if command.invalid:
         context = runner.context_of(ticket, state)
-        state.say(context.reply(Kind.TEXT, "talk.invalid", label=context.flow.label(command.invalid, state.language)))
+        key, limits = _why_invalid(context.flow.tables.details.get(command.invalid))
+        label = context.flow.label(command.invalid, state.language)
+        state.say(context.reply(Kind.TEXT, key, None, label=label, **limits))
     await runner.resume(ticket, state, Unanswered())
+
+
+def _why_invalid(row: DetailSpec | None) -> tuple[str, dict[str, str]]:
+    if row and row.number and (bounds := row.number.model_dump(mode="json", exclude_none=True)):
+        return f"talk.{'_'.join(bounds)}", bounds
+    if row and row.max_length and not (row.valid or row.like):
+        return "talk.too_long", {"most": str(row.max_length)}
+    return "talk.invalid", {}
 
 
 async def answer_reviewer(command: c.AnswerReviewer, message: Origin, state: TurnState) -> None:

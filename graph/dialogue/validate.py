@@ -9,6 +9,7 @@ from typing import NamedTuple
 from graph.dialogue import commands as c
 from graph.dialogue.view import View
 from graph.engine.tables import ORDER, DetailSpec, Rules
+from graph.model.numerals import lone_number
 from graph.reading import PERSON_FOR, Entity, EntityKind
 from graph.state.ticket import Awaited, Ticket
 from graph.values import TicketId
@@ -91,15 +92,16 @@ async def _detail_faults(command: c.Command, evidence: StatedValues, view: View)
     details: c.Details = vars(command).get("details", {})
     faults = {}
     for name, value in details.items():
-        row = _flow_and_ticket(command, view)[0].tables.details.get(name)
+        flow = _flow_and_ticket(command, view)[0]
+        row = flow.tables.details.get(name)
         if row is None or row.any_of:
             faults[name] = "is no detail of the flow"
         elif _is_known(name, value, view):
             continue
-        elif not _stands_in(value, evidence):
+        elif not (_stands_in(value, evidence) or (row.number and value == lone_number(evidence.text))):
             if name != ORDER or value not in [order.id for order in await view.orders()]:
                 faults[name] = "does not stand in the message"
-        elif not _fits(name, value, row, evidence):
+        elif value not in flow.choices(name) and not _fits(name, value, row, evidence):
             faults[name] = "does not fit"
     return faults
 
@@ -129,9 +131,9 @@ def _joined(left: str, right: str) -> bool:
 
 
 def _fits(name: str, value: str, row: DetailSpec, evidence: StatedValues) -> bool:
-    if len(value) > _LONGEST_VALUE or (row.valid and not row.valid.fullmatch(value)):
+    if len(value) > _LONGEST_VALUE or not row.admits(value):
         return False
-    if row.free_text or row.pattern:
+    if row.free_text or row.finder or row.verbatim or row.number:
         return True
     if not row.takes:
         return not row.choices

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
+from string import ascii_letters
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue
@@ -39,6 +41,17 @@ class Limits(Written):
     steps: int = Field(default=50, ge=1, le=1000)
 
 
+class Bounds(Written):
+    at_least: Decimal | None = None
+    at_most: Decimal | None = None
+
+    def admit(self, value: str) -> bool:
+        if not re.fullmatch(r"-?\d+(\.\d+)?", value):
+            return False
+        number = Decimal(value)
+        return (self.at_least is None or number >= self.at_least) and (self.at_most is None or number <= self.at_most)
+
+
 class DetailSpec(Written):
     """Something that a request needs to know."""
 
@@ -61,6 +74,36 @@ class DetailSpec(Written):
     # It is never stored itself: any of these will do.
     any_of: Names = ()
     choices: tuple[Text, ...] = ()
+    # The reply counts as typed, even one that reads as a greeting or as thanks.
+    verbatim: bool = False
+    max_length: int | None = Field(default=None, ge=1)
+    # The one number in the reply, in digits.
+    number: Bounds | None = None
+    # A sample of a code. Any letter may stand for a letter, and any digit for a digit.
+    like: str | None = Field(default=None, min_length=1, max_length=60)
+
+    @property
+    def askable(self) -> bool:
+        ways = (self.takes, self.finder, self.free_text, self.any_of, self.choices, self.number, self.verbatim)
+        return any(ways)
+
+    @property
+    def finder(self) -> re.Pattern[str] | None:
+        return self.pattern or (_shaped_like(self.like) if self.like else None)
+
+    def admits(self, value: str) -> bool:
+        """Whether the value passes every validator."""
+        patterns = (self.valid, _shaped_like(self.like) if self.like else None)
+        return (
+            all(pattern.fullmatch(value) for pattern in patterns if pattern)
+            and (self.max_length is None or len(value) <= self.max_length)
+            and (self.number is None or self.number.admit(value))
+        )
+
+
+def _shaped_like(sample: str) -> re.Pattern[str]:
+    signs = ("[0-9]" if sign.isdigit() else "[A-Za-z]" if sign in ascii_letters else re.escape(sign) for sign in sample)
+    return re.compile(f"(?<![A-Za-z0-9]){''.join(signs)}(?![A-Za-z0-9])")
 
 
 class IntentRow(Written):
@@ -178,6 +221,11 @@ class Rules:
         """The stored details that satisfy this one."""
         row = self.tables.details.get(detail)
         return row.any_of if row and row.any_of else (detail,)
+
+    def choices(self, detail: str) -> list[str]:
+        """In every language."""
+        written = self.tables.details[detail].choices
+        return list(dict.fromkeys(self.words(choice, language) for choice in written for language in LANGUAGES))
 
     def needed(self, request: str | None) -> list[str]:
         row = self.request(request)

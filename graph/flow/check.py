@@ -188,7 +188,7 @@ def _askable(flow: Flow, path: Path, details: Iterable[str]) -> Iterator[Fault]:
     for name in details:
         if (detail := flow.tables.details.get(name)) is None:
             yield path, unknown("detail", name, flow.tables.details)
-        elif not (detail.takes or detail.pattern or detail.free_text or detail.any_of or detail.choices):
+        elif not detail.askable:
             yield ("details", name), FlowNote("unaskable", name=name)
 
 

@@ -132,6 +132,8 @@ def _evidence(situation: Situation) -> StatedValues:
         for value in message.reading.values(EntityKind.TRACKING, EntityKind.NUMBER)
         if view.opened
     ]
+    if view.question and message.typed != message.text:
+        entities.append(Entity(kind="typed", value=message.typed))
     for ticket in view.tickets.values():
         # A piece of an address may come after the rest of it, or before.
         wholes = (*message.reading.values(EntityKind.ADDRESS), message.text) if ticket.input.notes else ()

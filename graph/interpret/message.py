@@ -26,6 +26,7 @@ class ParsedMessage:
     has_attachment: bool
     reading: Reading
     match: Match
+    typed: str
 
     @property
     def short(self) -> str:
@@ -107,7 +108,7 @@ async def read_message(
     if not reading.parts and (doubted or (match.exact and asks)):
         part = Part(**{name: getattr(reading, name) for name in Part.model_fields})
         reading = reading.model_copy(update={"act": None, "parts": (part,)})
-    return ParsedMessage(text, normalise(text), only_courtesy, has_attachment, reading, match)
+    return ParsedMessage(text, normalise(text), only_courtesy, has_attachment, reading, match, typed)
 
 
 def orders_in(entities: tuple[Entity, ...]) -> list[str]:

@@ -11,9 +11,14 @@ from graph.reading import Entity, EntityKind
 from kb.text import normalise
 
 RETURN_TRACKING = "return_tracking"
-KINDS = ("trouble", "goods", "replacement", "person", RETURN_TRACKING)
+QUOTED = "quoted"
+KINDS = ("trouble", "goods", "replacement", "person", RETURN_TRACKING, QUOTED)
 
 _LONGEST = 300
+# An apostrophe inside a word opens and closes nothing.
+_QUOTATION = re.compile(
+    r"""[“「『"＂]([^“”「」『』"＂\n]{1,300})[”」』"＂]|(?<![A-Za-z\d])['‘]([^\n]{1,300}?)['’](?![A-Za-z\d])"""
+)
 
 
 def told_in(text: str, found: Sequence[Entity]) -> Iterator[Entity]:
@@ -24,6 +29,8 @@ def told_in(text: str, found: Sequence[Entity]) -> Iterator[Entity]:
         yield from (Entity(kind=RETURN_TRACKING, value=one.value) for one in found if one.kind in kinds)
     if trouble := ",".join(_troubles(typed))[:_LONGEST]:
         yield Entity(kind="trouble", value=trouble)
+    for quotation in _QUOTATION.finditer(text[: 2 * _LONGEST]):
+        yield Entity(kind=QUOTED, value=first_group(quotation))
     for kind in ("goods", "replacement", "person"):
         if (match := PHRASES[kind].search(typed)) and (value := first_group(match)):
             yield Entity(kind=kind, value=value)

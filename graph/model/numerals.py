@@ -1,6 +1,7 @@
 """Numbers that are spelled out in Chinese or English, rewritten in digits."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 _SPELLINGS = ("零〇", "一壹幺", "二两贰俩", "三叁仨", "四肆", "五伍", "六陆", "七柒", "八捌", "九玖")
@@ -15,6 +16,7 @@ _MEASURE = re.compile(
 )
 _COUNTER = re.compile("[个件张次台只套份点]")
 _IDIOM = re.compile("十分(?!钟)|千万(?![元块])|万一|万分|一块儿|一度|一一|百分百|百般|一成不变|十足")
+_UNCOUNTED = re.compile(f"{_IDIOM.pattern}|一[共下般起定些点直样会]|(?:no|which|that|this) one|one (?:moment|sec)")
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
@@ -51,6 +53,14 @@ def in_digits(text: str) -> str:
     text = re.sub(rf"百分之({_CHINESE.pattern})", lambda m: f"{_chinese_value(m[1])}%", text)
     text = _ENGLISH.sub(_from_english, _CHINESE.sub(_from_chinese, text))
     return re.sub(r"(\d)个半(?=小时|月)|(\d)(年|天)半", lambda m: f"{m[1] or m[2]}.5{m[3] or '个'}", text)
+
+
+def lone_number(text: str) -> str | None:
+    """In digits, the one number of a reply to "how many?". There, any numeral counts."""
+    text = _UNCOUNTED.sub(" ", _PHRASES[0][0].sub("", unicodedata.normalize("NFKC", text).lower()))
+    text = _CHINESE.sub(lambda found: f" {_chinese_value(found[0])} ", in_digits(text))
+    found = re.findall(r"(?<!\w)-\d+|\d+(?:\.\d+)?", re.sub(r"\bone\b", "1", text))
+    return found[0] if len(found) == 1 else None
 
 
 def _from_chinese(match: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from graph.dialogue import commands as c
 from graph.dialogue.view import OpenQuestion
 from graph.engine.tables import ORDER, PROOF
 from graph.interpret import picks
-from graph.interpret.local import changes, free_text, fresh
+from graph.interpret.local import changes, free_text, fresh, literal
 from graph.interpret.local.choices import chosen
 from graph.interpret.local.corrections import CORRECTS
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight, maybe
@@ -37,6 +37,7 @@ def propose(situation: Situation) -> Iterator[Hypothesis]:
         yield from _confirmations(situation, question)
     else:
         yield from _choices(situation, question)
+        yield from literal.propose(situation, question, details)
         yield from free_text.propose(situation, question, details)
     yield from _details(situation, question, details)
     yield from _never_mind(situation, question, details)

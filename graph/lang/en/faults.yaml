@@ -87,3 +87,18 @@ unaskable: "no answer can give `{name}`: set `takes`, `pattern`, `choices` or `f
 run_together: "`{text}` is read as one item, because `{mark}` does not separate the items of a list; put each on a line of its own"
 blank_text: "the text `{key}` is blank, so the bot would say nothing there"
 no_examples: "request `{name}` has no examples, and no menu, intent or other request leads to it; add some things that customers would type"
+
+# Changes made by a form
+edit.by_hand: "this is written in a way that must be changed in the text itself"
+edit.inherited_order: "a condition's inherited cases keep their order, and new ones follow them"
+form.no_title: "Give the request a name."
+form.title_taken: "There is a request called “{title}” already. Change that one, or choose another name."
+form.no_examples: "Add some examples, or the bot cannot tell when a customer wants this."
+form.no_label: "Give each detail a name."
+form.label_twice: "“{label}” is asked for twice."
+form.few_choices: "“{label}” needs at least two choices, one on each line."
+form.empty_range: "The least value of “{label}” is above its greatest."
+form.no_sample: "“{label}” needs a sample code."
+form.bad_pattern: "The pattern of “{label}” is not a regular expression. A sample code may do instead."
+form.no_waiver: "Say which amounts or customers need no approval."
+form.needs_order: "The shop's system, an amount, an order's state and a time limit all need the order. Ask for “{label}”, or clear them."

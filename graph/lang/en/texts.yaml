@@ -12,6 +12,10 @@ talk.noted: I've noted {value}. What can I do for you?
 talk.noted_detail: Noted, thank you.
 talk.noted_words: I see. I've noted that.
 talk.invalid: That {label} doesn't look right. Please check it.
+talk.too_long: The {label} can have up to {most} characters.
+talk.at_least: The {label} must be at least {at_least}.
+talk.at_most: The {label} can be at most {at_most}.
+talk.at_least_at_most: The {label} must be from {at_least} to {at_most}.
 talk.what_failed: Sorry about that. What is it that isn't working?
 talk.say_more: Tell me in a sentence what you need, and I'll look into it.
 talk.link: Thanks for the link. I can't open it, so please tell me in words what you'd like to know.

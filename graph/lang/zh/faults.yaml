@@ -87,3 +87,18 @@ unaskable: "客户怎么回答都无法填上 `{name}`：请设置 `takes`、`pa
 run_together: "`{text}` 被当成了一项，因为“{mark}”不能分隔列表；请每项写一行"
 blank_text: "话术 `{key}` 是空白的，机器人到这里会无话可说"
 no_examples: "业务 `{name}` 没有例句，也没有菜单、意图或其他业务通向它；请添加几句客户会说的话"
+
+# Changes made by a form
+edit.by_hand: "这一处的写法特殊，只能直接在流程文本里修改"
+edit.inherited_order: "继承来的条件分支不能调整顺序，新的分支只能排在它们后面"
+form.no_title: "请给这项业务起个名称。"
+form.title_taken: "已经有一项叫“{title}”的业务了。请修改那一项，或换个名称。"
+form.no_examples: "请写几句顾客的说法，否则机器人认不出这项业务。"
+form.no_label: "请给每项信息起个名称。"
+form.label_twice: "“{label}”重复了。"
+form.few_choices: "“{label}”至少要有两个选项，每行一个。"
+form.empty_range: "“{label}”的最小值大于最大值。"
+form.no_sample: "请给“{label}”填一个编号样例。"
+form.bad_pattern: "“{label}”的格式不是正确的正则表达式，也可以改用编号样例。"
+form.no_waiver: "请填写哪些金额或哪些顾客免审批。"
+form.needs_order: "由店铺系统办理、按金额免审批、限定订单状态或期限，都需要知道订单。请添加“{label}”，或取消这些设置。"

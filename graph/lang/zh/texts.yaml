@@ -12,6 +12,10 @@ talk.noted: 收到，{value} 已记下。请问需要我帮您做什么？
 talk.noted_detail: "{label}记下了。"
 talk.noted_words: 了解，情况记下了。
 talk.invalid: 这个{label}看起来不对，请核对一下。
+talk.too_long: "{label}最多 {most} 个字。"
+talk.at_least: "{label}不能小于 {at_least}。"
+talk.at_most: "{label}不能大于 {at_most}。"
+talk.at_least_at_most: "{label}须在 {at_least} 到 {at_most} 之间。"
 talk.what_failed: 抱歉给您添麻烦了。请告诉我是哪里遇到了问题？
 talk.say_more: 请用一句话说说您遇到的问题，我来帮您看看。
 talk.link: 链接收到了，不过我打不开它。请用文字说说您想问什么。

@@ -73,10 +73,13 @@ async def test_synonyms_and_examples_are_taken_as_people_type_and_save_them(cons
 
 async def test_two_editors_of_the_form_meet_only_on_the_same_setting(console, colleague):
     page = console.page
-    await console.go("flow")
+    await console.go("flow", "settings")
     await page.get_by_label("连续答不上的次数").fill("4")
     await page.get_by_label("开票申请: 团队").select_option("experts")
     await page.get_by_label("开票申请: 需要审批").check()
+    await console.go("publish")
+    await page.reload()
+    await page.locator(".unsaved").get_by_role("link", name="常用设置").click()
     await colleague.set_in_flow(["limits", "asks"], 5)
     await console.button("存入草稿").click()
     await expect(page.get_by_label("最多询问次数")).to_have_value("5")
@@ -112,9 +115,10 @@ async def test_the_flows_text_is_checked_and_drawn_as_it_is_uploaded_and_typed(c
     await page.locator("[data-node=thanks]").press("Enter")
     assert await text.evaluate("box => box.selectionStart") == len(mended) - 1
 
-    await console.go("knowledge")
+    await console.go("publish")
+    await page.reload()
     await colleague.set_in_flow(["limits", "misses"], 9)
-    await console.go("flow", "editor")
+    await page.locator(".unsaved").get_by_role("link", name="流程文本").click()
     await expect(text).to_have_value(mended)
     await console.button("存入草稿").click()
     await expect(console.dialog.get_by_role("insertion")).to_contain_text("misses: 9")

@@ -8,6 +8,8 @@ from tests.browser.widget_page import either
 # Each screen's route, and what shows that it has loaded.
 SCREENS = {
     "knowledge/words": "table",
+    "flow/requests": "table",
+    "flow/requests/refund": ".request-detail",
     "flow/settings": "table",
     "flow/examples": ".examples",
     "flow/prompts": "textarea",

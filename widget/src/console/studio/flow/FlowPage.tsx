@@ -11,11 +11,13 @@ import { goTo } from "../trials/rehearsal";
 import { Editor } from "./Editor";
 import { Examples } from "./Examples";
 import { Prompts } from "./Prompts";
+import { Requests } from "./requests/Requests";
 import { Settings } from "./Settings";
 import { Texts } from "./Texts";
 import { FlowClash, pickFlow, withForm } from "./useFlow";
 
 const views = {
+  requests: withForm(Requests),
   settings: withForm(Settings),
   texts: withForm(Texts),
   examples: withForm(Examples),

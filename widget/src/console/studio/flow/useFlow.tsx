@@ -184,6 +184,8 @@ export function titleOf({ name, title }: { name: string; title: Record<string, s
 
 export interface FormProps {
   form: FlowForm;
+  /** The text that the form is of. */
+  source: string;
   route: Route;
 }
 
@@ -208,7 +210,7 @@ export function withForm(View: ComponentType<FormProps>) {
                 <SaveButtons flow={flow} />
               </div>
             )}
-            {flow.view.form ? <View form={flow.view.form} route={route} /> : <Faulty />}
+            {flow.view.form ? <View form={flow.view.form} source={flow.view.source} route={route} /> : <Faulty />}
           </>
         )}
       </Loaded>

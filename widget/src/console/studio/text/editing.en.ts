@@ -109,6 +109,7 @@ export const editingEn = {
 
   flow: "Flow",
   flowTabs: {
+    requests: "Requests",
     settings: "Settings",
     texts: "Wording",
     examples: "Intent examples",

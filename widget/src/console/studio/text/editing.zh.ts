@@ -107,7 +107,14 @@ export const editingZh: typeof editingEn = {
   noWordsHint: "告诉机器人“邮费”就是“运费”，或者客户怎么称呼你的商品。",
 
   flow: "流程",
-  flowTabs: { settings: "常用设置", texts: "话术", examples: "意图例句", prompts: "提示词", editor: "文本与流程图" },
+  flowTabs: {
+    requests: "业务",
+    settings: "常用设置",
+    texts: "话术",
+    examples: "意图例句",
+    prompts: "提示词",
+    editor: "文本与流程图",
+  },
   limitsTitle: "何时转人工",
   limits: { misses: "连续答不上的次数", fruitless: "连续无进展的轮数", asks: "最多询问次数", proofs: "验证失败次数" },
   limitHints: {

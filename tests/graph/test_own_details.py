@@ -1,0 +1,75 @@
+"""A shop's own details: exact words, choices, numbers and codes."""
+
+import pytest
+
+from graph.flow.load import load_flow
+from graph.interpret.slots import details_in
+from graph.interpret.told import told_in
+from graph.state.inputs import CustomerMessage
+from tests.graph.stage import commands, words
+
+FLOW = load_flow("""
+extends: shop
+details:
+  words: {label: 刻字内容, takes: quoted, free_text: 1, verbatim: true, max_length: 16}
+  flavour: {label: 口味, choices: [巧克力, 白巧克力, Red velvet, M, 8寸]}
+  people: {label: 人数, number: {at_least: 1, at_most: 200}}
+  card: {label: 卡号, like: AB-1234}
+requests:
+  words: {intent: consult, title: 刻字, needs: words}
+  flavour: {intent: consult, title: 蛋糕, needs: flavour}
+  people: {intent: consult, title: 报名, needs: people}
+  card: {intent: consult, title: 补卡, needs: card}
+""")
+
+
+async def answered(stage, name, reply):
+    talk = stage.talk(FLOW)
+    await talk.take(CustomerMessage(text="麻烦办一下", request=name))
+    result = await talk.say(reply)
+    return next((ticket.findings.details.get(name) for ticket in talk.tickets.values()), None), result
+
+
+@pytest.mark.parametrize(
+    ("name", "reply", "kept"),
+    [
+        *(("words", each, each) for each in ("谢谢你", "对不起", "我爱你❤", "Thank you, Mum!", "5201314", "再见")),
+        ("words", "就刻“一路平安，早归”吧", "一路平安，早归"),
+        *(("words", each, None) for each in ("好的", "算了", "最多能刻几个字？", "转人工")),
+        ("flavour", "白巧克力的吧", "白巧克力"),
+        ("flavour", "不要巧克力，要red velvet", "Red velvet"),
+        ("flavour", "m", "M"),
+        ("flavour", "草莓", None),
+        *(("people", each, "2") for each in ("2", "两个人", "一共二位", "two of us", "２人")),
+        ("people", "一百八", "180"),
+        ("people", "just one", "1"),
+        *(("people", each, None) for each in ("等一下", "2个大人1个小孩", "两三个", "0", "-3")),
+        ("card", "卡号是xy-0042", "xy-0042"),
+        ("card", "XY-00421", None),
+    ],
+)
+async def test_a_reply_gives_its_detail_or_none(stage, name, reply, kept):
+    assert (await answered(stage, name, reply))[0] == kept
+
+
+async def test_a_refused_value_is_told_its_limit(stage):
+    assert "1 到 200" in words((await answered(stage, "people", "500人"))[1])
+    assert "最多 16 个字" in words((await answered(stage, "words", "福如东海寿比南山" * 3))[1])
+
+
+async def test_another_request_is_not_engraved(stage):
+    kept, result = await answered(stage, "words", "帮我查一下快递到哪了")
+    assert (kept, commands(result)[0]["request"]) == (None, "track")
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("巧克力的，写「生日快乐」，3个人", {"words": "生日快乐", "flavour": "巧克力"}),
+        ("I'd like 'Mum's day' on it, I'm AB-1234", {"words": "Mum's day", "card": "AB-1234"}),
+        ("刻字内容：平安喜乐，18寸的", {"words": "平安喜乐"}),
+        ("巧克力还是red velvet", {}),
+    ],
+)
+def test_the_first_message_gives_what_is_beyond_doubt(text, found):
+    assert details_in(text, list(told_in(text, ())), FLOW.tables.details.keys() & FLOW.tables.requests, FLOW) == found

@@ -1,0 +1,31 @@
+import type { RequestChanges, RequestFields, RequestForms } from "../../../../core/wire";
+import { api } from "../../../http";
+import { language } from "../../../preferences";
+import { reworded } from "../../draft";
+import { r } from "./text";
+
+export const SHOP_ACTION = "shop.action";
+/** Stands for a new request in the address, and starts a new detail's name. */
+export const NEW = "+";
+
+export const ask = <T>(path: string, source: string, more: object = {}) =>
+  api.post<T>(`flows/requests${path}`, { source, language: language.value, ...more }).catch(reworded);
+
+export const formsIn = (source: string) => ask<RequestForms>("", source);
+
+export const changesTo = async (source: string, before?: RequestFields, after?: RequestFields) =>
+  (await ask<RequestChanges>("/changes", source, { before, after })).changes;
+
+export const capitalised = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
+
+export const writes = (tool: string | undefined, { tools }: RequestForms) =>
+  tool === SHOP_ACTION || tools.some(({ name }) => name === tool);
+
+export function actionName(tool: string | undefined, { tools }: RequestForms): string {
+  const own = tools.find(({ name }) => name === tool);
+  if (own) return r.byTool(own.description || own.name);
+  return !tool ? r.byPerson : tool === SHOP_ACTION ? r.byShop : r.answered;
+}
+
+/** A field that may be empty, as a number. */
+export const numberIn = ({ value }: HTMLInputElement) => (value === "" ? undefined : Number(value));
