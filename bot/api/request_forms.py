@@ -3,8 +3,9 @@
 from bot.http.routing import Access, Call, Routes
 from bot.studio import flow_edits
 from bot.studio.requests import changes, forms, trials
-from bot.studio.sandbox import sandboxes
+from bot.studio.sandbox import Sandbox, sandboxes
 from bot.studio.thread import aside
+from bot.wire.flows import FlowChoice
 from bot.wire.request_forms import (
     DetailTrial,
     DetailVerdict,
@@ -33,13 +34,17 @@ async def list_request_changes(call: Call, body: RequestEdit) -> RequestChanges:
 
 
 @routes.add("POST", "/flows/requests/examples", Access.ADMIN)
-async def try_request_examples(call: Call, body: ExamplesTrial) -> ExampleFates:
-    return await trials.fates_of((await sandboxes(call.context.dialogues)).draft, await _flow(call, body), body)
+async def try_request_examples(call: Call, query: FlowChoice, body: ExamplesTrial) -> ExampleFates:
+    return await trials.fates_of(await _draft(call, query), await _flow(call, body), body)
 
 
 @routes.add("POST", "/flows/requests/detail", Access.ADMIN)
-async def try_request_detail(call: Call, body: DetailTrial) -> DetailVerdict:
-    return await trials.verdict_on((await sandboxes(call.context.dialogues)).draft, await _flow(call, body), body)
+async def try_request_detail(call: Call, query: FlowChoice, body: DetailTrial) -> DetailVerdict:
+    return await trials.verdict_on(await _draft(call, query), await _flow(call, body), body)
+
+
+async def _draft(call: Call, choice: FlowChoice) -> Sandbox:
+    return (await sandboxes(call.context.dialogues)).draft.only(choice.side)
 
 
 async def _flow(call: Call, body: FlowInLanguage) -> Flow:

@@ -21,7 +21,7 @@ def changed(text: str, settings: Sequence[FlowSetting] = (), changes: Sequence[F
     extended(source)
     own = source.data
     for setting in settings:
-        own = _with(own, FlowChange.model_construct(path=setting.path, value=setting.value))
+        own = _with(own, FlowChange(**dict(setting)))
     if changes:
         own = _with_changes(own, changes)
     return rewritten(text, source.data, own)

@@ -64,6 +64,7 @@ class _Document:
 
     def holding(self, present: dict[str, Any], wanted: dict[str, Any]) -> str:
         root = yaml.compose(self.text, Loader=_Loader)
+        assert root
         start, end = self._line_start(root.start_mark.index), self._line_end(root)
         if _is_block(root):
             return self.text[:start] + self._block(root, start, present, wanted) + self.text[end:]

@@ -36,7 +36,8 @@ def changes_for(
     document = written(flow)
     name = (before or after).name or new_name(after.title, [*flow.tables.requests, *Request, "any", "latest"])
     old, shown = before or RequestFields(title=""), {each.name: each for each in before.details} if before else {}
-    changes, names = [], {}
+    changes = []
+    names: dict[str, str] = {}
     for detail in after.details:
         present = document["details"].get(detail.name)
         taken = [*document["details"], *names.values(), *inherited({"extends": "shop"})["details"], *EntityKind, *KINDS]

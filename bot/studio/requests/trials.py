@@ -7,7 +7,7 @@ import asyncio
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from bot.studio.requests import details
 from bot.studio.requests.forms import written
@@ -26,6 +26,7 @@ from graph.state.inputs import CustomerMessage
 from graph.state.turn import Customer, TurnResult
 from graph.values import Language
 from kb.match import Match
+from kb.where import Location
 
 MOST_TRIED = 40
 _LONGEST = 200
@@ -41,6 +42,9 @@ class _Taught:
     examples: Collection[str]
     intent: str
     request: str
+
+    def at(self, location: Location) -> Self:
+        return replace(self, usual=self.usual.at(location))
 
     async def read(self, text: str) -> Reading:
         return self._learnt(text, await self.usual.read(text))
@@ -69,6 +73,9 @@ async def fates_of(sandbox: Sandbox, flow: Flow, trial: ExamplesTrial) -> Exampl
     examples = examples_in(trial.examples, row.examples if row else ())
     tried = [example[:_LONGEST] for example in examples[:MOST_TRIED]]
     today = replace(sandbox.with_model(None), flow=flow)
+    if not tried:
+        # A draft's first turn is slow, so it is taken while the form is still empty.
+        await _talk(today, trial.language).say(flow.words("ask.order", trial.language))
     if row is None:
         name, row = f"+{_TRIED}", RequestRow(intent=Intent.CONSULT, title=_TRIED)
     tables = flow.tables.but(requests=flow.tables.requests | {name: row})

@@ -15,7 +15,7 @@ _LONGEST_NAME = 40
 
 def reworded(flow: Rules, old: Text | None, words: str, language: Language) -> dict[str, str]:
     """A text that is written in one language serves for all. One with a translation keeps it."""
-    before = {code: flow.words(old, code) for code in LANGUAGES} if old else {}
+    before: dict[str, str] = {code: flow.words(old, code) for code in LANGUAGES} if old else {}
     return {**before, language: words} if len(set(before.values())) > 1 else {language: words}
 
 

@@ -108,7 +108,7 @@ export const editingZh: typeof editingEn = {
 
   flow: "流程",
   flowTabs: {
-    requests: "业务",
+    requests: "可办业务",
     settings: "常用设置",
     texts: "话术",
     examples: "意图例句",

@@ -5,7 +5,7 @@ import { t } from "../../../text/catalogue";
 import { Field } from "../../../ui/Form";
 import { useLoad } from "../../../ui/useLoad";
 import { useSettled } from "../../../ui/useSettled";
-import { ask, numberIn } from "./forms";
+import { ask, numberIn, shownQuestion, writtenQuestion } from "./forms";
 import { r } from "./text";
 
 const SHARERS_NAMED = 4;
@@ -72,7 +72,13 @@ export function DetailEditor({ detail, source, saved, sharers, change }: Props) 
           <input {...text("label")} maxLength={60} placeholder={r.labelSample} />
         </Field>
         <Field label={r.ask}>
-          <input {...text("ask")} maxLength={500} placeholder={saved ? undefined : r.askSample} />
+          <input
+            {...text("ask")}
+            value={shownQuestion(detail.ask)}
+            onInput={(event) => change({ ask: writtenQuestion(event.currentTarget.value) })}
+            maxLength={500}
+            placeholder={saved ? undefined : r.askSample}
+          />
         </Field>
       </div>
       <div class="fields">

@@ -4,7 +4,7 @@ import { t } from "../../../text/catalogue";
 import { Button } from "../../../ui/Button";
 import { icons } from "../../../ui/icons";
 import { DetailEditor } from "./DetailEditor";
-import { capitalised, NEW } from "./forms";
+import { capitalised, NEW, shownQuestion } from "./forms";
 import type { PartProps } from "./RequestEditor";
 import { r } from "./text";
 
@@ -43,7 +43,9 @@ export function Details({ request, forms, source, change }: PartProps) {
           <div key={detail.name} class="request-detail stack" role="group" aria-label={label}>
             <div class="detail-head">
               <b>{label}</b>
-              <span class="muted grow">{!open && (detail.required ? detail.ask : r.optional)}</span>
+              <span class="muted grow">
+                {!open && (detail.required ? shownQuestion(detail.ask, request.title || undefined) : r.optional)}
+              </span>
               {!open && (
                 <Button
                   small

@@ -37,7 +37,7 @@ function List({ forms }: { forms: RequestForms }) {
   const asked = ({ details = [] }: RequestFields) =>
     capitalised(details.flatMap(({ required, label }) => (required ? [label] : [])).join(t.comma)) || "—";
   const then = ({ tool, approval }: RequestFields) =>
-    [actionName(tool, forms), ...(writes(tool, forms) && approval !== "never" ? [r.approvedFirst] : [])].join(t.comma);
+    writes(tool, forms) && approval !== "never" ? r.afterApproval(actionName(tool, forms)) : actionName(tool, forms);
   const removal = (row: RequestFields) => (
     <Confirm
       small

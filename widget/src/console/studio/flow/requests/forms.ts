@@ -18,6 +18,12 @@ export const changesTo = async (source: string, before?: RequestFields, after?: 
 
 export const capitalised = (words: string) => words.charAt(0).toUpperCase() + words.slice(1);
 
+const TITLE = "{ticket.title}";
+
+/** A question with the request's name where the flow has a placeholder for it. */
+export const shownQuestion = (ask = "", title = r.titleMark) => ask.replaceAll(TITLE, () => title);
+export const writtenQuestion = (shown: string) => shown.replaceAll(r.titleMark, TITLE);
+
 export const writes = (tool: string | undefined, { tools }: RequestForms) =>
   tool === SHOP_ACTION || tools.some(({ name }) => name === tool);
 
