@@ -142,5 +142,8 @@ class Context:
             return value
         if whole := PLACEHOLDER.fullmatch(value):
             typed: JsonValue = to_jsonable_python(self.fact(whole[1], ticket))
+            row = self.flow.tables.details.get(whole[1].removeprefix("details."))
+            if row and row.number and isinstance(typed, str) and row.number.admit(typed):
+                return float(typed) if "." in typed else int(typed)
             return typed
         return filled(value, lambda name: spell(self.fact(name, ticket)))

@@ -1,11 +1,14 @@
 """A shop's own details: exact words, choices, numbers and codes."""
 
+from dataclasses import replace
+
 import pytest
 
 from graph.flow.load import load_flow
 from graph.interpret.slots import details_in
 from graph.interpret.told import told_in
 from graph.state.inputs import CustomerMessage
+from graph.tools import ToolSpec
 from tests.graph.stage import commands, words
 
 FLOW = load_flow("""
@@ -21,6 +24,14 @@ requests:
   people: {intent: consult, title: 报名, needs: people}
   card: {intent: consult, title: 补卡, needs: card}
 """)
+
+
+class Seats:
+    def __init__(self):
+        self.specs = {"seats": ToolSpec(name="seats")}
+
+    async def read(self, name, arguments):
+        return {}
 
 
 async def answered(stage, name, reply):
@@ -55,6 +66,14 @@ async def test_a_reply_gives_its_detail_or_none(stage, name, reply, kept):
 async def test_a_refused_value_is_told_its_limit(stage):
     assert "1 到 200" in words((await answered(stage, "people", "500人"))[1])
     assert "最多 16 个字" in words((await answered(stage, "words", "福如东海寿比南山" * 3))[1])
+
+
+async def test_a_tool_gets_a_number_as_a_number(stage):
+    row = FLOW.request("people").but(tool="seats", arguments={"count": "{details.people}"})
+    talk = stage.talk(replace(FLOW, tables=FLOW.tables.but(requests={"people": row})), tools=Seats())
+    await talk.take(CustomerMessage(text="麻烦办一下", request="people"))
+    [call] = [step for step in (await talk.say("三位")).trace.steps if step.type == "tool"]
+    assert call.read["arguments"] == {"count": 3}
 
 
 async def test_another_request_is_not_engraved(stage):

@@ -651,6 +651,34 @@ export interface Detail {
   created_at: number;
 }
 
+/** A new detail's `name` starts with `+`. The kind `other` keeps the checks that the flow has for it. */
+export interface DetailFields {
+  name: string;
+  label: string;
+  ask?: string;
+  required?: boolean;
+  kind: "words" | "text" | "choices" | "number" | "date" | "phone" | "email" | "code" | "pattern" | "other";
+  max_length?: number;
+  choices?: string;
+  at_least?: number;
+  at_most?: number;
+  sample?: string;
+  pattern?: string;
+}
+
+export interface DetailTrial {
+  source: string;
+  language: "zh" | "en";
+  detail: DetailFields;
+  reply: string;
+}
+
+/** The value that the bot would keep, or else what it would say. */
+export interface DetailVerdict {
+  value?: string;
+  said?: string[];
+}
+
 export interface DiffField {
   name: string;
   lines: DiffLine[];
@@ -869,6 +897,27 @@ export interface ErrorField {
   field: string;
   problem: string;
   limit?: string;
+}
+
+/** Where the example goes now, and whether it will start the request once it is learnt. `now` is `own` for this very request, and `guess` when the bot only offers `rival` as a choice. */
+export interface ExampleFate {
+  text: string;
+  now: "nothing" | "own" | "request" | "entry" | "guess" | "person" | "goods" | "talk";
+  rival?: string;
+  taken: boolean;
+}
+
+/** `count` includes the examples that were not tried. */
+export interface ExampleFates {
+  items: ExampleFate[];
+  count: number;
+}
+
+export interface ExamplesTrial {
+  source: string;
+  language: "zh" | "en";
+  request?: string;
+  examples: string;
 }
 
 export interface Excerpt {
@@ -1096,6 +1145,11 @@ export interface FlowGraph {
   start: string;
   nodes: FlowNode[];
   edges: FlowEdge[];
+}
+
+export interface FlowInLanguage {
+  source: string;
+  language: "zh" | "en";
 }
 
 export interface FlowIntent {
@@ -1509,6 +1563,8 @@ export interface OrderLine {
   title: string;
   amount?: string;
 }
+
+export type OrderState = "unpaid" | "paid" | "shipped" | "delivered" | "returning" | "cancelled" | "refunded";
 
 export interface OrderView {
   order_id: string;
@@ -2045,11 +2101,50 @@ export interface ReportVisits {
   time_zone: string;
 }
 
+export interface RequestChanges {
+  changes: FlowChange[];
+}
+
+/** Only what differs between the two is changed. With no `after`, the request is removed. */
+export interface RequestEdit {
+  source: string;
+  language: "zh" | "en";
+  before?: RequestFields;
+  after?: RequestFields;
+}
+
+/** With no `name`, it is new. With no `tool`, it ends as a ticket. The approval `other` keeps the flow's rule. */
+export interface RequestFields {
+  name?: string;
+  title: string;
+  examples?: string;
+  details?: DetailFields[];
+  team?: string;
+  tool?: string;
+  arguments?: { [key: string]: string };
+  approval?: "always" | "never" | "unless" | "other";
+  below?: number;
+  tiers?: Tier[];
+  states?: OrderState[];
+  window_days?: number;
+}
+
 export interface RequestForm {
   name: string;
   title: Partial<Record<"zh" | "en", string>>;
   needs: string[][];
   optional: string[];
+}
+
+/** `runs` is false for a flow with no step that asks for a request's details. `taught` come with examples. */
+export interface RequestForms {
+  requests: RequestFields[];
+  details: DetailFields[];
+  taught: string[];
+  tools: WritingTool[];
+  order_states: Partial<Record<OrderState, string>>;
+  has_shop: boolean;
+  runs: boolean;
 }
 
 export interface RequestResult {
@@ -2646,6 +2741,12 @@ export interface TimelineEvent {
   changes: TimelineChange[];
 }
 
+export interface ToolParameter {
+  name: string;
+  description: string;
+  required: boolean;
+}
+
 export interface TopicLink {
   topic: string;
 }
@@ -2989,6 +3090,12 @@ export interface Workday {
 /** One of the desk's `wrap_up_reasons`, or else it is refused with `unknown_reason`. */
 export interface WrapUp {
   reason?: string;
+}
+
+export interface WritingTool {
+  name: string;
+  description: string;
+  parameters: ToolParameter[];
 }
 
 export type _Counts = Record<never, never>;

@@ -2,6 +2,7 @@ import type { RequestChanges, RequestFields, RequestForms } from "../../../../co
 import { api } from "../../../http";
 import { language } from "../../../preferences";
 import { reworded } from "../../draft";
+import { ofFlow, picked } from "../../places/sideFlows";
 import { r } from "./text";
 
 export const SHOP_ACTION = "shop.action";
@@ -9,7 +10,9 @@ export const SHOP_ACTION = "shop.action";
 export const NEW = "+";
 
 export const ask = <T>(path: string, source: string, more: object = {}) =>
-  api.post<T>(`flows/requests${path}`, { source, language: language.value, ...more }).catch(reworded);
+  api
+    .post<T>(ofFlow(`flows/requests${path}`, picked.value), { source, language: language.value, ...more })
+    .catch(reworded);
 
 export const formsIn = (source: string) => ask<RequestForms>("", source);
 
