@@ -40,7 +40,7 @@ class Shopper:
     linked: tuple[str, ...] = ()
 
 
-class ParsedQuestion:
+class GoodsQuestion:
     def __init__(self, text: str, shopper: Shopper) -> None:
         """`text` is normalised."""
         self._shopper, self._catalogue, self._thread = shopper, shopper.catalogue, shopper.thread

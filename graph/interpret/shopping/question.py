@@ -8,7 +8,7 @@ import numpy as np
 from graph.goods import Fact, ProductQuery, Purpose
 from graph.interpret.shopping.conditions import Remark
 from graph.interpret.shopping.mentions import Mention
-from graph.interpret.shopping.parsed import MOST_TOLD, ParsedQuestion
+from graph.interpret.shopping.parsed import MOST_TOLD, GoodsQuestion
 from graph.selling.facts import passages
 from kb.catalogue.search import (
     PRICE,
@@ -27,7 +27,7 @@ from kb.catalogue.search import (
 _LONGEST_GOODS = (5, 24)
 
 
-class ProductQuestion(ParsedQuestion):
+class ProductQuestion(GoodsQuestion):
     @cached_property
     def unanswered(self) -> list[Fact]:
         """What is asked that the goods have neither a heading nor a word for."""
