@@ -12,6 +12,7 @@ from bot.flows import files, versions
 from bot.studio import draft
 from bot.studio.flow_changes import changed
 from bot.studio.flow_views import form_of, graph_of, problems_of
+from bot.studio.palette import outcomes_in
 from bot.studio.wording import refuse_blank_texts
 from bot.wire.flows import FlowChange, FlowEdit, FlowSetting, FlowView
 from graph.engine.definition import Flow
@@ -33,7 +34,9 @@ def examined(
         source = changed(source, settings, changes)
         return _view(dialogues, source)
     except FlowInvalid as invalid:
-        return FlowView(source=source, problems=problems_of(invalid.problems), data=_data(source))
+        data = _data(source)
+        outcomes = outcomes_in(data or {}, dialogues.types)
+        return FlowView(source=source, problems=problems_of(invalid.problems), data=data, outcomes=outcomes)
 
 
 def sound(
@@ -68,8 +71,9 @@ def _loaded(dialogues: DialogueService, source: str) -> Flow:
 def _view(dialogues: DialogueService, source: str) -> FlowView:
     flow, parsed = _loaded(dialogues, source), Source(source)
     graph, form = graph_of(flow, parsed), form_of(flow, dialogues.tools.specs)
-    warnings = problems_of(flow_warnings(flow, parsed))
-    return FlowView(source=source, problems=[], warnings=warnings, graph=graph, form=form, data=extended(parsed))
+    warnings, data = problems_of(flow_warnings(flow, parsed)), extended(parsed)
+    outcomes = outcomes_in(data, dialogues.types)
+    return FlowView(source=source, problems=[], warnings=warnings, graph=graph, form=form, data=data, outcomes=outcomes)
 
 
 def _data(source: str) -> dict[str, Any] | None:

@@ -33,6 +33,7 @@ def graph_of(flow: Flow, source: Source | None = None) -> FlowGraph:
             name=name,
             type=node.name,
             pauses=node.pauses,
+            label=_label(flow.tables.labels.get(name)),
             line=source.problem(("nodes", name), "").line if source and name in written else None,
         )
         for name, node in flow.nodes.items()
@@ -78,6 +79,12 @@ def problems_of(problems: Iterable[Problem]) -> list[FlowProblem]:
         FlowProblem(line=each.line, message=each.message, words=in_every_language(each.cause), path=list(each.path))
         for each in problems
     ]
+
+
+def _label(text: Text | None) -> dict[str, str] | None:
+    if isinstance(text, str):
+        return dict.fromkeys(get_args(Language), text)
+    return {str(language): words for language, words in text.items()} if text else None
 
 
 def _edges(name: str, node: Node) -> Iterator[FlowEdge]:

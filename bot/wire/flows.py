@@ -16,6 +16,8 @@ class FlowNode(Payload):
     name: str
     type: str
     pauses: bool
+    # The flow's own name for it, by language.
+    label: dict[str, str] | None = None
     line: int | None = None
 
 
@@ -102,6 +104,8 @@ class FlowView(Payload):
     graph: FlowGraph | None = None
     form: FlowForm | None = None
     data: dict[str, JsonValue] | None = None
+    # Of each node in `data` whose parameters are sound, without the optional ones.
+    outcomes: dict[str, list[str]] = {}
 
 
 class FlowChoice(Payload):

@@ -178,6 +178,8 @@ class Tables(Written):
     menu: Names = ()
     texts: dict[Language, dict[str, str]] = Field(default_factory=dict)
     prompts: Prompts = Field(default_factory=default_prompts)
+    # What staff call each node. Apart from the nodes, since a plugin may have a parameter of any name.
+    labels: dict[str, Text] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)

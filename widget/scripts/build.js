@@ -49,19 +49,29 @@ const targets = {
   },
   console: {
     owns: /^console[.-]/,
-    budgets: [{ what: "the whole console", files: /./, bytes: 200 * KB }],
+    budgets: [
+      { what: "the console", files: /^console(?!-canvas)/, bytes: 200 * KB },
+      { what: "its canvas", files: /^console-canvas/, bytes: 125 * KB },
+    ],
     async files() {
       const scripts = await bundle({
         entryPoints: { console: "src/console/main.tsx" },
         format: "esm",
         splitting: true,
+        charset: "utf8",
         chunkNames: "console-[name]-[hash]",
         target: STAFF,
         loader: { ".svg": "dataurl" },
       });
-      return { ...scripts, "console.html": read("src/console/console.html") };
+      // By itself, since esbuild would put a chunk's styles into those of its entry too.
+      const canvas = await bundle({
+        entryPoints: { "console-canvas": "src/console/studio/canvas/canvas.css" },
+        target: STAFF,
+      });
+      return { ...scripts, ...canvas, "console.html": read("src/console/console.html") };
     },
   },
+  notices: { owns: /^NOTICES/, budgets: [], files: () => ({ "NOTICES.txt": notices() }) },
 };
 
 function fail(message) {
@@ -73,6 +83,17 @@ function weigh(files, { what, files: pattern, bytes }) {
   const counted = Object.entries(files).filter(([name]) => pattern.test(name));
   const size = counted.reduce((sum, [, text]) => sum + gzipSync(text, { level: 9 }).length, 0);
   (size > bytes ? fail : console.log)(`${what}: ${(size / KB).toFixed(1)} KB gzipped, of ${bytes / KB} KB allowed`);
+}
+
+/** The licence of each package that a bundle may hold, since minifying drops their notices. */
+function notices() {
+  const { packages } = JSON.parse(read("package-lock.json"));
+  const shipped = Object.entries(packages).filter(([path, { dev }]) => path && !dev && !path.includes("@types/"));
+  const texts = shipped.map(([path, { name = path.split("node_modules/").at(-1), license }]) => {
+    const file = readdirSync(join(home, path)).find((one) => /^licen[cs]e/i.test(one));
+    return `${name} (${license})\n\n${file ? read(join(path, file)).trim() : ""}`.trim();
+  });
+  return [...new Set(texts)].join(`\n\n${"-".repeat(80)}\n\n`) + "\n";
 }
 
 const checking = process.argv.includes("--check");

@@ -76,7 +76,7 @@ async def test_a_figure_opens_its_conversations_and_a_reply_its_reasons(shop, si
     await expect(console.dialog.locator(".why-summary")).to_contain_text("退款退货")
     await expect(console.dialog.locator(".why-commands")).to_contain_text(re.compile("办理业务 .*申请"))
     await console.dialog.locator("[data-node=triage][data-taken]").click()
-    await expect(console.dialog.locator(".step-values")).to_contain_text("request")
+    await expect(console.dialog.locator(".step-values")).to_contain_text("要办理业务")
     await check(page)
 
 

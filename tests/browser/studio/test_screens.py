@@ -13,9 +13,10 @@ SCREENS = {
     "flow/settings": "table",
     "flow/examples": ".examples",
     "flow/prompts": "textarea",
+    "flow/canvas": "[data-node]",
     "flow/editor": "[data-node]",
     "publish/experiments": ".range span",
-    "publish/playground?say=运费怎么算": "[data-taken] rect",
+    "publish/playground?say=运费怎么算": "[data-node][data-taken]",
     "publish/history": "summary",
     "knowledge/entries": ".entry-summary",
 }

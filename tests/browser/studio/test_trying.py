@@ -12,7 +12,7 @@ async def test_the_playground_talks_to_the_draft_and_draws_each_replys_path(cons
     await console.go("publish", "playground")
     await say(console, "运费怎么算")
     await expect(replies).to_contain_text("全场包邮。")
-    await expect(page.locator("[data-node][data-taken]")).to_contain_text(["triage", "faq"])
+    await expect(page.locator("[data-node][data-taken]")).to_contain_text(["消息分流", "知识库问答"])
     await say(console, "我要退款，订单号5510042")
     await console.button("客服通过").click()
     await expect(page.locator("[data-node=review][data-taken]")).to_be_visible()
@@ -31,7 +31,7 @@ async def test_one_node_runs_on_the_input_given(console):
     page = console.page
     await console.go("publish", "node")
     await page.get_by_label("客户的消息").fill("用什么快递")
-    await page.locator("[data-node=faq]").click()
+    await page.locator("[data-node=faq]").press("Enter")
     await console.button("运行").click()
     await expect(page.locator(".talk-bot")).to_contain_text("云雀速运")
 

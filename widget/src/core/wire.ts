@@ -162,6 +162,17 @@ export interface CannedText {
   text: string;
 }
 
+/** The console calls a canvas by its flow and that flow's `name`, as in `main/shop`. */
+export interface CanvasOf {
+  flow: string;
+}
+
+/** Each node's x and y. One that is left out is placed automatically. */
+export interface CanvasPlaces {
+  flow: string;
+  places: { [key: string]: [number, number] };
+}
+
 /** Sending one `client_id` again is harmless. */
 export interface CardToSend {
   client_id: string;
@@ -1109,6 +1120,7 @@ export interface FlowDraft {
   graph?: FlowGraph;
   form?: FlowForm;
   data?: { [key: string]: JsonValue };
+  outcomes?: { [key: string]: string[] };
   revision: string;
   live_version: string;
   drafted: boolean;
@@ -1163,6 +1175,7 @@ export interface FlowNode {
   name: string;
   type: string;
   pauses: boolean;
+  label?: { [key: string]: string };
   line?: number;
 }
 
@@ -1227,6 +1240,7 @@ export interface FlowView {
   graph?: FlowGraph;
   form?: FlowForm;
   data?: { [key: string]: JsonValue };
+  outcomes?: { [key: string]: string[] };
 }
 
 export interface Gap {
@@ -1659,6 +1673,32 @@ export interface PageQuery {
 /** Subclasses add `items`. */
 export interface Paged {
   next?: string;
+}
+
+/** `fork` is the schema of a parallel edge. A flow may replace the choices of `teams`. `texts` is by language. */
+export interface Palette {
+  types: PaletteType[];
+  fork: { [key: string]: JsonValue };
+  facts: PaletteFact[];
+  choices: { [key: string]: string[] };
+  texts: { [key: string]: { [key: string]: string } };
+}
+
+/** A `family` is the start of a name, such as `results`. A flow adds its own intents and requests to `values`. */
+export interface PaletteFact {
+  name: string;
+  kind: "text" | "number" | "flag" | "choice" | "family";
+  values?: string[];
+}
+
+/** `parameters` is a JSON Schema. A property's `x-choices` names the list that its values come from. */
+export interface PaletteType {
+  name: string;
+  built_in: boolean;
+  outcomes: string[];
+  optional_outcomes: string[];
+  parameters: { [key: string]: JsonValue };
+  next: { [key: string]: JsonValue };
 }
 
 /** `POST /api/v1/password`: one's own. Every other sign-in of the account ends. */

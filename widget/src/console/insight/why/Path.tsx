@@ -3,15 +3,17 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { FlowGraph, TraceStep, TurnTrace } from "../../../core/wire";
 import { api } from "../../http";
-import { FlowDrawing, typeName } from "../../studio/FlowDrawing";
+import { FlowDrawing } from "../../studio/FlowDrawing";
+import { stepFacts, stepName, stepOutcome, typeName } from "../../studio/nodeNames";
 import { Loaded } from "../../ui/States";
 import { useLoad } from "../../ui/useLoad";
 import { Values } from "../../ui/Values";
 import { number } from "../numbers";
 import { w } from "../text";
 
-function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onToggle: () => void }) {
-  const { node, type, decided = "", ms = 0, tokens } = step;
+function Step({ step, name, open, onToggle }: { step: TraceStep; name: string; open: boolean; onToggle: () => void }) {
+  const { type, ms = 0, tokens } = step;
+  const decided = stepOutcome(step);
   // The candidates have a table of their own.
   const read = { ...step.read, candidates: null };
   const item = useRef<HTMLLIElement>(null);
@@ -22,7 +24,7 @@ function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onTogg
     <li ref={item}>
       <button aria-expanded={open} onClick={onToggle}>
         <span>
-          <b>{typeName(type)}</b> <small>{decided ? `${node} → ${decided}` : node}</small>
+          <b>{typeName(type)}</b> <small>{[name, decided].filter(Boolean).join(" → ")}</small>
         </span>
         <small>
           {[tokens && w.tokenCount(number(tokens)), w.milliseconds(number(ms, 1))].filter(Boolean).join(" · ")}
@@ -30,8 +32,8 @@ function Step({ step, open, onToggle }: { step: TraceStep; open: boolean; onTogg
       </button>
       {open && (
         <div class="step-values">
-          <Values title={w.stepInput} of={read} />
-          <Values title={w.stepOutput} of={{ [w.stepResult]: decided, ...step.changed }} />
+          <Values title={w.stepInput} of={stepFacts(read)} />
+          <Values title={w.stepOutput} of={{ [w.stepResult]: decided, ...stepFacts(step.changed ?? {}) }} />
         </div>
       )}
     </li>
@@ -56,6 +58,7 @@ export function Path({ trace: { steps, flow_version }, children }: { trace: Turn
                 <Step
                   key={index}
                   step={step}
+                  name={stepName(step, graph.value)}
                   open={index === opened}
                   onToggle={() => setOpened(index === opened ? -1 : index)}
                 />
@@ -71,7 +74,7 @@ export function Path({ trace: { steps, flow_version }, children }: { trace: Turn
             {(value) => (
               <FlowDrawing
                 graph={value}
-                path={path}
+                steps={steps}
                 selected={path[opened]}
                 onSelect={({ name }) => setOpened(path.indexOf(name))}
               />

@@ -5,6 +5,7 @@ import { Places } from "../places/Places";
 import { locationOn, placesOf } from "../places/rules";
 import { loadSideFlows, MAIN, picked, sideFlows } from "../places/sideFlows";
 import { p } from "../places/text";
+import { CanvasTab } from "../FlowDrawing";
 import { DraftLinks, StudioPage } from "../StudioPage";
 import { s } from "../text";
 import { goTo } from "../trials/rehearsal";
@@ -22,6 +23,7 @@ const views = {
   texts: withForm(Texts),
   examples: withForm(Examples),
   prompts: withForm(Prompts),
+  canvas: CanvasTab,
   editor: Editor,
   places: Places,
 };

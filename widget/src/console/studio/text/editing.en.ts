@@ -114,6 +114,7 @@ export const editingEn = {
     texts: "Wording",
     examples: "Intent examples",
     prompts: "Prompts",
+    canvas: "Canvas",
     editor: "Text and drawing",
   },
   limitsTitle: "When to fetch a person",
@@ -204,7 +205,6 @@ export const editingEn = {
   flowChangedMeanwhile: "The draft changed while you were editing",
   flowClashHint: "Saving would undo the change below. To keep it, cancel, download your text, and press Revert.",
 
-  drawing: "Drawing",
   drawingOf: (name: string) => `The steps of the flow ${name}`,
   pathTaken: (path: string) => `Path taken: ${path}`,
   drawingShows: "Show",
@@ -212,7 +212,6 @@ export const editingEn = {
   zoomIn: "Zoom in",
   zoomOut: "Zoom out",
   flowEnds: "End",
-  otherBranches: (count: number) => `${count} branches not taken`,
   nodeTypes: {
     app: "Ask a Coze or Dify app",
     products: "Look in the catalogue",

@@ -113,6 +113,7 @@ export const editingZh: typeof editingEn = {
     texts: "话术",
     examples: "意图例句",
     prompts: "提示词",
+    canvas: "画布",
     editor: "文本与流程图",
   },
   limitsTitle: "何时转人工",
@@ -192,7 +193,6 @@ export const editingZh: typeof editingEn = {
   flowChangedMeanwhile: "你编辑期间，草稿有了改动",
   flowClashHint: "现在保存会抹掉下面的改动。想保留它，请取消，下载你的文本，再点“还原”。",
 
-  drawing: "流程图",
   drawingOf: (name) => `流程 ${name} 的各个节点`,
   pathTaken: (path) => `经过的节点：${path}`,
   drawingShows: "显示范围",
@@ -200,7 +200,6 @@ export const editingZh: typeof editingEn = {
   zoomIn: "放大",
   zoomOut: "缩小",
   flowEnds: "结束",
-  otherBranches: (count) => `未走的 ${count} 个分支`,
   nodeTypes: {
     products: "查商品",
     coupon: "发优惠券",

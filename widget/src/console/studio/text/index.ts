@@ -3,10 +3,12 @@ import { editingEn } from "./editing.en";
 import { editingZh } from "./editing.zh";
 import { learningEn } from "./learning.en";
 import { learningZh } from "./learning.zh";
+import { nodesEn } from "./nodes.en";
+import { nodesZh } from "./nodes.zh";
 import { publishingEn } from "./publishing.en";
 import { publishingZh } from "./publishing.zh";
 
 export const s = catalogue({
-  en: { ...editingEn, ...learningEn, ...publishingEn },
-  zh: { ...editingZh, ...learningZh, ...publishingZh },
+  en: { ...editingEn, ...learningEn, ...nodesEn, ...publishingEn },
+  zh: { ...editingZh, ...learningZh, ...nodesZh, ...publishingZh },
 });

@@ -7,11 +7,12 @@ import { Loaded } from "../../ui/States";
 import { useLoad } from "../../ui/useLoad";
 import { Fold } from "../Difference";
 import { Faulty, loadFlow, titleOf } from "../flow/useFlow";
-import { FlowDrawing, typeName } from "../FlowDrawing";
+import { FlowDrawing } from "../FlowDrawing";
 import { studioIcons } from "../icons";
 import { FlowSelect } from "../places/FlowSelect";
 import { MAIN } from "../places/sideFlows";
 import { p } from "../places/text";
+import { nodeName, typeName } from "../nodeNames";
 import { s } from "../text";
 import { Toolbar } from "../Toolbar";
 import { CustomerFields, customerIn } from "./Customer";
@@ -65,9 +66,9 @@ function Runner({ flow, graph, form }: { flow: string; graph: FlowGraph; form: F
           >
             <Field label={s.node}>
               <select value={node} onChange={(event) => setNode(event.currentTarget.value)}>
-                {graph.nodes.map(({ name, type }) => (
+                {graph.nodes.map(({ name, type, label }) => (
                   <option key={name} value={name}>
-                    {name} · {typeName(type)}
+                    {nodeName(name, type, label)} · {typeName(type)}
                   </option>
                 ))}
               </select>
@@ -99,7 +100,7 @@ function Runner({ flow, graph, form }: { flow: string; graph: FlowGraph; form: F
                   <Outcome outcome={result.turn} />
                 </div>
               )}
-              <Steps steps={result.turn.trace} />
+              <Steps steps={result.turn.trace} graph={graph} />
             </>
           )}
         </div>

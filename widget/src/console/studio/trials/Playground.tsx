@@ -24,7 +24,7 @@ import { make, playAs, rehearsal, startOver } from "./rehearsal";
 import { SaveCase } from "./SaveCase";
 import { Steps } from "./Steps";
 
-const AWAITED: Record<TrialTurn["awaits"][number], TrialMove[]> = {
+export const AWAITED: Record<TrialTurn["awaits"][number], TrialMove[]> = {
   decision: [{ decide: "approve" }, { decide: "reject" }, { decide: "escalate" }],
   write: [{ write: "ok" }, { write: "failed" }],
   release: [{ release: "released" }],
@@ -36,19 +36,19 @@ function Why({ turn }: { turn: TrialTurn }) {
   const inFlow = graph.value?.nodes.some(({ name }) => path.includes(name));
   return (
     <>
-      {inFlow !== false && <Loaded from={graph}>{(flow) => <FlowDrawing graph={flow} path={path} />}</Loaded>}
-      {turn.trace.length ? <Steps steps={turn.trace} /> : <p class="muted">{s.noSteps}</p>}
+      {inFlow !== false && <Loaded from={graph}>{(flow) => <FlowDrawing graph={flow} steps={turn.trace} />}</Loaded>}
+      {turn.trace.length ? <Steps steps={turn.trace} graph={graph.value} /> : <p class="muted">{s.noSteps}</p>}
     </>
   );
 }
 
-function Composer({ closed }: { closed: boolean }) {
+export function Composer({ closed, play = make }: { closed: boolean; play?: typeof make }) {
   const [text, setText] = useState("");
   function send(event: Event) {
     event.preventDefault();
     if (!text.trim() || closed || rehearsal.peek().pending) return;
     setText("");
-    make({ say: [text.trim()] }).catch((error: unknown) => {
+    play({ say: [text.trim()] }).catch((error: unknown) => {
       setText((since) => since || text);
       toastFailure(error);
     });
