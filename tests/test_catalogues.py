@@ -8,6 +8,7 @@ from string import Formatter
 import pytest
 
 from bot.texts import ServerNote
+from graph.flow.faults import unknown
 from graph.lang.catalogue import FlowNote
 from graph.values import LANGUAGES
 from kb.files.notes import FileNote
@@ -48,3 +49,12 @@ def test_every_note_in_the_source_has_its_words_and_gives_their_values():
                         if words is None or not (None in given or placeholders(words) <= given):
                             wrong.append(f"{path.name}:{call.lineno}: {key} in {language}")
     assert seen > 100 and not wrong
+
+
+def test_every_kind_of_name_that_the_flow_check_can_miss_has_words():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "graph" / "flow").glob("*.py"))
+    kinds = set(re.findall(r'(?:\bunknown\(|_named\((?:\(.*?\)|\w+), )"([\w -]+)"', source))
+    kinds |= set(re.findall(r'"([\w.]+)":', source.partition("def _condition(")[2].partition("}")[0]))
+    assert len(kinds) > 15
+    for kind in kinds:
+        assert has_chinese(unknown(kind, "x", ()).worded("zh"))

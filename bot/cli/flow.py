@@ -70,7 +70,7 @@ def test(
     from bot.flows import files
     from bot.settings import load_settings
     from graph.flow.cases import Cases
-    from graph.flow.source import FlowInvalid
+    from graph.flow.faults import FlowInvalid
 
     settings = load_settings(data)
     found, sides = flow_named(flow, settings), [] if flow else side_flows(settings)

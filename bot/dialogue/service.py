@@ -17,8 +17,8 @@ from bot.wire.experiments import ExperimentView
 from graph.engine.definition import Flow
 from graph.engine.ports import Ports
 from graph.flow.extending import SHIPPED
+from graph.flow.faults import FlowInvalid
 from graph.flow.load import restore_flow
-from graph.flow.source import FlowInvalid
 from graph.state.turn import Turn, TurnResult
 from graph.values import Language
 from kb.match import Match

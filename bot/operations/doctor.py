@@ -24,8 +24,8 @@ from bot.store.connect import connect_database, has_store
 from bot.store.migrate import known_revisions, usable_revision
 from bot.wire.staff import StaffRole
 from graph.engine.definition import Flow
+from graph.flow.faults import FlowInvalid
 from graph.flow.load import load_flow, restore_flow
-from graph.flow.source import FlowInvalid
 from graph.model.port import ModelFailed
 from graph.nodes.app import AskApp
 from kb.embedding import EmbeddingUnavailable

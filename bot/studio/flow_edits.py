@@ -17,8 +17,9 @@ from bot.studio.wording import refuse_blank_texts
 from bot.wire.flows import FlowChange, FlowEdit, FlowSetting, FlowView
 from graph.engine.definition import Flow
 from graph.flow.extending import extended
+from graph.flow.faults import FlowInvalid
 from graph.flow.load import flow_warnings, load_flow
-from graph.flow.source import FlowInvalid, Source
+from graph.flow.source import Source
 
 # Stands where the command line names the file.
 _NAME = "flow"

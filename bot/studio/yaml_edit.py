@@ -10,7 +10,8 @@ from typing import Any
 import yaml
 
 from bot.refusal import Refusal
-from graph.flow.source import FlowInvalid, Source
+from graph.flow.faults import FlowInvalid
+from graph.flow.source import Source
 from graph.lang.catalogue import FlowNote
 
 _WIDEST_LINE = 120

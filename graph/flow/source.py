@@ -10,8 +10,6 @@ from graph.flow.library_faults import yaml_fault
 from graph.lang.catalogue import FlowNote
 from kb.notes import Note
 
-__all__ = ["FlowInvalid", "Path", "Problem", "Source"]
-
 MAX_CHARACTERS = 500_000
 _MAX_VALUES = 100_000
 _MAX_DEPTH = 30

@@ -17,7 +17,7 @@ NAME = "customer.name"
 # Marks for the customer's name, for another fact, and for where a sentence has lost its start.
 _NAME, _FACT, _START = "\ue000", "\ue001", "\ue002"
 _BLANK = f"[{_NAME}{_FACT}]"
-_SPACE = r"[ \t\u3000]*"
+_SPACE = r"[ \t\u3000]*+"
 _PAUSE, _STOP = "，,、；;：:", "。.！!？?～~…"
 _CLAUSE_END = rf"(?={_SPACE}(?:[{_PAUSE}{_STOP})）\n]|$))"
 _CLAUSE_START = rf"(?:^|(?<=[{_PAUSE}{_STOP}\n]))"
@@ -41,23 +41,24 @@ def _closed(marked: str) -> str:
         (rf"\[([^\[\]]*)\]\([^()]*{_BLANK}[^()]*\)", r"\1"),
         (rf"(?:\*\*|[“\"「《‘【\[])({_BLANK})(?:\*\*|[”\"」》’】\]])", r"\1"),
         (rf"[#@]({_BLANK})", r"\1"),
-        (rf"{_SPACE}[(（](?:{_SPACE}{_BLANK}{_SPACE}[{_PAUSE}/]?)+[)）]", ""),
         (rf"({_BLANK}){_SPACE}(?:{own['title_after']})", r"\1"),
         (rf"(?:(?:{own['title_before']}){_SPACE})+({_BLANK})(?:{_CLAUSE_END}|(?={own['greets']}))", r"\1"),
         # Where the sentence needs a word.
         (rf"(?P<word>{own['is']}){_SPACE}{_BLANK}(?:{_SPACE}(?:{own['unit']}))?{_CLAUSE_END}", own["is_unknown"]),
         (rf"{_NAME}{_SPACE}(?:{own['owns']})", _START + own["your"]),
+        (rf"((?:{own['names']}){_SPACE}){_BLANK}", rf"\1{own['unknown']}"),
         (rf"((?:{own['leads_to']}){_SPACE}){_NAME}", rf"\1{own['you']}"),
         (rf"((?:{own['leads_to']}){_SPACE}){_FACT}", rf"\1{own['unknown']}"),
         (rf"{_FACT}(?={_SPACE}(?:{own['unit']}))", own["unknown"]),
         (rf"{_FACT}{_SPACE}(?:{own['owns']})", _FACT),
+        (rf"{_SPACE}[(（](?:{_SPACE}{_BLANK}{_SPACE}[{_PAUSE}/]?)+[)）]", _FACT),
     ):
         text = re.sub(pattern, instead, text, flags=re.IGNORECASE)
     # A label with nothing after it. Where that is all there is, it is better than an empty reply.
     label = (
         rf"(?:{_CLAUSE_START}|(?<=[(（]))({_SPACE})[^{_PAUSE}{_STOP}(（{{}}\n]{{1,24}}[:：]{_SPACE}{_FACT}{_CLAUSE_END}"
     )
-    bare = _without_blanks(re.sub(rf"{_SPACE}[(（]{_FACT}[)）]", "", re.sub(label, rf"\1{_FACT}", text)))
+    bare = _without_blanks(re.sub(rf"{_SPACE}[(（]{_FACT}[)）]", _FACT, re.sub(label, rf"\1{_FACT}", text)))
     return (
         bare
         if re.search(r"\w", bare)
@@ -70,9 +71,10 @@ def _without_blanks(text: str) -> str:
     for pattern, instead in (
         (rf"(?m)^{_SPACE}(?:[-*•·]|\d+[.、]){gap}[{_STOP}]*$", ""),
         # At the start of a sentence or of a bracket, the mark after it goes. Elsewhere, the pause before it does.
-        (rf"(?m)^{gap}[{_PAUSE}{_STOP}]*{_SPACE}", _START),
-        (rf"(?<=[{_STOP}])({_SPACE}){gap}[{_PAUSE}{_STOP}]*{_SPACE}", rf"\1{_START}"),
+        (rf"(?m)^{gap}[{_PAUSE}{_STOP}{_NAME}{_FACT} \t]*", _START),
+        (rf"(?<=[{_STOP}])({_SPACE}){gap}[{_PAUSE}{_STOP}{_NAME}{_FACT} \t]*", rf"\1{_START}"),
         (rf"(?<=[(（]){gap}[{_PAUSE}]?{_SPACE}", ""),
+        (rf"[，,]?{gap}(?=[-—–] |[:;]-?[)D])", " "),
         (rf"{_SPACE}[{_PAUSE}—–]?{gap}(?=[{_PAUSE}{_STOP})）])", ""),
         (rf"(?m)[，,、]?{gap}$", ""),
     ):

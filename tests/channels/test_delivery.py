@@ -199,6 +199,8 @@ async def test_a_welcome_comes_once_and_is_neither_held_nor_tried_again(worker):
     assert rig.said() == ["多久发货"]
     assert await entered("4", "u2", welcome_code="c") == ["欢迎"]
     assert rig.service.sent[-1].welcome_code == "c"
+    rig.channels.greeting = lambda language, location: "流程的问候"
+    assert await entered("4b", "u4", welcome_code="b") == ["流程的问候"]
     rig.service.faults = [ChannelError(Reason.UNREACHABLE)]
     assert await entered("4", "u2", welcome_code="c") == await entered("5", "u3", welcome_code="d") == []
     assert await rig.later() == []

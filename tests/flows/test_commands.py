@@ -38,6 +38,14 @@ def test_check_names_the_file_and_line(kefu, tmp_path):
     assert done.returncode and done.stderr.startswith("kefu: bad.yaml:3: unbounded loop: faq -> faq")
 
 
+def test_check_warns_of_a_request_with_no_examples_and_fails_only_when_strict(kefu, tmp_path):
+    (tmp_path / "mute.yaml").write_text("extends: shop\nrequests:\n  engrave: {intent: consult, title: engraving}\n")
+    done = kefu("flow", "check", "mute.yaml")
+    assert done.stderr.startswith("mute.yaml:3: warning: request `engrave` has no examples")
+    assert (done.returncode, "sound" in done.stdout) == (0, False)
+    assert kefu("flow", "check", "mute.yaml", "--strict").returncode == 1
+
+
 def test_a_plugin_that_fails_is_named_without_a_traceback(kefu, tmp_path):
     (tmp_path / "my_nodes.py").write_text("import nothing_of_the_kind")
     done = kefu("flow", "check")

@@ -1,5 +1,8 @@
 """A text whose facts are not known is still a sentence."""
 
+import random
+import re
+
 import pytest
 
 from graph.lang.blanks import closed_over
@@ -32,6 +35,10 @@ from tests.graph.stage import words
         ("有红色、F、蓝色。", "有红色、蓝色。"),
         ("您的余额是 F 元，请核对。", "您的余额暂未查到，请核对。"),
         ("满F元包邮。", "满（暂未查到）元包邮。"),
+        ("您是F会员，享九折。", "您是（暂未查到）会员，享九折。"),
+        ("祝N生活愉快", "祝您生活愉快"),
+        ("Thanks, N - have a nice day :)", "Thanks - have a nice day :)"),
+        ("See you N :)", "See you :)"),
         ("核实账户。F", "核实账户。"),
         ("Hi N, welcome", "Hi, welcome"),
         ("Hi, N, welcome!", "Hi, welcome!"),
@@ -66,3 +73,13 @@ def test_a_text_with_nothing_missing_is_left_alone():
 async def test_small_talk_has_the_customers_name_as_it_is_or_closes_over_it(stage, name, said):
     talk = stage.talk("extends: shop\ntexts: {zh: {talk.thanks: '不客气，{customer.name}！'}}", Customer(name=name))
     assert words(await talk.say("谢谢")) == said
+
+
+def test_no_mark_or_stray_pause_is_left_in_any_mixture():
+    chance = random.Random(1)
+    words = ["您好", "订单", "请稍候", "Hi", "your order", "{customer.name}", "{fields.x}", "（{fields.x}）"]
+    for _ in range(500):
+        clauses = [" ".join(chance.sample(words, chance.randint(1, 2))) for _ in range(chance.randint(1, 4))]
+        written = "".join(clause + chance.choice("，，、。！") for clause in clauses)[:-1] + "。"
+        said = closed_over(written, lambda _: True)
+        assert not re.search("[\ue000-\ue002{]|（）|  |(^|[，、。！]) *[，、。！]|[，、]$", said), (written, said)

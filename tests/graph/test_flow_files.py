@@ -7,8 +7,9 @@ import pytest
 from graph.engine.conditions import Condition
 from graph.flow.diagram import mermaid
 from graph.flow.extending import SHIPPED, shipped_text
+from graph.flow.faults import FlowInvalid
 from graph.flow.load import load_flow, restore_flow
-from graph.flow.source import FlowInvalid, Source
+from graph.flow.source import Source
 from graph.lang.catalogue import PLACEHOLDER, catalogue
 from graph.tools import ToolSpec
 

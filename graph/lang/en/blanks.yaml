@@ -4,7 +4,8 @@
 title_before: \b(?:dear|(?:mrs?|ms|miss|dr)\.?(?:/(?:mrs?|ms)\.?)?)
 title_after: -san\b
 is: \b(?:is|are|was|were|be)
-leads_to: \b(?:is|are|was|were|be|to|for|on|at|by|from|with|of|in|into|within|over|under|until|before|after|than|an?|the|your)|[$£€¥]
+names: \b(?:is|are|was|were|be|called|named)
+leads_to: \b(?:to|for|on|at|by|from|with|of|in|into|within|over|under|until|before|after|than|an?|the|your)|[$£€¥]
 unit: (?:days?|hours?|minutes?|weeks?|months?|items?|points?|yuan|dollars?)\b|%
 owns: "['’]s\\b"
 greets: \b(?:hi|hello)\b

@@ -3,6 +3,7 @@ import type { EntryFields, EntryView, Gap, GapEntry, GapKind, GapState } from ".
 import { Failure } from "../../failure";
 import { api } from "../../http";
 import { href } from "../../route";
+import { warnOfShared } from "../../studio/knowledge/SharedPhrasings";
 import { when } from "../../text/format";
 import { Badge, type Tone } from "../../ui/Badge";
 import { Button } from "../../ui/Button";
@@ -51,7 +52,8 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
   }
 
   async function teach(path: string, body: object) {
-    const { question } = await api.post<EntryView>(path, body);
+    const { question, shared } = await api.post<EntryView>(path, body);
+    warnOfShared({ shared });
     toast(w.addedTo(question));
     await mark("fixed");
   }
