@@ -13,7 +13,7 @@ export function Sentiments({ report: { sentiments } }: { report: Report }) {
     href: behind(`sentiment:${one}`),
   }));
   return (
-    <Panel title={w.sentiment} definition={w.defined.sentiment}>
+    <Panel wide title={w.sentiment} definition={w.defined.sentiment}>
       <Bars of={bars} />
     </Panel>
   );
