@@ -1,6 +1,6 @@
 /** Which flow runs where: adding a side flow, saying where it runs, ordering and removing it. */
 import { useState } from "preact/hooks";
-import type { SideFlowEdit, SideFlowList, SideFlowNew, SideFlowView } from "../../../core/wire";
+import type { SideFlowEdit, SideFlowList, SideFlowView } from "../../../core/wire";
 import { api } from "../../http";
 import { go, href } from "../../route";
 import { t } from "../../text/catalogue";
@@ -48,7 +48,7 @@ function AddDialog({ onClose }: { onClose: () => void }) {
   async function add(form: FormData) {
     const start = typed(form, "start");
     const from = start.startsWith(COPY) ? { copy_of: start.slice(COPY.length) } : { shipped: start };
-    await save(api.post("side-flows", { name: typed(form, "name"), where: rulesIn(form), ...from } as SideFlowNew));
+    await save(api.post("side-flows", { name: typed(form, "name"), where: rulesIn(form), ...from }));
     // The next edit is meant for it.
     await pickFlow(sideFlows.peek().at(-1)!.name);
   }
