@@ -60,3 +60,14 @@ def test_chat_plays_the_customer_and_the_agent(kefu):
     done = kefu("chat", "--flow", "shop", "--trace", stdin="帮我退钱\n7731900245\n/approve 好\n/approve\n")
     assert re.findall(r"^\[(\w+)]", done.stdout, re.MULTILINE) == ["ask", "ticket", "ticket", "choices"], done
     assert "triage (condition): request" in done.stdout and "(no ticket awaits a decision)" in done.stdout
+
+
+def test_check_and_chat_know_the_manuals_side_flows(kefu, tmp_path):
+    [sides] = re.findall(r"```toml\n(\[\[flow.side.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)
+    late = '[[flow.side]]\nname = "late"\nuse = "shop"\nwhere = "Shop.Example.com/cart"\n'
+    (tmp_path / "kefu.toml").write_text(sides + late)
+    (tmp_path / "global.yaml").write_text("extends: shop\ntexts: {zh: {talk.greeting: Welcome abroad}}")
+    done = kefu("flow", "check")
+    assert [line.split()[0] for line in done.stdout.splitlines()] == ["shop", "help,", "global,", "late,"], done
+    assert "late never runs on shop.example.com/cart, because global comes first" in done.stderr
+    assert "Welcome abroad" in kefu("chat", "--page", "https://www.shop.example.com/", stdin="你好\n").stdout
