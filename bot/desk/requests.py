@@ -46,7 +46,13 @@ def forms(flow: Rules, every: Sequence[Rules], *, checks_orders: bool) -> Ticket
         for one in (*reversed(every), flow)
         for name in one.tables.details
     }
-    return TicketForms(requests=requests, labels=labels, checks_orders=checks_orders)
+    others = {
+        name: {language: capitalised(one.title(row.intent, name, language)) for language in LANGUAGES}
+        for one in every
+        for name, row in one.tables.requests.items()
+        if name not in flow.tables.requests
+    }
+    return TicketForms(requests=requests, others=others, labels=labels, checks_orders=checks_orders)
 
 
 async def start(

@@ -172,6 +172,8 @@ class TicketForms(Payload):
     """What the live flow can be asked for, and its words for details."""
 
     requests: list[RequestForm]
+    # The titles of the requests that only other flows have.
+    others: dict[str, dict[Language, str]] = {}
     labels: dict[str, dict[Language, str]]
     # Whether a guest's order needs the detail `proof`.
     checks_orders: bool

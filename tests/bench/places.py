@@ -1,7 +1,7 @@
 """What limits and side flows cost. usage: python -m tests.bench.places [FAQ QUESTIONS]
 
-With files, as for `kefu kb eval`: the FAQ alone, and then beside a copy of itself that is limited to another site, which
-is the worst case. Without: loading one more flow, once its classifier is on disk. Times are the process's CPU time.
+With files, as for `kefu kb eval`: the FAQ alone, and then beside a copy of itself that is limited to another site,
+the worst case. Without: loading one more flow, once its classifier is on disk. Times are the process's CPU time.
 """
 
 import sys

@@ -57,6 +57,15 @@ async def test_the_first_flow_that_holds_takes_the_turn_and_follows_its_file(dia
     assert "global.yaml:2" in caplog.text
 
 
+async def test_a_second_worker_releases_nothing_again_and_follows_a_removal(dialogues, store, store_settings):
+    async with service_on(store, store_settings, side=SIDES) as other:
+        assert other.sides_number == dialogues.sides_number
+        await store.write(sides.release, "global", None, other.flow.version, "lead", 0.0)
+        for worker in (dialogues, other):
+            await worker.refresh()
+            assert words(await say_on(Rehearsal(worker.take_turn), GLOBAL, "你好")) == "home"
+
+
 async def test_nothing_is_lost_by_moving_to_a_flow_that_lacks_the_request(dialogues):
     talk = Rehearsal(dialogues.take_turn)
     await say_on(talk, GLOBAL, "我要退货")

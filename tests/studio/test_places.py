@@ -35,7 +35,8 @@ async def test_a_side_flow_is_drafted_tried_replayed_published_and_rolled_back(l
     usual = await said(customer)
     await lead.post("/side-flows", name=NAME, where=["HTTPS://Tea.Example.com/"], copy_of="main")
     teams = ["frontline", "experts", "management", "overseas"]
-    drafted = await set_in_side_flow(lead, (["texts", "zh", "talk.greeting"], ABROAD), (["teams"], teams))
+    sample = [(["requests", "sample", "intent"], "consult"), (["requests", "sample", "title"], "茶样")]
+    drafted = await set_in_side_flow(lead, *sample, (["texts", "zh", "talk.greeting"], ABROAD), (["teams"], teams))
     summary = await lead.get("/draft")
     assert (summary["flow"], summary["side_flows"], await lead.get("/flows/draft")) == (False, 1, main)
     for start, flow in (({}, NAME), ({"target": "live"}, None)):
@@ -57,6 +58,9 @@ async def test_a_side_flow_is_drafted_tried_replayed_published_and_rolled_back(l
     assert await lead.items("/history", subject="flow") == history
     trace = (await lead.items(f"/conversations/{customer.session_id}/traces"))[-1]
     assert (trace["flow"], trace["flow_version"]) == (NAME, drafted["graph"]["version"])
+    assert (await lead.get("/ticket-forms"))["others"] == {"sample": {"zh": "茶样", "en": "茶样"}}
+    theirs = await lead.get("/ticket-forms", session_id=customer.session_id)
+    assert "sample" in [form["name"] for form in theirs["requests"]]
     await lead.post("/teams", name="overseas")
     assert await refusal(lead.delete("/teams/overseas")) == "team_in_flow"
 

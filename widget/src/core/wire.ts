@@ -2690,6 +2690,7 @@ export interface TicketFilter {
 /** What the live flow can be asked for, and its words for details. */
 export interface TicketForms {
   requests: RequestForm[];
+  others?: { [key: string]: Partial<Record<"zh" | "en", string>> };
   labels: { [key: string]: Partial<Record<"zh" | "en", string>> };
   checks_orders: boolean;
 }

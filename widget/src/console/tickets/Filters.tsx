@@ -64,7 +64,8 @@ function Selects({ filter }: { filter: Filter }) {
   const tags = useLoad(() => api.get<TagList>("ticket-tags"), []).value?.items ?? [];
   const teams = useTeams(filter.team);
   const assignees = useAssignees();
-  const requests = tickets.forms.value?.requests ?? [];
+  const { requests: own = [], others = {} } = tickets.forms.value ?? {};
+  const requests = [...own, ...Object.entries(others).map(([name, title]) => ({ name, title }))];
   const change = (to: Filter) => go(filterHref({ ...filter, ...to }), { replace: true });
   const select = (label: string, name: string, of: [string, string][], also: Filter = {}) => (
     <Field label={label}>

@@ -101,6 +101,7 @@ export const why = {
   stepOutput: "Output",
   stepResult: "Result",
   tokenCount: (count: string) => `${count} tokens`,
+  flow: "Flow",
   flowVersion: "Flow version",
   knowledgeVersion: "Knowledge version",
   timeTaken: "Time in its steps",

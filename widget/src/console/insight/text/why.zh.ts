@@ -113,6 +113,7 @@ export const why: typeof en = {
   stepOutput: "输出",
   stepResult: "结果",
   tokenCount: (count) => `${count} token`,
+  flow: "流程",
   flowVersion: "流程版本",
   knowledgeVersion: "知识库版本",
   timeTaken: "各步耗时合计",

@@ -121,6 +121,7 @@ function Explanation({ trace }: { trace: TurnTrace }) {
       <footer>
         <Facts
           of={[
+            [w.flow, trace.flow],
             [w.flowVersion, trace.flow_version],
             [w.knowledgeVersion, trace.knowledge_version],
             [w.timeTaken, w.milliseconds(number(trace.ms, 1))],

@@ -26,6 +26,7 @@ import { ChangeTitle, Difference, Fold } from "../Difference";
 import { changeCount, changing, refreshDraft } from "../draft";
 import { studioIcons } from "../icons";
 import { SharedNotice } from "../knowledge/SharedPhrasings";
+import { loadSideFlows, MAIN, ofFlow } from "../places/sideFlows";
 import { s } from "../text";
 import { ReplayResults } from "../trials/ReplayResults";
 import { useReplay } from "../trials/useReplay";
@@ -55,8 +56,17 @@ function Stage(props: { number: number; title: string; action?: ComponentChildre
 
 /** They stop nothing, so this is the last chance to see them. */
 function FlowWarnings({ summary }: Pick<Props, "summary">) {
-  const warnings = useLoad(() => api.get<FlowDraft>("flows/draft"), [summary.revision]).value?.warnings;
-  return warnings?.length ? <p class="notice warn text">{warnings.map(inWords).join("\n")}</p> : null;
+  async function load(): Promise<string[]> {
+    const sides = summary.side_flows ? (await loadSideFlows()).filter(({ draft }) => draft) : [];
+    const flows = [...(summary.flow ? [MAIN] : []), ...sides.map(({ name }) => name)];
+    const of = async (name: string) => {
+      const { warnings = [] } = await api.get<FlowDraft>(ofFlow("flows/draft", name));
+      return warnings.map((warning) => (name === MAIN ? inWords(warning) : `${name} · ${inWords(warning)}`));
+    };
+    return (await Promise.all(flows.map(of))).flat();
+  }
+  const warnings = useLoad(load, [summary.revision]).value;
+  return warnings?.length ? <p class="notice warn text">{warnings.join("\n")}</p> : null;
 }
 
 function Change({ change, open, reload }: { change: DraftChange; open: boolean; reload: () => void }) {
@@ -111,7 +121,7 @@ function Review({ summary, reload }: Props) {
   );
   return (
     <Stage number={1} title={s.reviewChanges(count)} action={count > 1 && discardAll}>
-      {summary.flow && <FlowWarnings summary={summary} />}
+      <FlowWarnings summary={summary} />
       <Loaded from={changes}>
         {({ items }) => (
           <div>
