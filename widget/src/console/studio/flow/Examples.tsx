@@ -35,7 +35,7 @@ function ExamplesDialog({ table, row, onClose, ...props }: FormProps & Taught & 
   );
   const append = async (file: File) => setText(linesOf(`${text}\n${await textOf(file)}`).join("\n"));
   return (
-    <FormDialog title={titleOf(row)} action={action} onSubmit={save} onClose={() => (forget(), onClose())}>
+    <FormDialog keepsWork title={titleOf(row)} action={action} onSubmit={save} onClose={() => (forget(), onClose())}>
       <Field label={s.ownExamples} hint={s.examplesFieldHint}>
         <textarea name="examples" rows={10} value={text} onInput={(event) => setText(event.currentTarget.value)} />
       </Field>
