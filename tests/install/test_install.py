@@ -59,6 +59,7 @@ async def test_an_installed_kefu_serves_the_demo_with_its_pages_and_data(source,
         "/chat",
         "/console",
         "/static/console.js",
+        "/static/console-canvas.css",
         "/api/v1/openapi.json",
     ):
         async with aiohttp.request("GET", server.url + path) as response:

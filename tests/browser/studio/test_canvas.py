@@ -1,7 +1,5 @@
 """A lead draws a branch, by mouse and by keyboard, and a customer takes it."""
 
-import re
-
 from playwright.async_api import expect
 
 from tests.browser.audit import serious_faults
@@ -51,7 +49,7 @@ async def test_a_branch_drawn_on_the_canvas_is_published_and_answers_a_customer(
     await tab_to(console.dialog.get_by_role("button", name="发送话术"))
     await keys.press("Enter")
     await expect(page.get_by_role("region", name="节点：发送话术 1").get_by_label("节点名称")).to_be_focused()
-    await expect(card("reply_1").locator(".node-note")).to_contain_text(re.compile("[一-鿿]"))
+    await expect(card("reply_1").locator(".node-note")).to_contain_text("“话术”")
     await tab_to(panel.get_by_label("中文"))
     await keys.insert_text(REPLY)
     await expect(page.locator(".fault-count")).to_be_hidden()

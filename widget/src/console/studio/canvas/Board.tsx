@@ -65,6 +65,7 @@ export function Board({ label, cards, places, slim = false, selected, onSelect, 
     else view.begin(cards[0]!);
   }, [ready, scene]);
   useEffect(() => void (ready && current && !dragged && view.reveal(current)), [ready, current?.name]);
+  useEffect(() => setChosenLine(undefined), [selected]);
   // The library hands over what it was given at the start of a drag, so handlers read the newest from here.
   const latest = useRef(editing);
   latest.current = editing;
@@ -109,6 +110,8 @@ export function Board({ label, cards, places, slim = false, selected, onSelect, 
           return {
             id,
             type: "line",
+            // Behind a card, a lit line would seem to pass through it.
+            zIndex: taken && !slim ? 3 : 0,
             source: idOf(name),
             sourceHandle: idOf(outcome),
             target: idOf(to),

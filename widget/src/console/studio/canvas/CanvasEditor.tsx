@@ -24,8 +24,9 @@ import { rehearsal } from "../trials/rehearsal";
 import { Board, type Editing, focusCard } from "./Board";
 import { withPath } from "./cards";
 import { isRow, type Row, textOf } from "./data";
-import { cardsOf, faultsIn } from "./describe";
+import { cardsOf } from "./describe";
 import { added, connected, END, type Exit, redirected, removed, START, targetOf, targetsIn } from "./edits";
+import { faultsIn, unfinishedIn } from "./faults";
 import { Inspector } from "./Inspector";
 import {
   COLUMN,
@@ -67,8 +68,8 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
   const last = pane === "trial" ? rehearsal.value.played.at(-1)?.turn : undefined;
   const turn = last?.flow_version === flow.view.graph?.version ? last : undefined;
   const vocabulary = useMemo(() => new Vocabulary(palette, data), [data, language.value]);
-  const faults = useMemo(() => faultsIn(data, problems), [vocabulary, problems]);
-  const plain = useMemo(() => cardsOf(sketch, vocabulary, faults), [faults, flow.view]);
+  const faults = useMemo(() => faultsIn(sketch, vocabulary, problems), [vocabulary, flow.view]);
+  const plain = useMemo(() => cardsOf(sketch, vocabulary, faults), [faults]);
   const cards = useMemo(
     () => withPath(cardsOf(sketch, vocabulary, faults, selected), turn?.trace ?? []),
     [plain, selected, turn],
@@ -80,7 +81,7 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
   const edit = (to: Row, at: Places = places, field?: string) => history.edit({ data: to, places: at, field });
   const show = (to: Pane | undefined, focused = false) =>
     setPane({ ...(to && { pane: to }), focus: focused ? focus + 1 : 0 });
-  const focusBoard = (name: string) => setTimeout(() => focusCard(root.current, name));
+  const focusBoard = (name: string) => focusCard(root.current, name);
 
   function select(name: string | undefined, open?: "key" | "pointer") {
     setSelected(name);
@@ -125,16 +126,8 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
   async function save() {
     await history.settled();
     if (!unsavedNow().text) return;
-    if (faultsIn(history.now.data, []).length) throw new Failure("bad_flow", s.flowHasFaults);
+    if (unfinishedIn(history.now.data).length) throw new Failure("bad_flow", s.flowHasFaults);
     await saveFlow();
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    // These keep the browser's own undo, since what is typed in them is not in the flow.
-    if ((key !== "z" && key !== "y") || (event.target as Element).closest(".node-search, .playground-composer")) return;
-    event.preventDefault();
-    history.go(key === "y" || event.shiftKey ? 1 : -1);
   }
 
   function close() {
@@ -142,15 +135,15 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
     focusBoard(card?.name ?? START);
   }
 
-  // What is typed during one stay in a field is undone at once.
+  // What is typed or chosen during one stay in a field is undone at once.
   const typing = () =>
-    document.activeElement?.matches("textarea, input:not([type])") ? String(visits.current) : undefined;
+    document.activeElement?.matches("textarea, select, input:not([type])") ? String(visits.current) : undefined;
   const unsaved = flow.unsaved || (history.waiting > 0 && data !== flow.view.data);
   return (
     <div
       class="canvas"
       ref={root}
-      onKeyDown={onKeyDown}
+      onKeyDown={(event) => event.key === "Escape" && !event.isComposing && pane && !choosing && close()}
       onFocusIn={() => visits.current++}
       aria-busy={history.waiting > 0}
     >
@@ -177,6 +170,7 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
           icon={studioIcons.play}
           expanded={pane === "trial"}
           onClick={() => {
+            setSelected(undefined);
             show(pane === "trial" ? undefined : "trial", true);
           }}
         >
@@ -271,7 +265,6 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
       </div>
       {choosing && (
         <Dialog wide title={c.chooseNode} onClose={() => setChoosing(undefined)}>
-          <TypeList types={palette.types} onPick={(type) => (setChoosing(undefined), add(type, choosing))} />
           {choosing.at.node !== START && !isRow(targetOf(sketch, choosing.at)) && (
             <div class="studio-row">
               <Button
@@ -283,6 +276,7 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
               <small>{c.endHint}</small>
             </div>
           )}
+          <TypeList types={palette.types} onPick={(type) => (setChoosing(undefined), add(type, choosing))} />
         </Dialog>
       )}
     </div>

@@ -23,11 +23,7 @@ export function Panel({ title, label = title, focus, foot, onClose, children }: 
     if (focus) (first("input, select, textarea") ?? first("button, a"))?.focus();
   }, [focus]);
   return (
-    <section
-      class="canvas-panel"
-      aria-label={label}
-      onKeyDown={(event) => event.key === "Escape" && !event.isComposing && onClose()}
-    >
+    <section class="canvas-panel" aria-label={label}>
       <header>
         <h2>{title}</h2>
         <Button small look="quiet" icon={icons.close} label={t.dismiss} onClick={onClose} />

@@ -1,37 +1,13 @@
 /** The cards of a flow that is being edited. */
-import type { FlowProblem } from "../../../core/wire";
-import { language } from "../../preferences";
 import { reasonName, teamName } from "../../text/names";
 import { outcomeName, typeName } from "../nodeNames";
 import { s } from "../text";
 import { type Card, type Port, reachable } from "./cards";
-import { inWords, isUnfinished } from "./conditions";
+import { inWords } from "./conditions";
 import { isRow, type Row, rowOf, textOf } from "./data";
 import { END, exitsOf, FAILURE, isOptional, nodeOf, nodesOf, type Sketch, START, targetsIn } from "./edits";
-import { c } from "./text";
+import type { Fault } from "./faults";
 import type { Vocabulary } from "./vocabulary";
-
-export interface Fault {
-  /** Missing for a fault elsewhere in the flow. */
-  node: string | undefined;
-  message: string;
-}
-
-export function faultsIn(data: Row, problems: FlowProblem[]): Fault[] {
-  const checked = problems.map(({ path: [table, name], words, message }) => ({
-    node: table === "start" ? START : table === "nodes" && name !== undefined ? String(name) : undefined,
-    message: words[language.value] ?? message,
-  }));
-  const unfinished = Object.keys(nodesOf(data)).flatMap((node) => {
-    const { type, cases } = nodeOf(data, node);
-    const found = Object.entries(type === "condition" ? rowOf(cases) : {}).filter(([, one]) => isUnfinished(one));
-    return found.map(([name]) => ({ node, message: c.unfinished(outcomeName(name, "condition")) }));
-  });
-  // The check may be of the text before a node was deleted.
-  return [...unfinished, ...checked].filter(
-    ({ node }) => !node || node === START || Object.hasOwn(nodesOf(data), node),
-  );
-}
 
 function summaryOf(node: Row, vocabulary: Vocabulary): string {
   if (node.type === "handoff")

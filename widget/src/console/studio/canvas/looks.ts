@@ -28,6 +28,7 @@ const LOOKS = new Map<string, [Group, string]>(
     app: ["answers", icons.bot],
     suggest: ["answers", icons.grid],
     miss: ["answers", icons.alert],
+    bill: ["answers", icons.copy],
     products: ["orders", icons.search],
     coupon: ["orders", icons.ticket],
     order: ["orders", icons.inbox],

@@ -117,8 +117,22 @@ export function useHistory({ source, view }: WorkingFlow, name: string, places: 
   }, [source, view]);
   useEffect(() => {
     const warn = (event: Event) => history.waiting && event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
+    function onKey(event: KeyboardEvent) {
+      const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+      // These keep the browser's own undo, since what is typed in them is not in the flow.
+      if (
+        (key !== "z" && key !== "y") ||
+        (event.target as Element).closest("dialog, .node-search, .playground-composer")
+      )
+        return;
+      event.preventDefault();
+      history.go(key === "y" || event.shiftKey ? 1 : -1);
+    }
+    const leaving = new AbortController();
+    addEventListener("beforeunload", warn, leaving);
+    // On the window, since an undo may remove the control that had the focus.
+    addEventListener("keydown", onKey, leaving);
+    return () => leaving.abort();
   }, []);
   return history;
 }

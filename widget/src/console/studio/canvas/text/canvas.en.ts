@@ -42,6 +42,8 @@ export const canvasEn = {
   caseName: "Case's name",
   badCaseName: "Give it a name that no other case has, and not digits alone.",
   unfinished: (name: string) => `The case “${name}” has a test with no value.`,
+  openOutcomes: (names: string[]) => `Not connected: ${names.join(", ")}`,
+  quoted: (words: string) => `“${words}”`,
   moveUp: (name: string) => `Move up: ${name}`,
   moveDown: (name: string) => `Move down: ${name}`,
   remove: (name: string) => `Remove: ${name}`,

@@ -38,6 +38,8 @@ export const canvasZh: typeof canvasEn = {
   caseName: "条件名称",
   badCaseName: "名称不能与其他条件相同，也不能只有数字。",
   unfinished: (name) => `“${name}”里有一项还没填值。`,
+  openOutcomes: (names) => `还没连接：${names.join("、")}`,
+  quoted: (words) => `“${words}”`,
   moveUp: (name) => `上移：${name}`,
   moveDown: (name) => `下移：${name}`,
   remove: (name) => `移除：${name}`,
