@@ -35,6 +35,7 @@ async def test_a_request_is_built_by_form_published_and_completed_by_a_customer(
     await console.button("存入草稿").click()
     await expect(page.get_by_role("row", name="刻字申请")).to_contain_text("订单号、刻字内容")
     await page.get_by_role("link", name="查看并发布").click()
+    await expect(page.locator(".request-review")).to_contain_text("刻字内容 · 想刻什么字？")
     await expect(page.locator(".unsaved")).to_be_hidden()
     await console.button("发布 1 项修改").click()
     await expect(page.get_by_text("所有修改都已发布")).to_be_visible(timeout=LEARNING_MS)

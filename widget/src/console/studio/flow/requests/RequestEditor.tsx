@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { RequestFields, RequestForms } from "../../../../core/wire";
 import { Failure } from "../../../failure";
-import { go, href } from "../../../route";
+import { go, href, route } from "../../../route";
 import { t } from "../../../text/catalogue";
 import { Badge } from "../../../ui/Badge";
 import { Button } from "../../../ui/Button";
@@ -102,7 +102,8 @@ export function RequestEditor({ name, forms, source, teams }: Props) {
 
   function leave() {
     holdForm(id, undefined);
-    go(list);
+    // The lead may have gone on to another page during the save.
+    if (same(route.peek().parts, at)) go(list);
   }
 
   async function save() {
