@@ -50,7 +50,8 @@ const targets = {
   console: {
     owns: /^console[.-]/,
     budgets: [
-      { what: "the console", files: /^console(?!-canvas)/, bytes: 200 * KB },
+      { what: "the console", files: /^console(?!-canvas|-request-form)/, bytes: 200 * KB },
+      { what: "its request form", files: /^console-request-form/, bytes: 15 * KB },
       { what: "its canvas", files: /^console-canvas/, bytes: 125 * KB },
     ],
     async files() {

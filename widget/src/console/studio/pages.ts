@@ -7,6 +7,7 @@ import { PublishPage } from "./publish/PublishPage";
 import "./styles/lists.css";
 import "./styles/learning.css";
 import "./styles/editor.css";
+import "./styles/requests.css";
 import "./styles/trials.css";
 import { s } from "./text";
 import { SaveConversation } from "./trials/SaveCase";

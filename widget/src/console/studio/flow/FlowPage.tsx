@@ -12,13 +12,13 @@ import { goTo } from "../trials/rehearsal";
 import { Editor } from "./Editor";
 import { Examples } from "./Examples";
 import { Prompts } from "./Prompts";
-import { Requests } from "./requests/Requests";
+import { RequestsTab } from "./RequestsTab";
 import { Settings } from "./Settings";
 import { Texts } from "./Texts";
 import { FlowClash, pickFlow, withForm } from "./useFlow";
 
 const views = {
-  requests: withForm(Requests),
+  requests: withForm(RequestsTab),
   settings: withForm(Settings),
   texts: withForm(Texts),
   examples: withForm(Examples),

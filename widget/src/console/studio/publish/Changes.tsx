@@ -24,7 +24,7 @@ import { More, usePaged } from "../../ui/usePaged";
 import { Confirm } from "../Confirm";
 import { ChangeTitle, Difference, Fold } from "../Difference";
 import { changeCount, changing, refreshDraft } from "../draft";
-import { RequestReview } from "../flow/requests/RequestReview";
+import { ChangedRequests } from "../flow/RequestsTab";
 import { studioIcons } from "../icons";
 import { SharedNotice } from "../knowledge/SharedPhrasings";
 import { loadSideFlows, MAIN, ofFlow } from "../places/sideFlows";
@@ -84,7 +84,7 @@ function Change({ change, open, reload }: { change: DraftChange; open: boolean; 
     <Fold open={open || conflict} head={head}>
       {conflict && <p class="notice warn">{s.conflictHint}</p>}
       <SharedNotice shared={change.shared} />
-      <RequestReview change={change} />
+      <ChangedRequests change={change} />
       <Difference item={change} />
       <div class="buttons">
         <small class="grow">

@@ -56,9 +56,8 @@ async function changedRequests({ id }: DraftChange) {
 }
 
 export function RequestReview({ change }: { change: DraftChange }) {
-  const due = change.subject === "flow" && change.action === "changed";
   // The text's own difference follows, so nothing is hidden if this fails.
-  const { value = [] } = useLoad(() => changedRequests(change), [change.revision, language.value], due);
+  const { value = [] } = useLoad(() => changedRequests(change), [change.revision, language.value]);
   return (
     <>
       {value.map(({ name, action, labels, was, now }) => (

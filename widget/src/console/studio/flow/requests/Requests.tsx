@@ -15,7 +15,6 @@ import { holdForm, useUnsaved } from "../unsaved";
 import { type FormProps, saveChanges } from "../useFlow";
 import { actionName, capitalised, changesTo, formsIn, NEW, writes } from "./forms";
 import { RequestEditor } from "./RequestEditor";
-import "./requests.css";
 import { r } from "./text";
 
 function List({ forms }: { forms: RequestForms }) {
