@@ -9,6 +9,7 @@ from bot.demo.history import generate
 from bot.http.routing import Access, Call, Routes
 from bot.insight import report, workbooks
 from bot.insight.drilldown import visits_behind
+from bot.insight.names import Titles, request_titles
 from bot.insight.period import Period
 from bot.insight.staff_report import staff_report
 from bot.wire.reports import (
@@ -30,14 +31,17 @@ routes = Routes()
 async def read_report(call: Call, query: ReportExportQuery) -> Report:
     context = call.context
     language = query.language or context.settings.language
-    return await context.db.read(report.report, _period(call, query), context.dialogues.knowledge.entries, language)
+    entries = context.dialogues.knowledge.entries
+    return await context.db.read(report.report, _period(call, query), entries, language, _titles(call, query))
 
 
 @routes.add("GET", "/reports/overview.xlsx", Access.ADMIN)
 async def export_report(call: Call, query: ReportExportQuery) -> web.Response:
     context, period = call.context, _period(call, query)
     entries, language = context.dialogues.knowledge.entries, query.language or context.settings.language
-    made = await asyncio.to_thread(workbooks.report_workbook, context.db, period, entries, language)
+    made = await asyncio.to_thread(
+        workbooks.report_workbook, context.db, period, entries, language, _titles(call, query)
+    )
     return _download("report", period, made)
 
 
@@ -53,13 +57,15 @@ async def list_entries_by_use(call: Call, query: ReportEntryQuery) -> ReportEntr
 
 @routes.add("GET", "/reports/conversations", Access.ADMIN)
 async def list_conversations_behind_a_figure(call: Call, query: FigurePageQuery) -> ReportVisits:
-    return await call.context.db.read(visits_behind, _period(call, query), query.figure, query)
+    return await call.context.db.read(visits_behind, _period(call, query), query.figure, query, _titles(call, query))
 
 
 @routes.add("GET", "/reports/conversations.xlsx", Access.ADMIN)
 async def export_conversations_behind_a_figure(call: Call, query: FigureQuery) -> web.Response:
     period, language = _period(call, query), query.language or call.context.settings.language
-    made = await asyncio.to_thread(workbooks.visits_workbook, call.context.db, period, query.figure, language)
+    made = await asyncio.to_thread(
+        workbooks.visits_workbook, call.context.db, period, query.figure, language, _titles(call, query)
+    )
     return _download("conversations", period, made)
 
 
@@ -87,6 +93,10 @@ async def remove_demo_history(call: Call) -> None:
 
 def _period(call: Call, query: ReportQuery) -> Period:
     return Period.of(query, call.context.settings.timezone)
+
+
+def _titles(call: Call, query: ReportExportQuery) -> Titles:
+    return request_titles(query.language or call.context.settings.language, *call.context.dialogues.flows_in_use)
 
 
 def _download(name: str, period: Period, workbook: bytes) -> web.Response:

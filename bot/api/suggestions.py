@@ -5,7 +5,6 @@ import time
 from bot.http.routing import Access, Call, Routes
 from bot.insight import picks
 from bot.studio import phrasing_writer, suggestions
-from bot.wire.gaps import GapState
 from bot.wire.suggestions import SuggestionList, SuggestionQuery, SuggestionReview, SuggestionsWritten
 
 routes = Routes()
@@ -31,5 +30,4 @@ async def review_phrasings(call: Call, id: str, body: SuggestionReview) -> None:
     db = call.context.db
     await db.read(suggestions.check_unclaimed, id, body.accept)
     await db.write(suggestions.review, id, body, call.staff.name)
-    await db.write(picks.settle, id, body.accept, GapState.FIXED)
-    await db.write(picks.settle, id, body.dismiss, GapState.IGNORED)
+    await db.write(picks.dismiss, id, body.dismiss)

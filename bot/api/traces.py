@@ -19,9 +19,11 @@ async def list_traces(call: Call, id: str, query: PageQuery) -> TurnTraces:
 async def read_trace(call: Call, id: str, turn: str) -> TurnTrace:
     """Each of the bot's messages names its `turn`."""
     trace = await call.context.db.read(why.one_trace, id, number_in(turn))
-    if flow := await call.context.dialogues.version(trace.flow_version):
-        trace = why.with_request_titles(trace, flow)
-    return why.in_customers_language(trace, call.context.dialogues.knowledge)
+    dialogues = call.context.dialogues
+    versions = dict.fromkeys((trace.flow_version, *(run.flow_version for run in trace.runs)))
+    flows = filter(None, [await dialogues.version(version) for version in versions])
+    trace = why.with_request_titles(trace, *flows, *dialogues.flows_in_use)
+    return why.in_customers_language(trace, dialogues.knowledge)
 
 
 @routes.add("GET", "/tickets/{id}/timeline", Access.STAFF)

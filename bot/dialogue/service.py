@@ -87,6 +87,11 @@ class DialogueService:
         return self.lineup.main.ports
 
     @property
+    def flows_in_use(self) -> list[Flow]:
+        """The live ones first, and then every other version that a run has needed since the start."""
+        return [*self.lineup.flows, *reversed(self._versions.values())]
+
+    @property
     def experiment(self) -> ExperimentView | None:
         return self._variant[0] if self._variant else None
 

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Row, insert, select, update
 
 from bot.flows import versions
 from bot.store.database import Database
+from bot.store.tables.conversations import conversations
 from bot.store.tables.studio import experiment_members, experiments
 from bot.wire.experiments import ExperimentStatus, ExperimentView
 from graph.state.turn import Turn
@@ -26,6 +27,10 @@ def running(conn: Connection) -> ExperimentView | None:
 def end(conn: Connection, experiment: ExperimentView, status: ExperimentStatus, author: str | None) -> None:
     it = (experiments.c.id == int(experiment.id), experiments.c.status == "running")
     conn.execute(update(experiments).where(*it).values(status=status, ended_at=time.time(), ended_by=author))
+    # Those that the reports have yet to read are settled when they are.
+    unread = select(conversations.c.id).where(conversations.c.digest_at.is_not(None))
+    read = _members.experiment_id == int(experiment.id), _members.conversation_id.not_in(unread)
+    conn.execute(update(experiment_members).where(*read).values(settled=True))
 
 
 async def under_way(db: Database) -> ExperimentView | None:
@@ -68,6 +73,9 @@ def _customers_version(conn: Connection, experiment: ExperimentView, turn: Turn)
 
 
 def _enrol(conn: Connection, experiment: ExperimentView, turn: Turn) -> str:
+    if conn.scalar(select(experiments.c.status).where(experiments.c.id == int(experiment.id))) != "running":
+        # This worker has not heard yet.
+        return experiment.control
     key = {"experiment_id": int(experiment.id), "conversation_id": turn.conversation_id}
     known = _customers_version(conn, experiment, turn)
     if member := _member(conn, experiment, turn):

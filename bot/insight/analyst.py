@@ -2,13 +2,15 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 from itertools import compress
 
 from sqlalchemy import Connection, bindparam, select
 
 from bot.background import Lease, rest_after
 from bot.dialogue.service import DialogueService
+from bot.insight import live_answers
 from bot.insight.digest import digest_some, follow_zone
 from bot.insight.findings import check_some
 from bot.insight.grouping import Grouper
@@ -68,10 +70,14 @@ class Analyst:
         if not self._knows_zone:
             await follow_zone(db, self._dialogues.settings.timezone)
             self._knows_zone = True
-        while any(waiting := await db.read(_waiting)) and await self._lease.held():
-            for job in compress((jobs.digest, jobs.group, jobs.name_topics, jobs.check), waiting):
+        steps: list[Callable[[], Awaitable[int]]] = [
+            *(partial(asyncio.to_thread, job) for job in (jobs.digest, jobs.group, jobs.name_topics, jobs.check)),
+            partial(live_answers.ask_some, self._dialogues),
+        ]
+        while any(waiting := await db.read(_waiting, self._dialogues)) and await self._lease.held():
+            for step in compress(steps, waiting):
                 began = time.perf_counter()
-                await asyncio.to_thread(job)
+                await step()
                 await rest_after(time.perf_counter() - began)
 
     async def judge(self) -> None:
@@ -79,5 +85,6 @@ class Analyst:
             await judge_closed(self._dialogues.db, model, self._dialogues.settings.language, time.time())
 
 
-def _waiting(conn: Connection) -> list[bool]:
-    return list(conn.execute(_WAITING, {"now": time.time()}).one())
+def _waiting(conn: Connection, dialogues: DialogueService) -> list[bool]:
+    behind = live_answers.is_behind(conn, live_answers.edition_of(dialogues))
+    return [*conn.execute(_WAITING, {"now": time.time()}).one(), behind]

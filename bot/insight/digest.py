@@ -14,6 +14,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection, bindparam, case, delete, select, update
 
+from bot.insight import experiment_outcomes
 from bot.insight.outcomes import outcome_of
 from bot.insight.story import TURNS, Story, Visit, read_stories
 from bot.insight.tallies import replace_visits
@@ -90,6 +91,7 @@ def _mark_some_as_due(conn: Connection, after: str) -> str | None:
 
 def derive(story: Story, zone: ZoneInfo) -> Digest:
     shared = {"conversation_id": story.id, "demo": story.channel == DEMO_CHANNEL}
+    shared |= {"channel": story.channel, "page": story.page}
     return Digest(
         story,
         TURNS.dump_json(story.turns, exclude_defaults=True).decode(),
@@ -135,6 +137,7 @@ def save(conn: Connection, made: Sequence[Digest]) -> None:
     ids = [one.story.id for one in made]
     replace_visits(conn, ids, _with_checks_kept(conn, ids, [row for one in made for row in one.visits]))
     _replace_questions(conn, ids, [row for one in made for row in one.questions])
+    experiment_outcomes.record(conn, [one.story for one in made if one.visits])
     statement = shared_state.upsert(conn, digests)
     new = statement.excluded
     changes = {"revision": new.revision, "turns": new.turns}
@@ -163,11 +166,16 @@ def _replace_questions(conn: Connection, ids: list[str], rows: list[dict[str, An
     fresh = []
     for row in rows:
         old = stale.get(key := tuple(row[name] for name in _QUESTION_KEY))
+        # The customer may have gone on to another page since.
+        row = row | {"page": old["page"]} if old else row
         if old and row.items() <= dict(old).items():
             del stale[key]
             continue
-        gap_id = old["gap_id"] if old and (old["kind"] == row["kind"] or row["kind"] != GapKind.PICKED) else None
-        fresh.append(row | {"gap_id": gap_id, "state": old["state"] if old else GapState.OPEN})
+        same_kind = old and old["kind"] == row["kind"]
+        grouped = same_kind or row["kind"] != GapKind.PICKED
+        kept = {name: old[name] if old and grouped else None for name in ("gap_id", "own_gap_id")}
+        kept["refused_answer"] = old["refused_answer"] if old and same_kind else None
+        fresh.append(row | kept | {"state": old["state"] if old else GapState.OPEN})
     if stale:
         one = delete(questions).where(*(_q[name] == bindparam(name) for name in _QUESTION_KEY))
         conn.execute(one, [dict(zip(_QUESTION_KEY, key, strict=True)) for key in stale])

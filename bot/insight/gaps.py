@@ -1,18 +1,19 @@
 """The list of gaps, and the support lead's word on one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, func, literal, select, update
 
+from bot.insight import merging
 from bot.insight.grouping import Question
+from bot.insight.live_answers import state_by
 from bot.knowledge.live import LiveKnowledge
-from bot.refusal import Refusal
 from bot.store import shared_state
 from bot.store.paging import number_in
 from bot.store.tables.insight import gaps, questions
 from bot.store.tokens import DAY_S
-from bot.wire.gaps import Gap, GapEntry, GapKind, GapPhrasing, GapQuery, Gaps, GapState
+from bot.wire.gaps import Gap, GapEntry, GapKind, GapMerged, GapPhrasing, GapQuery, Gaps, GapState
 from kb.entry import Entry
 from kb.match import Decision
 from kb.text import has_chinese, phrasing_key
@@ -29,6 +30,8 @@ def ranked(conn: Connection, query: GapQuery, now: float, knowledge: LiveKnowled
     wanted = [_q.gap_id.is_not(None), _q.state == query.state, _q.at >= now - query.days * DAY_S]
     wanted += [_q.kind == query.kind] if query.kind else []
     groups = select(_q.gap_id).where(*wanted).group_by(_q.gap_id)
+    if words := query.q.strip().lower():
+        groups = groups.having(func.count().filter(func.lower(_q.text).contains(words, autoescape=True)) > 0)
     total = conn.execute(select(func.count()).select_from(groups.subquery())).scalar_one()
     order = (func.count().desc(), func.max(_q.at).desc(), _q.gap_id)
     ids = conn.scalars(groups.order_by(*order).offset(start).limit(query.limit)).all()
@@ -37,12 +40,32 @@ def ranked(conn: Connection, query: GapQuery, now: float, knowledge: LiveKnowled
 
 
 def change_state(conn: Connection, gap_id: str, to: GapState) -> None:
-    """It applies to the gap's open questions, and `open` to all of them."""
+    """`fixed` accepts the answers that the live bot gives to the gap's open questions, and `open` turns down those
+    that it gives to any. A question with no answer cannot be fixed."""
     shared_state.lock(conn)
-    if not conn.execute(update(gaps).where(gaps.c.id == gap_id).values(ignored=to is GapState.IGNORED)).rowcount:
-        raise Refusal("not_found", "there is no such gap")
-    which = [] if to is GapState.OPEN else [_q.state == GapState.OPEN]
-    conn.execute(update(questions).where(_q.gap_id == gap_id, *which).values(state=to))
+    gap_id = merging.find(conn, gap_id)
+    conn.execute(update(gaps).where(gaps.c.id == gap_id).values(ignored=to is GapState.IGNORED))
+    change = update(questions).where(_q.gap_id == gap_id)
+    if to is GapState.OPEN:
+        change = change.values(state=to, refused_answer=_q.answer)
+    elif to is GapState.FIXED:
+        change = change.where(_q.state == GapState.OPEN).values(
+            state=state_by(_q.answer, literal("")), refused_answer=""
+        )
+    else:
+        change = change.where(_q.state == GapState.OPEN).values(state=to)
+    conn.execute(change)
+
+
+def with_drafts(found: Gaps, drafted: Collection[str]) -> Gaps:
+    """Marks the phrasings that only wait to be published."""
+    keys = set(map(phrasing_key, drafted))
+
+    def marked(gap: Gap) -> Gap:
+        phrasings = [one.model_copy(update={"drafted": phrasing_key(one.text) in keys}) for one in gap.phrasings]
+        return gap.model_copy(update={"phrasings": phrasings})
+
+    return found.model_copy(update={"items": list(map(marked, found.items))})
 
 
 def latest_questions(conn: Connection, wanted: list[ColumnElement[bool]]) -> Sequence[Question]:
@@ -73,6 +96,8 @@ def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], knowl
     # The entry as these customers would have seen it.
     language = "zh" if has_chinese(commonest[0].text) else "en"
     answers = Counter(row.agent_answer for row in latest if row.agent_answer)
+    states = select(func.count()).where(_q.gap_id == gap_id, _q.state == GapState.OPEN)
+    merged = select(gaps.c.id, gaps.c.text).where(gaps.c.merged_into == gap_id).order_by(gaps.c.text)
     return Gap(
         id=gap_id,
         count=sum(kinds.values()),
@@ -88,6 +113,9 @@ def _gap(conn: Connection, gap_id: str, wanted: list[ColumnElement[bool]], knowl
             unhelpful=verdicts[entry.id, GapKind.UNHELPFUL],
         ),
         agent_answers=[answer for answer, _ in answers.most_common(_ANSWERS_SHOWN)],
+        answered=any(row.answer for row in latest),
+        still_open=conn.execute(states).scalar_one(),
+        merged=[GapMerged(id=id, text=text) for id, text in conn.execute(merged)],
         demo=all(row.demo for row in latest),
     )
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Connection, Row, case, insert, select, update
 
+from bot.insight import merging
 from bot.store import shared_state
 from bot.store.database import Database
 from bot.store.tables.insight import gaps, questions
@@ -116,6 +117,7 @@ def _ungrouped(conn: Connection) -> Sequence[Question]:
 def _save(conn: Connection, placed: Sequence[Placed], model: str | None) -> None:
     """A question or a gap that has been erased meanwhile is passed over."""
     shared_state.lock(conn)
+    merged = merging.merges(conn)
     for question, gap_id, founder in placed:
         here = [*(column == getattr(question, column.name) for column in questions.primary_key), _q.gap_id.is_(None)]
         if conn.scalar(select(_q.at).where(*here)) is None:
@@ -126,7 +128,8 @@ def _save(conn: Connection, placed: Sequence[Placed], model: str | None) -> None
             values |= founder._asdict() | {"vector": vector, "embedder": model}
             conn.execute(insert(gaps).values(**values, ignored=question.state == GapState.IGNORED))
         latest = case((_g.asked_at < question.at, question.at), else_=_g.asked_at)
-        ignored = conn.scalar(update(gaps).where(_g.id == gap_id).values(asked_at=latest).returning(_g.ignored))
-        if ignored is not None:
-            changes = {"gap_id": gap_id} | ({"state": GapState.IGNORED} if ignored else {})
+        if conn.execute(update(gaps).where(_g.id == gap_id).values(asked_at=latest)).rowcount:
+            top = merging.listed_as(gap_id, merged)
+            changes = {"gap_id": top, "own_gap_id": gap_id}
+            changes |= {"state": GapState.IGNORED} if conn.scalar(select(_g.ignored).where(_g.id == top)) else {}
             conn.execute(update(questions).where(*here).values(changes))

@@ -1,10 +1,27 @@
-"""Staff as reports name them."""
+"""Staff and requests as reports name them."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
 
 from sqlalchemy import Connection, select
 
 from bot.store.tables.staff import staff
 from bot.texts import section
+from graph.engine.definition import Flow
 from graph.values import Language
+
+# By the request's name.
+Titles = Mapping[str, str]
+NO_TITLES: Titles = MappingProxyType({})
+
+
+def request_titles(language: Language, *flows: Flow) -> Titles:
+    """Where several flows have a request, the first names it."""
+    return {
+        name: flow.title(row.intent, name, language)
+        for flow in reversed(flows)
+        for name, row in flow.tables.requests.items()
+    }
 
 
 def staff_names(conn: Connection, language: Language) -> dict[str, tuple[str, str]]:

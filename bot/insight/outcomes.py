@@ -24,6 +24,8 @@ def outcome_of(visit: Visit) -> Outcome:
     outcome = Outcome.UNRESOLVED
     for turn, facts in visit.turns.items():
         outcome = _after(facts, visit.replies[turn]) or outcome
+        if outcome is Outcome.LEFT and (facts.thanked or turn in visit.completions):
+            outcome = Outcome.CONFIRMED
     score = visit.rating[0] if visit.rating else None
     if score and score <= POOR_RATING:
         return Outcome.UNRESOLVED

@@ -40,9 +40,9 @@ def suggested(conn: Connection, now: float) -> dict[str, list[SuggestedPhrasing]
     return found
 
 
-def settle(conn: Connection, entry_id: str, texts: Sequence[str], to: GapState) -> None:
+def dismiss(conn: Connection, entry_id: str, texts: Sequence[str]) -> None:
     """The verdict is kept on the customers' own questions, so it leaves the gaps too, and is erased with them."""
     shared_state.lock(conn)
     keys, theirs = set(map(phrasing_key, texts)), (_PICKED, _q.entry_id == entry_id, _q.state == GapState.OPEN)
     spellings = [text for text in conn.scalars(select(_q.text).where(*theirs).distinct()) if phrasing_key(text) in keys]
-    conn.execute(update(questions).where(*theirs, _q.text.in_(spellings)).values(state=to))
+    conn.execute(update(questions).where(*theirs, _q.text.in_(spellings)).values(state=GapState.IGNORED))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from bot.insight import labels
-from bot.insight.names import staff_names
+from bot.insight.names import NO_TITLES, Titles, staff_names
 from bot.insight.period import Period
 from bot.knowledge.store import removed_entry
 from bot.store.paging import page_of
@@ -28,6 +28,7 @@ from bot.wire.reports import (
     ReportModel,
     ReportRatings,
     ReportReason,
+    ReportRequest,
 )
 from graph.values import Language
 from kb.entry import Entry
@@ -48,7 +49,9 @@ class Sum(NamedTuple):
 Sums = dict[str, dict[str, Sum]]
 
 
-def report(conn: Connection, period: Period, entries: Sequence[Entry], language: Language) -> Report:
+def report(
+    conn: Connection, period: Period, entries: Sequence[Entry], language: Language, titles: Titles = NO_TITLES
+) -> Report:
     sums = sums_of(conn, period)
     times = defaultdict(Counter, {name: Counter({k: s.times for k, s in keys.items()}) for name, keys in sums.items()})
     scores = [times["rating"][str(score)] for score in range(1, 6)]
@@ -75,6 +78,7 @@ def report(conn: Connection, period: Period, entries: Sequence[Entry], language:
         ratings=ReportRatings(count=rated.times, mean=rated.mean, scores=scores),
         sentiments=times["sentiment"],
         intents=_intents(times["intent"]),
+        requests=_requests(times["request"], titles),
         most_used=entry_page(conn, most_used(sums, entries), ENTRIES_SHOWN, language),
         never_used=entry_page(conn, never_used(sums, entries), ENTRIES_SHOWN, language),
         agents=agent_rows(sums, staff_names(conn, language)),
@@ -143,7 +147,8 @@ def _outcomes(times: Mapping[str, int]) -> dict[str, Any]:
     counts = {outcome.value: times.get(outcome, 0) for outcome in Outcome}
     conversations = sum(counts.values())
     asked = conversations - counts[Outcome.NO_QUESTION]
-    shares = {"resolution_rate": RESOLVED, "confirmed_rate": [Outcome.CONFIRMED], "handoff_rate": [Outcome.HANDED_OFF]}
+    shares = {"resolution_rate": RESOLVED, "confirmed_rate": [Outcome.CONFIRMED], "assumed_rate": [Outcome.LEFT]}
+    shares["handoff_rate"] = [Outcome.HANDED_OFF]
     rates = {name: round(sum(counts[one] for one in some) / asked, 4) for name, some in shares.items() if asked}
     return {"conversations": conversations, **counts, **rates}
 
@@ -166,6 +171,18 @@ def _intents(times: Mapping[str, int]) -> list[ReportIntent]:
         outcomes[intent][outcome] = count
     rows = [ReportIntent(intent=intent, **_outcomes(counts)) for intent, counts in outcomes.items()]
     return sorted(rows, key=lambda row: (-row.conversations, row.intent))
+
+
+def _requests(times: Mapping[str, int], titles: Titles) -> list[ReportRequest]:
+    outcomes: dict[str, dict[str, int]] = defaultdict(dict)
+    for key, count in times.items():
+        request, _, outcome = key.rpartition(":")
+        outcomes[request][outcome] = count
+    rows = [
+        ReportRequest(request=name, title=titles.get(name, name), **_outcomes(counts))
+        for name, counts in outcomes.items()
+    ]
+    return sorted(rows, key=lambda row: (-row.conversations, row.request))
 
 
 def durations(times: Counter[str]) -> Durations:

@@ -6,7 +6,7 @@ A customer keeps one conversation for months, so figures count visits: a visit r
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -78,6 +78,13 @@ class Visit:
                 request = None
         return rated
 
+    @cached_property
+    def completions(self) -> set[int]:
+        """The turns that took the shop's word that it had carried a request out."""
+        given = ((entry.position, json.loads(entry.input)) for entry in self.entries if entry.input and not entry.role)
+        done = [position for position, one in given if one["type"] == "effect" and one["outcome"] == "ok"]
+        return {min((turn for turn in self.turns if turn >= position), default=0) for position in done}
+
     @property
     def has_request(self) -> bool:
         return self.handoff is not None or any(facts.ran_flow for facts in self.turns.values())
@@ -95,6 +102,8 @@ class Story:
     entries: list[LogEntry]
     moves: list[HolderChange]
     turns: dict[int, TurnFacts]
+    # The customer's latest.
+    page: str = ""
 
     @cached_property
     def visits(self) -> list[Visit]:
@@ -107,6 +116,13 @@ class Story:
             else:
                 found.append(visit)
         return found
+
+    def until(self, moment: float) -> "Story":
+        """As it stood then, without a turn that was still to be answered."""
+        entries = [entry for entry in self.entries if entry.at <= moment]
+        late = {entry.turn for entry in self.entries if entry.at > moment}
+        turns = {turn: facts for turn, facts in self.turns.items() if turn not in late}
+        return replace(self, entries=entries, moves=[move for move in self.moves if move.at <= moment], turns=turns)
 
     def _stretches(self) -> Iterator[Visit]:
         # A reopening and the action that caused it are written together, and so share their time.
@@ -127,7 +143,7 @@ def _is_customers(entry: LogEntry) -> bool:
 
 _IDS = bindparam("ids", expanding=True, type_=conversations.c.id.type)
 _HEADS = (
-    select(*conversations.c["id", "channel", "revision"], digests.c.turns)
+    select(*conversations.c["id", "channel", "revision", "context"], digests.c.turns)
     .outerjoin(digests, digests.c.conversation_id == conversations.c.id)
     .where(conversations.c.id.in_(_IDS))
 )
@@ -142,7 +158,9 @@ def read_stories(conn: Connection, conversation_ids: Sequence[str]) -> list[Stor
     """Only the traces that are new since the last digest are parsed."""
     ids = {"ids": list(conversation_ids)}
     stories = {
-        row.id: Story(row.id, row.channel, row.revision, [], [], TURNS.validate_json(row.turns or "{}"))
+        row.id: Story(
+            row.id, row.channel, row.revision, [], [], TURNS.validate_json(row.turns or "{}"), _page(row.context)
+        )
         for row in conn.execute(_HEADS, ids)
     }
     for row in conn.execute(_ENTRIES, ids):
@@ -158,6 +176,10 @@ def read_stories(conn: Connection, conversation_ids: Sequence[str]) -> list[Stor
         if trace.turn > max((turns := stories[trace.conversation_id].turns), default=0):
             turns[trace.turn] = _facts(trace.body)
     return list(stories.values())
+
+
+def _page(context: str | None) -> str:
+    return str(json.loads(context or "{}").get("url") or "")
 
 
 def _facts(body: str) -> TurnFacts:

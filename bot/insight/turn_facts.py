@@ -8,14 +8,18 @@ from pydantic import TypeAdapter, ValidationError
 
 from bot.insight import released_traces
 from bot.insight.masking import mask
-from graph.dialogue.commands import Command, GiveRating, Pick, Run
-from graph.reading import CONFIRM_BELOW
+from graph.dialogue.commands import Chitchat, Command, GiveRating, Pick, Run
+from graph.interpret.phrases import PHRASES
+from graph.reading import CONFIRM_BELOW, Act
 from graph.state.ticket import Awaited
 from graph.state.turn import Trace, TraceStep
 from graph.values import Value
+from kb.text import normalise
 
 LONGEST_QUESTION = 300
 _LOOKUPS = {"knowledge", "miss"}
+# "No thanks" and "never mind, thanks" are none of these.
+_CONTENT = (Act.THANKS, Act.ACKNOWLEDGE, Act.YES, Act.GOODBYE)
 _WORDING = {"model", "reason"}
 _COMMAND: TypeAdapter[Command] = TypeAdapter(Command)
 
@@ -42,6 +46,10 @@ class TurnFacts(Value):
     # What a run began to wait for.
     awaits: tuple[Awaited, ...] = ()
     solved: bool | None = None
+    # The customer said thanks, and asked for nothing more.
+    thanked: bool = False
+    # Those that the turn began or went on with.
+    requests: tuple[str, ...] = ()
     # A number from 1 to 5 that was typed alone. It is a rating if one had been asked for.
     score: int | None = None
     tokens: int = 0
@@ -50,6 +58,11 @@ class TurnFacts(Value):
     worded: bool = False
     flags: tuple[str, ...] = ()
     sentiments: tuple[str, ...] = ()
+
+    @property
+    def questions(self) -> tuple[Lookup, ...]:
+        """A bare "that's wrong" runs through the flow as a miss, but asks nothing."""
+        return () if self.solved is False and self.intent is None else self.lookups
 
 
 def facts_of(trace: Trace) -> TurnFacts:
@@ -69,6 +82,8 @@ def facts_of(trace: Trace) -> TurnFacts:
         ran_flow=ran_flow,
         awaits=tuple(awaited for step in steps if (awaited := step.awaits or released_traces.awaited(step))),
         solved=trace.solved,
+        thanked=_thanked(trace),
+        requests=tuple(dict.fromkeys(run.request for run in trace.runs if run.request)),
         score=score,
         tokens=sum(step.tokens for step in steps),
         model_ms=round(sum(step.ms for step in modelled)) if modelled else None,
@@ -102,6 +117,16 @@ def _pick_and_score(trace: Trace) -> tuple[bool, int | None]:
     return any(isinstance(command, Pick) for command in commands), next(scores, None)
 
 
+def _thanked(trace: Trace) -> bool:
+    acts = [command.act if isinstance(command, Chitchat) else None for command in _commands(trace) or ()]
+    if not acts or any(act not in _CONTENT for act in acts):
+        return False
+    heard = normalise(" ".join(str(step.read.get("text", "")) for step in trace.steps if step.type == "understand"))
+    if PHRASES["gives_up"].search(heard):
+        return False
+    return Act.THANKS in acts or PHRASES["act_thanks"].search(heard) is not None
+
+
 def _lookups(steps: Sequence[TraceStep]) -> Iterator[Lookup]:
     heard = ""
     for _, of_run in groupby(steps, key=lambda step: step.ticket_id):
@@ -110,8 +135,12 @@ def _lookups(steps: Sequence[TraceStep]) -> Iterator[Lookup]:
         lookup = next((step for step in run if step.type in _LOOKUPS), None)
         # An entry that is marked for a person has done its job.
         if lookup and lookup.decided not in ("needs_person", "not_helped"):
-            text = mask(str(lookup.read.get("question") or heard)[: 2 * LONGEST_QUESTION])[:LONGEST_QUESTION]
-            yield Lookup(text=text.replace("\0", ""), result=_result(run), closest=_closest(lookup))
+            text = as_kept(str(lookup.read.get("question") or heard))
+            yield Lookup(text=text, result=_result(run), closest=_closest(lookup))
+
+
+def as_kept(question: str) -> str:
+    return mask(question[: 2 * LONGEST_QUESTION])[:LONGEST_QUESTION].replace("\0", "")
 
 
 def _result(run: Sequence[TraceStep]) -> str:

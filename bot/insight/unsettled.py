@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.insight.masking import mask
 from bot.insight.story import Visit
-from bot.insight.turn_facts import LONGEST_QUESTION, Lookup, TurnFacts
+from bot.insight.turn_facts import Lookup, TurnFacts, as_kept
 from bot.store.log import LogEntry
 from bot.wire.gaps import GapKind
 from graph.values import Kind, Role
@@ -46,7 +46,7 @@ def unsettled_in(visit: Visit) -> list[Unsettled]:
     # The customer went straight to a person, and asked there.
     told = (entry for entry in later if entry.role == Role.CUSTOMER and len(_letters(entry.text)) >= _SHORTEST_TO_AGENT)
     if first := next(told, None):
-        text = mask(first.text[: 2 * LONGEST_QUESTION])[:LONGEST_QUESTION]
+        text = as_kept(first.text)
         answer = _agents_answer([entry for entry in later if entry.position > first.position])
         if len(_letters(text)) >= _SHORTEST_TO_AGENT:
             found.append(Unsettled(first.position, 0, first.at, GapKind.HANDOFF, text, None, answer))
@@ -57,9 +57,18 @@ def _put_to_the_bot(visit: Visit) -> Iterator[Unsettled]:
     turns = [entry for entry in visit.entries if entry.position in visit.turns]
     for index, turn in enumerate(turns):
         following = [later.position for later in turns[index + 1 : index + 1 + _TURNS_AFTER]]
-        for part, lookup in enumerate(visit.turns[turn.position].lookups):
+        for part, lookup in enumerate(_questions(visit, turn)):
             if verdict := _verdict(visit, lookup, turn.position, following):
                 yield Unsettled(turn.position, part, turn.at, verdict[0], lookup.text, verdict[1])
+
+
+def _questions(visit: Visit, turn: LogEntry) -> tuple[Lookup, ...]:
+    """With one that the catalogue, the shop or an app answered, since that answer can be turned down too."""
+    facts = visit.turns[turn.position]
+    answered = any(reply.kind == Kind.ANSWER for reply in visit.replies[turn.position])
+    if answered and facts.intent and not (facts.lookups or facts.picked) and turn.role == Role.CUSTOMER:
+        return (Lookup(text=as_kept(turn.text), result="answered"),)
+    return facts.questions
 
 
 def _verdict(visit: Visit, lookup: Lookup, turn: int, following: list[int]) -> tuple[GapKind, str | None] | None:
@@ -87,20 +96,22 @@ def _rejection(visit: Visit, answers: list[LogEntry], following: list[int]) -> G
     """How the customer turned an answer down, if they did so before going on to something else."""
     if any(answer.helpful is False for answer in answers):
         return GapKind.UNHELPFUL
+    thanked = False
     for turn in following:
         facts = visit.turns[turn]
         if facts.solved is False:
             return GapKind.UNHELPFUL
         if facts.solved or _is_a_request(facts):
             break
-        if any(reply.kind == Kind.HANDOFF for reply in visit.replies[turn]):
+        thanked |= facts.thanked
+        if not thanked and any(reply.kind == Kind.HANDOFF for reply in visit.replies[turn]):
             return GapKind.HANDOFF
     return None
 
 
 def _is_a_request(facts: TurnFacts) -> bool:
-    """Something of its own, and not a call for a person or a word on the choices."""
-    return bool(facts.lookups) or facts.intent not in (None, "human")
+    """Something of its own, and not a call for a person, a complaint or a word on the choices."""
+    return bool(facts.questions) or facts.intent not in (None, "human", "complaint")
 
 
 def _agents_answer(messages: list[LogEntry]) -> str | None:

@@ -51,6 +51,8 @@ def _overall(visit: Visit, outcome: Outcome, began: datetime) -> Iterator[_Count
     yield f"sentiment:{sentiment_in(visit)}", 0
     if intent := intent_of(visit):
         yield f"intent:{outcome}:{intent}", 0
+    for request in dict.fromkeys(request for facts in visit.turns.values() for request in facts.requests):
+        yield f"request:{request}:{outcome}", 0
     if visit.closed_at is None:
         yield "open:", 0
     if visit.rating:

@@ -12,12 +12,12 @@ from bot.conversation.work import read_conversation
 from bot.insight.turn_facts import confidence_of
 from bot.knowledge.live import LiveKnowledge
 from bot.refusal import Refusal
-from bot.store import log, traces
+from bot.store import log, tickets, traces
 from bot.store.log import LogEntry
 from bot.store.paging import number_in
 from bot.store.traces import StoredTrace
 from bot.wire.paging import PageQuery
-from bot.wire.traces import TurnBlock, TurnCandidate, TurnLookup, TurnMeaning, TurnReply, TurnTrace, TurnTraces
+from bot.wire.traces import TurnBlock, TurnCandidate, TurnLookup, TurnMeaning, TurnReply, TurnRun, TurnTrace, TurnTraces
 from graph.engine.definition import Flow
 from graph.state.turn import Trace
 from graph.values import Language, Role
@@ -48,6 +48,8 @@ def _view(conn: Connection, row: StoredTrace, entries: list[LogEntry]) -> TurnTr
     before = max([traces.last_turn_before(conn, row.conversation_id, row.turn), *spoke])
     inputs = [one for one in entries if one.input and before < one.position <= row.turn]
     said = [one for one in entries if one.turn == row.turn and one.position > row.turn]
+    runs = _runs(conn, trace)
+    own = {"runs": runs, "flow_version": runs[0].flow_version if runs else trace.flow_version}
     return TurnTrace(
         session_id=row.conversation_id,
         turn=row.turn,
@@ -62,8 +64,22 @@ def _view(conn: Connection, row: StoredTrace, entries: list[LogEntry]) -> TurnTr
         blocked_drafts=[str(step.read["draft"]) for step in trace.steps if "draft" in step.read],
         ms=round(sum(step.ms for step in trace.steps), 1),
         tokens=sum(step.tokens for step in trace.steps),
-        **{name: value for name, value in trace if name in TurnTrace.model_fields},
+        **{name: value for name, value in trace if name in TurnTrace.model_fields} | own,
     )
+
+
+def _runs(conn: Connection, trace: Trace) -> list[TurnRun]:
+    if trace.runs:
+        return [TurnRun(**dict(run)) for run in trace.runs]
+    # 0.1.0 traced none, but a ticket knows its own.
+    runs = []
+    for ticket_id in dict.fromkeys(step.ticket_id for step in trace.steps if step.ticket_id):
+        stored = tickets.find(conn, ticket_id)
+        version = stored.outline.flow_version if stored else trace.flow_version
+        runs.append(
+            TurnRun(ticket_id=ticket_id, flow_version=version, request=stored.outline.request if stored else None)
+        )
+    return runs
 
 
 def in_customers_language(trace: TurnTrace, knowledge: LiveKnowledge) -> TurnTrace:
@@ -82,10 +98,13 @@ def in_customers_language(trace: TurnTrace, knowledge: LiveKnowledge) -> TurnTra
     return trace.model_copy(update={"lookups": lookups})
 
 
-def with_request_titles(trace: TurnTrace, flow: Flow) -> TurnTrace:
+def with_request_titles(trace: TurnTrace, *flows: Flow) -> TurnTrace:
+    """The first of the flows that has a request names it."""
     named = {command.request for meaning in trace.meanings for command in meaning.commands}
+    named |= {run.request for run in trace.runs}
     titles = {
         name: {language: flow.title(row.intent, name, language) for language in get_args(Language)}
+        for flow in reversed(flows)
         for name, row in flow.tables.requests.items()
         if name in named
     }

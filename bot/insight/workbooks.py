@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from bot.insight import report as reports
 from bot.insight.drilldown import visits_behind
+from bot.insight.names import NO_TITLES, Titles
 from bot.insight.period import Period
 from bot.refusal import Refusal
 from bot.store.conversations import DEMO_CHANNEL
@@ -24,7 +25,9 @@ from kb.entry import Entry
 MEDIA_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MOST_ROWS = 200_000
 _ROWS_AT_ONCE = 50
-_COUNTS = tuple(OutcomeCounts.model_fields)
+# The assumed share stands last on a sheet, so that the columns of 0.1.0 keep their places.
+_ASSUMED = "assumed_rate"
+_COUNTS = tuple(name for name in OutcomeCounts.model_fields if name != _ASSUMED)
 _AGENT = ("name", "conversations", "messages", "decisions", "held_s", "mean_reply_s", "ratings", "mean_rating")
 _TEAM = ("team", "conversations", "wait_median", "wait_p90", "unanswered", "ratings", "mean_rating", "tickets_closed")
 _VISIT = ("session_id", "started_at", "channel", "opening", "intent", "outcome", "reason", "rating")
@@ -45,9 +48,11 @@ class Sheet(NamedTuple):
     rows: Iterable[Mapping[str, Any]]
 
 
-def report_workbook(db: Database, period: Period, entries: Sequence[Entry], language: Language) -> bytes:
+def report_workbook(
+    db: Database, period: Period, entries: Sequence[Entry], language: Language, titles: Titles = NO_TITLES
+) -> bytes:
     report, sums = db.read_now(
-        lambda conn: (reports.report(conn, period, entries, language), reports.sums_of(conn, period))
+        lambda conn: (reports.report(conn, period, entries, language, titles), reports.sums_of(conn, period))
     )
     uses = db.read_now(
         reports.entry_views, [*reports.most_used(sums, entries), *reports.never_used(sums, entries)], language
@@ -56,17 +61,25 @@ def report_workbook(db: Database, period: Period, entries: Sequence[Entry], lang
     moods = [{"sentiment": one.value, "conversations": report.sentiments.get(one, 0)} for one in Sentiment]
     sheets = [
         Sheet("summary", ("figure", "value"), [{"figure": k, "value": v} for k, v in _summary(report, period).items()]),
-        Sheet("days", ("day", *_COUNTS, "tokens"), map(dict, report.days)),
+        Sheet("days", ("day", *_COUNTS, "tokens", _ASSUMED), map(dict, report.days)),
         Sheet(
             "hours", ("hour", "conversations"), [{"hour": h, "conversations": n} for h, n in enumerate(report.hours)]
         ),
-        Sheet("intents", ("intent", *_COUNTS), map(dict, report.intents)),
+        Sheet("intents", ("intent", *_COUNTS, _ASSUMED), map(dict, report.intents)),
         Sheet("reasons", ("reason", "conversations"), map(dict, report.reasons)),
         Sheet("ratings", ("rating", "conversations"), scores),
         Sheet("sentiments", ("sentiment", "conversations"), moods),
         Sheet("entries", ("question", "uses", "unhelpful"), (_entry_row(use, language) for use in uses)),
         Sheet("agents", _AGENT, map(dict, report.agents)),
     ]
+    if report.requests:
+        sheets.append(
+            Sheet(
+                "requests",
+                ("request", *_COUNTS, _ASSUMED),
+                [dict(one) | {"request": one.title} for one in report.requests],
+            )
+        )
     for name, column, counts in ("wrap_ups", "wrap_up", report.wrap_ups), ("tags", "tag", report.tags):
         if counts:
             sheets.append(Sheet(name, (column, "conversations"), [dict(one) | {column: one.name} for one in counts]))
@@ -94,24 +107,24 @@ def staff_workbook(report: StaffReport, language: Language) -> bytes:
     return _workbook([agents, Sheet("teams", (*_TEAM, *outcomes), teams)] if teams else [agents], language)
 
 
-def visits_workbook(db: Database, period: Period, figure: str, language: Language) -> bytes:
-    rows = _every_visit(db, period, figure)
+def visits_workbook(db: Database, period: Period, figure: str, language: Language, titles: Titles = NO_TITLES) -> bytes:
+    rows = _every_visit(db, period, figure, titles)
     made = _workbook(
-        [Sheet("conversations", (*_VISIT, "first_response_s", "wait_s"), islice(rows, MOST_ROWS))], language
+        [Sheet("conversations", (*_VISIT, "first_response_s", "wait_s", "request"), islice(rows, MOST_ROWS))], language
     )
     if next(rows, None):
         raise Refusal("too_large", f"an export holds at most {MOST_ROWS:,} conversations; choose a shorter period")
     return made
 
 
-def _every_visit(db: Database, period: Period, figure: str) -> Iterator[dict[str, Any]]:
+def _every_visit(db: Database, period: Period, figure: str, titles: Titles) -> Iterator[dict[str, Any]]:
     cursor = None
     while True:
         began = time.thread_time()
-        page = db.read_now(visits_behind, period, figure, PageQuery(cursor=cursor, limit=_ROWS_AT_ONCE))
+        page = db.read_now(visits_behind, period, figure, PageQuery(cursor=cursor, limit=_ROWS_AT_ONCE), titles)
         for visit in page.items:
             local = datetime.fromtimestamp(visit.started_at, period.zone).replace(tzinfo=None)
-            yield dict(visit) | {"started_at": local}
+            yield dict(visit) | {"started_at": local, "request": " / ".join(visit.requests) or None}
         if (cursor := page.next) is None:
             return
         # Chats get the interpreter for as long as these rows had it.

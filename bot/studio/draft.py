@@ -126,6 +126,15 @@ def flow_source(conn: Connection, side: str | None = None) -> str:
     return side_flow(conn, side).source if side else str(current(conn, FLOW))
 
 
+def new_phrasings(conn: Connection) -> set[str]:
+    """Those that the draft adds to its entries."""
+
+    def of(body: Body | None) -> set[str]:
+        return set(body.phrasings) if isinstance(body, Entry) else set()
+
+    return {text for item in _items(conn, _c.subject == "entry").values() for text in of(item.after) - of(item.before)}
+
+
 def action_on(conn: Connection, key: Key) -> DiffAction | None:
     item = find(conn, key)
     return action_of(item.before, item.after) if item else None

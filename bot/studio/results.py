@@ -7,7 +7,6 @@ from typing import Literal
 
 from sqlalchemy import Connection, func, select
 
-from bot.store.tables.insight import visits
 from bot.store.tables.studio import experiment_members
 from bot.studio import intervals
 from bot.wire.experiments import (
@@ -31,6 +30,14 @@ class Side:
     outcomes: Counter[str] = field(default_factory=Counter)
     ratings: Counter[int] = field(default_factory=Counter)
 
+    def view(self) -> ExperimentSide:
+        return ExperimentSide(
+            conversations=self.conversations,
+            counted=self.outcomes.total(),
+            confirmed=self.outcomes[Outcome.CONFIRMED],
+            assumed=self.outcomes[Outcome.LEFT],
+        )
+
 
 def results(conn: Connection, experiment: ExperimentView) -> ExperimentResults:
     """A customer counts once, by their first visit with a question: the intervals need independent trials."""
@@ -38,13 +45,10 @@ def results(conn: Connection, experiment: ExperimentView) -> ExperimentResults:
     ours = _members.experiment_id == int(experiment.id)
     for version, count in conn.execute(select(_members.version, func.count()).where(ours).group_by(_members.version)):
         sides[version].conversations = count
-    v = visits.c
     customer = func.coalesce(_members.customer_id, _members.conversation_id)
-    place = func.row_number().over(partition_by=customer, order_by=v.started_at)
-    asked = select(_members.version, v.outcome, v.rating, place.label("place")).where(
-        ours, v.conversation_id == _members.conversation_id, v.outcome != Outcome.NO_QUESTION, v.channel != "demo"
-    )
-    each = (asked.where(v.started_at <= experiment.ended_at) if experiment.ended_at else asked).subquery().c
+    place = func.row_number().over(partition_by=customer, order_by=_members.asked_at)
+    asked = select(_members.version, _members.outcome, _members.rating, place.label("place"))
+    each = asked.where(ours, _members.outcome.is_not(None)).subquery().c
     kinds = (each.version, each.outcome, each.rating)
     for version, outcome, rating, count in conn.execute(
         select(*kinds, func.count()).where(each.place == 1).group_by(*kinds)
@@ -56,12 +60,15 @@ def results(conn: Connection, experiment: ExperimentView) -> ExperimentResults:
 
 
 def compared(experiment: ExperimentView, control: Side, variant: Side) -> ExperimentResults:
-    enough = min(control.outcomes.total(), variant.outcomes.total()) >= experiment.sample
+    planned = experiment.sample
+    enough = min(control.outcomes.total(), variant.outcomes.total()) >= planned
 
     def rates(name: Literal["resolved", "confirmed", "handoffs"], outcomes: Sequence[Outcome]) -> ExperimentMeasure:
         counts = [(sum(side.outcomes[one] for one in outcomes), side.outcomes.total()) for side in (control, variant)]
-        a, b = (ExperimentSample(count=count, of=of, estimate=intervals.rate(count, of)) for count, of in counts)
-        difference = intervals.rate_difference(a.estimate, b.estimate) if a.estimate and b.estimate else None
+        a, b = (
+            ExperimentSample(count=count, of=of, estimate=intervals.rate(count, of, planned)) for count, of in counts
+        )
+        difference = intervals.rate_difference(counts[0], counts[1], planned)
         finding = _finding(difference if enough else None, more_is_better=name != "handoffs")
         return ExperimentMeasure(name=name, control=a, variant=b, difference=difference, finding=finding)
 
@@ -73,8 +80,8 @@ def compared(experiment: ExperimentView, control: Side, variant: Side) -> Experi
 
     return ExperimentResults(
         experiment=experiment,
-        control=ExperimentSide(conversations=control.conversations, counted=control.outcomes.total()),
-        variant=ExperimentSide(conversations=variant.conversations, counted=variant.outcomes.total()),
+        control=control.view(),
+        variant=variant.view(),
         measures=[
             rates("resolved", RESOLVED),
             rates("confirmed", [Outcome.CONFIRMED]),

@@ -40,7 +40,7 @@ class ExperimentList(Paged):
 
 
 class ExperimentEstimate(Payload):
-    """A value and its 95% confidence interval."""
+    """A value and its 95% interval, which holds however often the results are looked at."""
 
     value: float
     low: float
@@ -66,10 +66,12 @@ class ExperimentMeasure(Payload):
 
 
 class ExperimentSide(Payload):
-    """`counted` is its customers who asked something."""
+    """`counted` is its customers who asked something. Those whom the bot resolved are `confirmed` or `assumed`."""
 
     conversations: int
     counted: int
+    confirmed: int
+    assumed: int
 
 
 class ExperimentResults(Payload):

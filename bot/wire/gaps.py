@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.wire.base import Payload
+from bot.wire.base import Id, Payload, Text
 from bot.wire.paging import Paged, PageQuery
 
 
@@ -20,7 +20,7 @@ class GapKind(StrEnum):
 
 class GapState(StrEnum):
     OPEN = "open"
-    # A gap opens again if it is asked again.
+    # The live bot answers it now, and not as it did when the customer turned the answer down.
     FIXED = "fixed"
     # Later questions of the gap are ignored too.
     IGNORED = "ignored"
@@ -30,6 +30,8 @@ class GapQuery(PageQuery):
     state: GapState = GapState.OPEN
     kind: GapKind | None = None
     days: Annotated[int, Field(ge=1, le=731)] = 30
+    # Words that one of its questions has.
+    q: Annotated[Text, Field(max_length=200)] = ""
 
 
 class GapPhrasing(Payload):
@@ -38,6 +40,8 @@ class GapPhrasing(Payload):
     # Where it was last asked.
     session_id: str
     position: int
+    # The draft has it as a phrasing, and the live knowledge does not.
+    drafted: bool = False
 
 
 class GapEntry(Payload):
@@ -47,6 +51,12 @@ class GapEntry(Payload):
     # How many of the gap's customers picked it, and how many it did not help.
     picked: int
     unhelpful: int
+
+
+class GapMerged(Payload):
+    id: str
+    # Its first question.
+    text: str
 
 
 class Gap(Payload):
@@ -59,6 +69,12 @@ class Gap(Payload):
     # The entry that its customers picked, were given, or came closest to.
     entry: GapEntry | None = None
     agent_answers: list[str]
+    # The live bot has an answer to some of these questions, good or not.
+    answered: bool
+    # How many of its questions, of any date or kind, are open.
+    still_open: int
+    # The gaps that were merged into it.
+    merged: list[GapMerged]
     demo: bool
 
 
@@ -67,6 +83,10 @@ class Gaps(Paged):
 
     items: list[Gap]
     total: int
+
+
+class GapMerge(Payload):
+    into: Id
 
 
 class GapChange(Payload):

@@ -14,9 +14,9 @@ Day = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2999, 12, 31))]
 
 
 class Outcome(StrEnum):
-    # The bot had it alone, and the customer said that it was solved.
+    # The bot had it alone, and the customer said that it helped or the shop carried their request out.
     CONFIRMED = "confirmed"
-    # The bot answered, and the customer left without saying.
+    # The bot answered, and the customer left without saying. That it was resolved is assumed.
     LEFT = "left"
     UNRESOLVED = "unresolved"
     # The bot talked, and a person decided a ticket.
@@ -63,6 +63,8 @@ class OutcomeCounts(Payload):
     resolution_rate: float | None = None
     confirmed_rate: float | None = None
     handoff_rate: float | None = None
+    # The part of `resolution_rate` that is not confirmed: the share of `left`.
+    assumed_rate: float | None = None
 
 
 class ReportDay(OutcomeCounts):
@@ -72,6 +74,12 @@ class ReportDay(OutcomeCounts):
 
 class ReportIntent(OutcomeCounts):
     intent: str
+
+
+class ReportRequest(OutcomeCounts):
+    request: str
+    # What the flow calls it, or its name once no live flow has it.
+    title: str
 
 
 class ReportReason(Payload):
@@ -164,6 +172,8 @@ class Report(Payload):
     # Conversations by the strongest feeling that their customer showed.
     sentiments: dict[str, int]
     intents: list[ReportIntent]
+    # A conversation counts for each request that it made.
+    requests: list[ReportRequest]
     most_used: ReportEntries
     never_used: ReportEntries
     agents: list[ReportAgent]
@@ -181,6 +191,8 @@ class ReportVisit(Payload):
     # The customer's first request.
     opening: str
     intent: str | None = None
+    # By title.
+    requests: list[str]
     outcome: Outcome
     reason: str | None = None
     rating: int | None = None

@@ -55,6 +55,14 @@ class TurnMeaning(Payload):
     refused: list[str] = []
 
 
+class TurnRun(Payload):
+    """A run of a flow. Its steps carry its `ticket_id`."""
+
+    ticket_id: str
+    flow_version: str
+    request: str | None = None
+
+
 class TurnTrace(Payload):
     session_id: str
     turn: int
@@ -68,13 +76,15 @@ class TurnTrace(Payload):
     confidence: float | None = None
     # One for each message. A turn taken by 0.1.0 has none.
     meanings: list[TurnMeaning]
-    # What the flow calls the commands' requests, by language. Only a trace that is read singly has them.
+    runs: list[TurnRun]
+    # What the flow calls the commands' and the runs' requests, by language. Only a trace read singly has them.
     request_titles: dict[str, dict[str, str]] = {}
     lookups: list[TurnLookup]
     blocks: list[TurnBlock]
     # What the model wrote, where a guard kept it from the customer.
     blocked_drafts: list[str]
     flags: list[str]
+    # That of the first run. A paused ticket finishes on the version that it began with.
     flow_version: str
     # The side flow that took the turn, if one did.
     flow: str | None = None

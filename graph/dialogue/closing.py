@@ -47,6 +47,7 @@ async def close(state: TurnState) -> TurnResult:
         flags=tuple(dict.fromkeys(state.flags)),
         solved=state.solved,
         products=tuple(state.product_events),
+        runs=tuple(state.runs.values()),
     )
     return TurnResult(
         dialogue=dialogue,

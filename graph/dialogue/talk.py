@@ -26,6 +26,7 @@ async def feedback(command: c.GiveFeedback, message: Origin, state: TurnState) -
         judge_answer(True, state)
         state.say(context.reply(Kind.RATING, "rating.ask"))
     elif dialogue.answered is None and state.focus is None and not dialogue.fruitless and not dialogue.subject.fault:
+        state.solved = False
         state.remember(fruitless=1)
         state.say(context.reply(Kind.TEXT, "talk.what_failed"), [person_offer(context)])
     else:

@@ -87,6 +87,7 @@ class _Run:
 
     async def finish(self, signal: Signal | None) -> None:
         pause, said = self.ticket.control.pause, len(self.state.replies)
+        self.state.trace_run(self.ticket)
         try:
             if self.flow.version != self.ticket.control.flow_version:
                 raise Stuck(f"flow version {self.ticket.control.flow_version} cannot be loaded")

@@ -14,10 +14,11 @@ from graph.engine.tables import Rules
 from graph.goods import ProductEvent
 from graph.model.apps import AppAnswer, AppQuestion
 from graph.model.port import ModelTurn
+from graph.reading import Mode
 from graph.shop import Order, ShopUnavailable
 from graph.state.dialogue import Dialogue, Offer
 from graph.state.ticket import Awaited, Ticket
-from graph.state.turn import Effect, Reply, TraceStep, Turn
+from graph.state.turn import Effect, Reply, TraceRun, TraceStep, Turn
 from graph.values import Choice, Holder, Kind, Language, TicketId
 from kb.match import Match
 
@@ -47,6 +48,7 @@ class TurnState:
         self.transfers: list[tuple[TransferRequest, Ticket]] = []
         self.effects: list[Effect] = []
         self.steps: list[TraceStep] = []
+        self.runs: dict[TicketId, TraceRun] = {}
         self.product_events: list[ProductEvent] = []
         # One version of it for the whole turn.
         self.catalogue = ports.goods.catalogue if ports.goods else None
@@ -157,6 +159,13 @@ class TurnState:
 
     def remember(self, **changes: Any) -> None:
         self.dialogue = self.dialogue.but(**changes)
+
+    def trace_run(self, ticket: Ticket) -> None:
+        findings = ticket.findings
+        wanted = findings.mode is Mode.DO and findings.sure and not findings.plain
+        self.runs[ticket.id] = TraceRun(
+            ticket_id=ticket.id, flow_version=ticket.control.flow_version, request=findings.request if wanted else None
+        )
 
     def put(self, ticket: Ticket) -> None:
         if ticket.opened or ticket.control.pause:

@@ -52,6 +52,12 @@ class ParsedMessage:
         return reading.request if reading.sure and reading.mode is Mode.DO and named else None
 
     @property
+    def thanks(self) -> bool:
+        """Whether a thank-you was among its courtesies."""
+        courteous = self.only_courtesy or self.text != self.typed
+        return courteous and _holds("act_thanks", normalise(self.typed[: 4 * _SHORT]))
+
+    @property
     def troubled(self) -> bool:
         return any(entity.kind == "trouble" for entity in self.entities)
 

@@ -122,6 +122,16 @@ class TraceStep(Value):
     tokens: int = 0
 
 
+class TraceRun(Value):
+    """A run of a flow that the turn began or went on with."""
+
+    ticket_id: TicketId
+    # A paused run finishes on the version that it began with, which may not be the turn's.
+    flow_version: str
+    # Only where the customer wanted it done, and did not merely ask about it.
+    request: str | None = None
+
+
 class Trace(Value):
     """Why the turn went as it did."""
 
@@ -137,6 +147,7 @@ class Trace(Value):
     # The customer's word on an outcome, when this turn carried one.
     solved: bool | None = None
     products: tuple[ProductEvent, ...] = ()
+    runs: tuple[TraceRun, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,15 +6,17 @@ import pytest
 from sqlalchemy import select
 
 from bot import privacy
-from bot.insight import digest, gaps
+from bot.insight import digest, gaps, merging
 from bot.insight.grouping import Grouper
 from bot.insight.masking import mask
 from bot.insight.story import read_stories
+from bot.refusal import Refusal
 from bot.store.copy import whole_schema
 from bot.wire.gaps import GapQuery, GapState
 
 CAMEL = ["火星上的骆驼会滑雪吗", "火星的骆驼会不会滑雪", "骆驼在火星上能滑雪吗"]
 PIANO = ["钢琴的琴键有几个", "钢琴一共有多少个琴键"]
+WHALE = "鲸鱼为什么要唱歌"
 
 
 def listed(desk, **query):
@@ -90,19 +92,50 @@ async def test_repeating_a_question_counts_once(any_desk):
     assert [gap.kinds for gap in listed(any_desk)] == [{"handoff": 1}]
 
 
-async def test_a_fixed_gap_opens_again_when_asked_and_an_ignored_one_does_not(desk):
+async def test_an_ignored_gap_stays_ignored_when_asked_again(desk):
     played = await desk.asked(CAMEL[0])
     await desk.asked(PIANO[0], "11:00")
     camel, piano = listed(desk)
-    desk.db.write_now(gaps.change_state, camel.id, GapState.FIXED)
     desk.db.write_now(gaps.change_state, piano.id, GapState.IGNORED)
     await played.says("运费怎么算")
     await desk.asked(PIANO[1])
-    assert listed(desk) == []
-    await desk.asked(CAMEL[1])
     assert [(gap.id, gap.count) for gap in listed(desk)] == [(camel.id, 1)]
     desk.db.write_now(gaps.change_state, piano.id, GapState.OPEN)
     assert [gap.count for gap in listed(desk)] == [2, 1]
+
+
+async def test_merged_gaps_take_new_questions_together_and_come_apart_again(desk):
+    for text in [CAMEL[0], PIANO[0], PIANO[0], WHALE]:
+        await desk.asked(text)
+    camel, piano, whale = (listed(desk, q=word)[0].id for word in ("骆驼", "钢琴", "鲸鱼"))
+    desk.db.write_now(merging.merge, whale, camel)
+    desk.db.write_now(merging.merge, camel, piano)
+    with pytest.raises(Refusal, match="one gap already"):
+        desk.db.write_now(merging.merge, piano, whale)
+    for text in [CAMEL[1], WHALE, PIANO[1]]:
+        played = await desk.asked(text)
+        desk.catch_up()
+        await played.presses_button()
+    (gap,) = listed(desk)
+    assert (gap.id, gap.count, [one.text for one in gap.merged]) == (piano, 7, [CAMEL[0]])
+
+    desk.db.write_now(merging.separate, camel)
+    assert {gap.id: texts(gap) for gap in listed(desk)} == {camel: {*CAMEL[:2], WHALE}, piano: set(PIANO)}
+    desk.db.write_now(merging.separate, whale)
+    assert {gap.id: gap.count for gap in listed(desk)} == {camel: 2, piano: 3, whale: 2}
+    with pytest.raises(Refusal, match="not merged"):
+        desk.db.write_now(merging.separate, whale)
+
+
+@pytest.mark.parametrize("erased", [0, 1])
+async def test_a_merge_outlives_the_erasure_of_either_first_question(any_desk, erased):
+    firsts = [await any_desk.asked(text, "09:00") for text in (CAMEL[0], PIANO[0])]
+    for text in (CAMEL[1], PIANO[1]):
+        await any_desk.asked(text)
+    any_desk.db.write_now(merging.merge, *(listed(any_desk, q=word)[0].id for word in ("骆驼", "钢琴")))
+    await any_desk.customer().act(privacy.erase, [firsts[erased].id])
+    assert [texts(gap) for gap in listed(any_desk)] == [{CAMEL[1], PIANO[1], (PIANO, CAMEL)[erased][0]}]
+    assert (CAMEL, PIANO)[erased][0] not in any_desk.db.read_now(everything)
 
 
 def everything(conn):

@@ -4,7 +4,6 @@ import pytest
 
 from bot import privacy
 from bot.insight import picks
-from bot.wire.gaps import GapState
 from kb.entry import entry_id
 
 VAGUE, RED, BLUE = "保温杯多少钱", "红色保温杯多少钱", "蓝色保温杯多少钱"
@@ -52,7 +51,7 @@ async def test_rejecting_a_later_answer_leaves_the_pick(any_desk):
 async def test_a_dismissed_suggestion_does_not_come_back(desk):
     await picked(desk)
     desk.catch_up()
-    desk.db.write_now(picks.settle, entry_id(RED), [VAGUE], GapState.IGNORED)
+    desk.db.write_now(picks.dismiss, entry_id(RED), [VAGUE])
     await picked(desk, asked=f"{VAGUE}！")
     assert suggested(desk) == []
 

@@ -9,6 +9,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from bot.insight.drilldown import FIGURES, visits_behind
+from bot.insight.names import request_titles
 from bot.insight.report import report
 from bot.insight.workbooks import report_workbook, visits_workbook
 from bot.knowledge import store
@@ -133,7 +134,7 @@ def test_volume(day):
 
 def test_confirmed_resolutions_are_counted_apart_from_those_who_left(day):
     counts = {"confirmed": 2, "left": 4, "unresolved": 4, "reviewed": 1, "handed_off": 4, "no_question": 1}
-    rates = {"resolution_rate": 0.4, "confirmed_rate": 0.1333, "handoff_rate": 0.2667}
+    rates = {"resolution_rate": 0.4, "confirmed_rate": 0.1333, "assumed_rate": 0.2667, "handoff_rate": 0.2667}
     assert dict(day.figures.totals) == {"conversations": 16} | counts | rates
     assert dict(day.figures.days[0]) == dict(day.figures.totals) | {"day": DAY, "tokens": day.tokens}
 
@@ -201,6 +202,8 @@ def test_each_figure_opens_its_own_conversations(day):
         "hour:1": set(),
         "hour:11": {"served", "kept waiting"},
         "intent:refund": {"refunded"},
+        "request:refund": {"refunded"},
+        "request": {"refunded", "tracked"},
         "reason:takeover": {"taken over"},
         "first_response": set(day.names.values()),
         "wait": {"served", "kept waiting"},
@@ -239,11 +242,13 @@ def sheets(content):
 
 @pytest.mark.parametrize("language", ["zh", "en"])
 def test_the_report_exports_as_it_is_shown(day, language):
-    summary, days, *_, agents = sheets(
-        report_workbook(day.db, day.period(), day.dialogues.knowledge.entries, language)
+    titles = request_titles(language, day.dialogues.flow)
+    summary, days, *_, agents, requests = sheets(
+        report_workbook(day.db, day.period(), day.dialogues.knowledge.entries, language, titles)
     ).values()
     assert [value for _, value in summary[1:11]] == [DAY, DAY, "Asia/Shanghai", 16, 2, 4, 4, 1, 4, 1]
-    assert days[1] == [DAY, 16, 2, 4, 4, 1, 4, 1, 0.4, 0.1333, 0.2667, day.tokens]
+    assert days[1] == [DAY, 16, 2, 4, 4, 1, 4, 1, 0.4, 0.1333, 0.2667, day.tokens, 0.2667]
+    assert [row[:2] for row in requests[1:]] == [[titles[name], 1] for name in ("refund", "track")]
     assert agents[1] == ["小林", 2, 3, 0, 80, 15, 1, 4]
 
 

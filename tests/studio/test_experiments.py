@@ -1,9 +1,9 @@
 """Splitting live conversations, and what is concluded from them."""
 
 import asyncio
-import random
 from collections import Counter
 
+import numpy as np
 import pytest
 
 from bot.studio import intervals
@@ -12,6 +12,8 @@ from bot.wire.experiments import ExperimentView
 from tests.support.clients import refusal, until
 from tests.support.server import identity
 
+# A single look's boundary, for which the published figures are given.
+Z = 1.959964
 VARIANT = "您好呀，这是新版问候。"
 EXPERIMENT = ExperimentView(
     id="1", name="", control="a", variant="b", share=50, sample=100, author="", started_at=0, status="running",
@@ -88,9 +90,9 @@ def ends(estimate):
 
 def test_intervals_of_rates_are_newcombes_published_ones():
     # The worked examples of R. G. Newcombe, Statistics in Medicine 17 (1998).
-    assert ends(intervals.rate(81, 263)) == (0.2553, 0.3662)
-    assert ends(intervals.rate(0, 20)) == (0, 0.1611)
-    assert ends(intervals.rate_difference(intervals.rate(48, 80), intervals.rate(56, 70))) == (0.0524, 0.3339)
+    assert ends(intervals.wilson(81, 263, Z)) == (0.2553, 0.3662)
+    assert ends(intervals.wilson(0, 20, Z)) == (0, 0.1611)
+    assert ends(intervals.newcombe((48, 80), (56, 70), Z)) == (0.0524, 0.3339)
 
 
 def test_the_interval_of_ratings_is_scipys():
@@ -98,7 +100,7 @@ def test_the_interval_of_ratings_is_scipys():
 
     control, variant = Counter({1: 4, 3: 9, 5: 20}), Counter({2: 3, 4: 30, 5: 41})
     theirs = ttest_ind([*variant.elements()], [*control.elements()], equal_var=False).confidence_interval()
-    assert ends(intervals.mean_difference(control, variant)) == tuple(theirs)
+    assert ends(intervals.welch(control, variant, Z)) == tuple(theirs)
 
 
 def findings(control, variant):
@@ -117,12 +119,30 @@ def test_nothing_is_concluded_before_both_sides_have_their_sample():
     assert findings((80, 20), (50, 50))["handoffs"] == "variant_worse"
 
 
-def test_equal_flows_are_called_different_about_once_in_twenty():
-    dice = random.Random(7)
+def share_called_different(differ, rates, days=60, a_day=100, planned=400, runs=400):
+    """Of experiments that are looked at every day once they have their sample."""
+    counts = np.random.default_rng(7).binomial(a_day, rates, (runs, days, 2)).cumsum(axis=1).tolist()
 
-    def side():
-        left = sum(dice.random() < 0.6 for _ in range(200))
-        return left, 200 - left
+    def called(run):
+        looks = (((a, day * a_day), (b, day * a_day)) for day, (a, b) in enumerate(run, 1) if day * a_day >= planned)
+        return any(not (one := differ(*look)).low <= 0 <= one.high for look in looks)
 
-    false_alarms = sum(findings(side(), side())["resolved"] != "no_clear_difference" for _ in range(1000))
-    assert 25 <= false_alarms <= 75
+    return sum(map(called, counts)) / runs
+
+
+def test_daily_looks_find_few_false_winners_and_still_find_a_true_one():
+    def single_look(a, b):
+        return intervals.newcombe(a, b, Z)
+
+    def any_look(a, b):
+        return intervals.rate_difference(a, b, 400)
+
+    shares = [share_called_different(differ, (0.6, 0.6)) for differ in (single_look, any_look)]
+    print("false winners:", shares)
+    assert shares[1] <= 0.05 and shares[0] > 0.2
+    assert share_called_different(any_look, (0.5, 0.64), days=4) > 0.75
+
+
+def test_few_ratings_give_an_interval_of_possible_scores():
+    assert ends(intervals.mean(Counter({1: 1, 5: 1}))) == (1, 5)
+    assert ends(intervals.mean_difference(Counter({1: 1, 5: 1}), Counter({2: 1, 5: 1}))) == (-4, 4)

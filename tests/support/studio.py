@@ -27,6 +27,9 @@ class Lead(Agent):
     async def put(self, path, **body):
         return await self.http("PUT", path, json=body)
 
+    async def patch(self, path, **body):
+        return await self.http("PATCH", path, json=body)
+
     async def delete(self, path, **params):
         return await self.http("DELETE", path, params=params)
 

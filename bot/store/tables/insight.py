@@ -78,9 +78,19 @@ questions = Table(
     Column("demo", Boolean, nullable=False),
     # Null until it has been grouped.
     Column("gap_id", Text),
+    # The gap that it was grouped into, where that has been merged into another.
+    Column("own_gap_id", Text),
     Column("state", Text, nullable=False),
     # The library topic that it is about, if no entry had that: empty for none, and null until it has been looked up.
     Column("topic", Text),
+    # Where it was asked, since flows and entries may differ by that.
+    Column("channel", Text, nullable=False, server_default="web"),
+    Column("page", Text, nullable=False, server_default=""),
+    # The round in which it was last put to the live bot, and a digest of that answer, or empty for none.
+    Column("round", Integer, nullable=False, server_default="0", index=True),
+    Column("answer", Text, nullable=False, server_default=""),
+    # The answer that does not fix it, or empty for none. Null until it has been put to the live bot.
+    Column("refused_answer", Text),
     Index(None, "gap_id", "state", "at", "kind"),
     Index(None, "topic", "at"),
 )
@@ -99,6 +109,8 @@ gaps = Table(
     Column("embedder", Text),
     Column("ignored", Boolean, nullable=False),
     Column("asked_at", Double, nullable=False, index=True),
+    Column("merged_into", Text),
+    index_where_set("insight_gaps", "merged_into"),
 )
 
 findings = Table(

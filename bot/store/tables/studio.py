@@ -1,6 +1,6 @@
 """The draft, what is known of changes beyond their versions, playgrounds, saved cases and experiments."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text, false
 
 from bot.store.tables import metadata
 
@@ -96,5 +96,11 @@ experiment_members = Table(
     Column("conversation_id", Text, primary_key=True, index=True),
     Column("customer_id", Text),
     Column("version", Text, nullable=False),
+    # Of its first visit with a question, once there is one.
+    Column("asked_at", Double),
+    Column("outcome", Text),
+    Column("rating", Integer),
+    # The experiment has ended, and these stay as they stood then.
+    Column("settled", Boolean, nullable=False, server_default=false()),
     Index(None, "experiment_id", "customer_id"),
 )

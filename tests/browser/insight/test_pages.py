@@ -73,7 +73,7 @@ async def test_a_figure_opens_its_conversations_and_a_reply_its_reasons(shop, si
     await page.go_back()
 
     await console.button("为什么？").first.click()
-    await expect(console.dialog.locator(".why-summary")).to_contain_text("退款退货")
+    await expect(console.dialog.locator(".why-summary")).to_contain_text(re.compile("办理业务 · .*申请"))
     await expect(console.dialog.locator(".why-commands")).to_contain_text(re.compile("办理业务 .*申请"))
     await console.dialog.locator("[data-node=triage][data-taken]").click()
     await expect(console.dialog.locator(".step-values")).to_contain_text("要办理业务")
@@ -92,8 +92,21 @@ async def test_a_chart_is_walked_by_keyboard(shop, sign_in):
 
     await console.go("dashboard?period=custom&start=2020-01-02&end=2020-01-01")
     await expect(page.get_by_role("alert")).to_contain_text("结束日期不能早于开始日期")
+    await expect(page.locator(".page")).not_to_contain_text("加载")
     await page.get_by_label("结束", exact=True).fill("2020-01-09")
     await expect(page.get_by_text("这段时间没有会话")).to_be_visible()
+    await page.get_by_label("开始", exact=True).fill("1999-01-01")
+    await expect(page.get_by_role("alert")).to_contain_text("不早于 2000 年")
+    await expect(console.button("导出")).to_be_hidden()
+    for address in ("dashboard/conversations", "dashboard/entries", "me"):
+        await console.go("gaps")
+        await console.go(f"{address}?period=custom&start=2020-01-02&end=yesterday")
+        await expect(page.get_by_role("alert")).to_contain_text("结束日期不能早于开始日期")
+
+    await page.route("**/reports/overview*", lambda route: route.abort())
+    await console.go("dashboard")
+    await expect(page.get_by_role("alert").get_by_role("button")).to_be_visible()
+    await expect(page.locator(".page")).not_to_contain_text("加载")
 
 
 async def test_a_gap_is_taught_to_the_draft_and_only_there(shop, sign_in):
@@ -112,7 +125,15 @@ async def test_a_gap_is_taught_to_the_draft_and_only_there(shop, sign_in):
     await console.button("加入已有条目…", page.get_by_role("article", name=question)).click()
     await page.get_by_label("搜索条目").fill("实体店")
     await console.button("加入“有实体店吗”").click()
-    await expect(page.get_by_role("article", name=question)).to_be_hidden()
+    camel = page.get_by_role("article", name=question)
+    await expect(camel).to_contain_text("等待发布")
+
+    await console.button("合并…", camel).click()
+    await page.get_by_label("搜索缺口").fill("刻字")
+    await console.dialog.get_by_role("button", name=re.compile("并入.*刻字")).first.click()
+    await expect(camel).to_be_hidden()
+    await console.button(f"拆开“{question}”").click()
+    await expect(camel).to_be_visible()
 
     engraving = page.get_by_role("article", name=re.compile("刻字"))
     left_out = await engraving.locator("label").last.inner_text()
@@ -120,7 +141,10 @@ async def test_a_gap_is_taught_to_the_draft_and_only_there(shop, sign_in):
     await console.button("新建条目…", engraving).click()
     await expect(page.get_by_label("答案", exact=True)).to_have_value(re.compile("青瓷壶可以刻字"))
     await console.submit()
-    await expect(engraving).to_be_hidden()
+    await expect(engraving).to_contain_text("等待发布")
+    await expect(engraving.get_by_role("checkbox", name=left_out, exact=True)).to_be_enabled()
+    await console.button("忽略", camel).click()
+    await expect(camel).to_be_hidden()
     await expect(page.locator("article:focus")).to_have_count(1)
     await expect(page.get_by_role("link", name="查看并发布")).to_be_visible()
 

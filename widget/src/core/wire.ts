@@ -937,7 +937,7 @@ export interface Excerpt {
   after: string;
 }
 
-/** A value and its 95% confidence interval. */
+/** A value and its 95% interval, which holds however often the results are looked at. */
 export interface ExperimentEstimate {
   value: number;
   low: number;
@@ -980,10 +980,12 @@ export interface ExperimentSample {
   estimate?: ExperimentEstimate;
 }
 
-/** `counted` is its customers who asked something. */
+/** `counted` is its customers who asked something. Those whom the bot resolved are `confirmed` or `assumed`. */
 export interface ExperimentSide {
   conversations: number;
   counted: number;
+  confirmed: number;
+  assumed: number;
 }
 
 export interface ExperimentView {
@@ -1251,6 +1253,9 @@ export interface Gap {
   phrasings: GapPhrasing[];
   entry?: GapEntry;
   agent_answers: string[];
+  answered: boolean;
+  still_open: number;
+  merged: GapMerged[];
   demo: boolean;
 }
 
@@ -1268,11 +1273,21 @@ export interface GapEntry {
 
 export type GapKind = "miss" | "unsure" | "picked" | "unhelpful" | "handoff";
 
+export interface GapMerge {
+  into: string;
+}
+
+export interface GapMerged {
+  id: string;
+  text: string;
+}
+
 export interface GapPhrasing {
   text: string;
   count: number;
   session_id: string;
   position: number;
+  drafted?: boolean;
 }
 
 export interface GapQuery {
@@ -1281,6 +1296,7 @@ export interface GapQuery {
   state?: GapState;
   kind?: GapKind;
   days?: number;
+  q?: string;
 }
 
 export type GapState = "open" | "fixed" | "ignored";
@@ -1649,6 +1665,7 @@ export interface OutcomeCounts {
   resolution_rate?: number;
   confirmed_rate?: number;
   handoff_rate?: number;
+  assumed_rate?: number;
 }
 
 export interface Page {
@@ -2008,6 +2025,7 @@ export interface Report {
   ratings: ReportRatings;
   sentiments: { [key: string]: number };
   intents: ReportIntent[];
+  requests: ReportRequest[];
   most_used: ReportEntries;
   never_used: ReportEntries;
   agents: ReportAgent[];
@@ -2037,6 +2055,7 @@ export interface ReportDay {
   resolution_rate?: number;
   confirmed_rate?: number;
   handoff_rate?: number;
+  assumed_rate?: number;
   day: string;
   tokens: number;
 }
@@ -2085,6 +2104,7 @@ export interface ReportIntent {
   resolution_rate?: number;
   confirmed_rate?: number;
   handoff_rate?: number;
+  assumed_rate?: number;
   intent: string;
 }
 
@@ -2119,6 +2139,22 @@ export interface ReportReason {
   conversations: number;
 }
 
+export interface ReportRequest {
+  conversations: number;
+  confirmed: number;
+  left: number;
+  unresolved: number;
+  reviewed: number;
+  handed_off: number;
+  no_question: number;
+  resolution_rate?: number;
+  confirmed_rate?: number;
+  handoff_rate?: number;
+  assumed_rate?: number;
+  request: string;
+  title: string;
+}
+
 export interface ReportVisit {
   session_id: string;
   started_at: number;
@@ -2128,6 +2164,7 @@ export interface ReportVisit {
   channel: string;
   opening: string;
   intent?: string;
+  requests: string[];
   outcome: Outcome;
   reason?: string;
   rating?: number;
@@ -2971,6 +3008,13 @@ export interface TurnReply {
   entry_id?: string;
 }
 
+/** A run of a flow. Its steps carry its `ticket_id`. */
+export interface TurnRun {
+  ticket_id: string;
+  flow_version: string;
+  request?: string;
+}
+
 export interface TurnTrace {
   session_id: string;
   turn: number;
@@ -2982,6 +3026,7 @@ export interface TurnTrace {
   layer?: string;
   confidence?: number;
   meanings: TurnMeaning[];
+  runs: TurnRun[];
   request_titles?: { [key: string]: { [key: string]: string } };
   lookups: TurnLookup[];
   blocks: TurnBlock[];

@@ -5,13 +5,13 @@ import { api } from "../http";
 import { Export } from "../insight/dashboard/Export";
 import { chosen, given, setFilters } from "../insight/filters";
 import { mean, number, percent, span } from "../insight/numbers";
+import { Day, LoadedPeriod } from "../insight/period";
 import { language } from "../preferences";
 import { route } from "../route";
 import { t } from "../text/catalogue";
 import { teamName } from "../text/names";
 import { Page } from "../ui/Page";
 import { Segments } from "../ui/Segments";
-import { Loaded } from "../ui/States";
 import { type Column, Table } from "../ui/Table";
 import { useLoad } from "../ui/useLoad";
 import { DeadlineList } from "./deadlines";
@@ -63,18 +63,7 @@ function Report({ children }: { children: (report: StaffReport) => ComponentChil
   const report = useLoad(() => api.get<StaffReport>(`reports/staff?${search}`), [search]);
   const shown = { start: report.value?.start ?? "", end: report.value?.end ?? "", ...dates };
   const day = (name: "start" | "end", label: string) => (
-    <label class="filter">
-      <span>{label}</span>
-      <input
-        type="date"
-        min="2000-01-01"
-        max="2999-12-31"
-        value={shown[name]}
-        onChange={({ currentTarget: input }) =>
-          input.value && input.validity.valid && setFilters({ ...shown, [name]: input.value })
-        }
-      />
-    </label>
+    <Day label={label} value={shown[name]} onChange={(value) => setFilters({ ...shown, [name]: value })} />
   );
   return (
     <>
@@ -87,9 +76,9 @@ function Report({ children }: { children: (report: StaffReport) => ComponentChil
         />
         {day("start", w.from)}
         {day("end", w.to)}
-        <Export report="staff" query={{ days, ...dates }} name="staff" />
+        {report.error === undefined && <Export report="staff" query={{ days, ...dates }} name="staff" />}
       </div>
-      <Loaded from={report}>{children}</Loaded>
+      <LoadedPeriod from={report}>{children}</LoadedPeriod>
     </>
   );
 }

@@ -42,7 +42,7 @@ export function usePaged<T extends Paged>(
     setLonger({ than: first.value, list: await extended(value!) });
     asked.pages++;
   }
-  return { ...first, value, more: value?.next ? more : undefined };
+  return { ...first, value, more: value?.next && first.error === undefined ? more : undefined };
 }
 
 export function More({ of }: { of: PagedList<unknown> }) {

@@ -7,11 +7,12 @@ import { Badge } from "../../ui/Badge";
 import { Icon } from "../../ui/Icon";
 import { icons } from "../../ui/icons";
 import { Page } from "../../ui/Page";
-import { Empty, Loaded } from "../../ui/States";
+import { Empty } from "../../ui/States";
 import { type Column, Table } from "../../ui/Table";
 import { More, usePaged } from "../../ui/usePaged";
 import { chosen } from "../filters";
 import { number, span } from "../numbers";
+import { LoadedPeriod } from "../period";
 import { Reading } from "../Reading";
 import { w } from "../text";
 import { Export } from "./Export";
@@ -46,7 +47,7 @@ function Ending({ visit: { outcome, reason } }: { visit: ReportVisit }) {
 function Conversations({ route }: { route: Route }) {
   const figure = route.query.get("figure") ?? "";
   const query = { ...periodQuery(), figure };
-  const visits = usePaged<ReportVisits>("reports/conversations", query);
+  const visits = usePaged<ReportVisits>("reports/conversations", { ...query, language: language.value });
   const timeZone = visits.value?.time_zone ?? "UTC";
   const moments = new Intl.DateTimeFormat(locale(), { dateStyle: "medium", timeStyle: "short", timeZone });
   const [reading, setReading] = useState<ReportVisit>();
@@ -70,11 +71,11 @@ function Conversations({ route }: { route: Route }) {
       actions={
         <>
           <Back />
-          <Export report="conversations" query={query} name="conversations" />
+          {visits.error === undefined && <Export report="conversations" query={query} name="conversations" />}
         </>
       }
     >
-      <Loaded from={visits}>
+      <LoadedPeriod from={visits}>
         {({ items }) =>
           items.length ? (
             <Table
@@ -84,7 +85,11 @@ function Conversations({ route }: { route: Route }) {
               columns={[
                 { title: w.firstRequest, cell: opening },
                 { title: w.began, kind: "minor", cell: (visit) => moments.format(visit.started_at * 1000) },
-                { title: w.intent, kind: "minor", cell: ({ intent }) => intent && intentName(intent) },
+                {
+                  title: w.intent,
+                  kind: "minor",
+                  cell: ({ intent, requests }) => requests.join(" / ") || (intent && intentName(intent)),
+                },
                 { title: w.outcome, cell: (visit) => <Ending visit={visit} /> },
                 Object.hasOwn(measured, figure)
                   ? measured[figure]!
@@ -95,7 +100,7 @@ function Conversations({ route }: { route: Route }) {
             <Empty icon={icons.chat} title={w.noConversations} />
           )
         }
-      </Loaded>
+      </LoadedPeriod>
       <More of={visits} />
       {reading && <Reading place={reading} onClose={() => setReading(undefined)} />}
     </Page>
@@ -107,7 +112,7 @@ function Entries() {
   const entries = usePaged<ReportEntries>("reports/entries", { ...periodQuery(), use, language: language.value });
   return (
     <Page title={w.entryUses[use]} hint={`${shownPeriod()} · ${w.defined[use]}`} actions={<Back />}>
-      <Loaded from={entries}>
+      <LoadedPeriod from={entries}>
         {({ items }) => (
           <Table
             label={w.entryUses[use]}
@@ -133,7 +138,7 @@ function Entries() {
             ]}
           />
         )}
-      </Loaded>
+      </LoadedPeriod>
       <More of={entries} />
     </Page>
   );

@@ -46,6 +46,7 @@ export function Headline({ report }: { report: Report }) {
         </Tile>
         <Tile {...about("resolution")} value={percent(totals.resolution_rate)} href={behind("resolved")}>
           <small>{w.confirmedShare(percent(totals.confirmed_rate))}</small>
+          <small>{w.assumedShare(percent(totals.assumed_rate))}</small>
           {comparable && <Change now={totals.resolution_rate} before={previous.resolution_rate} rise="good" />}
         </Tile>
         <Tile {...about("handoffRate")} value={percent(totals.handoff_rate)} href={behind("outcome:handed_off")}>

@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 import type { Report } from "../../../core/wire";
-import { hasCode } from "../../failure";
 import { api } from "../../http";
 import { language } from "../../preferences";
 import { named, t } from "../../text/catalogue";
@@ -9,17 +8,18 @@ import { FormDialog } from "../../ui/Dialog";
 import { icons } from "../../ui/icons";
 import { Page } from "../../ui/Page";
 import { Segments } from "../../ui/Segments";
-import { Empty, Loaded } from "../../ui/States";
+import { Empty } from "../../ui/States";
 import { useLoad } from "../../ui/useLoad";
 import { Filter, type Filters, setFilters } from "../filters";
 import { insightIcons } from "../icons";
 import { number } from "../numbers";
+import { Day, LoadedPeriod } from "../period";
 import { w } from "../text";
 import { Export } from "./Export";
 import { daysName, periodName, periodQuery } from "./figures";
 import { Headline } from "./Headline";
-import { Agents, Entries, Intents, Labels, Model, Ratings, Reasons } from "./panels";
 import { Sentiments } from "./Sentiments";
+import { Agents, Entries, Intents, Labels, Model, Ratings, Reasons, Requests } from "./panels";
 import { Hours, Volume } from "./Volume";
 
 const DEMO = "demo";
@@ -34,17 +34,7 @@ function Choices({ query, report }: { query: Filters; report: Report | undefined
   }
 
   const day = (name: "start" | "end", label: string) => (
-    <label class="filter">
-      <span>{label}</span>
-      <input
-        type="date"
-        min="2000-01-01"
-        max="2999-12-31"
-        required
-        defaultValue={query[name] ?? report?.[name]}
-        onChange={({ currentTarget: input }) => input.validity.valid && setFilters({ [name]: input.value })}
-      />
-    </label>
+    <Day label={label} value={query[name] ?? report?.[name]} onChange={(value) => setFilters({ [name]: value })} />
   );
 
   return (
@@ -99,7 +89,7 @@ function Figures({ report }: { report: Report }) {
     <>
       <Headline report={report} />
       <div class="figure-panels">
-        {[Volume, Intents, Reasons, Labels, Hours, Ratings, Sentiments, Entries, Agents, Model].map(
+        {[Volume, Intents, Requests, Reasons, Labels, Hours, Ratings, Sentiments, Entries, Agents, Model].map(
           (Section, index) => (
             <Section key={index} report={report} />
           ),
@@ -113,12 +103,14 @@ export function Overview() {
   const query = periodQuery();
   const path = `reports/overview?${new URLSearchParams({ ...query, language: language.value }).toString()}`;
   const loaded = useLoad(() => api.get<Report>(path), [path]);
-  const report = loaded.value;
+  const failed = loaded.error !== undefined;
+  // The last period's would otherwise name the page and its export.
+  const report = failed ? undefined : loaded.value;
   const demo = (query.channel ?? DEMO) === DEMO && report?.channels[DEMO];
   return (
     <Page
       title={w.dashboard}
-      hint={report ? w.periodIn(daysName(report.start, report.end), report.time_zone) : t.loading}
+      hint={report ? w.periodIn(daysName(report.start, report.end), report.time_zone) : failed ? "" : t.loading}
       actions={
         <>
           <Button icon={icons.refresh} label={w.refresh} onClick={loaded.reload} />
@@ -126,15 +118,9 @@ export function Overview() {
         </>
       }
     >
-      <Choices query={query} report={report} />
+      <Choices query={query} report={loaded.value} />
       {!!demo && <DemoNotice count={demo} onRemoved={loaded.reload} />}
-      {hasCode(loaded.error, "bad_period") ? (
-        <p class="notice bad" role="alert">
-          {w.badPeriod}
-        </p>
-      ) : (
-        <Loaded from={loaded}>{(value) => <Figures report={value} />}</Loaded>
-      )}
+      <LoadedPeriod from={loaded}>{(value) => <Figures report={value} />}</LoadedPeriod>
     </Page>
   );
 }

@@ -39,6 +39,7 @@ export function figureName(figure: string): string {
     open: w.stillOpen,
     hour: w.hourRange(Number(key)),
     intent: intentName(key),
+    request: w.request,
     reason: reasonName(key),
     tag: `${w.labels.tag} · ${key}`,
     wrap_up: `${w.labels.wrap_up} · ${key}`,

@@ -1,5 +1,5 @@
 /** The sections under the main chart. */
-import type { Report, ReportAgent, ReportIntent } from "../../../core/wire";
+import type { OutcomeCounts, Report, ReportAgent } from "../../../core/wire";
 import { href } from "../../route";
 import { Badge } from "../../ui/Badge";
 import { Table } from "../../ui/Table";
@@ -17,10 +17,13 @@ interface Props {
   report: Report;
 }
 
-function Resolved({ row }: { row: ReportIntent }) {
+function Resolved({ row }: { row: OutcomeCounts }) {
   const [confirmed, resolved] = [row.confirmed_rate ?? 0, row.resolution_rate ?? 0];
   return (
-    <span class="meter" title={w.confirmedShare(percent(confirmed))}>
+    <span
+      class="meter"
+      title={`${w.confirmedShare(percent(confirmed))} · ${w.assumedShare(percent(row.assumed_rate ?? 0))}`}
+    >
       <svg aria-hidden="true">
         <rect class="part left" height="100%" width={`${100 * resolved}%`} />
         <rect class="part confirmed" height="100%" width={`${100 * confirmed}%`} />
@@ -40,6 +43,30 @@ export function Intents({ report: { intents } }: Props) {
           rowKey={({ intent }) => intent}
           columns={[
             { title: w.intent, cell: ({ intent }) => <a href={behind(`intent:${intent}`)}>{intentName(intent)}</a> },
+            { title: w.conversations, kind: "number", cell: (row) => number(row.conversations) },
+            { title: w.resolvedShort, kind: "number", cell: (row) => <Resolved row={row} /> },
+          ]}
+        />
+      ) : (
+        <Nothing />
+      )}
+    </Panel>
+  );
+}
+
+export function Requests({ report: { requests } }: Props) {
+  return (
+    <Panel title={w.requests} definition={w.defined.requests}>
+      {requests.length ? (
+        <Table
+          label={w.requests}
+          rows={requests}
+          rowKey={({ request }) => request}
+          columns={[
+            {
+              title: w.request,
+              cell: ({ request, title }) => <a href={behind(`request:${request}`, { name: title })}>{title}</a>,
+            },
             { title: w.conversations, kind: "number", cell: (row) => number(row.conversations) },
             { title: w.resolvedShort, kind: "number", cell: (row) => <Resolved row={row} /> },
           ]}

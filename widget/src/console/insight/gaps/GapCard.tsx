@@ -13,6 +13,7 @@ import { number } from "../numbers";
 import type { Place } from "../Reading";
 import { w } from "../text";
 import { EntryChooser, NewEntry } from "./dialogs";
+import { Merged, MergeDialog } from "./merging";
 
 const TONES: Record<GapKind, Tone> = {
   miss: "bad",
@@ -25,6 +26,7 @@ const TONES: Record<GapKind, Tone> = {
 interface Props {
   gap: Gap;
   state: GapState;
+  days: string;
   onChange: () => void;
   onRead: (place: Place) => void;
 }
@@ -34,12 +36,12 @@ function about({ picked, unhelpful }: GapEntry): string {
   return picked ? w.entryPicked(picked) : w.closestEntry;
 }
 
-export function GapCard({ gap, state, onChange, onRead }: Props) {
+export function GapCard({ gap, state, days, onChange, onRead }: Props) {
   const { entry, phrasings } = gap;
   const heading = useId();
   const [unticked, setUnticked] = useState<string[]>([]);
-  const [dialog, setDialog] = useState<"new" | "choose">();
-  const ticked = phrasings.map(({ text }) => text).filter((text) => !unticked.includes(text));
+  const [dialog, setDialog] = useState<"new" | "choose" | "merge">();
+  const ticked = phrasings.filter(({ text, drafted }) => !drafted && !unticked.includes(text)).map(({ text }) => text);
   const open = state === "open";
   const [answer] = gap.agent_answers;
   // More phrasings would only send more customers to an answer that fails them.
@@ -55,7 +57,7 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
     const { question, shared } = await api.post<EntryView>(path, body);
     warnOfShared({ shared });
     toast(w.addedTo(question));
-    await mark("fixed");
+    onChange();
   }
 
   async function addTo(id: string) {
@@ -82,6 +84,10 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
                   </Badge>
                 ),
             )}
+            {open && phrasings.some(({ drafted }) => drafted) && <Badge tone="accent">{w.waitsForPublish}</Badge>}
+            {state === "fixed" && gap.still_open > 0 && (
+              <Badge tone="warn">{w.stillToFix(number(gap.still_open))}</Badge>
+            )}
             {gap.demo && <Badge>{w.demo}</Badge>}
             <small>{w.lastAsked(when(gap.last_asked_at))}</small>
           </p>
@@ -91,15 +97,21 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
         <h3>{w.phrasings}</h3>
         <ul class="phrasings">
           {phrasings.map((phrasing) => {
-            const { text, count } = phrasing;
+            const { text, count, drafted } = phrasing;
             const toggle = () =>
               setUnticked(ticked.includes(text) ? [...unticked, text] : unticked.filter((one) => one !== text));
             return (
               <li key={text}>
                 <label class="check">
-                  <input type="checkbox" disabled={!open} checked={ticked.includes(text)} onChange={toggle} />
+                  <input
+                    type="checkbox"
+                    disabled={!open || drafted}
+                    checked={drafted || ticked.includes(text)}
+                    onChange={toggle}
+                  />
                   {text}
                 </label>
+                {drafted && <small>{w.inDraft}</small>}
                 {count > 1 && <small>×{number(count)}</small>}
                 <Button
                   small
@@ -112,6 +124,7 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
             );
           })}
         </ul>
+        <Merged gap={gap} onChange={onChange} />
       </div>
       <div class="remedies">
         {answer && (
@@ -145,8 +158,13 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
             <Button look="quiet" onClick={() => mark("ignored")}>
               {w.ignore}
             </Button>
-            <Button look="quiet" onClick={() => mark("fixed")}>
-              {w.markFixed}
+            {gap.answered && (
+              <Button look="quiet" onClick={() => mark("fixed")}>
+                {w.markFixed}
+              </Button>
+            )}
+            <Button look="quiet" onClick={() => setDialog("merge")}>
+              {w.merge}
             </Button>
             <Button onClick={() => setDialog("choose")}>{w.addToOther}</Button>
             <Button look={entry?.picked || failing ? "plain" : "primary"} onClick={() => setDialog("new")}>
@@ -158,6 +176,9 @@ export function GapCard({ gap, state, onChange, onRead }: Props) {
         )}
       </footer>
       {dialog === "choose" && <EntryChooser phrasings={ticked} onChoose={addTo} onClose={() => setDialog(undefined)} />}
+      {dialog === "merge" && (
+        <MergeDialog gap={gap} days={days} onMerged={onChange} onClose={() => setDialog(undefined)} />
+      )}
       {dialog === "new" && (
         <NewEntry
           phrasings={ticked}

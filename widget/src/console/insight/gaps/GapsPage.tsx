@@ -57,7 +57,7 @@ export function GapsPage() {
           items.length ? (
             <div class="stack" {...focus}>
               {items.map((gap) => (
-                <GapCard key={gap.id} gap={gap} state={state} onChange={gaps.reload} onRead={setReading} />
+                <GapCard key={gap.id} gap={gap} state={state} days={days} onChange={gaps.reload} onRead={setReading} />
               ))}
               <More of={gaps} />
             </div>

@@ -14,7 +14,7 @@ import { useSettled } from "../../ui/useSettled";
 import { w } from "../text";
 
 const MASK = "***";
-const TYPING_MS = 200;
+export const TYPING_MS = 200;
 
 interface Props {
   phrasings: string[];

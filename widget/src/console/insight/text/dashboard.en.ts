@@ -8,7 +8,7 @@ export const dashboard = {
   periods: { today: "Today", week: "7 days", month: "30 days", quarter: "90 days", custom: "Other" },
   from: "From",
   to: "To",
-  badPeriod: "The period must end on or after its first day, and cover two years at most.",
+  badPeriod: "The period must end on or after its first day, cover two years at most, and begin in 2000 or later.",
   exportSheet: "Export",
   hasDemo: (count: string) => `${count} of these conversations are demo data: invented customers, real replies.`,
   removeDemo: "Remove demo data",
@@ -28,6 +28,7 @@ export const dashboard = {
   stillOpen: "Still open",
   unanswered: "Queued, with no reply",
   confirmedShare: (share: string) => `${share} confirmed`,
+  assumedShare: (share: string) => `${share} assumed`,
   stillOpenCount: (count: string) => `${count} still open`,
   countBefore: (count: string) => `${count} the period before`,
   inTurns: (count: string) => `Turns: ${count}`,
@@ -56,6 +57,8 @@ export const dashboard = {
   starCount: (score: number) => (score === 1 ? "1 star" : `${score} stars`),
   intents: "What customers wanted",
   intent: "Intent",
+  requests: "What they asked to have done",
+  request: "Request",
   intentNames: {
     unclear: "Not understood",
     high_risk: "High risk",
@@ -98,7 +101,7 @@ export const dashboard = {
     conversations:
       "From a customer's first message until the conversation closes. Coming back later with a new question starts another. It counts, with all that happens in it, on the day when it began.",
     resolution:
-      "Confirmed solved plus answered, then left, as a share of the conversations that had a question. Only the confirmed part is certain.",
+      "Confirmed plus assumed, as a share of the conversations that had a question. It is assumed when the customer got an answer and left without a word on it.",
     handoffRate: "Joined the queue or were taken over by an agent, as a share of those that had a question.",
     firstResponse: "From the customer's first message to the first reply by the bot or a person. The median is shown.",
     wait: "From joining the queue to an agent's first message. The median is shown. Those who got no reply are counted apart.",
@@ -109,7 +112,8 @@ export const dashboard = {
     wrap_up: "The reason that the agent chose at the close. The export has them all.",
     tag: "The tags that agents gave. A conversation can have several. The export has them all.",
     ratings: "Each conversation's last score.",
-    intents: "Each conversation's first request, and how many of them the bot resolved alone.",
+    intents: "Each conversation's first intent, and how many of them the bot resolved alone.",
+    requests: "A conversation counts for each request that it made. Only asking how one works does not count.",
     most: "How often the bot answered with each entry.",
     never: "Live entries that the bot gave to nobody in this period.",
     agents:
@@ -117,11 +121,12 @@ export const dashboard = {
     model: "Replies and understanding only; the quality judgement is not counted. The time is a turn's median.",
   },
   outcomeHints: {
-    confirmed: "The bot answered alone, and the customer said it was solved, voted it helpful, or rated 4 or 5.",
-    left: "The bot answered the last question, and the customer did not say whether it helped.",
+    confirmed:
+      "The bot had it alone. The customer said thanks or that it was solved, voted it helpful or rated 4 or 5, or the shop carried out their request.",
+    left: "The bot answered the last question, and the customer did not say whether it helped. It is assumed to be resolved.",
     reviewed: "The bot opened a ticket for a person to decide.",
     handed_off: "The customer joined the queue, or an agent stepped in.",
-    unresolved: "The last question got no answer or an unhelpful one, or the customer rated 1 or 2.",
+    unresolved: "The last question got no answer or one that the customer turned down, or the customer rated 1 or 2.",
     no_question: "Only greetings or small talk.",
   },
 };

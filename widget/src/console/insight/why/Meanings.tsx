@@ -6,11 +6,14 @@ import { detailName, namedDetails } from "../../text/names";
 import { intentName } from "../dashboard/figures";
 import { w } from "../text";
 
+export const requestTitle = (request: string, titles: TurnTrace["request_titles"]) =>
+  titles?.[request]?.[language.value] ?? request;
+
 function particulars(command: TurnCommand, titles: TurnTrace["request_titles"]): string {
   const { intent, request, question, choice, details = {}, wrong = [], solved, score, act } = command;
   const words = choice ?? (command.command === "ask_knowledge" && question);
   return [
-    request ? (titles?.[request]?.[language.value] ?? request) : intent && intentName(intent),
+    request ? requestTitle(request, titles) : intent && intentName(intent),
     words && `“${words}”`,
     ...namedDetails(details).map((pair) => pair.join(" ")),
     ...wrong.map((name) => w.calledWrong(detailName(name))),

@@ -40,11 +40,22 @@ function Step({ step, name, open, onToggle }: { step: TraceStep; name: string; o
   );
 }
 
+/** A paused ticket finishes on the version that it began with, so one turn may walk several. */
+export const versionsOf = ({ runs, flow_version }: TurnTrace) =>
+  runs.length ? [...new Set(runs.map((run) => run.flow_version))] : [flow_version];
+
 /** `children` stand above the steps. */
-export function Path({ trace: { steps, flow_version }, children }: { trace: TurnTrace; children: ComponentChildren }) {
-  const graph = useLoad(() => api.get<FlowGraph>(`flows/${encodeURIComponent(flow_version)}/graph`), [flow_version]);
+export function Path({ trace, children }: { trace: TurnTrace; children: ComponentChildren }) {
+  const { steps, runs } = trace;
+  const versions = versionsOf(trace);
+  const graphs = useLoad(
+    () => Promise.all(versions.map((version) => api.get<FlowGraph>(`flows/${encodeURIComponent(version)}/graph`))),
+    [versions.join()],
+  );
+  const versionOf = (step: TraceStep) =>
+    runs.find((run) => run.ticket_id === step.ticket_id)?.flow_version ?? trace.flow_version;
+  const placeOf = (step: TraceStep) => versions.indexOf(versionOf(step));
   const [opened, setOpened] = useState(-1);
-  const path = steps.map(({ node }) => node);
   const ranFlow = steps.some(({ ticket_id }) => ticket_id);
   return (
     <div class="why-path">
@@ -58,7 +69,7 @@ export function Path({ trace: { steps, flow_version }, children }: { trace: Turn
                 <Step
                   key={index}
                   step={step}
-                  name={stepName(step, graph.value)}
+                  name={stepName(step, graphs.value?.[placeOf(step)])}
                   open={index === opened}
                   onToggle={() => setOpened(index === opened ? -1 : index)}
                 />
@@ -68,19 +79,28 @@ export function Path({ trace: { steps, flow_version }, children }: { trace: Turn
         )}
       </div>
       {ranFlow && (
-        <section>
-          <h3>{w.path}</h3>
-          <Loaded from={graph}>
-            {(value) => (
-              <FlowDrawing
-                graph={value}
-                steps={steps}
-                selected={path[opened]}
-                onSelect={({ name }) => setOpened(path.indexOf(name))}
-              />
-            )}
+        <div class="stack">
+          <Loaded from={graphs}>
+            {(drawn) =>
+              drawn.map((graph, at) => {
+                const path = steps.map((step) => (placeOf(step) === at ? step.node : undefined));
+                return (
+                  <section key={at}>
+                    <h3>
+                      {w.path} <small>{versions[at]}</small>
+                    </h3>
+                    <FlowDrawing
+                      graph={graph}
+                      steps={steps.filter((step) => placeOf(step) === at)}
+                      selected={path[opened]}
+                      onSelect={({ name }) => setOpened(path.indexOf(name))}
+                    />
+                  </section>
+                );
+              })
+            }
           </Loaded>
-        </section>
+        </div>
       )}
     </div>
   );

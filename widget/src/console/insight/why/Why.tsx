@@ -18,12 +18,30 @@ import { intentName } from "../dashboard/figures";
 import { number, percent } from "../numbers";
 import { w } from "../text";
 import { AppAsks } from "./AppAsks";
-import { Meanings } from "./Meanings";
-import { Path } from "./Path";
+import { Meanings, requestTitle } from "./Meanings";
+import { Path, versionsOf } from "./Path";
+
+/** Each command with its request. The intent says less, and stands only for a command that has none. */
+function gist({ meanings, runs, intent, request_titles }: TurnTrace): string[] {
+  const commands = meanings.flatMap((meaning) => meaning.commands);
+  const said = commands.map(({ command, request, intent, solved }) => {
+    if (solved !== undefined) return `${named(w.commands, command)} · ${solved ? w.solved : w.notSolved}`;
+    const about = request
+      ? requestTitle(request, request_titles)
+      : intent && intent !== "consult" && intentName(intent);
+    return [named(w.commands, command), about].filter(Boolean).join(" · ");
+  });
+  // A detail, a pick or a decision names no request, but its run does.
+  const others = runs.flatMap(({ request }) =>
+    request && !commands.some((one) => one.request === request) ? [requestTitle(request, request_titles)] : [],
+  );
+  const all = [...new Set([...said, ...others])];
+  return all.length || !intent ? all : [intentName(intent)];
+}
 
 function Summary({ trace }: { trace: TurnTrace }) {
   const { intent, layer, confidence, flags } = trace;
-  const first = trace.meanings[0]?.commands[0];
+  const understood = gist(trace);
   const how = [layer && named(w.layers, layer), confidence !== undefined && w.sure(percent(confidence))];
   const sentiment = trace.steps.filter(({ type }) => type === "understand").pop()?.changed?.sentiment;
   const lines = (texts: string[]) =>
@@ -40,7 +58,12 @@ function Summary({ trace }: { trace: TurnTrace }) {
       </li>
       <li>
         <h3>{w.understood}</h3>
-        <p>{intent ? <b>{intentName(intent)}</b> : first ? <b>{named(w.commands, first.command)}</b> : w.notRead}</p>
+        {understood.map((line) => (
+          <p key={line}>
+            <b>{line}</b>
+          </p>
+        ))}
+        {!understood.length && <p>{w.notRead}</p>}
         {intent && <small>{how.filter(Boolean).join(" · ")}</small>}
         <p class="badges">
           <SentimentBadge of={sentiment as Sentiment | undefined} />
@@ -122,7 +145,7 @@ function Explanation({ trace }: { trace: TurnTrace }) {
         <Facts
           of={[
             [w.flow, trace.flow],
-            [w.flowVersion, trace.flow_version],
+            [w.flowVersion, versionsOf(trace).join(", ")],
             [w.knowledgeVersion, trace.knowledge_version],
             [w.timeTaken, w.milliseconds(number(trace.ms, 1))],
             [w.tokens, number(trace.tokens)],

@@ -35,7 +35,13 @@ function Range({ estimate, least, most }: { estimate: ExperimentEstimate | undef
   return <span class="range">{style && <span style={style} />}</span>;
 }
 
-function Measure({ measure }: { measure: ExperimentMeasure }) {
+function Measure({
+  measure,
+  sides,
+}: {
+  measure: ExperimentMeasure;
+  sides: Pick<ExperimentResults, "control" | "variant">;
+}) {
   const { name, difference, finding } = measure;
   const [least, most] = name === "rating" ? [1, 5] : [0, 1];
   const figure = (value: number) => (name === "rating" ? value.toFixed(2) : (value * 100).toFixed(1));
@@ -59,6 +65,7 @@ function Measure({ measure }: { measure: ExperimentMeasure }) {
             <small>
               {counted}
               {estimate && ` · ${s.interval(possible(estimate.low), possible(estimate.high))}`}
+              {name === "resolved" && ` · ${s.resolvedParts(sides[side].confirmed, sides[side].assumed)}`}
             </small>
           </div>
         );
@@ -95,7 +102,7 @@ export function Results({ experiment }: { experiment: ExperimentView }) {
           )}
           <div class="measures">
             {measures.map((measure) => (
-              <Measure key={measure.name} measure={measure} />
+              <Measure key={measure.name} measure={measure} sides={{ control, variant }} />
             ))}
           </div>
           <small>{s.intervalsHint}</small>

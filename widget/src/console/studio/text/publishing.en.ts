@@ -125,7 +125,7 @@ export const publishingEn = {
   earlierFlow: (number: number, at: string) => `#${number}, of ${at}`,
   share: "Percentage of customers who get B",
   sample: "Customers needed on each side",
-  sampleHint: "400 will usually show a difference of 10 points, and 1,600 one of 5.",
+  sampleHint: "400 will usually show a difference of 14 points, and 1,600 one of 7.",
   experimentStatuses: { running: "Running", promoted: "B promoted", stopped: "Stopped", superseded: "Flow replaced" },
   experimentFacts: (share: number, author: string, at: string) =>
     `${100 - share}% on A, ${share}% on B. Started by ${author} on ${at}.`,
@@ -138,9 +138,10 @@ export const publishingEn = {
     handoffs: "Handed to a person",
     rating: "Rating",
   },
+  resolvedParts: (confirmed: number, assumed: number) => `${confirmed} confirmed, ${assumed} assumed`,
   measureHints: {
-    resolved: "Confirmed, or left after an answer.",
-    confirmed: "The customer said that it helped.",
+    resolved: "Confirmed, or assumed: the customer left after an answer.",
+    confirmed: "The customer said that it helped, or their request was carried out.",
     handoffs: "Lower is better.",
     rating: "From 1 to 5. Needs 30 ratings on each side.",
   },
@@ -154,7 +155,7 @@ export const publishingEn = {
   interval: (low: string, high: string) => `${low} to ${high}`,
   differenceOf: (value: string, points: boolean) => `B − A: ${value}${points ? " points" : ""}`,
   intervalsHint:
-    "Ranges are 95% confidence intervals. A customer counts once, by their first visit with a question. Decide when the sample is reached: waiting for a good moment favours chance.",
+    "Ranges are 95% intervals that hold however often you look, so you may stop as soon as your measure shows a difference. A customer counts once, by their first visit with a question, and nothing counts after the end.",
   whatDiffers: "How B differs from A",
   promote: "Promote B",
   promoteHint: "B becomes the live flow for everybody. You can undo this in the history.",
