@@ -51,6 +51,7 @@ export function Drawing({ graph, steps = [], selected, onSelect }: DrawingProps)
 
   return (
     <div class="drawing" style={{ "--rows": near ? taken.length : 0 }}>
+      {taken.length > 0 && <Segments label={s.drawingShows} options={s.drawings} value={view} onChange={setView} />}
       <ReactFlowProvider key={near}>
         <Board
           label={taken.length ? s.pathTaken(taken.map(({ title }) => title).join(" → ")) : s.drawingOf(graph.name)}
@@ -62,7 +63,6 @@ export function Drawing({ graph, steps = [], selected, onSelect }: DrawingProps)
           scene={path}
         />
       </ReactFlowProvider>
-      {taken.length > 0 && <Segments label={s.drawingShows} options={s.drawings} value={view} onChange={setView} />}
     </div>
   );
 }
