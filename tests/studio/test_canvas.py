@@ -59,7 +59,7 @@ def needed_names():
         ("text/nodes", "factNames"): {fact.name for fact in OFFERED.facts},
         ("canvas/text/parameters", "typeHints"): set(BUILT_IN),
         ("canvas/text/parameters", "parameters"): {name for name, _ in fields},
-        ("canvas/text/parameters", "valueNames"): {f"{name}.{value}" for name, each in values for value in each},
+        ("text/nodes", "valueNames"): {f"{name}.{value}" for name, each in values for value in each},
     }
 
 

@@ -2,11 +2,23 @@
 import type { FlowGraph, JsonValue, TraceStep } from "../../core/wire";
 import { w } from "../insight/text";
 import { language } from "../preferences";
-import { named } from "../text/catalogue";
+import { named, t } from "../text/catalogue";
 import { s } from "./text";
 
 export const typeName = (type: string) => named(s.nodeTypes, type);
 export const factName = (fact: string) => named(s.factNames, fact);
+
+/** One of the fixed values of a fact or a parameter. Any other is left as it is. */
+export function valueName(of: string, value: string): string {
+  const tables = new Map<string, Record<string, string>>([
+    ["intent", w.intentNames],
+    ["sentiment", t.sentiments],
+    ["tier", t.tiers],
+    ["order.state", t.orderStatuses],
+    ["ticket.status", t.ticketStatuses],
+  ]);
+  return s.valueNames[`${of}.${value}`] ?? named(tables.get(of) ?? {}, value);
+}
 
 /** The lead's own label, else a shipped node's name. The canvas calls new nodes `reply_1`, `reply_2` and so on. */
 export function nodeName(name: string, type: string, label?: Record<string, string>): string {
@@ -41,5 +53,9 @@ export function stepOutcome({ type, decided = "", awaits }: TraceStep): string {
 
 /** What a step read, with its facts named. */
 export function stepFacts(read: Record<string, JsonValue>): Record<string, JsonValue> {
-  return Object.fromEntries(Object.entries(read).map(([name, value]) => [factName(name), value]));
+  function worded(name: string, value: JsonValue) {
+    if (name === "text" || (typeof value !== "string" && typeof value !== "boolean")) return value;
+    return named(s.truths, valueName(name, String(value)));
+  }
+  return Object.fromEntries(Object.entries(read).map(([name, value]) => [factName(name), worded(name, value)]));
 }

@@ -5,11 +5,12 @@ import { named, t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";
 import { Field } from "../../ui/Form";
 import { icons } from "../../ui/icons";
+import { valueName } from "../nodeNames";
 import { ConditionField } from "./ConditionField";
 import { freeName, listOf, renamed, type Row, rowOf, same, textOf, unlessEmpty, type Value, withKey } from "./data";
 import { Choice, numberIn, Several, Typed } from "./inputs";
 import { c } from "./text";
-import { type Choices, LANGUAGES, valueName, type Vocabulary } from "./vocabulary";
+import { type Choices, LANGUAGES, type Vocabulary } from "./vocabulary";
 
 export interface Schema {
   $ref?: string;

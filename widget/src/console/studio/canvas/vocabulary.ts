@@ -1,21 +1,17 @@
 /** What a flow's forms can choose from, in the reader's language. */
 import type { Palette, PaletteFact } from "../../../core/wire";
-import { w } from "../../insight/text";
 import { language } from "../../preferences";
-import { named, t } from "../../text/catalogue";
+import { t } from "../../text/catalogue";
 import { teamName } from "../../text/names";
 import { titleOf } from "../flow/useFlow";
-import { factName, nodeName } from "../nodeNames";
+import { factName, nodeName, valueName } from "../nodeNames";
 import { isRow, listOf, type Row, rowOf, textOf, type Value } from "./data";
 import { nodeOf, nodesOf } from "./edits";
-import { c } from "./text";
 
 export type Choices = [value: string, name: string][];
 export type Fact = Pick<PaletteFact, "name" | "kind"> & { title: string; values: Choices };
 
 export const LANGUAGES = ["zh", "en"] as const;
-
-export const valueName = (field: string, value: string) => c.valueNames[`${field}.${value}`] ?? value;
 
 export class Vocabulary {
   readonly facts: Fact[];
@@ -85,17 +81,7 @@ export class Vocabulary {
 
   private values({ name, values = [] }: PaletteFact): Choices {
     if (name === "request") return this.titled("requests", "title");
-    const tables: Record<string, Record<string, string>> = {
-      intent: w.intentNames,
-      sentiment: t.sentiments,
-      tier: t.tiers,
-      "order.state": t.orderStatuses,
-      "ticket.status": t.ticketStatuses,
-    };
     const own = name === "intent" ? this.titled("intents", "title").filter(([one]) => !values.includes(one)) : [];
-    return [
-      ...values.map((one): Choices[number] => [one, tables[name] ? named(tables[name], one) : valueName(name, one)]),
-      ...own,
-    ];
+    return [...values.map((one): Choices[number] => [one, valueName(name, one)]), ...own];
   }
 }

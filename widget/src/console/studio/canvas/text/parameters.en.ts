@@ -1,4 +1,4 @@
-/** What each built-in node type does, its parameters, and the values of parameters and facts. */
+/** What each built-in node type does, and its parameters. */
 type Names = Record<string, string>;
 
 export const parametersEn = {
@@ -85,38 +85,5 @@ export const parametersEn = {
     timeout_hours: "Past it, the time-out's edge is taken. With no such edge, the review goes to the next team.",
     timeout_approves_up_to: "With none, a time-out approves nothing.",
     app: "Apps are named under [apps] in kefu.toml, with their keys.",
-  } as Names,
-  valueNames: {
-    "kind.text": "Plain message",
-    "kind.answer": "An answer",
-    "kind.ticket": "News of the ticket",
-    "kind.rating": "Request for a rating",
-    "merge.first": "Keep the first branch's",
-    "merge.last": "Keep the last branch's",
-    "merge.append": "Keep all, as a list",
-    "merge.fail": "Treat it as an error",
-    "wait.all": "All branches",
-    "wait.first": "The first to finish",
-    "cause.message": "A message",
-    "cause.pick": "Picked a choice",
-    "cause.button": "The button for a person",
-    "cause.not_helped": "Said it did not help",
-    "cause.none_of_these": "Said none of these",
-    "cause.too_late": "Corrected after review",
-    "cause.agent": "An agent, for the customer",
-    "language.zh": "Chinese",
-    "language.en": "English",
-    "mode.do": "Wants it done",
-    "mode.ask": "Only asks",
-    "mode.unclear": "Unclear",
-    "tool.none": "None",
-    "tool.tracking": "Tracks a parcel",
-    "tool.order": "Reads the order",
-    "tool.read": "Reads",
-    "tool.write": "Writes",
-    "urgency.critical": "Critical",
-    "urgency.high": "High",
-    "urgency.normal": "Normal",
-    "urgency.low": "Low",
   } as Names,
 };
