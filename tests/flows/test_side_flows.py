@@ -30,6 +30,7 @@ CASES = """
   customer: {channel: email}
   steps: [{say: 你好, expect: {flow: main}}]
 """
+on_sqlite = pytest.mark.parametrize("store_settings", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -45,6 +46,7 @@ async def say_on(talk, page, text):
     return await talk.say(text)
 
 
+@on_sqlite
 async def test_the_first_flow_that_holds_takes_the_turn_and_follows_its_file(dialogues, store_settings, caplog):
     failures = await Cases.read(CASES).failures(dialogues.take_turn)
     assert [failure.message for failure in failures] == ["by channel: expected the flow main, got global"]
@@ -66,6 +68,7 @@ async def test_a_second_worker_releases_nothing_again_and_follows_a_removal(dial
             assert words(await say_on(Rehearsal(worker.take_turn), GLOBAL, "你好")) == "home"
 
 
+@on_sqlite
 async def test_nothing_is_lost_by_moving_to_a_flow_that_lacks_the_request(dialogues):
     talk = Rehearsal(dialogues.take_turn)
     await say_on(talk, GLOBAL, "我要退货")
