@@ -65,7 +65,7 @@ function Measure({
             <small>
               {counted}
               {estimate && ` · ${s.interval(possible(estimate.low), possible(estimate.high))}`}
-              {name === "resolved" && ` · ${s.resolvedParts(sides[side].confirmed, sides[side].assumed)}`}
+              {name === "resolved" && <div>{s.resolvedParts(sides[side].confirmed, sides[side].assumed)}</div>}
             </small>
           </div>
         );
