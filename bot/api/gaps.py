@@ -16,11 +16,12 @@ _ASKED_AT_ONCE = 100
 @routes.add("GET", "/gaps", Access.ADMIN)
 async def list_gaps(call: Call, query: GapQuery) -> Gaps:
     db, dialogues = call.context.db, call.context.dialogues
+    if await db.read(live_answers.is_behind, live_answers.edition_of(dialogues)):
+        # Just after a publish, the gaps on show go first.
+        shown = await db.read(gaps.ranked, query, time.time(), dialogues.knowledge)
+        asked = await live_answers.ask_some(dialogues, _ASKED_AT_ONCE, [gap.id for gap in shown.items])
+        await live_answers.ask_some(dialogues, _ASKED_AT_ONCE - asked)
     found = await db.read(gaps.ranked, query, time.time(), dialogues.knowledge)
-    # Just after a publish, the gaps on show go first.
-    asked = await live_answers.ask_some(dialogues, _ASKED_AT_ONCE, [gap.id for gap in found.items])
-    if asked + await live_answers.ask_some(dialogues, _ASKED_AT_ONCE - asked):
-        found = await db.read(gaps.ranked, query, time.time(), dialogues.knowledge)
     return gaps.with_drafts(found, await db.read(draft.new_phrasings))
 
 
