@@ -49,8 +49,8 @@ class ConsolePage:
         await self.page.get_by_label(either("密码", "Password")).fill(password)
         await self.button(either("登录", "Sign in")).click()
 
-    async def sign_in(self, name, password):
-        await self.page.goto(self.url)
+    async def sign_in(self, name, password, at="#/inbox"):
+        await self.page.goto(self.url + at)
         await self.try_sign_in(name, password)
         await expect(self.rail).to_be_visible()
         return self

@@ -20,7 +20,7 @@ async def test_the_first_hour_of_a_flower_shop(new_page, tmp_path):
     files = Files()
     async with Server(tmp_path / "data", faq=None) as server, TestServer(files.app) as shop:
         lead = server.add_staff(role="admin")
-        console = await ConsolePage(await new_page(), server.url).sign_in(lead, PASSWORD)
+        console = await ConsolePage(await new_page(), server.url).sign_in(lead, PASSWORD, at="")
         page, dialog, button = console.page, console.dialog, console.button
         done = page.locator("[data-done=true]")
         await expect(page.get_by_role("heading", name="入门指引")).to_be_visible()

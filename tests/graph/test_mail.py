@@ -64,6 +64,9 @@ async def test_a_likely_answer_is_the_one_for_the_customers_tier(stage):
     class WithTiers:
         read, skim = stage.ports.comprehension.read, stage.ports.comprehension.skim
 
+        def at(self, location):
+            return self
+
         async def match(self, text):
             found = await stage.ports.comprehension.match(text)
             return replace(found, candidates=tuple(map(for_tiers, found.candidates)))

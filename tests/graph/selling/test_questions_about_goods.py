@@ -58,7 +58,7 @@ async def test_no_jumble_of_words_fails_recommends_what_is_sold_out_or_tells_a_g
 async def test_only_a_message_that_the_catalogue_leaves_unexplained_is_read_in_full(stage, monkeypatch):
     comprehension, read = stage.ports.comprehension, []
     in_full = comprehension.read
-    monkeypatch.setattr(comprehension, "read", lambda text: read.append(text) or in_full(text))
+    monkeypatch.setattr(comprehension, "read", lambda text, *where: read.append(text) or in_full(text, *where))
     plain, troubled = "推荐个1873以内的手机", "手机充着电突然冒烟了"
     assert is_right(await play(stage.talk(goods=Stocked("phones")), plain), "*", "", "")
     assert (await play(stage.talk(goods=Stocked("phones")), troubled)).handoff

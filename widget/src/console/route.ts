@@ -51,3 +51,8 @@ export function go(address: string, { replace = false } = {}): void {
   else history.pushState(null, "", address);
   route.value = read();
 }
+
+/** Leads on from a page, unless the user has just left it: `route` hears of that a moment later. */
+export function redirect(from: string, address: string): void {
+  if (read().page === from) go(address, { replace: true });
+}

@@ -2,7 +2,7 @@ import type { ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Guide, GuideChoices } from "../../core/wire";
 import { api } from "../http";
-import { go, href, type Route } from "../route";
+import { go, href, redirect, type Route } from "../route";
 import { Badge } from "../ui/Badge";
 import { Button } from "../ui/Button";
 import { Icon } from "../ui/Icon";
@@ -41,7 +41,7 @@ function Steps({ asked, ...props }: StepProps & { asked: string | undefined }) {
   const left = NAMES.filter((name) => !guide.done.includes(name) && !guide.passed?.includes(name));
   const current = NAMES.find((name) => name === asked) ?? left[0];
   // So that a step stays open at the moment that it becomes done.
-  useEffect(() => current && go(href("start", current), { replace: true }), [current, asked]);
+  useEffect(() => current && redirect("start", href("start", current)), [current, asked]);
 
   async function goOn(from: Name) {
     // Without publishing, customers get none of it, so that step cannot be passed over.

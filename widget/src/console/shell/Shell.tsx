@@ -1,7 +1,7 @@
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { useDesk } from "../desk/desk";
 import { type PageEntry, pages } from "../registry";
-import { go, href, route } from "../route";
+import { href, redirect, route } from "../route";
 import { t } from "../text/catalogue";
 import { Button } from "../ui/Button";
 import { icons } from "../ui/icons";
@@ -18,7 +18,7 @@ function Guarded({ page }: { page: PageEntry }) {
 async function land(allowed: PageEntry[]): Promise<void> {
   await Promise.allSettled(allowed.map((page) => page.prepare?.() ?? Promise.resolve()));
   const first = allowed.find((page) => !page.unlisted);
-  if (first?.prepare && !route.peek().page) go(href(first.name), { replace: true });
+  if (first?.prepare) redirect("", href(first.name));
 }
 
 export function Shell() {
