@@ -1,4 +1,4 @@
-"""Remakes the README's pictures from a running demo: `python -m tests.browser.readme_images`."""
+"""Remakes the README's pictures and the dashboard's, from a demo: `python -m tests.browser.readme_images`."""
 
 import asyncio
 import io
@@ -10,9 +10,11 @@ from playwright.async_api import async_playwright, expect
 
 from tests.browser.chromium import launch
 from tests.browser.console_page import ConsolePage
-from tests.browser.widget_page import WidgetPage
+from tests.browser.widget_page import WidgetPage, either
+from tests.support.history import demo_with_history
 from tests.support.server import PASSWORD, ROOT, Server
 
+SCREEN = {"viewport": {"width": 1360, "height": 830}, "reduced_motion": "reduce", "device_scale_factor": 1.5}
 SCRIPTS = {
     "zh": {
         "locale": "zh-CN",
@@ -52,8 +54,7 @@ async def save(page, name):
 
 
 async def play(browser, server, language, script):
-    options = {"locale": script["locale"], "reduced_motion": "reduce", "device_scale_factor": 1.5}
-    options["viewport"] = {"width": 1360, "height": 830}
+    options = SCREEN | {"locale": script["locale"]}
     shop, desk = await browser.new_page(**options), await browser.new_page(**options)
     name = server.add_staff(role="admin", display_name=script["agent"])
     console = await ConsolePage(desk, server.url).sign_in(name, PASSWORD)
@@ -81,6 +82,22 @@ async def play(browser, server, language, script):
         await expect(shown.first).to_be_visible()
     await save(desk, f"console{script['suffix']}")
 
+    await console.go("flow", "canvas")
+    await console.button(either("试运行", "Try")).click()
+    await desk.locator(".canvas-panel").get_by_role("textbox").fill(script["question"])
+    await desk.keyboard.press("Enter")
+    await expect(desk.locator("[data-node][data-taken]").first).to_be_visible()
+    # Until the view has moved to the path.
+    await asyncio.sleep(1)
+    await save(desk, f"canvas{script['suffix']}")
+
+
+async def dashboard(browser, server):
+    page = await browser.new_page(locale="en-GB", **SCREEN)
+    console = await ConsolePage(page, server.url).sign_in(server.add_staff(role="admin"), PASSWORD, "#/dashboard")
+    await expect(console.page.locator(".outcomes")).to_be_visible()
+    await save(page, "dashboard")
+
 
 async def main():
     expect.set_options(timeout=20_000)
@@ -90,6 +107,9 @@ async def main():
             with tempfile.TemporaryDirectory() as folder:
                 async with Server(Path(folder) / "data", demo=True, env={"KEFU_LANGUAGE": language}) as server:
                     await play(browser, server, language, script)
+        with tempfile.TemporaryDirectory() as folder:
+            async with demo_with_history(Path(folder) / "data") as server:
+                await dashboard(browser, server)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+from tests.support.furnished_shop import furnish
 from tests.support.paused_shop import shop_with_paused_tickets
 from tests.support.server import Server
 
@@ -26,7 +27,7 @@ forget_after_s = 3e9
 async def freeze(folder, name):
     (faq := folder / "faq.csv").write_text(FAQ, encoding="utf-8")
     async with Server(folder / "data", faq=faq, settings=SETTINGS) as server:
-        shop = await shop_with_paused_tickets(server)
+        shop = await shop_with_paused_tickets(server) | {"furnished": await furnish(server)}
         server.kefu("backup", RELEASED / f"{name}.zip")
     (RELEASED / f"{name}.json").write_text(json.dumps(shop, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
 
