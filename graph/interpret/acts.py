@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from graph.interpret.classifier.cues import has_cue
-from graph.interpret.classifier.examples import built_in_examples
+from graph.interpret.classifier.examples import PRAISE, built_in_examples
 from graph.interpret.classifier.features import tokens_of
 from graph.interpret.phrases import PHRASES
 from graph.reading import Act
@@ -50,7 +50,7 @@ def could_be_act(normalised: str) -> bool:
 
 @cache
 def _words_of_acts() -> frozenset[str]:
-    texts = (text for text, label in built_in_examples() if label.act)
+    texts = (text for text, label in built_in_examples() if label.act and label.topic != PRAISE)
     return frozenset(token for text in texts for token in tokens_of(normalise(text))) - {"0"}
 
 

@@ -18,9 +18,11 @@ from graph.interpret.courtesy import core_of
 from graph.interpret.details.entities import EntityFinder, Found, half_width, taken_back
 from graph.interpret.parts import after_cancelling, clause_spans, part_spans
 from graph.interpret.phrases import PHRASES
+from graph.interpret.sentiment import sentiment_model, sentiment_of
 from graph.interpret.settings import RequestExamples, UnderstandingSettings
 from graph.lang.languages import language_of
 from graph.reading import CONFIRM_BELOW, Act, Entity, EntityKind, Guess, Intent, Mode, Part, Reading, Urgency
+from graph.values import Sentiment
 from kb.embedding import Embedder, EmbeddingUnavailable
 from kb.text import normalise
 
@@ -50,6 +52,8 @@ class Reader:
         except EmbeddingUnavailable as error:
             log.warning("Until the next start, messages are read by their wording alone: %s", error)
             self._classifier, embedder = load_classifier(examples, None), None
+        # Loaded now, so that no turn waits for it.
+        sentiment_model()
         self._embedder = embedder
         self._finder = EntityFinder(settings.patterns)
         self._recent: LRUCache[str, Reading] = LRUCache(_REMEMBERED)
@@ -151,12 +155,21 @@ class Reader:
         verdict = self._by_wording(normalised)
         if embedder and not verdict.decisive:
             verdict = judge(normalised, self._classifier.chances(normalised, embedder.embed([normalised])[0]))
-        if verdict.act and not acts.could_be_act(normalised):
+        if verdict.act and not (acts.could_be_act(normalised) or self._only_praises(normalised, verdict)):
             return verdict._replace(act=None)
         # Whoever names an order and asks "can it be changed?" wants it changed.
         if verdict.mode is Mode.UNCLEAR and verdict.intent != Intent.CONSULT and _kinds(found) & _ORDER_KINDS:
             return verdict._replace(mode=Mode.DO)
         return verdict
+
+    def _only_praises(self, normalised: str, verdict: Classification) -> bool:
+        """Praise can be in any words. It may tell of past trouble, but it does not end on a fault or a request."""
+        if verdict.act is not Act.THANKS or acts.is_question(normalised):
+            return False
+        start, end = clause_spans(normalised)[-1]
+        last = self._by_wording(normalised[start:end])
+        asks = last.confidence >= CONFIRM_BELOW and (last.fault or last.request)
+        return not asks and sentiment_of(normalised) is Sentiment.POSITIVE
 
     def _with_parts(
         self, text: str, typed: str, whole: Classification, given: Sequence[Found], embedder: Embedder | None

@@ -6,9 +6,6 @@ Embeddings added nothing here. So the library is never embedded, and one fit ser
 from __future__ import annotations
 
 import hashlib
-import logging
-import uuid
-import zipfile
 import zlib
 from collections.abc import Iterable
 from functools import cache
@@ -21,13 +18,13 @@ from scipy import sparse
 
 from kb.content import content_units
 from kb.embedding.folders import model_folder
+from kb.fitted import load_or_fit
 from kb.grams import grams
 from kb.lexical import Floats, Rows, membership
+from kb.softmax import fit_softmax
 from kb.terms import QuestionTerms, TermCounts
 from kb.text import normalise
 from kb.topics.files import data_files, library
-
-log = logging.getLogger(__name__)
 
 _PASSES, _RATE = 4, 8.0
 # Each step hides this share of a text's pieces, since customers leave out and misspell as much.
@@ -36,7 +33,7 @@ _HIDDEN = 0.5
 _STEP = 1 / 8
 _BLOCK = 4096
 _KEPT = 4
-_RECIPE = ("topics/model.py", "grams.py", "related_terms.txt", "content.py", "text.py")
+_RECIPE = ("topics/model.py", "softmax.py", "grams.py", "related_terms.txt", "content.py", "text.py")
 
 
 class TopicModel:
@@ -85,12 +82,7 @@ class TopicModel:
 def topic_model() -> TopicModel:
     """Fitted on first use, and kept in the cache folder."""
     path = model_folder("no-embedder") / "topics" / f"{_fingerprint()}.npz"
-    try:
-        with path.open("rb") as file, np.load(file) as saved:
-            arrays = {name: saved[name] for name in ("keys", "weights", "words", "related")}
-    except (OSError, ValueError, EOFError, KeyError, zipfile.BadZipFile):
-        arrays = _fit()
-        _save(arrays, path)
+    arrays = load_or_fit(path, _fit, _KEPT)
     return TopicModel(arrays["keys"], arrays["weights"], arrays["words"].tobytes(), arrays["related"])
 
 
@@ -113,19 +105,7 @@ def _fit() -> dict[str, Any]:
 
 
 def _weights(inputs: sparse.csr_array, labels: list[int]) -> NDArray[np.int8]:
-    weights = np.zeros((inputs.shape[1], max(labels) + 1), np.float32)
-    chance = np.random.default_rng(0)
-    order = np.concatenate([chance.permutation(len(labels)) for _ in range(_PASSES)]).tolist()
-    for step, text in enumerate(order):
-        span = slice(inputs.indptr[text], inputs.indptr[text + 1])
-        shown = chance.random(span.stop - span.start) >= _HIDDEN
-        rows, values = inputs.indices[span][shown], inputs.data[span][shown] / (1 - _HIDDEN)
-        current = weights[rows]
-        scores = values @ current
-        errors = np.exp(scores - scores.max())
-        errors /= errors.sum()
-        errors[labels[text]] -= 1
-        weights[rows] = current - (_RATE * (1 - step / len(order)) * values)[:, None] * errors
+    weights = fit_softmax(inputs, labels, _PASSES, _RATE, _HIDDEN)
     weights /= _STEP
     return np.clip(np.rint(weights, out=weights), -127, 127, out=weights).astype(np.int8)
 
@@ -161,16 +141,3 @@ def _keys(pieces: Iterable[str]) -> NDArray[np.uint32]:
 def _fingerprint() -> str:
     recipe = [Path(__file__).parents[1] / name for name in _RECIPE]
     return hashlib.sha256(b"".join(path.read_bytes() for path in (*data_files(), *recipe))).hexdigest()[:16]
-
-
-def _save(arrays: dict[str, Any], path: Path) -> None:
-    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            np.savez(file, **arrays)
-        draft.replace(path)
-        for old in sorted(path.parent.glob("*.npz"), key=lambda saved: saved.stat().st_mtime)[:-_KEPT]:
-            old.unlink(missing_ok=True)
-    except OSError as error:
-        log.warning("The topic model could not be saved, so the next start will be slow too: %s", error)

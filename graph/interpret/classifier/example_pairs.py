@@ -13,11 +13,11 @@ _BACKGROUND = "background"
 """The topic of what customers say on the way to their point: what they bought, when, and its number."""
 # What may stand beside each intent and leave it leading. Each has something, or any pair would look like danger.
 _BESIDE: dict[str, tuple[str, ...]] = {
-    Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT, _FAULT),
+    Intent.HIGH_RISK: (Intent.HUMAN, Intent.REFUND, Intent.COMPLAINT, _FAULT, Act.THANKS),
     Intent.HUMAN: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS, Intent.ACCOUNT),
-    Intent.REFUND: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS),
+    Intent.REFUND: (Intent.REFUND, Intent.COMPLAINT, Intent.LOGISTICS, Act.THANKS),
     Intent.COMPLAINT: (Intent.COMPLAINT,),
-    Intent.LOGISTICS: (Intent.LOGISTICS, Act.GREETING),
+    Intent.LOGISTICS: (Intent.LOGISTICS, Act.GREETING, Act.THANKS),
     Intent.ACCOUNT: (Intent.ACCOUNT, Act.GREETING),
     Intent.CONSULT: (Intent.CONSULT, Act.GREETING, Act.THANKS),
 }

@@ -12,6 +12,8 @@ from graph.reading import Act, Intent, Mode, Request
 _INTENTS, _REQUESTS = frozenset(Intent), frozenset((None, *Request))
 # What a shop lists under one of our labels is repeated, or it would be lost among our hundreds.
 _STRESS = 5
+PRAISE = "praise"
+"""The topic of thanks that tell what was good."""
 
 
 class Label(NamedTuple):

@@ -1,13 +1,9 @@
 """Fitted weights, kept beside the embedding model so that only the first start pays for them."""
 
 import hashlib
-import logging
-import uuid
-import zipfile
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib.resources import files
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -17,9 +13,8 @@ from graph.interpret.classifier.regression import Classifier, ClassifierWeights,
 from graph.lang.patterns import folders
 from kb.embedding import Embedder, embed_fixed
 from kb.embedding.folders import model_folder
+from kb.fitted import load_or_fit
 from kb.text import normalise
-
-log = logging.getLogger(__name__)
 
 # Enough for every flow that may run at once, and as many drafts.
 _KEPT = 24
@@ -30,20 +25,15 @@ _WORDINGS = ("cues.toml", "rules.toml")
 def load_classifier(examples: Sequence[Example], embedder: Embedder | None) -> Classifier:
     labels = [example.label for example in examples]
     path = model_folder(embedder.name if embedder else "no-embedder") / "intents" / f"{_fingerprint(examples)}.npz"
-    try:
-        with path.open("rb") as file, np.load(file) as saved:
-            weights = ClassifierWeights(**saved)
-        # Weights in use must outlast those of a lead's drafts.
-        with suppress(OSError):
-            path.touch()
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+
+    def arrays() -> dict[str, Any]:
         texts = [normalise(example.text) for example in examples]
         vectors = _vectors(embedder, texts) if embedder else None
         # The matrices are small. On a busy machine, threads that wait for each other make the fit five times slower.
         with threadpool_limits(1, user_api="blas"):
-            weights = fit(texts, labels, vectors)
-        _save(weights, path)
-    return Classifier(list(dict.fromkeys(labels)), weights)
+            return vars(fit(texts, labels, vectors))
+
+    return Classifier(list(dict.fromkeys(labels)), ClassifierWeights(**load_or_fit(path, arrays, _KEPT)))
 
 
 def _fingerprint(examples: Sequence[Example]) -> str:
@@ -61,16 +51,3 @@ def _vectors(embedder: Embedder, texts: Sequence[str]) -> Floats:
     if theirs := [text for text in texts if text not in rows]:
         rows.update(zip(theirs, embedder.embed(theirs), strict=True))
     return np.stack([rows[text] for text in texts])
-
-
-def _save(weights: ClassifierWeights, path: Path) -> None:
-    draft = path.with_name(f"{uuid.uuid4().hex}.draft")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            np.savez(file, **vars(weights))
-        draft.replace(path)
-        for old in sorted(path.parent.glob("*.npz"), key=lambda saved: saved.stat().st_mtime)[:-_KEPT]:
-            old.unlink(missing_ok=True)
-    except OSError as error:
-        log.warning("The intent classifier could not be saved, so the next start will be slow too: %s", error)
