@@ -41,6 +41,10 @@ class Patterns:
             self._compiled[name] = self.compile(f"<<{name}>>")
         return self._compiled[name]
 
+    def by_language(self, name: str) -> list[re.Pattern[str]]:
+        """Apart, so that a long pattern is not tried on a text in another script."""
+        return [self.compile(pattern) for pattern in self._written[name]]
+
     def compile(self, pattern: str) -> re.Pattern[str]:
         """For a pattern that is the same in every language, made of those that are not."""
         return prefiltered(self._spelled(pattern), self._flags)

@@ -23,7 +23,12 @@ _MANNERS = (
     "sad_face",
     "glad_face",
 )
-_CLASSES = PatternSet({name: _WORDS[name] for name in (*_FEELINGS, *_MANNERS, "harmless")})
+_NAMED = {
+    f"{name} {language}": (name, pattern)
+    for name in ("harmless", *_FEELINGS, *_MANNERS)
+    for language, pattern in enumerate(_WORDS.by_language(name))
+}
+_CLASSES = PatternSet({key: pattern for key, (_, pattern) in _NAMED.items()})
 _DENIED = _WORDS.compile("<<denying>>$")
 _TOKEN = re.compile(rf"[{HAN}?!]|[a-z]+(?:'[a-z]+)?")
 # A space ends a clause only between Chinese characters.
@@ -47,27 +52,33 @@ def features(text: str) -> dict[str, float]:
     if len(text) > 2 * _END_CHARS:
         text = f"{text[:_END_CHARS]}. {text[-_END_CHARS:]}"
     words = normalise(text)
-    if "harmless" in (classes := _CLASSES.matching(words)):
+    if "harmless" in (classes := _classes(words)):
         words = _WORDS["harmless"].sub("_", words)
+        classes = _classes(words)
     tokens = _TOKEN.findall(words)
     wording = [*tokens, *map(" ".join, pairwise(["^", *tokens, "$"]))] if tokens else []
     found = dict.fromkeys(wording, 1 / math.sqrt(len(wording) or 1))
 
-    feelings = [sign for name in _FEELINGS if name in classes for sign in _uses(name, words)]
+    feelings = [sign for name in _FEELINGS if name in classes for sign in _uses(name, classes[name], words)]
     signs = [*feelings, *(name for name in _MANNERS if name in classes), "any text"]
     signs += [name for name, emoji in _FACES.items() if not emoji.isdisjoint(text)]
     signs += ["loud"] * bool(_LOUD.search(text))
-    if not feelings and classes.isdisjoint(("impatient", "ironic")):
+    if not feelings and classes.keys().isdisjoint(("impatient", "ironic")):
         found[NO_FEELING] = _SIGN_VALUE
     # A face says more alone than beside words.
     return found | {f"<{sign}>": _SIGN_VALUE if tokens else 1 for sign in signs}
 
 
-def _uses(name: str, words: str) -> Iterator[str]:
+def _classes(words: str) -> dict[str, re.Pattern[str]]:
+    """Those that occur, each with a pattern that finds it."""
+    return dict(_NAMED[key] for key in sorted(_CLASSES.matching(words)))
+
+
+def _uses(name: str, pattern: re.Pattern[str], words: str) -> Iterator[str]:
     """Each word of a class is meant, denied, only supposed, or outweighed by what follows."""
     for part in _CLAUSE.finditer(words):
         clause = part[0]
-        for word in _WORDS[name].finditer(clause):
+        for word in pattern.finditer(clause):
             if name in ("pleased", "displeased", "warm") and _WORDS["supposing"].search(clause):
                 yield "supposed"
             elif _DENIED.search(clause[max(word.start() - _DENIAL_CHARS, 0) : word.start()]):

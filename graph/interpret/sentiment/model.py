@@ -51,7 +51,9 @@ def sentiment_of(text: str, reading: Reading | None = None) -> Sentiment:
     _, positive, negative, angry = odds = np.exp(scores).tolist()
     if negative + angry >= _UPSET * sum(odds):
         return Sentiment.ANGRY if angry > negative else Sentiment.NEGATIVE
-    return Sentiment.POSITIVE if positive >= _PLEASED * sum(odds) else Sentiment.NEUTRAL
+    # Kind words beside a danger or a sure complaint are manners or sarcasm.
+    grave = reading is not None and reading.sure and reading.intent in (Intent.COMPLAINT, Intent.HIGH_RISK)
+    return Sentiment.POSITIVE if positive >= _PLEASED * sum(odds) and not grave else Sentiment.NEUTRAL
 
 
 @cache
