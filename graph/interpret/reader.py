@@ -29,6 +29,8 @@ from kb.text import normalise
 log = logging.getLogger(__name__)
 
 _REMEMBERED = 2048
+# Under this chance, praise counts only if it also sounds pleased.
+_SURE_PRAISE = 0.8
 _NOTHING_ASKED = Classification(Intent.CONSULT.value, 1.0, "rules")
 _REPAIRS = (Act.CANCEL, Act.FAILED, Act.DONT_KNOW)
 _ORDER_KINDS = {EntityKind.ORDER, EntityKind.NUMBER}
@@ -152,10 +154,15 @@ class Reader:
         return judge(normalised, self._classifier.chances(normalised))
 
     def _judge(self, normalised: str, found: Sequence[Found], embedder: Embedder | None) -> Classification:
-        verdict = self._by_wording(normalised)
+        verdict = worded = self._by_wording(normalised)
         if embedder and not verdict.decisive:
             verdict = judge(normalised, self._classifier.chances(normalised, embedder.embed([normalised])[0]))
-        if verdict.act and not (acts.could_be_act(normalised) or self._only_praises(normalised, verdict)):
+        # To an embedding, praise of some goods looks like a question about them.
+        if worded.praise and verdict.intent == Intent.CONSULT and not (verdict.act or verdict.request or verdict.fault):
+            verdict = worded
+        if verdict.act and not (
+            self._only_praises(normalised, verdict) if verdict.praise else acts.could_be_act(normalised)
+        ):
             return verdict._replace(act=None)
         # Whoever names an order and asks "can it be changed?" wants it changed.
         if verdict.mode is Mode.UNCLEAR and verdict.intent != Intent.CONSULT and _kinds(found) & _ORDER_KINDS:
@@ -164,12 +171,14 @@ class Reader:
 
     def _only_praises(self, normalised: str, verdict: Classification) -> bool:
         """Praise can be in any words. It may tell of past trouble, but it does not end on a fault or a request."""
-        if verdict.act is not Act.THANKS or acts.is_question(normalised):
+        if acts.is_question(normalised):
             return False
         start, end = clause_spans(normalised)[-1]
         last = self._by_wording(normalised[start:end])
         asks = last.confidence >= CONFIRM_BELOW and (last.fault or last.request)
-        return not asks and sentiment_of(normalised) is Sentiment.POSITIVE
+        heard = sentiment_of(normalised)
+        sure = heard is Sentiment.NEUTRAL and verdict.confidence >= _SURE_PRAISE
+        return not asks and (sure or heard is Sentiment.POSITIVE)
 
     def _with_parts(
         self, text: str, typed: str, whole: Classification, given: Sequence[Found], embedder: Embedder | None

@@ -7,7 +7,7 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from graph.interpret.classifier.examples import Label
+from graph.interpret.classifier.examples import PRAISE, Label
 from graph.reading import Intent, Mode
 
 Key = TypeVar("Key", bound=Hashable)
@@ -54,6 +54,7 @@ class Labels:
         for grouping, end in zip(groupings, accumulate(len(each.keys) for each in groupings), strict=True):
             grouping.span = slice(end - len(grouping.keys), end)
         self.sums = np.array([row for grouping in groupings for row in grouping.members], np.float64)
+        self.is_praise = np.array([label.topic == PRAISE for label in labels])
         self.is_danger = np.array([label.intent == Intent.HIGH_RISK for label in labels])
 
 

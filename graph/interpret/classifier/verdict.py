@@ -39,6 +39,8 @@ class Classification(NamedTuple):
     """Other requests that it may well be, likeliest first."""
     decisive: bool = True
     """So sure that the text's embedding would hardly change it."""
+    praise: bool = False
+    """Its act is thanks, and not in the usual words for that."""
 
 
 def judge(normalised: str, chances: Chances) -> Classification:
@@ -88,7 +90,8 @@ def _overrule(guess: Classification, affirmed: str, chances: Chances) -> Classif
 def _guess(chances: Chances, intent: str, confidence: float) -> Classification:
     labels = chances.labels
     if intent == Intent.CONSULT and (some_act := sum(chances.by(labels.acts).values())) > 1 / 2:
-        return Classification(intent, round(some_act, 3), act=chances.best(labels.acts)[0])
+        praise = bool(chances.values.dot(labels.is_praise) > some_act / 2)
+        return Classification(intent, round(some_act, 3), act=chances.best(labels.acts)[0], praise=praise)
     (request, fault), chance = chances.best(labels.requests_within[intent])
     wanted, mode = chances.by(labels.wanted), None
     if request is None or chance < _NAMED:

@@ -29,7 +29,8 @@ _NAMED = {
     for language, pattern in enumerate(_WORDS.by_language(name))
 }
 _CLASSES = PatternSet({key: pattern for key, (_, pattern) in _NAMED.items()})
-_DENIED = _WORDS.compile("<<denying>>$")
+_UPSET = frozenset(("abuse", "rage", "threat", "displeased", "impatient", "confronting", "wearied"))
+_DENYING = _WORDS.compile("<<denying>>$")
 _TOKEN = re.compile(rf"[{HAN}?!]|[a-z]+(?:'[a-z]+)?")
 # A space ends a clause only between Chinese characters.
 _CLAUSE = re.compile(r"(?:[^,.;!?。 ]|(?<=[\x00-\x7f]) | (?=[\x00-\x7f]))+[,.;!?。]*")
@@ -44,7 +45,8 @@ _END_CHARS = 150
 _DENIAL_CHARS = 40
 _SIGN_VALUE = 0.4
 NO_FEELING = "<no feeling>"
-ANGER = frozenset(("<abuse>", "<rage>", "<threat>", "<loud>"))
+DENIED = "<denied>"
+ANGER = frozenset(("<abuse>", "<rage>", "<threat>", "<shouting>"))
 
 
 def features(text: str) -> dict[str, float]:
@@ -62,7 +64,9 @@ def features(text: str) -> dict[str, float]:
     feelings = [sign for name in _FEELINGS if name in classes for sign in _uses(name, classes[name], words)]
     signs = [*feelings, *(name for name in _MANNERS if name in classes), "any text"]
     signs += [name for name, emoji in _FACES.items() if not emoji.isdisjoint(text)]
-    signs += ["loud"] * bool(_LOUD.search(text))
+    if _LOUD.search(text):
+        # Marks and capitals turn displeasure into anger. Without it they are haste or joy.
+        signs.append("loud" if _UPSET.isdisjoint(signs) else "shouting")
     if not feelings and classes.keys().isdisjoint(("impatient", "ironic")):
         found[NO_FEELING] = _SIGN_VALUE
     # A face says more alone than beside words.
@@ -81,7 +85,7 @@ def _uses(name: str, pattern: re.Pattern[str], words: str) -> Iterator[str]:
         for word in pattern.finditer(clause):
             if name in ("pleased", "displeased", "warm") and _WORDS["supposing"].search(clause):
                 yield "supposed"
-            elif _DENIED.search(clause[max(word.start() - _DENIAL_CHARS, 0) : word.start()]):
+            elif _DENYING.search(clause[max(word.start() - _DENIAL_CHARS, 0) : word.start()]):
                 yield "displeased" if name in ("pleased", "warm") else "denied"
             elif _WORDS["turning"].search(words, part.start() + word.end()):
                 yield "outweighed"

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from graph.interpret.classifier.examples import PRAISE, built_in_examples
-from graph.interpret.sentiment.features import ANGER, NO_FEELING, features
+from graph.interpret.sentiment.features import ANGER, DENIED, NO_FEELING, features
 from graph.lang.patterns import folders
 from graph.reading import Intent, Reading
 from graph.values import Sentiment
@@ -21,7 +21,7 @@ from kb.fitted import load_or_fit
 from kb.softmax import fit_softmax
 
 _LABELS = (Sentiment.NEUTRAL, Sentiment.POSITIVE, Sentiment.NEGATIVE, Sentiment.ANGRY)
-_PASSES, _RATE, _HIDDEN = 4, 2.0, 0.15
+_PASSES, _RATE, _HIDDEN = 5, 1.3, 0.1
 # One in so many of the classifier's questions and requests is learnt as neutral.
 _CALM_EVERY = 4
 # A calm customer heard as upset is the costly error, so that needs more than half the chance.
@@ -37,16 +37,17 @@ class SentimentModel:
         self._rows = {name: row for row, name in enumerate(names)}
         self._weights = weights
 
-    def scores(self, text: str) -> NDArray[np.float32]:
-        known = {self._rows[name]: value for name, value in features(text).items() if name in self._rows}
+    def scores(self, found: dict[str, float]) -> NDArray[np.float32]:
+        known = {self._rows[name]: value for name, value in found.items() if name in self._rows}
         scores: NDArray[np.float32] = np.fromiter(known.values(), np.float32).dot(self._weights.take([*known], axis=0))
         return scores
 
 
 def sentiment_of(text: str, reading: Reading | None = None) -> Sentiment:
     """With its `reading`, the classifier's chance of a complaint counts too."""
-    scores = sentiment_model().scores(text)
-    if reading and (complaint := _complaint_chance(reading)):
+    scores = sentiment_model().scores(found := features(text))
+    # The classifier hears "I am not angry" as its opposite.
+    if reading and DENIED not in found and (complaint := _complaint_chance(reading)):
         scores += complaint * _COMPLAINT
     _, positive, negative, angry = odds = np.exp(scores).tolist()
     if negative + angry >= _UPSET * sum(odds):
