@@ -113,8 +113,8 @@ def test_the_topic_model_is_fitted_once_and_again_when_its_file_is_damaged(tmp_p
     load = topic_models.topic_model.__wrapped__
     first = load()
     [saved] = tmp_path.rglob("*.npz")
-    made = saved.stat().st_mtime_ns
-    assert (load().words(0), saved.stat().st_mtime_ns) == (first.words(0), made)
+    made = saved.stat().st_ino
+    assert (load().words(0), saved.stat().st_ino) == (first.words(0), made)
     saved.write_bytes(b"PK")
     assert load().words(0) == first.words(0)
     assert saved.stat().st_size > 2
