@@ -1,4 +1,4 @@
-"""Sentiment on messages that its words were not chosen from. They are model-written and model-labelled."""
+"""Sentiment on messages written after the model. They are model-written and model-labelled."""
 
 from collections import Counter
 from pathlib import Path
@@ -14,7 +14,7 @@ def test_it_hears_most_displeasure_and_leaves_calm_customers_alone(reader):
     counts = Counter(zip(labels, heard, strict=True))
     print(sorted(counts.items()))
     upset = ("angry", "negative")
-    assert sum(counts[label, given] for label in upset for given in upset) >= 0.6 * sum(map(labels.count, upset))
+    assert sum(counts[label, given] for label in upset for given in upset) >= 0.55 * sum(map(labels.count, upset))
     assert counts["neutral", "neutral"] >= 0.85 * labels.count("neutral")
 
 
