@@ -39,6 +39,10 @@ async def in_context(message: ParsedMessage, view: View, comprehension: Comprehe
         return question
     if message.match.exact or len(message.text) > _LONGEST:
         return alone
+    if fallback := PHRASES["second_choice"].search(message.normalised):
+        first = message.normalised[: fallback.start()]
+        if (match := await comprehension.match(first)).decision is Decision.ANSWER:
+            return Asked(first, match)
     if (rest := PHRASES["rewording"].sub("", message.normalised)) != message.normalised and squeeze(rest):
         alone = Asked(rest, await comprehension.match(rest))
     subject = view.dialogue.subject

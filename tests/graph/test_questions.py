@@ -181,3 +181,16 @@ async def test_a_story_does_not_hide_its_question(talk):
     story = "My mother loves oolong and I am getting her some for the new year. A tin lasts her months. "
     result = await talk.say(story + "How should the tea be stored?")
     assert kinds(result) == ["answer"] and "18 months" in words(result)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("能寄到香港吗，实在不行指定顺丰快递也行", "只配送中国大陆"),
+        ("我想改登录密码，要不换绑手机号也可以", "忘记密码"),
+        ("Do you offer gift wrapping? If not, free shipping would do", "Gift wrapping"),
+    ],
+)
+async def test_a_first_choice_is_answered_before_what_they_would_settle_for(talk, text, answer):
+    result = await talk.say(text)
+    assert kinds(result) == ["answer"] and answer in words(result)
