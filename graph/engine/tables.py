@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue
 
 from graph.engine.conditions import Condition
+from graph.engine.dates import names_no_real_day
 from graph.lang.catalogue import KEY, Text, capitalised, catalogue, filled, mail_catalogue
 from graph.model.prompts import Prompts, default_prompts
 from graph.reading import Urgency
@@ -98,6 +99,7 @@ class DetailSpec(Written):
             all(pattern.fullmatch(value) for pattern in patterns if pattern)
             and (self.max_length is None or len(value) <= self.max_length)
             and (self.number is None or self.number.admit(value))
+            and not ("time" in self.takes and names_no_real_day(value))
         )
 
 

@@ -10,6 +10,7 @@ from graph.dialogue.validate import StatedValues, validate
 from graph.dialogue.view import View
 from graph.engine.ports import Comprehension
 from graph.engine.tables import ITEMS
+from graph.interpret.guesses import with_earlier_details
 from graph.interpret.items import items_in
 from graph.interpret.local.evidence import Hypothesis, Situation, Weight
 from graph.interpret.local.interpreter import hypotheses, situation_of
@@ -82,7 +83,8 @@ async def interpret(
         found = found._replace(commands=checked.commands, refused=found.refused + checked.refused)
         if checked.commands:
             break
-    return found if found.commands else found._replace(commands=(c.Chitchat(),))
+    commands = [await with_earlier_details(command, view, comprehension) for command in found.commands]
+    return found._replace(commands=tuple(commands) or (c.Chitchat(),))
 
 
 def _is_settled(best: Hypothesis, situation: Situation) -> bool:

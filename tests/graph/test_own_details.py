@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from graph.engine.dates import names_no_real_day
 from graph.flow.load import load_flow
 from graph.interpret.slots import details_in
 from graph.interpret.told import told_in
+from graph.state.dialogue import Meaning, Offer
 from graph.state.inputs import CustomerMessage
+from graph.state.ticket import TicketFindings
 from graph.tools import ToolSpec
 from tests.graph.stage import commands, words
 
@@ -18,7 +21,9 @@ details:
   flavour: {label: 口味, choices: [巧克力, 白巧克力, Red velvet, M, 8寸]}
   people: {label: 人数, number: {at_least: 1, at_most: 200}}
   card: {label: 卡号, like: AB-1234}
+  day: {label: 日期, takes: time}
 requests:
+  day: {intent: consult, title: 到店, needs: day}
   words: {intent: consult, title: 刻字, needs: words}
   flavour: {intent: consult, title: 蛋糕, needs: flavour}
   people: {intent: consult, title: 报名, needs: people}
@@ -57,6 +62,8 @@ async def answered(stage, name, reply):
         *(("people", each, None) for each in ("等一下", "2个大人1个小孩", "两三个", "0", "-3")),
         ("card", "卡号是xy-0042", "xy-0042"),
         ("card", "XY-00421", None),
+        ("day", "2月28日", "2月28日"),
+        ("day", "2月30日", None),
     ],
 )
 async def test_a_reply_gives_its_detail_or_none(stage, name, reply, kept):
@@ -92,3 +99,22 @@ async def test_another_request_is_not_engraved(stage):
 )
 def test_the_first_message_gives_what_is_beyond_doubt(text, found):
     assert details_in(text, list(told_in(text, ())), FLOW.tables.details.keys() & FLOW.tables.requests, FLOW) == found
+
+
+def test_a_date_must_be_in_the_calendar():
+    unreal = "二月三十号|4月31日下午|13月1日|下个月32号|2027年2月29日"
+    unreal += "|2027-02-30|2/30|2-30|31/4/2027|Feb 30|31st of June|5月0日"
+    real = "2月29日|2028年2月29日|十二月三十一号|农历二月三十|30/1|12/30|14-16|3月5日14:30"
+    real += "|下周三|May 5 at 10|Sept 30th|1月底|三月十五六号"
+    assert [text for text in unreal.split("|") if not names_no_real_day(text)] == []
+    assert [text for text in real.split("|") if names_no_real_day(text)] == []
+
+
+@pytest.mark.parametrize(("first", "kept"), [("下周三想带它过去", {"day": "下周三"}), ("2月30日想带它过去", {})])
+async def test_a_picked_guess_keeps_what_the_first_message_gave(stage, first, kept):
+    talk = stage.talk(FLOW)
+    guess = Offer(text="到店", findings=TicketFindings(request="day", mode="do"), words=first)
+    offers = (guess, Offer(text="都不是", meaning=Meaning.NONE_OF_THESE))
+    talk.dialogue = talk.dialogue.but(offers=offers)
+    await talk.say("到店")
+    assert [ticket.findings.details for ticket in (*talk.tickets.values(), *talk.dialogue.drafts)] == [kept]
