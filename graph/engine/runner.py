@@ -14,7 +14,7 @@ from graph.engine.merging import merged
 from graph.engine.node import DEFAULT, END, FAILURES, Fork
 from graph.engine.steps import AskCustomer, AwaitEffect, AwaitReview, Go, Signal, Step, Stuck, TransferRequest
 from graph.engine.turn_state import TurnState
-from graph.state.inputs import EffectFinished, Released, TimerFired
+from graph.state.inputs import Decided, EffectFinished, Released, TimerFired
 from graph.state.ticket import Awaited, Pause, Ticket, new_pause_id
 from graph.state.turn import Effect
 from graph.values import Kind, TicketStatus, Value
@@ -98,19 +98,29 @@ class _Run:
             return
         if self.ticket.opened and not self.ticket.control.pause:
             self._close()
-        if self.ticket.outcome.timed_out and isinstance(signal, TimerFired | EffectFinished):
-            self._tell_of_timeout(said, pause)
+        timed_out = self.ticket.outcome.timed_out and isinstance(signal, TimerFired | EffectFinished)
+        if timed_out:
+            self._update_cards(said)
+        silent = len(self.state.replies) == said and not self.ticket.control.pause
+        if pause and silent and (timed_out or isinstance(signal, Decided)):
+            self._tell_of_the_end(pause)
         self.state.put(self.ticket)
 
-    def _tell_of_timeout(self, said: int, pause: Pause | None) -> None:
-        """The customer was promised a word, and its card must show where the ticket has ended up."""
-        ticket, replies = self.ticket, self.state.replies
-        for place, reply in enumerate(replies[said:], said):
-            if reply.ticket and reply.ticket.reference == ticket.outcome.reference:
-                replies[place] = reply.but(ticket=self.context.card(ticket))
-        silent = len(replies) == said and pause and pause.awaited in (Awaited.REVIEW, Awaited.EFFECT)
-        if silent and ticket.outcome.lapsed and not ticket.control.pause:
-            self._say(Step(say=[self.context.reply(Kind.TICKET, "ticket.lapsed", ticket)]))
+    def _update_cards(self, said: int) -> None:
+        """The customer's card must show where the ticket has ended up, so a plain reply may have to carry it."""
+        replies, card = self.state.replies, self.context.card(self.ticket)
+        new = list(enumerate(replies[said:], said))
+        carrying = [place for place, reply in new if reply.ticket and reply.ticket.reference == card.reference]
+        for place in carrying or [place for place, reply in new if reply.kind is Kind.TEXT][-1:]:
+            replies[place] = replies[place].but(ticket=card, lasting=True)
+
+    def _tell_of_the_end(self, pause: Pause) -> None:
+        """The customer was promised a word, and the path after the review has none."""
+        outcome = self.ticket.outcome
+        if outcome.lapsed and pause.awaited in (Awaited.REVIEW, Awaited.EFFECT):
+            self._say(Step(say=[self.context.reply(Kind.TICKET, "ticket.lapsed", self.ticket)]))
+        elif pause.awaited is Awaited.REVIEW and outcome.status in (TicketStatus.APPROVED, TicketStatus.REJECTED):
+            self._say(Step(say=[self.context.reply(Kind.TICKET, f"ticket.{outcome.status}", self.ticket)]))
 
     def _close(self) -> None:
         outcome = self.ticket.outcome

@@ -147,3 +147,18 @@ async def test_it_does_not_approve_what_nobody_would_carry_out(stage):
     )
     await talk.wait(2 * HOUR)
     assert only_ticket(talk).status == "review"
+
+
+@pytest.mark.parametrize(("verdict", "told"), [(Verdict.APPROVE, "已通过"), (Verdict.REJECT, "未通过")])
+async def test_a_decision_is_told_though_its_path_says_nothing(stage, verdict, told):
+    talk = stage.talk(flow_with("next: {approved: end, rejected: end}"))
+    await talk.say(REFUND)
+    (reply,) = (await talk.decide(verdict)).replies
+    assert told in reply.text and reply.ticket.status == only_ticket(talk).status
+
+
+async def test_a_plain_reply_after_a_time_out_brings_the_card_up_to_date(stage):
+    talk = stage.talk(flow_with("next: {timed_out: sorry}", "sorry: {type: reply, say: 久等了, next: end}"))
+    await talk.say(REFUND)
+    (reply,) = (await talk.wait(2 * HOUR)).replies
+    assert (reply.text, reply.ticket.status) == ("久等了", "closed")
