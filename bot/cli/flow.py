@@ -31,7 +31,8 @@ def check(
     for side in (None, *sides):
         given = side.name if side else flow
         name, found = file_named(given, settings), flow_named(given, settings)
-        warnings = files.warnings_of(name, files.source_of(name), found) + (rules_taken(side, sides) if side else [])
+        warnings = files.warnings_of(name, files.source_of(name), found, settings.apps)
+        warnings += rules_taken(side, sides) if side else []
         for warning in warnings:
             typer.echo(warning, err=True)
         title = f"{side.name}, on {', '.join(side.where)}," if side else found.tables.name

@@ -163,7 +163,7 @@ class DialogueService:
         self._file_stamps = self._stamps()
         source = await asyncio.to_thread(files.source_of, self._file)
         flow = await asyncio.to_thread(files.checked, self._file, source, self.types, self.tools.specs)
-        for warning in await asyncio.to_thread(files.warnings_of, self._file, source, flow):
+        for warning in await asyncio.to_thread(files.warnings_of, self._file, source, flow, self.apps):
             log.warning("%s", warning)
         await self.db.write(versions.release_from_settings, flow, source, time.time(), self._file in SHIPPED)
         return self._versions.setdefault(flow.version, flow)

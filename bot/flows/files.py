@@ -3,7 +3,7 @@
 import importlib
 import importlib.util
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -64,8 +64,8 @@ def refusal_of(name: str | Path, invalid: FlowInvalid) -> Refusal:
     return Refusal("bad_flow", _Listing(str(name), invalid.problems))
 
 
-def warnings_of(name: str, source: str, flow: Flow) -> list[str]:
-    return [f"{name}:{each.line}: warning: {each.message}" for each in flow_warnings(flow, Source(source))]
+def warnings_of(name: str, source: str, flow: Flow, apps: Collection[str]) -> list[str]:
+    return [f"{name}:{each.line}: warning: {each.message}" for each in flow_warnings(flow, Source(source), apps)]
 
 
 class _Listing(NamedTuple):

@@ -72,7 +72,7 @@ def _loaded(dialogues: DialogueService, source: str) -> Flow:
 def _view(dialogues: DialogueService, source: str) -> FlowView:
     flow, parsed = _loaded(dialogues, source), Source(source)
     graph, form = graph_of(flow, parsed), form_of(flow, dialogues.tools.specs)
-    warnings, data = problems_of(flow_warnings(flow, parsed)), extended(parsed)
+    warnings, data = problems_of(flow_warnings(flow, parsed, dialogues.apps)), extended(parsed)
     outcomes = outcomes_in(data, dialogues.types)
     return FlowView(source=source, problems=[], warnings=warnings, graph=graph, form=form, data=data, outcomes=outcomes)
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from pydantic import ValidationError
@@ -34,9 +34,9 @@ def load_flow(text: str, types: NodeTypes = BUILT_IN, tools: Mapping[str, ToolSp
     return flow
 
 
-def flow_warnings(flow: Flow, source: Source) -> list[Problem]:
-    """Of a flow that was loaded from this source."""
-    return in_order(source.problem(*fault) for fault in warnings_in(flow))
+def flow_warnings(flow: Flow, source: Source, apps: Collection[str] | None = None) -> list[Problem]:
+    """Of a flow that was loaded from this source. Apps' names are checked only when `apps` is given."""
+    return in_order(source.problem(*fault) for fault in warnings_in(flow, apps))
 
 
 def restore_flow(document: Mapping[str, Any], types: NodeTypes = BUILT_IN) -> Flow:

@@ -1,12 +1,13 @@
 """What is probably a mistake in a flow that can run. None of it stops a flow from loading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from graph.engine.conditions import Condition
+from graph.engine.conditions import Comparison, Condition
 from graph.engine.definition import Flow
 from graph.engine.tables import Tables
-from graph.flow.faults import SEPARATOR, Fault, Path, run_together
+from graph.flow.faults import SEPARATOR, Fault, Path, run_together, unknown
 from graph.lang.catalogue import KEY, FlowNote, is_blank
+from graph.nodes.app import AskApp
 from graph.reading import Request
 from graph.shop import TRACKING_TOOL
 
@@ -14,8 +15,37 @@ from graph.shop import TRACKING_TOOL
 _PIECES = 5
 
 
-def warnings_in(flow: Flow) -> list[Fault]:
-    return [*_unreached(flow), *_lists(flow), *_blank_texts(flow.tables)]
+def warnings_in(flow: Flow, apps: Collection[str] | None) -> list[Fault]:
+    unset = () if apps is None else _unset_apps(flow, apps)
+    return [*_unreached(flow), *_lists(flow), *_blank_texts(flow.tables), *_empty_tests(flow), *unset]
+
+
+def _unset_apps(flow: Flow, apps: Collection[str]) -> Iterator[Fault]:
+    known = [name.lower() for name in apps]
+    for name, node in flow.nodes.items():
+        if isinstance(node, AskApp) and node.app.lower() not in known:
+            yield ("nodes", name, "app"), FlowNote("app_not_set", name=name, cause=unknown("app", node.app, known))
+
+
+def _empty_tests(flow: Flow) -> Iterator[Fault]:
+    for path, condition in _conditions(flow):
+        where = ".".join(map(str, path))
+        if not condition.root:
+            yield path, FlowNote("never_holds", where=where)
+        # The last dispatch rule may well catch the rest.
+        elif not all(condition.root) and path != ("dispatch", len(flow.tables.dispatch) - 1, "when"):
+            yield path, FlowNote("always_holds", where=where)
+        for fact, test in condition.comparisons():
+            if test.one_of == ():
+                yield path, FlowNote("no_value_fits", where=where, fact=fact)
+            elif _asks_nothing(test):
+                yield path, FlowNote("any_value_fits", where=where, fact=fact)
+
+
+def _asks_nothing(test: Comparison) -> bool:
+    """In whole, or in its `contains`: every text contains the empty word."""
+    no_words = "contains" in test.model_fields_set and not (test.contains and all(test.contains))
+    return no_words or not test.model_dump(exclude_defaults=True)
 
 
 def _unreached(flow: Flow) -> Iterator[Fault]:
@@ -51,6 +81,15 @@ def _lists(flow: Flow) -> Iterator[Fault]:
             choice = detail.choices[0]
             written = list(choice.values()) if isinstance(choice, dict) else [] if KEY.fullmatch(choice) else [choice]
             yield from _words(("details", name, "choices"), written[:1])
+    for path, condition in _conditions(flow):
+        for _, test in condition.comparisons():
+            for values in (test.one_of or (), test.none_of, test.contains):
+                if len(values) == 1 and (cause := run_together(values[0])):
+                    yield path, cause
+
+
+def _conditions(flow: Flow) -> list[tuple[Path, Condition]]:
+    tables = flow.tables
     conditions: list[tuple[Path, Condition]] = [
         (("dispatch", index, "when"), rule.when) for index, rule in enumerate(tables.dispatch)
     ]
@@ -62,11 +101,7 @@ def _lists(flow: Flow) -> Iterator[Fault]:
     conditions += [
         (("nodes", name, "cases", case), each) for name, node in flow.nodes.items() for case, each in node.conditions()
     ]
-    for path, condition in conditions:
-        for _, test in condition.comparisons():
-            for values in (test.one_of or (), test.none_of, test.contains):
-                if len(values) == 1 and (cause := run_together(values[0])):
-                    yield path, cause
+    return conditions
 
 
 def _sentences(path: Path, examples: Sequence[str]) -> Iterator[Fault]:

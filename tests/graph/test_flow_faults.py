@@ -114,3 +114,27 @@ def test_a_request_that_can_be_reached_is_not(more):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_flow_has_no_warning(name):
     assert not warnings(shipped_text(name))
+
+
+@pytest.mark.parametrize(
+    ("case", "chinese"),
+    [
+        *((f"{{text: {test}}}", "任何内容") for test in ("{contains: []}", "{contains: ''}", "{contains: }", "{}")),
+        ("{text: {contains: [团购, '']}}", "任何内容"),
+        ("{}", "总是成立"),
+        ("[{sure: true}, {}]", "总是成立"),
+        ("[]", "永远不成立"),
+        ("{sentiment: []}", "永远不成立"),
+    ],
+)
+def test_an_empty_condition_runs_with_a_warning(case, chinese):
+    (warning,) = warnings(f"extends: shop\nnodes:\n  x: {{type: condition, cases: {{a: {case}}}, next: end}}")
+    assert warning.path == ("nodes", "x", "cases", "a") and chinese in warning.cause.worded("zh")
+
+
+def test_an_app_that_the_settings_lack_is_warned_of():
+    text = "extends: shop\nnodes:\n  x: {type: app, app: Advisor, next: end}"
+    flow, source = load_flow(text), Source(text)
+    assert flow_warnings(flow, source, ["ADVISOR"]) == []
+    (warning,) = flow_warnings(flow, source, ["adviser"])
+    assert "did you mean `adviser`" in warning.message and "是不是 `adviser`" in warning.cause.worded("zh")

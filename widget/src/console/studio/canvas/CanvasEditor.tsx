@@ -63,12 +63,12 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
   const board = useReactFlow();
 
   const { data } = history.now;
-  const { problems, outcomes = {} } = flow.view;
+  const { outcomes = {} } = flow.view;
   const sketch = { data, types: palette.types, outcomes };
   const last = pane === "trial" ? rehearsal.value.played.at(-1)?.turn : undefined;
   const turn = last?.flow_version === flow.view.graph?.version ? last : undefined;
   const vocabulary = useMemo(() => new Vocabulary(palette, data), [data, language.value]);
-  const faults = useMemo(() => faultsIn(sketch, vocabulary, problems), [vocabulary, flow.view]);
+  const faults = useMemo(() => faultsIn(sketch, vocabulary, flow.view), [vocabulary, flow.view]);
   const plain = useMemo(() => cardsOf(sketch, vocabulary, faults), [faults]);
   const cards = useMemo(
     () => withPath(cardsOf(sketch, vocabulary, faults, selected), turn?.trace ?? []),
@@ -193,7 +193,11 @@ function Canvas({ flow, palette, stored }: { flow: WorkingFlow; palette: Palette
           <Button disabled={!unsaved} onClick={() => history.settled().then(revertFlow)}>
             {s.revert}
           </Button>
-          <Button look="primary" disabled={!unsaved || (faults.length > 0 && !history.waiting)} onClick={save}>
+          <Button
+            look="primary"
+            disabled={!unsaved || (faults.some(({ warning }) => !warning) && !history.waiting)}
+            onClick={save}
+          >
             {s.saveToDraft}
           </Button>
         </div>

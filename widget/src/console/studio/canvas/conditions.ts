@@ -39,7 +39,7 @@ export function conditionOf(alternatives: Test[][]): JsonValue {
   return written.length === 1 ? written[0]! : written;
 }
 
-/** The server takes `contains` with no words as always true, which nobody means. */
+/** The server only warns of a test with no values, since older flows may have one. */
 export const isUnfinished = (condition: Value) =>
   testsIn(condition).some((tests) => tests.some(({ value }) => Array.isArray(value) && !value.length));
 

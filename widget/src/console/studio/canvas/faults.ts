@@ -1,5 +1,5 @@
 /** A flow's faults by node, in the names that the canvas shows. */
-import type { FlowProblem } from "../../../core/wire";
+import type { FlowView } from "../../../core/wire";
 import { language } from "../../preferences";
 import { named } from "../../text/catalogue";
 import { outcomeName } from "../nodeNames";
@@ -13,6 +13,8 @@ export interface Fault {
   /** Missing for a fault elsewhere in the flow. */
   node: string | undefined;
   message: string;
+  /** The flow can be saved with it. */
+  warning?: boolean;
 }
 
 /** Cases that the server would take, though they were never filled in. */
@@ -50,16 +52,19 @@ function reworded(message: string, node: string, sketch: Sketch, vocabulary: Voc
   });
 }
 
-export function faultsIn(sketch: Sketch, vocabulary: Vocabulary, problems: FlowProblem[]): Fault[] {
+export function faultsIn(sketch: Sketch, vocabulary: Vocabulary, view: FlowView): Fault[] {
+  const { problems, warnings = [] } = view;
+  const unfinished = unfinishedIn(sketch.data);
+  const doubts = warnings.filter(({ path }) => path[0] === "nodes" && !unfinished.some(({ node }) => node === path[1]));
   const open = problems.length ? openIn(sketch) : [];
-  const checked = problems.flatMap(({ path, words, message: english }): Fault[] => {
+  const checked = [...problems, ...doubts].flatMap(({ path, words, message: english }): Fault[] => {
     const [[table, name, field = "next"], message] = [path, words[language.value] ?? english];
     if (table !== "nodes" || name === undefined) return [{ node: table === "start" ? START : undefined, message }];
     const node = String(name);
     const said = path.length <= 3 && field === "next" && open.some((fault) => fault.node === node);
     // The check may be of the text before a node was deleted.
     if (said || !Object.hasOwn(nodesOf(sketch.data), node)) return [];
-    return [{ node, message: reworded(message, node, sketch, vocabulary) }];
+    return [{ node, message: reworded(message, node, sketch, vocabulary), warning: !problems.length }];
   });
-  return [...unfinishedIn(sketch.data), ...checked, ...open];
+  return [...unfinished, ...checked, ...open];
 }
