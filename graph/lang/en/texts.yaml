@@ -276,7 +276,7 @@ suggest.not_solved: The customer says that the ticket did not solve it. Find out
 suggest.too_late: The customer wants to change a request that is already decided. Handle it by hand.
 suggest.error: The flow failed. Take over by hand. {error}
 suggest.open_review: Ticket {ticket.reference} ({ticket.title}) still awaits a decision.
-suggest.review: "Check the order and decide. Nothing runs by itself: if you approve, carry it out in the shop's system."
+suggest.review: "Check the facts and decide. Nothing runs by itself: if you approve, carry it out by hand."
 suggest.review_then_act: The order is verified as theirs. If you approve, it is carried out automatically.
 suggest.by_hand: "{ticket.error}\nCheck in the shop's system and do it by hand, then approve. It will not run again."
 suggest.left_open: The customer left the queue before anybody came. Deal with it, and answer in the note.

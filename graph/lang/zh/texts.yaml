@@ -276,7 +276,7 @@ suggest.not_solved: 客户表示工单未解决，请了解原因后重新处理
 suggest.too_late: 客户想修改或撤销已处理的申请，请核实后人工处理。
 suggest.error: 流程出错，请人工接手。{error}
 suggest.open_review: 工单 {ticket.reference}（{ticket.title}）还在等待审核。
-suggest.review: 请核实订单后决定。系统不会自动执行，通过后请到店铺后台办理。
+suggest.review: 请核实后决定。系统不会自动执行，通过后需要人工办理。
 suggest.review_then_act: 订单归属已核实。通过后系统会自动办理。
 suggest.by_hand: "{ticket.error}\n请到店铺后台核实并人工办理，办好后点通过。系统不会再次执行。"
 suggest.left_open: 客户在接入前离开了排队。请处理，并在备注里答复客户。

@@ -11,7 +11,7 @@ import { Field, Form, typed } from "../ui/Form";
 import { Loaded } from "../ui/States";
 import { More, usePaged } from "../ui/usePaged";
 import { w } from "./text";
-import { money, newClientId, staffName, ticketPath } from "./values";
+import { money, newClientId, priorityName, staffName, ticketPath } from "./values";
 
 const DETAIL = /^details\./;
 // The page shows these, and its first line need not say them again.
@@ -24,6 +24,7 @@ function valueOf(desk: Desk, field: string, value: JsonValue): string {
   const worded: Record<string, () => string> = {
     status: () => named(t.ticketStatuses, text),
     team: () => teamName(text),
+    priority: () => w.priorities[priorityName(Number(value))],
     amount: () => money(text),
     assignee_id: () => staffName(desk, text),
     due_at: () => dateAndTime(Number(value)),
@@ -35,7 +36,8 @@ function valueOf(desk: Desk, field: string, value: JsonValue): string {
 function fact(desk: Desk, { field, before, after }: TimelineChange): [string, string] {
   const name = DETAIL.test(field) ? detailName(field.replace(DETAIL, "")) : named(w.fields, field);
   const now = valueOf(desk, field, after);
-  return [name, before === undefined ? now : `${valueOf(desk, field, before)} → ${now}`];
+  const was = before === undefined ? now : valueOf(desk, field, before);
+  return [name, was === now ? now : `${was} → ${now}`];
 }
 
 function deed({ proposal, decision, comment, event, note }: TimelineEvent, first: boolean): string {

@@ -22,6 +22,8 @@ export function Panel({ title, label = title, focus, foot, onClose, children }: 
     const first = (selector: string) => body.current?.querySelector<HTMLElement>(selector);
     if (focus) (first("input, select, textarea") ?? first("button, a"))?.focus();
   }, [focus]);
+  // On a narrow screen it opens under the board, out of sight.
+  useEffect(() => void body.current?.previousElementSibling?.scrollIntoView({ block: "nearest" }), []);
   return (
     <section class="canvas-panel" aria-label={label}>
       <header>

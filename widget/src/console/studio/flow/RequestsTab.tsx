@@ -11,6 +11,6 @@ export function RequestsTab(props: FormProps) {
 }
 
 export function ChangedRequests({ change }: { change: DraftChange }) {
-  const form = useLoad(loadForm, [], change.subject === "flow" && change.action === "changed").value;
+  const form = useLoad(loadForm, [], change.subject === "flow" && change.action !== "removed").value;
   return form ? <form.RequestReview change={change} /> : null;
 }

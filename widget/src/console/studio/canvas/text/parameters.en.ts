@@ -82,7 +82,8 @@ export const parametersEn = {
     details: "With none, it asks for what the request needs.",
     tool: "With none, it calls the request's own tool.",
     arguments: "A value may hold a fact, such as {customer.id}.",
-    timeout_hours: "Past it, the time-out's edge is taken. With no such edge, the review goes to the next team.",
+    timeout_hours:
+      "Past it, the time-out's edge is taken, and the ticket closes unless that leads to a person or another review. With no such edge, the review goes to the next team.",
     timeout_approves_up_to: "With none, a time-out approves nothing.",
     app: "Apps are named under [apps] in kefu.toml, with their keys.",
   } as Names,

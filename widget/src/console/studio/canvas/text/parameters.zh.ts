@@ -81,7 +81,7 @@ export const parametersZh: typeof parametersEn = {
     details: "不选则询问该业务所需的信息。",
     tool: "不选则调用该业务自己的工具。",
     arguments: "值里可以引用变量，如 {customer.id}。",
-    timeout_hours: "超时后走“审核超时”；没有连线则升级给上一级团队。",
+    timeout_hours: "超时后走“审核超时”，之后若没有转人工或再次审核，工单就会关闭。没有连线则升级给上一级团队。",
     timeout_approves_up_to: "不填则超时不会自动通过。",
     app: "应用及其密钥在 kefu.toml 的 [apps] 中配置。",
   },

@@ -37,9 +37,11 @@ function inWords(request: RequestFields | undefined, forms: RequestForms): Recor
   };
 }
 
-async function changedRequests({ id }: DraftChange) {
+async function changedRequests({ id, action }: DraftChange) {
   const draft = await loadFlow(id === "flow" ? MAIN : id);
-  const live = await api.get<FlowView>(`flows/${draft.live_version}`);
+  // A new side flow takes its customers from the main one.
+  const { live_version } = action === "added" ? await loadFlow(MAIN) : draft;
+  const live = await api.get<FlowView>(`flows/${live_version}`);
   const sides = await Promise.all([formsIn(live.source), formsIn(draft.source)]);
   const names = new Set(sides.flatMap(({ requests }) => requests.map(({ name }) => name)));
   return [...names].flatMap((name) => {

@@ -13,7 +13,7 @@ import { s } from "../../text";
 import { Toolbar } from "../../Toolbar";
 import { holdForm, useUnsaved } from "../unsaved";
 import { type FormProps, saveChanges } from "../useFlow";
-import { actionName, capitalised, changesTo, formsIn, NEW, writes } from "./forms";
+import { actionName, awaitsShop, capitalised, changesTo, formsIn, NEW, writes } from "./forms";
 import { RequestEditor } from "./RequestEditor";
 import { r } from "./text";
 
@@ -36,7 +36,9 @@ function List({ forms }: { forms: RequestForms }) {
   const asked = ({ details = [] }: RequestFields) =>
     capitalised(details.flatMap(({ required, label }) => (required ? [label] : [])).join(t.comma)) || "—";
   const then = ({ tool, approval }: RequestFields) =>
-    writes(tool, forms) && approval !== "never" ? r.afterApproval(actionName(tool, forms)) : actionName(tool, forms);
+    writes(tool, forms) && !awaitsShop(tool, forms) && approval !== "never"
+      ? r.afterApproval(actionName(tool, forms))
+      : actionName(tool, forms);
   const removal = (row: RequestFields) => (
     <Confirm
       small

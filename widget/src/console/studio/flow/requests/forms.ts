@@ -30,8 +30,13 @@ export const writtenQuestion = (shown: string) => shown.replaceAll(r.titleMark, 
 export const writes = (tool: string | undefined, { tools }: RequestForms) =>
   tool === SHOP_ACTION || tools.some(({ name }) => name === tool);
 
-export function actionName(tool: string | undefined, { tools }: RequestForms): string {
-  const own = tools.find(({ name }) => name === tool);
+/** Until a shop is connected, a colleague does what its tools would. */
+export const awaitsShop = (tool: string | undefined, { has_shop }: RequestForms) =>
+  !has_shop && !!tool?.startsWith("shop.");
+
+export function actionName(tool: string | undefined, forms: RequestForms): string {
+  if (awaitsShop(tool, forms)) return r.untilShop;
+  const own = forms.tools.find(({ name }) => name === tool);
   if (own) return r.byTool(own.description || own.name);
   return !tool ? r.byPerson : tool === SHOP_ACTION ? r.byShop : r.answered;
 }
