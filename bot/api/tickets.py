@@ -3,6 +3,7 @@
 from bot.conversation.work import location_of, read_conversation
 from bot.desk import requests, reviews, ticket_edits, ticket_lists
 from bot.faults import as_error, parsed
+from bot.flows import versions
 from bot.http.routing import Access, Call, Routes
 from bot.refusal import Refusal
 from bot.wire.agent import Decide, DecisionTaken, TicketView
@@ -104,7 +105,9 @@ async def get_ticket_forms(call: Call, query: TicketFormsQuery) -> TicketForms:
     """With `session_id`, the requests of the flow that runs where that customer is. Else the main flow's."""
     dialogues = call.context.dialogues
     flow = await _flow_for(call, query.session_id) if query.session_id else dialogues.flow
-    return requests.forms(flow, dialogues.lineup.flows, checks_orders=dialogues.shop is not None)
+    released = await call.context.db.read(versions.lately_released, requests.LABELLED_VERSIONS)
+    past = [found for version in released if (found := await dialogues.version(version))]
+    return requests.forms(flow, dialogues.lineup.flows, past, checks_orders=dialogues.shop is not None)
 
 
 async def _flow_for(call: Call, conversation_id: str) -> Flow:

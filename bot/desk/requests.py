@@ -28,10 +28,12 @@ from graph.values import LANGUAGES, TicketId
 # Longer than the shop may take to answer a turn's reads.
 WAIT_S = 25
 _LOOK_EVERY_S = 0.05
+# A detail that has left the flow keeps its label for this many versions.
+LABELLED_VERSIONS = 30
 
 
-def forms(flow: Rules, every: Sequence[Rules], *, checks_orders: bool) -> TicketForms:
-    """The labels are those of `every` flow, since a ticket may come from any."""
+def forms(flow: Rules, every: Sequence[Rules], past: Sequence[Rules], *, checks_orders: bool) -> TicketForms:
+    """The labels are those of `every` flow, and of `past` versions, since a ticket may come from any."""
     requests = [
         RequestForm(
             name=name,
@@ -43,7 +45,7 @@ def forms(flow: Rules, every: Sequence[Rules], *, checks_orders: bool) -> Ticket
     ]
     labels = {
         name: {language: capitalised(one.label(name, language)) for language in LANGUAGES}
-        for one in (*reversed(every), flow)
+        for one in (*reversed(past), *reversed(every), flow)
         for name in one.tables.details
     }
     others = {

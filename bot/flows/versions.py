@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from bot.store.tables.flows import flow_releases, flow_versions
 from graph.engine.definition import Flow
@@ -38,6 +38,11 @@ def live_version(conn: Connection) -> str | None:
     """Of the main flow."""
     version: str | None = conn.scalar(_LATEST)
     return version
+
+
+def lately_released(conn: Connection, most: int) -> list[str]:
+    """Of every flow, the newest first."""
+    return list(conn.scalars(select(_c.version).group_by(_c.version).order_by(func.max(_c.id).desc()).limit(most)))
 
 
 def document_of(conn: Connection, version: str) -> dict[str, Any] | None:

@@ -36,6 +36,7 @@ async def test_a_side_flow_is_drafted_tried_replayed_published_and_rolled_back(l
     await lead.post("/side-flows", name=NAME, where=["HTTPS://Tea.Example.com/"], copy_of="main")
     teams = ["frontline", "experts", "management", "overseas"]
     sample = [(["requests", "sample", "intent"], "consult"), (["requests", "sample", "title"], "茶样")]
+    sample += [(["details", "leaf", "label"], "茶类")]
     drafted = await set_in_side_flow(lead, *sample, (["texts", "zh", "talk.greeting"], ABROAD), (["teams"], teams))
     summary = await lead.get("/draft")
     assert (summary["flow"], summary["side_flows"], await lead.get("/flows/draft")) == (False, 1, main)
@@ -73,6 +74,7 @@ async def test_a_side_flow_is_drafted_tried_replayed_published_and_rolled_back(l
     first = (await lead.items("/history", subject="flow", side_flows="true"))[2]
     await lead.post(f"/history/flow/{first['number']}/undo")
     assert (await said(customer), await lead.items("/side-flows")) == (usual, [])
+    assert (await lead.get("/ticket-forms"))["labels"]["leaf"]["zh"] == "茶类"
 
 
 async def test_side_flows_are_ordered_and_bad_ones_are_refused(lead):

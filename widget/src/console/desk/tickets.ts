@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Reminder, Snapshot, TicketChanged, TicketForms } from "../../core/wire";
 import { api } from "../http";
-import { flowLabels } from "../text/names";
+import { flowLabels, labelSource } from "../text/names";
 
 // On a busy desk, tickets change faster than a list is worth fetching.
 const GATHER_MS = 700;
@@ -24,7 +24,8 @@ export class TicketNews {
     this.toFollowUp.value = to_follow_up;
     this.refresh();
     // The next snapshot tries again.
-    this.loadForms().catch(() => undefined);
+    labelSource.reload = () => void this.loadForms().catch(() => undefined);
+    labelSource.reload();
   }
 
   async loadForms(): Promise<TicketForms> {

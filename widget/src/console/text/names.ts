@@ -13,7 +13,15 @@ export const reasonName = (reason: string) => named(t.reasons, reason);
 /** The live flow's words for its details. */
 export const flowLabels = signal<TicketForms["labels"]>({});
 
+const missed = new Set<string>();
+/** `reload` is called once for each detail with no label, which may have been published since they were loaded. */
+export const labelSource: { reload?: () => void } = {};
+
 export function detailName(key: string): string {
+  if (!flowLabels.value[key] && !(key in t.detailNames) && !missed.has(key)) {
+    missed.add(key);
+    labelSource.reload?.();
+  }
   // In a summary, `amount` may be the order's price and not what was asked for.
   return (key !== "amount" && flowLabels.value[key]?.[language.value]) || named(t.detailNames, key);
 }
