@@ -21,8 +21,10 @@ details:
   flavour: {label: 口味, choices: [巧克力, 白巧克力, Red velvet, M, 8寸]}
   people: {label: 人数, number: {at_least: 1, at_most: 200}}
   card: {label: 卡号, like: AB-1234}
+  wish: {label: 祝福语, free_text: 1}
   day: {label: 日期, takes: time}
 requests:
+  wish: {intent: consult, title: 贺卡, needs: wish}
   day: {intent: consult, title: 到店, needs: day}
   words: {intent: consult, title: 刻字, needs: words}
   flavour: {intent: consult, title: 蛋糕, needs: flavour}
@@ -62,6 +64,8 @@ async def answered(stage, name, reply):
         *(("people", each, None) for each in ("等一下", "2个大人1个小孩", "两三个", "0", "-3")),
         ("card", "卡号是xy-0042", "xy-0042"),
         ("card", "XY-00421", None),
+        *(("wish", each, each) for each in ("平安喜乐", "万事如意", "永远开心幸福")),
+        *(("wish", each, None) for each in ("谢谢", "多谢啦", "辛苦了")),
         ("day", "2月28日", "2月28日"),
         ("day", "2月30日", None),
     ],

@@ -32,9 +32,11 @@ def propose(situation: Situation, question: OpenQuestion, details: dict[str, str
         key: value for key, value in details.items() if key != name and key in (*wanted, "phone") and value not in loose
     }
     text = _apart_from(others, situation, question)
+    # A blessing to be engraved reads as praise. Only the usual words for thanks are no answer.
+    praises = reading.act is Act.THANKS and question.just_asked and not message.says("act_thanks")
     if name in details:
         text = _whole(details[name], text, situation) if _KEPT_WHOLE.intersection(row.takes) else ""
-    elif others.keys() & question.asked or (reading.act not in (None, Act.CORRECT) and not reading.parts):
+    elif others.keys() & question.asked or (reading.act not in (None, Act.CORRECT) and not (reading.parts or praises)):
         return
     has_digit, asks_again = any(sign.isdigit() for sign in text), message.wants == ticket.findings.request
     if len(text) < row.free_text or (row.vague and row.vague.fullmatch(phrasing_key(text))):
