@@ -91,7 +91,7 @@ async def test_the_first_hour_of_a_flower_shop(new_page, tmp_path):
         await expect(done).to_have_count(6)
         assert await serious_faults(page) == []
 
-        await button("去接待顾客").click()
+        await button("去接待客户").click()
         await page.goto(console.url)
         await expect(console.queues).to_be_visible()
         await expect(console.rail.get_by_role("link", name="入门")).to_have_count(0)

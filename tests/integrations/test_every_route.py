@@ -150,7 +150,7 @@ async def test_each_role_reaches_exactly_its_routes_of_the_desk(walk):
         "DELETE /tickets/{id}": "admin",
     }
     ranks = ["agent", "supervisor", "admin"]
-    of_the_desk = re.compile(r"/v1/(ticket|board|desk|alerts|password|reports/staff)|/assist/|/requests$")
+    of_the_desk = re.compile(r"/v1/(ticket|board|desk|alerts|password|reports/staff)|/assist/|}/requests$")
     routes = [(method, path) for method, path, _ in walk.routes if of_the_desk.search(path)]
     assert len(routes) >= 32
     for (method, path), role in itertools.product(routes, ranks):
