@@ -3,7 +3,7 @@
 import hashlib
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -30,6 +30,7 @@ _UPSET, _PLEASED = 0.6, 0.5
 _COMPLAINT = np.array([0, 0, 2, 2], np.float32)
 _EXAMPLES = "sentiment_examples.toml"
 _KEPT = 4
+_REMEMBERED = 2048
 
 
 class SentimentModel:
@@ -45,15 +46,23 @@ class SentimentModel:
 
 def sentiment_of(text: str, reading: Reading | None = None) -> Sentiment:
     """With its `reading`, the classifier's chance of a complaint counts too."""
+    if reading is None:
+        return _heard(text, 0, False)
+    # Kind words beside a danger or a sure complaint are manners or sarcasm.
+    grave = reading.sure and reading.intent in (Intent.COMPLAINT, Intent.HIGH_RISK)
+    return _heard(text, _complaint_chance(reading), grave)
+
+
+# For a question seen before, all else comes from memory too, and this would be a tenth of the turn.
+@lru_cache(_REMEMBERED)
+def _heard(text: str, complaint: float, grave: bool) -> Sentiment:
     scores = sentiment_model().scores(found := features(text))
     # The classifier hears "I am not angry" as its opposite.
-    if reading and DENIED not in found and (complaint := _complaint_chance(reading)):
+    if complaint and DENIED not in found:
         scores += complaint * _COMPLAINT
     _, positive, negative, angry = odds = np.exp(scores).tolist()
     if negative + angry >= _UPSET * sum(odds):
         return Sentiment.ANGRY if angry > negative else Sentiment.NEGATIVE
-    # Kind words beside a danger or a sure complaint are manners or sarcasm.
-    grave = reading is not None and reading.sure and reading.intent in (Intent.COMPLAINT, Intent.HIGH_RISK)
     return Sentiment.POSITIVE if positive >= _PLEASED * sum(odds) and not grave else Sentiment.NEUTRAL
 
 
