@@ -93,6 +93,9 @@ intents:
       - 查一下我的套餐和费用
       - 怎么比平时多收了几十块
       - 本期费用为啥涨了
+      - 费用一下子高出一截
+      - 这期突然多出一大笔费用
+      - 月费怎么忽然变高了
       - 这次扣款是什么费用
       - 账单里多出来的一项是啥
       - 续费价格怎么变了
@@ -139,6 +142,7 @@ intents:
       - How many seats are we paying for?
       - When is my next payment due?
       - My bill went up and I don't know why
+      - The monthly cost suddenly jumped
       - There is a line on my invoice that I cannot place
       - Am I billed monthly or yearly?
       - The renewal cost more than last year
