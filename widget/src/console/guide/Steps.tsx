@@ -3,13 +3,12 @@ import { useRef, useState } from "preact/hooks";
 import { snippet } from "../admin/EmbedPage";
 import { Sites } from "../admin/Sites";
 import { StaffDialog } from "../admin/StaffDialog";
-import { download } from "../download";
 import { BASE } from "../http";
-import { language } from "../preferences";
 import { href } from "../route";
 import { studioIcons } from "../studio/icons";
 import { EntryDialog } from "../studio/knowledge/EntryDialog";
 import { ImportDialog } from "../studio/knowledge/ImportDialog";
+import { fetchSheet } from "../studio/knowledge/sheets";
 import { s } from "../studio/text";
 import { FileButton } from "../studio/Toolbar";
 import { t } from "../text/catalogue";
@@ -21,7 +20,7 @@ import { g } from "./text";
 
 const OWN_COMPUTER = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-const getTemplate = () => download(`entries/export?of=template&language=${language.value}`, "faq.xlsx");
+const getTemplate = () => fetchSheet("template");
 
 export function Faq({ guide, reload }: StepProps) {
   const [file, setFile] = useState<File>();

@@ -1,15 +1,14 @@
 import { useState } from "preact/hooks";
-import type { CommonTopics, EntryView } from "../../core/wire";
+import type { CommonTopics } from "../../core/wire";
 import { api } from "../http";
-import { EntryChooser } from "../insight/gaps/dialogs";
-import { changing } from "../studio/draft";
 import { EntryDialog } from "../studio/knowledge/EntryDialog";
+import { LinkDialog } from "../studio/knowledge/LinkDialog";
 import { s } from "../studio/text";
 import { examplesOf, titleOf, topicOf, useTopics } from "../studio/topics";
 import { named, t } from "../text/catalogue";
 import { Button } from "../ui/Button";
 import { Loaded } from "../ui/States";
-import { toast, toastFailure } from "../ui/Toasts";
+import { toastFailure } from "../ui/Toasts";
 import { useKeptFocus } from "../ui/useKeptFocus";
 import { useLoad } from "../ui/useLoad";
 import type { StepProps } from "./step";
@@ -32,12 +31,6 @@ export function Topics({ guide, reload, change }: StepProps) {
   function saved() {
     common.reload();
     reload();
-  }
-
-  async function link(entry: string, topic: string) {
-    const linked = api.post<EntryView>(`entries/${encodeURIComponent(entry)}/topics`, { topic });
-    const { question } = await changing(linked).finally(saved);
-    toast(s.linkedInDraft(question, titleOf(topic)));
   }
 
   const toggled = (trade: string) =>
@@ -108,10 +101,10 @@ export function Topics({ guide, reload, change }: StepProps) {
         />
       )}
       {linking && (
-        <EntryChooser
-          title={s.entryAbout(titleOf(linking))}
+        <LinkDialog
+          topic={linking}
           phrasings={askedAs(linking)}
-          onChoose={(entry) => link(entry, linking)}
+          onSaved={saved}
           onClose={() => setLinking(undefined)}
         />
       )}

@@ -1,8 +1,6 @@
 import { useState } from "preact/hooks";
 import type { EntryList, EntryView } from "../../../core/wire";
-import { download } from "../../download";
 import { api } from "../../http";
-import { language } from "../../preferences";
 import { go, href, type Route } from "../../route";
 import { t } from "../../text/catalogue";
 import { Badge } from "../../ui/Badge";
@@ -23,6 +21,7 @@ import { FileButton, Options, SearchBox, Toolbar } from "../Toolbar";
 import { type Links, titleOf, useLinks } from "../topics";
 import { EntryDialog, OpenEntry } from "./EntryDialog";
 import { ImportDialog } from "./ImportDialog";
+import { fetchSheet } from "./sheets";
 import { ReviewDialog } from "./Suggestions";
 import { writeFor } from "./WriteDialog";
 
@@ -63,7 +62,6 @@ export function Entries({ route }: { route: Route }) {
   const categories = entries.value?.categories ?? [];
   const dialog = { categories, onSaved: entries.reload };
   const opened = route.parts[1];
-  const fetchSheet = (of: string) => download(`entries/export?of=${of}&language=${language.value}`, "faq.xlsx");
 
   async function remove({ id, revision, draft }: EntryView) {
     await changing(api.delete(`entries/${id}?revision=${revision}`)).finally(entries.reload);

@@ -1,19 +1,17 @@
 import { useId, useState } from "preact/hooks";
-import type { EntryList, EntryView, MissingTopic, MissingTopics as Missing } from "../../../core/wire";
+import type { EntryList, MissingTopic, MissingTopics as Missing } from "../../../core/wire";
 import { api } from "../../http";
-import { EntryChooser } from "../../insight/gaps/dialogs";
 import { Button } from "../../ui/Button";
 import { icons } from "../../ui/icons";
 import { Empty, Loaded } from "../../ui/States";
-import { toast } from "../../ui/Toasts";
 import { useKeptFocus } from "../../ui/useKeptFocus";
 import { useLoad } from "../../ui/useLoad";
 import { More, usePaged } from "../../ui/usePaged";
-import { changing } from "../draft";
 import { s } from "../text";
 import { Toolbar } from "../Toolbar";
 import { titleOf, topicOf, useTopics } from "../topics";
 import { EntryDialog } from "./EntryDialog";
+import { LinkDialog } from "./LinkDialog";
 
 /** Customers see it among the bot's choices, so it is in their language and not the console's. */
 function headingFor({ id, phrasings }: MissingTopic): string {
@@ -57,12 +55,6 @@ export function MissingTopics() {
   const focus = useKeptFocus(missing.value);
   const wordings = (topic: MissingTopic) => topic.phrasings.map(({ text }) => text);
 
-  async function link(entry: string, topic: string) {
-    const linked = api.post<EntryView>(`entries/${encodeURIComponent(entry)}/topics`, { topic });
-    const { question } = await changing(linked).finally(missing.reload);
-    toast(s.linkedInDraft(question, titleOf(topic)));
-  }
-
   return (
     <>
       <Toolbar hint={s.missingHint} />
@@ -94,10 +86,10 @@ export function MissingTopics() {
         />
       )}
       {linking && (
-        <EntryChooser
-          title={s.entryAbout(titleOf(linking.id))}
+        <LinkDialog
+          topic={linking.id}
           phrasings={wordings(linking)}
-          onChoose={(entry) => link(entry, linking.id)}
+          onSaved={missing.reload}
           onClose={() => setLinking(undefined)}
         />
       )}
