@@ -42,10 +42,17 @@ export function Confirm({ button, label, icon, small, primary, danger, onConfirm
   );
 }
 
-export function RemoveButton({ name, remove }: { name: string; remove: () => Promise<unknown> }) {
+interface RemoveProps {
+  name: string;
+  /** What removing it means. By default, only its name is shown. */
+  hint?: string;
+  remove: () => Promise<unknown>;
+}
+
+export function RemoveButton({ name, hint = name, remove }: RemoveProps) {
   return (
     <Confirm small danger button={t.delete} label={t.deleteThing(name)} icon={icons.trash} onConfirm={remove}>
-      {name}
+      {hint}
     </Confirm>
   );
 }

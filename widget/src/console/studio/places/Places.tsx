@@ -3,7 +3,6 @@ import { useState } from "preact/hooks";
 import type { SideFlowEdit, SideFlowList, SideFlowView } from "../../../core/wire";
 import { api } from "../../http";
 import { go, href } from "../../route";
-import { t } from "../../text/catalogue";
 import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
 import { Field, typed } from "../../ui/Form";
@@ -12,7 +11,7 @@ import { Loaded } from "../../ui/States";
 import { type Column, Table } from "../../ui/Table";
 import { toast } from "../../ui/Toasts";
 import { useLoad } from "../../ui/useLoad";
-import { Confirm } from "../Confirm";
+import { RemoveButton } from "../Confirm";
 import { DraftMark } from "../Difference";
 import { changing } from "../draft";
 import { useForgetUnsaved } from "../flow/unsaved";
@@ -132,16 +131,7 @@ export function Places() {
                 label={p.changePlaces(side.name)}
                 onClick={() => setMoving(side.name)}
               />
-              <Confirm
-                small
-                danger
-                button={t.delete}
-                label={t.deleteThing(side.name)}
-                icon={icons.trash}
-                onConfirm={() => remove(side)}
-              >
-                {p.removeHint(side.name)}
-              </Confirm>
+              <RemoveButton name={side.name} hint={p.removeHint(side.name)} remove={() => remove(side)} />
             </>
           )}
           <Button small label={p.editFlow(side?.name ?? p.main)} onClick={() => open(side?.name ?? MAIN)}>

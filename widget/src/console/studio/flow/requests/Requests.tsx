@@ -8,7 +8,7 @@ import { icons } from "../../../ui/icons";
 import { Empty, Loaded } from "../../../ui/States";
 import { Table } from "../../../ui/Table";
 import { useLoad } from "../../../ui/useLoad";
-import { Confirm } from "../../Confirm";
+import { RemoveButton } from "../../Confirm";
 import { s } from "../../text";
 import { Toolbar } from "../../Toolbar";
 import { holdForm, useUnsaved } from "../unsaved";
@@ -40,16 +40,7 @@ function List({ forms }: { forms: RequestForms }) {
       ? r.afterApproval(actionName(tool, forms))
       : actionName(tool, forms);
   const removal = (row: RequestFields) => (
-    <Confirm
-      small
-      danger
-      button={t.delete}
-      label={t.deleteThing(row.title)}
-      icon={icons.trash}
-      onConfirm={() => remove(row)}
-    >
-      {r.removeHint(row.title)}
-    </Confirm>
+    <RemoveButton name={row.title} hint={r.removeHint(row.title)} remove={() => remove(row)} />
   );
 
   return (
